@@ -1,0 +1,25 @@
+export type ForelErrorCode =
+  'invalid-input' | 'too-large' | 'unavailable' | 'out-of-memory' | 'device-lost' | 'internal';
+
+/** Every failure of the library. An abort is not one: it rejects with `signal.reason`. */
+export class ForelError extends Error {
+  override readonly name = 'ForelError';
+  readonly code: ForelErrorCode;
+
+  constructor(code: ForelErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function invalid(message: string): ForelError {
+  return new ForelError('invalid-input', message);
+}
+
+/** A caller's value as it should read in a message. */
+export function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return String(value);
+  return Array.isArray(value) ? 'an array' : 'an object';
+}

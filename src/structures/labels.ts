@@ -1,0 +1,22 @@
+/** Rows in each of `count` clusters. Noise, -1, is in none. */
+export function countSizes(labels: Int32Array, count: number): Int32Array {
+  const sizes = new Int32Array(count);
+  for (let i = 0; i < labels.length; i++) if (labels[i] >= 0) sizes[labels[i]]++;
+  return sizes;
+}
+
+/** Labels numbered by first row, from group ids below `limit`. Noise, -1, stays. */
+export function numberByFirstRow(
+  groups: Int32Array,
+  limit = groups.length,
+): { labels: Int32Array; sizes: Int32Array } {
+  const numbers = new Int32Array(limit).fill(-1);
+  const labels = new Int32Array(groups.length);
+  let count = 0;
+  for (let i = 0; i < groups.length; i++) {
+    const group = groups[i];
+    if (group >= 0 && numbers[group] < 0) numbers[group] = count++;
+    labels[i] = group < 0 ? -1 : numbers[group];
+  }
+  return { labels, sizes: countSizes(labels, count) };
+}

@@ -1,0 +1,36 @@
+import { identity } from './arrays.ts';
+
+/** Disjoint sets of 0..size-1. A set's root is its lowest member. */
+export class UnionFind {
+  private readonly parent: Int32Array;
+
+  constructor(size: number) {
+    this.parent = identity(size);
+  }
+
+  find(member: number): number {
+    const { parent } = this;
+    let at = member;
+    while (parent[at] !== at) {
+      parent[at] = parent[parent[at]];
+      at = parent[at];
+    }
+    return at;
+  }
+
+  /** Joins two members' sets; false if they were one already. */
+  union(a: number, b: number): boolean {
+    const rootA = this.find(a);
+    const rootB = this.find(b);
+    this.parent[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
+    return rootA !== rootB;
+  }
+
+  /** Each member's root. */
+  roots(): Int32Array {
+    const { parent } = this;
+    // A parent is never above its child, so one rising pass flattens every path.
+    for (let i = 0; i < parent.length; i++) parent[i] = parent[parent[i]];
+    return parent.slice();
+  }
+}
