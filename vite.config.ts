@@ -8,5 +8,10 @@ export default defineConfig({
     minify: false,
     lib: { entry: { index: 'src/index.ts', reference: 'src/reference/index.ts' }, formats: ['es'] },
   },
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ['test/**/*.test.ts'],
+    globalSetup: 'test/support/global-setup.ts',
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 });
