@@ -1,0 +1,51 @@
+export type MetricName = 'euclidean' | 'cosine' | 'correlation' | 'haversine';
+
+interface OptionBase {
+  /** The library's name for it. */
+  name: string;
+  help: string;
+  required?: boolean;
+}
+
+export interface NumberOption extends OptionBase {
+  kind: 'integer' | 'number';
+  /** The least value that the library takes. */
+  min?: number;
+  /** What the library uses when the option is absent: a number, or in words where the data decides. */
+  default?: number | string;
+  /** In the data's units, so giving it turns automatic scaling off. */
+  length?: boolean;
+}
+
+export interface ChoiceOption extends OptionBase {
+  kind: 'choice';
+  /** The first is the default. */
+  choices: readonly string[];
+}
+
+/** Off unless given. */
+export interface FlagOption extends OptionBase {
+  kind: 'flag';
+}
+
+/** More points, read from a second table with the columns and scaling of the first. */
+export interface PointsOption extends OptionBase {
+  kind: 'points';
+}
+
+export type OptionEntry = NumberOption | ChoiceOption | FlagOption | PointsOption;
+
+export interface MethodEntry {
+  /** The library's function. */
+  name: string;
+  title: string;
+  summary: string;
+  /** Its own options, beside `metric`, `weights` and those that every method takes. */
+  options: readonly OptionEntry[];
+  metrics: readonly MetricName[];
+  weights: boolean;
+  /** A cluster for each row, edges between rows, or a number for each pair of rows. */
+  output: 'labels' | 'edges' | 'matrix';
+  /** Command-line arguments that show a typical use. */
+  example: string;
+}

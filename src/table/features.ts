@@ -1,0 +1,122 @@
+import { invalid, show } from '../errors.ts';
+import { identity, pick } from '../structures/arrays.ts';
+import type { Metric } from '../types.ts';
+import { type Choice, coordinateColumns, findColumn, listNames, measuredColumns } from './columns.ts';
+import type { DecimalMark } from './numbers.ts';
+import type { Table } from './read.ts';
+import { type ColumnScale, measureSpread, spreadRatio, standardScale } from './scale.ts';
+import { readValues } from './values.ts';
+
+export const SCALES = ['auto', 'standard', 'none'] as const;
+
+/** Past this ratio of standard deviations, the widest column would decide the clusters alone. */
+const GREATEST_RATIO = 10;
+
+export interface FeatureOptions {
+  /** By default, every measured numeric column. */
+  columns?: readonly string[];
+  exclude?: readonly string[];
+  /** The column of masses. */
+  weights?: string;
+  /** A rule, or another table's `scaling`. */
+  scale?: (typeof SCALES)[number] | readonly ColumnScale[];
+  /** The metric, if the user chose one. It turns automatic scaling off. */
+  metric?: Metric;
+  /** Whether the user gave a length, such as a radius. That too turns automatic scaling off. */
+  lengthGiven?: boolean;
+  /** By default the cells decide. */
+  decimal?: DecimalMark;
+}
+
+export interface Features {
+  points: { data: Float64Array; dimensions: number };
+  /** The name of each coordinate. */
+  columns: string[];
+  /** Each point's row in the table. A row with a missing value has no point. */
+  rows: Int32Array;
+  weights?: Float64Array;
+  /** Absent when the points are in the file's units. */
+  scaling?: readonly ColumnScale[];
+  /** What was used, left out and changed, for the user. */
+  notes: string[];
+}
+
+function chooseColumns(table: Table, { columns, exclude = [], weights, metric }: FeatureOptions): Choice {
+  const listed = columns?.map((name) => findColumn(table, name));
+  const repeated = listed?.find((column, index) => listed.indexOf(column) !== index);
+  if (repeated) throw invalid(`the column ${show(repeated.name)} is listed twice`);
+  const excluded = [...exclude, ...(weights === undefined ? [] : [weights])].map((name) =>
+    findColumn(table, name),
+  );
+  const candidates = (listed ?? table.columns).filter((column) => !excluded.includes(column));
+  if (metric === 'haversine')
+    return { used: coordinateColumns(candidates, listed !== undefined), leftOut: [] };
+  if (listed) return { used: candidates, leftOut: [] };
+  return measuredColumns(candidates, metric !== undefined && metric !== 'euclidean');
+}
+
+function describeLeftOut({ leftOut }: Choice): string[] {
+  return [...new Set(leftOut.map(({ reason }) => reason))].map((reason) => {
+    const columns = leftOut.filter((entry) => entry.reason === reason).map(({ column }) => column);
+    return `${listNames(columns)} (${reason})`;
+  });
+}
+
+function chooseScaling(
+  values: Float64Array[],
+  { scale = 'auto', metric, lengthGiven }: FeatureOptions,
+  notes: string[],
+): readonly ColumnScale[] | undefined {
+  if (typeof scale !== 'string') return scale;
+  if (scale === 'none' || (scale === 'auto' && (metric !== undefined || lengthGiven))) return undefined;
+  if (metric === 'haversine') throw invalid('haversine needs degrees, so its columns cannot be standardised');
+  const spreads = values.map(measureSpread);
+  const ratio = spreadRatio(spreads);
+  if (scale === 'auto' && ratio <= GREATEST_RATIO) return undefined;
+  notes.push(
+    scale === 'auto'
+      ? `Standardised the columns, as one's standard deviation is over ${GREATEST_RATIO} times another's; --scale none keeps their units.`
+      : 'Standardised the columns.',
+  );
+  return spreads.map(standardScale);
+}
+
+function interleave(values: Float64Array[], scaling?: readonly ColumnScale[]): Features['points'] {
+  const dimensions = values.length;
+  const data = new Float64Array(values[0].length * dimensions);
+  values.forEach((column, c) => {
+    const { offset, unit } = scaling?.[c] ?? { offset: 0, unit: 1 };
+    for (let i = 0; i < column.length; i++) data[i * dimensions + c] = (column[i] - offset) / unit;
+  });
+  return { data, dimensions };
+}
+
+/** Turns a table into points: chooses the columns, reads their numbers, skips incomplete rows and scales. */
+export function selectFeatures(table: Table, options: FeatureOptions = {}): Features {
+  const choice = chooseColumns(table, options);
+  const { used } = choice;
+  const leftOut = describeLeftOut(choice).join('; ');
+  if (used.length === 0) {
+    throw invalid(`no measured numeric column is left${leftOut && `: ${leftOut}`}; name some with --columns`);
+  }
+  const notes = [`Using ${listNames(used)}.`];
+  if (leftOut) notes.push(`Left out ${leftOut}.`);
+  if (table.headerEnd === undefined) notes.push('Read the first line as data; --header reads it as names.');
+
+  const needed = options.weights === undefined ? used : [...used, findColumn(table, options.weights)];
+  const all = readValues(table, needed, options.decimal);
+  const rows = identity(table.rowCount).filter((row) => all.every((values) => !Number.isNaN(values[row])));
+  if (rows.length < table.rowCount) {
+    const gaps = listNames(needed.filter((_, c) => all[c].includes(NaN)));
+    if (rows.length === 0) throw invalid(`every row has a missing value, in ${gaps}`);
+    notes.push(
+      `Skipped ${table.rowCount - rows.length} of ${table.rowCount} rows for a missing value, in ${gaps}.`,
+    );
+  }
+
+  const values = all.map((column) => pick(column, rows));
+  const weights = options.weights === undefined ? undefined : values.pop();
+  const scaling = chooseScaling(values, options, notes);
+  const columns = used.map(({ name }) => name);
+  return { points: interleave(values, scaling), columns, rows, weights, scaling, notes };
+}

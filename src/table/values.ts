@@ -1,0 +1,42 @@
+import { invalid, show } from '../errors.ts';
+import { type DecimalMark, isAmbiguous, isMissing, parseNumber, provenMark } from './numbers.ts';
+import type { Column, Table } from './read.ts';
+
+export function locate(table: Table, column: Column, row: number): string {
+  return `line ${table.lines[row]}, column ${show(column.name)}`;
+}
+
+/** Each column's decimal mark: the one that its cells prove, else the one that the other columns do. */
+function decimalMarks(table: Table, columns: Column[]): DecimalMark[] {
+  const proven = columns.map(({ cells }) => provenMark(cells));
+  const agreed = new Set(proven.filter((mark) => mark !== undefined));
+  return columns.map((column, c) => {
+    const mark = proven[c] ?? (agreed.size === 1 ? [...agreed][0] : undefined);
+    if (mark) return mark;
+    // Semicolons go with decimal commas, and there a point may set off thousands.
+    const row = column.cells.findIndex(
+      (cell) => isAmbiguous(cell, ',') || (table.delimiter === ';' && isAmbiguous(cell, '.')),
+    );
+    if (row < 0) return '.';
+    throw invalid(
+      `${locate(table, column, row)}: ${show(column.cells[row])} may have decimals or thousands; ` +
+        'name the decimal mark with --decimal',
+    );
+  });
+}
+
+/** The columns as numbers, with NaN for a missing value. Anything else in a cell is an error. */
+export function readValues(table: Table, columns: Column[], decimal?: DecimalMark): Float64Array[] {
+  const marks = decimal ? columns.map(() => decimal) : decimalMarks(table, columns);
+  return columns.map((column, c) =>
+    new Float64Array(table.rowCount).map((_, row) => {
+      const cell = column.cells[row];
+      const value = parseNumber(cell, marks[c]);
+      if (Number.isFinite(value) || isMissing(cell)) return value;
+      throw invalid(
+        `${locate(table, column, row)}: ${show(cell)} is not a finite number written like 1234${marks[c]}5; ` +
+          'correct it, or leave the column out with --exclude or --columns',
+      );
+    }),
+  );
+}
