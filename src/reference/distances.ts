@@ -1,0 +1,28 @@
+import { invalid } from '../errors.ts';
+import type { Metric, Points } from '../types.ts';
+import { measureOf } from './metrics.ts';
+import { readRows } from './rows.ts';
+
+export interface DistanceMatrix {
+  /** Row-major. */
+  data: Float64Array;
+  rows: number;
+  columns: number;
+}
+
+/** The length from every row of `points` to every row of `to`, which defaults to `points`. */
+export function distances(points: Points, options: { to?: Points; metric?: Metric } = {}): DistanceMatrix {
+  const { prepare, length } = measureOf(options.metric);
+  const sources = readRows(points).map(prepare);
+  const targets = options.to ? readRows(options.to).map(prepare) : sources;
+  if (targets[0].length !== sources[0].length) {
+    throw invalid(`to has ${targets[0].length} columns, but points has ${sources[0].length}`);
+  }
+  const rows = sources.length;
+  const columns = targets.length;
+  const data = new Float64Array(rows * columns);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) data[i * columns + j] = length(sources[i], targets[j]);
+  }
+  return { data, rows, columns };
+}
