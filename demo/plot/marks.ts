@@ -1,0 +1,43 @@
+/** How a cluster is drawn. The style sheet holds the colours, for light and for dark. */
+export interface Mark {
+  /** The name of a CSS custom property. */
+  colour: string;
+  outline: (typeof OUTLINES)[number];
+}
+
+const COLOURS = 7;
+const OUTLINES = ['circle', 'square', 'triangle', 'diamond'] as const;
+
+/** Few colours stay distinct to every eye, so when they run out the outline changes. */
+export function markOf(label: number): Mark {
+  if (label < 0) return { colour: '--noise', outline: 'circle' };
+  return {
+    colour: `--cluster-${label % COLOURS}`,
+    outline: OUTLINES[Math.floor(label / COLOURS) % OUTLINES.length],
+  };
+}
+
+export function fillMark(
+  pen: CanvasRenderingContext2D,
+  outline: Mark['outline'],
+  x: number,
+  y: number,
+  radius: number,
+): void {
+  // At a pixel or two every outline looks the same, and a rectangle is much the cheapest.
+  if (outline === 'square' || radius < 1.3) {
+    pen.fillRect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
+    return;
+  }
+  pen.beginPath();
+  if (outline === 'circle') {
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+  } else {
+    const corners = outline === 'triangle' ? 3 : 4;
+    for (let corner = 0; corner < corners; corner++) {
+      const angle = (2 * Math.PI * corner) / corners;
+      pen.lineTo(x + 1.4 * radius * Math.sin(angle), y - 1.4 * radius * Math.cos(angle));
+    }
+  }
+  pen.fill();
+}

@@ -1,0 +1,36 @@
+import { describe, expect, test } from 'vitest';
+import { chooseProjection } from '../demo/data/projection.ts';
+import { framing } from '../demo/plot/framing.ts';
+import { markOf } from '../demo/plot/marks.ts';
+
+function project(rows: number[][], columns: string[]): number[] {
+  const data = Float64Array.from(rows.flat());
+  return Array.from(chooseProjection(data, columns).apply(data));
+}
+
+describe('the projection', () => {
+  test('puts latitude upwards', () => {
+    expect(project([[50, 10]], ['Latitude', 'Longitude'])).toEqual([10, 50]);
+    expect(project([[50, 10]], ['width', 'height'])).toEqual([50, 10]);
+  });
+
+  test.each([1, 1e-200, 1e200])('keeps the distances in a slanted plane, at scale %d', (scale) => {
+    // The corners of a 9 x 3 rectangle.
+    const corners = [0, 1, 2, 3].map((corner) =>
+      [3, 6, 6].map((long, axis) => scale * (7 + (corner & 1) * long + (corner >> 1) * [2, 1, -2][axis])),
+    );
+    const [x0, y0, x1, y1, x2, y2] = project(corners, ['a', 'b', 'c']).map((value) => value / scale);
+    const sides = [x1 - x0, y1 - y0, x2 - x0, y2 - y0].map(Math.abs);
+    expect(sides).toEqual([9, 0, 0, 3].map((side) => expect.closeTo(side, 9)));
+  });
+
+  test('draws equal rows in the middle of the canvas', () => {
+    const positions = Float64Array.from(project(Array(2).fill([1, 2, 3]), ['a', 'b', 'c']));
+    expect(Array.from(framing(positions, 400, 200)(positions))).toEqual([200, 100, 200, 100]);
+  });
+});
+
+test('noise and the first 28 clusters each have a mark of their own', () => {
+  const marks = Array.from({ length: 29 }, (_, index) => JSON.stringify(markOf(index - 1)));
+  expect(new Set(marks).size).toBe(29);
+});
