@@ -1,17 +1,32 @@
+import { chmodSync } from 'node:fs';
+import type { BuildEnvironmentOptions, Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
+import manifest from './package.json' with { type: 'json' };
 import { kernelPlugins } from './tools/plugins.ts';
 
-export default defineConfig({
-  plugins: kernelPlugins(),
-  build: {
-    target: 'es2022',
-    minify: false,
-    lib: { entry: { index: 'src/index.ts', reference: 'src/reference/index.ts' }, formats: ['es'] },
+const library: BuildEnvironmentOptions = {
+  lib: { entry: { index: 'src/index.ts', reference: 'src/reference/index.ts' }, formats: ['es'] },
+};
+
+/** A build of its own, so that the command has no say in how the library is split into files. */
+const command: BuildEnvironmentOptions = {
+  emptyOutDir: false,
+  lib: { entry: { cli: 'src/cli/main.ts', 'cli/page': 'src/cli/page.ts' }, formats: ['es'] },
+  rolldownOptions: {
+    external: [/^node:/, ...Object.keys(manifest.dependencies)],
+    output: { chunkFileNames: 'cli/[name].js' },
   },
+};
+
+const executable: Plugin = { name: 'executable', writeBundle: () => chmodSync('dist/cli.js', 0o755) };
+
+export default defineConfig(({ mode }) => ({
+  plugins: [...kernelPlugins(), mode === 'cli' && executable],
+  build: { target: 'es2022', minify: false, ...(mode === 'cli' ? command : library) },
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

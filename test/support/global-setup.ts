@@ -3,9 +3,9 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createServer, type Plugin } from 'vite';
 import type { TestProject } from 'vitest/node';
-import { findChrome } from '../../src/cli/chrome/find.ts';
 import { launchChrome } from '../../src/cli/chrome/launch.ts';
 import { mailbox } from '../../src/cli/chrome/mailbox.ts';
+import { getBrowser } from '../../tools/get-browser.ts';
 import { kernelPlugins } from '../../tools/plugins.ts';
 
 declare module 'vitest' {
@@ -31,8 +31,7 @@ function harness(path: string): Plugin {
 
 /** Serves the library's source on loopback, and starts the one Chrome that all test files share. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  const chrome = await findChrome();
-  if (!chrome) throw new Error('The tests need Chrome: `npm test` gets one, or set CHROME_PATH.');
+  const chrome = await getBrowser();
   const path = `/${randomUUID()}`;
   const server = await createServer({
     configFile: false,

@@ -1,0 +1,96 @@
+/** A method's command-line options: its own, from the catalog, and those that all share. */
+import { InvalidArgumentError, Option } from 'commander';
+import type { MethodEntry, NumberOption, OptionEntry } from '../catalog/types.ts';
+import { SCALES } from '../table/features.ts';
+import { parseNumber } from '../table/numbers.ts';
+import type { Metric } from '../types.ts';
+import { BACKENDS } from './backends.ts';
+
+export function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function readNumber({ kind, min = -Infinity }: NumberOption, text: string): number {
+  const value = /^inf(inity)?$/i.test(text) ? Infinity : parseNumber(text, '.');
+  if (value >= min && (kind === 'number' || Number.isInteger(value))) return value;
+  const bound = min > -Infinity ? ` of at least ${min}` : '';
+  throw new InvalidArgumentError(`Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}.`);
+}
+
+function readMetric({ metrics }: MethodEntry, text: string): Metric {
+  try {
+    return metrics.find((name) => name === text) ?? { quadratic: [...JSON.parse(text).quadratic] };
+  } catch {
+    throw new InvalidArgumentError(
+      `Give ${metrics.join(', ')}, or JSON such as {"quadratic":[[2,0],[0,1]]}.`,
+    );
+  }
+}
+
+/** Defaults are only shown. The library applies them, so that there is one place where they are decided. */
+function ownOption(entry: OptionEntry): Option {
+  const flag = `${entry.name.length === 1 ? `-${entry.name}, ` : ''}--${kebabCase(entry.name)}`;
+  switch (entry.kind) {
+    case 'flag':
+      return new Option(flag, entry.help);
+    case 'points':
+      return new Option(`${flag} <file>`, entry.help);
+    case 'choice':
+      return new Option(`${flag} <name>`, `${entry.help}; by default ${entry.choices[0]}`).choices(
+        entry.choices,
+      );
+    default: {
+      const usual = entry.default === undefined ? '' : ` (default: ${entry.default})`;
+      const help = entry.help + (entry.required ? ' (required)' : usual);
+      return new Option(`${flag} <number>`, help).argParser((text) => readNumber(entry, text));
+    }
+  }
+}
+
+/** The options by the heading under which the help lists them. */
+export function optionGroups(method: MethodEntry): Record<string, Option[]> {
+  const metricHelp = `${method.metrics.join(', ')}, or {"quadratic":ROWS} as JSON (default: euclidean)`;
+  return {
+    'Method:': [
+      ...method.options.map((entry) => ownOption(entry).makeOptionMandatory(entry.required ?? false)),
+      new Option('--metric <name>', metricHelp).argParser((text) => readMetric(method, text)),
+    ],
+    'Input:': [
+      new Option('--columns <a,b>', 'the features (default: every measured numeric column)').argParser(
+        collect,
+      ),
+      new Option('--exclude <a,b>', 'columns to leave out').argParser(collect),
+      ...(method.weights ? [new Option('--weights <column>', 'the column of masses')] : []),
+      new Option(
+        '--scale <rule>',
+        'auto standardises columns of very unequal spread, unless a metric or a length is given',
+      )
+        .choices(SCALES)
+        .default('auto'),
+      new Option('--decimal <mark>', 'the decimal mark, if the cells leave it open').choices(['.', ',']),
+      new Option('--header', 'the first line holds column names, even if they are numbers'),
+      new Option('--no-header', 'the first line holds data'),
+    ],
+    'Output:': [
+      new Option('-o, --out <file>', 'write here, not to standard output'),
+      new Option(
+        '--json',
+        method.output === 'labels'
+          ? 'give the result as one line of JSON, in place of the rows'
+          : 'give JSON, as this command always does',
+      ),
+    ],
+    'Backend:': [
+      new Option('--backend <name>', 'webgpu runs in headless Chrome; auto moves there when a job is long')
+        .choices(BACKENDS)
+        .default('auto'),
+      new Option('--require-hardware', 'run on a real GPU, or fail'),
+      new Option('--chrome <path>', 'the browser to use (default: CHROME_PATH, else the one installed)'),
+      new Option('--chrome-arg <flag>', 'an extra flag for the browser; may be repeated').argParser(collect),
+    ],
+  };
+}

@@ -1,0 +1,131 @@
+/** One run of a method, from its file to its output. */
+import { givesLength } from '../catalog/methods.ts';
+import type { MethodEntry } from '../catalog/types.ts';
+import { pick } from '../structures/arrays.ts';
+import { type FeatureOptions, type Features, type SCALES, selectFeatures } from '../table/features.ts';
+import type { DecimalMark } from '../table/numbers.ts';
+import { type ReadOptions, readTable, type Table } from '../table/read.ts';
+import { clusterColumnName, labelsByRow, writeTable } from '../table/write.ts';
+import type { Clustering, Edges, Metric } from '../types.ts';
+import { type BackendSettings, compute } from './backends.ts';
+import { checkOutput, readInput, writeOutput } from './files.ts';
+import type { Result } from './job.ts';
+import { jsonLine } from './json.ts';
+import { rewording, say } from './messages.ts';
+
+/** The parsed command line. A method's own options are here too, under the library's names. */
+export interface Settings extends BackendSettings, ReadOptions, Record<string, unknown> {
+  /** Each use of the option, which may be one name or a list. */
+  columns?: string[];
+  exclude?: string[];
+  weights?: string;
+  scale: (typeof SCALES)[number];
+  decimal?: DecimalMark;
+  metric?: Metric;
+  json?: boolean;
+  out?: string;
+}
+
+interface Input extends Features {
+  file: string;
+  table: Table;
+}
+
+const MOST_SIZES_SHOWN = 20;
+
+/** Commas separate names, unless the whole text is a column's name. */
+function splitNames(table: Table, lists?: string[]): string[] | undefined {
+  return lists?.flatMap((list) =>
+    table.columns.some(({ name }) => name === list) ? list : list.split(',').map((name) => name.trim()),
+  );
+}
+
+function load(
+  file: string,
+  read: ReadOptions,
+  options: FeatureOptions & Pick<Settings, 'columns' | 'exclude'>,
+): Promise<Input> {
+  return rewording(
+    async () => {
+      const table = readTable(await readInput(file), read);
+      const [columns, exclude] = [options.columns, options.exclude].map((lists) => splitNames(table, lists));
+      const features = selectFeatures(table, { ...options, columns, exclude });
+      for (const note of features.notes) say(`${file}: ${note}`);
+      return { ...features, file, table };
+    },
+    (message) => `${file}: ${message}`,
+  );
+}
+
+/** The library counts points from 0; a user needs the line of the file. */
+function nameLines(message: string, main: Input, others: Map<string, Input>): string {
+  return message.replace(/^(\w+) row (\d+)/, (whole, argument: string, point: string) => {
+    const input = argument === 'points' ? main : others.get(argument);
+    return input ? `${input.file}: line ${input.table.lines[input.rows[Number(point)]]}` : whole;
+  });
+}
+
+function skippedRows({ table, rows }: Input): number[] {
+  const kept = new Set(rows);
+  return table.lines.map((_, row) => row).filter((row) => !kept.has(row));
+}
+
+/** The result's fields that count points, made to count the table's rows. */
+function byTableRow(method: MethodEntry, result: Result, { table, rows }: Input): object {
+  const { labels, from, to } = result as Result & Clustering & Edges;
+  if (method.output === 'labels') return { labels: labelsByRow(table, rows, labels) };
+  return method.output === 'edges' ? { from: pick(rows, from), to: pick(rows, to) } : {};
+}
+
+function describeClusters({ sizes, optimal }: Clustering & { optimal?: boolean }): void {
+  const shown =
+    sizes.slice(0, MOST_SIZES_SHOWN).join(', ') + (sizes.length > MOST_SIZES_SHOWN ? ', ...' : '');
+  say(`Found ${sizes.length} cluster${sizes.length === 1 ? '' : 's'}, of ${shown} rows.`);
+  if (optimal === false)
+    say('The cut is the best one found, not proven optimal; --search-budget searches longer.');
+}
+
+export async function runMethod(method: MethodEntry, file: string, settings: Settings): Promise<void> {
+  const { metric, decimal, out } = settings;
+  const given = method.options.filter(({ name }) => settings[name] !== undefined);
+  const otherFiles = given
+    .filter(({ kind }) => kind === 'points')
+    .map(({ name }) => [name, String(settings[name])]);
+  if (out !== undefined) await checkOutput(out, [file, ...otherFiles.map(([, path]) => path)]);
+
+  const input = await load(file, settings, { ...settings, lengthGiven: givesLength(method, settings) });
+  const { table, points, columns, scaling, weights } = input;
+  const options = { ...Object.fromEntries(given.map(({ name }) => [name, settings[name]])), metric, weights };
+  const others = new Map<string, Input>();
+  for (const [name, path] of otherFiles) {
+    const other = await load(path, settings, { columns, scale: scaling ?? 'none', metric, decimal });
+    others.set(name, other);
+    Object.assign(options, { [name]: other.points });
+  }
+
+  const { result, adapter } = await rewording(
+    () => compute({ method: method.name, points, options }, settings),
+    (message) => nameLines(message, input, others),
+  );
+  const clustering = method.output === 'labels' ? (result as Result & Clustering) : undefined;
+  if (clustering) describeClusters(clustering);
+  if (clustering && !settings.json) {
+    const name = clusterColumnName(table);
+    if (name !== 'cluster') say(`${file} already has a "cluster" column, so the new one is "${name}".`);
+    return writeOutput(out, [writeTable(table, labelsByRow(table, input.rows, clustering.labels))]);
+  }
+  const run = {
+    file,
+    method: method.name,
+    adapter,
+    metric: metric ?? 'euclidean',
+    columns,
+    scaling,
+    rows: table.rowCount,
+    skippedRows: skippedRows(input),
+    ...Object.fromEntries(
+      [...others].map(([name, other]) => [name, { file: other.file, skippedRows: skippedRows(other) }]),
+    ),
+  };
+  return writeOutput(out, jsonLine({ ...result, ...byTableRow(method, result, input), run }));
+}

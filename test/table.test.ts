@@ -1,0 +1,178 @@
+import { describe, expect, it } from 'vitest';
+import { type FeatureOptions, type Features, selectFeatures } from '../src/table/features.ts';
+import { type ReadOptions, readTable, type Table } from '../src/table/read.ts';
+import { labelsByRow, writeTable } from '../src/table/write.ts';
+
+function read(text: string, options?: ReadOptions): Table {
+  return readTable(new TextEncoder().encode(text), options);
+}
+
+function features(text: string, options?: FeatureOptions): Features {
+  return selectFeatures(read(text), options);
+}
+
+function values(text: string, options?: FeatureOptions): number[] {
+  return [...features(text, options).points.data];
+}
+
+/** The file as written, with each clustered row's label being its place among them. */
+function rewrite(text: string): string {
+  const table = read(text);
+  const { rows } = selectFeatures(table);
+  const labels = rows.map((_, i) => i);
+  return Buffer.from(writeTable(table, labelsByRow(table, rows, labels))).toString();
+}
+
+function refusal(message: string): unknown {
+  return expect.objectContaining({ code: 'invalid-input', message: expect.stringContaining(message) });
+}
+
+describe('reading', () => {
+  it.each([
+    ['commas', 'x,y\n1.5,2\n3,4.25\n'],
+    ['no last newline', 'x,y\n1.5,2\n3,4.25'],
+    ['mixed line ends', 'x,y\r\n1.5,2\n3,"4.25"\r\n'],
+    ['old Mac line ends', 'x,y\r1.5,2\r3,4.25\r'],
+    ['tabs', 'x\ty\n1.5\t2\n3\t4.25\n'],
+    ['decimal commas', 'x, mm;y, mm\n1,5;2,0\n3,0;4,25\n'],
+    ['quoted decimal commas', 'x,y\n"1,5",2\n3,"4,25"\n'],
+    ['padding and blank lines', '\n x , y \n\n 1.5 , 2\n3,4.25 \n\n'],
+    ['exponents and signs', 'x,y\n15e-1,+2\n3.,.425E1\n'],
+    ['no header', '1.5,2\n3,4.25\n'],
+  ])('takes %s', (_, text) => {
+    expect(values(text)).toEqual([1.5, 2, 3, 4.25]);
+  });
+
+  it.each([
+    ['', 'no rows'],
+    ['x,y\n', 'no rows'],
+    ['x,y\n1,2\n3\n', 'line 3 has 1 cell'],
+    ['x,y\n1,2\n3,"4\n5,6\n', 'line 3 has a quoted cell'],
+    ['2019,2020\n1,2\n3,4\n', '--header or --no-header'],
+    ['note,x\n"two\nlines",1\nb,oops\nc,3\n', 'line 4, column "x": "oops"'],
+    ['x,y\n1,low\n2,low\n3,low\n4,0.5\n5,0.7\n', 'line 2, column "y": "low"'],
+    ['x\n1\n0x1F\n3\n', '"0x1F"'],
+    ['x\n1\n1e999\n3\n', '"1e999"'],
+    ['x,price\n1,$5\n2,$7\n', '"$5"'],
+    ['x;y\n1,234;5\n2,500;6\n', '--decimal'],
+    ['x;y\n1.234;5,5\n987;6,5\n', '"1.234"'],
+    ['name\nAda\nBo\n', 'no measured numeric column'],
+    ['x,y\n1,\n,2\n', 'every row has a missing value'],
+  ])('refuses %j', (text, message) => {
+    expect(() => features(text)).toThrow(refusal(message));
+  });
+
+  it('refuses bytes that are not UTF-8', () => {
+    expect(() => readTable(Buffer.from('név,x\na,1\n', 'latin1'))).toThrow(refusal('UTF-8'));
+  });
+
+  it('lets options settle an ambiguous file', () => {
+    expect(values('x;y\n1,234;5\n2,500;6\n', { decimal: ',' })).toEqual([1.234, 5, 2.5, 6]);
+    expect(read('2019,2020\n1,2\n', { header: true }).rowCount).toBe(1);
+    expect(read('2019,2020\n1,2\n', { header: false }).rowCount).toBe(2);
+  });
+});
+
+describe('columns', () => {
+  const rows = Array.from(
+    { length: 12 },
+    (_, i) => `${i + 1},00${i * 7},${i * i},${i ? `A${i}` : '0E8'},2024-01-${i + 10},7,,${i % 5},${i % 3}`,
+  );
+  const survey = ['n,area,userId,code,day,wave,spare,x,y', ...rows].join('\n');
+
+  it('uses the measured ones, and says why it left the others out', () => {
+    expect(features(survey).notes).toEqual([
+      'Using "x", "y".',
+      'Left out "n" (row number); "area", "userId" (identifier); "code", "day" (text); "wave" (constant); "spare" (empty).',
+    ]);
+  });
+
+  it('follows lists, in their order and in any letter case', () => {
+    expect(features(survey, { columns: ['Y', 'n'] }).columns).toEqual(['y', 'n']);
+    expect(features(survey, { exclude: ['x'] }).columns).toEqual(['y']);
+    expect(() => features(survey, { exclude: ['z'] })).toThrow(refusal('no column "z"'));
+    expect(() => features(survey, { columns: ['x', 'X'] })).toThrow(refusal('listed twice'));
+    expect(() => features('x,x\n1,2\n', { columns: ['x'] })).toThrow(refusal('2 columns are named "x"'));
+  });
+
+  it('keeps constants where they change angles, or are all there is', () => {
+    expect(values('x,y\n1,0\n1,5\n', { metric: 'cosine' })).toEqual([1, 0, 1, 5]);
+    expect(values('x,y\n1,2\n1,2\n')).toEqual([1, 2, 1, 2]);
+  });
+
+  it('finds latitude and longitude by name', () => {
+    const text = 'Lng,height,start_lat\n100,5,10\n-120,6,20\n';
+    const metric = 'haversine';
+    expect(values(text, { metric })).toEqual([10, 100, 20, -120]);
+    expect(values(text, { metric, columns: ['Lng', 'start_lat'] })).toEqual([10, 100, 20, -120]);
+    expect(values('a,b\n1,2\n', { metric, columns: ['b', 'a'] })).toEqual([2, 1]);
+    expect(() => features('a,b\n1,2\n', { metric })).toThrow(refusal('--columns'));
+    expect(() => features(text, { metric, scale: 'standard' })).toThrow(refusal('degrees'));
+  });
+
+  it('takes weights out of the features, and skips a row that lacks one', () => {
+    const { columns, weights, rows } = features('x,w\n1,2\n5,NA\n9,4\n', { weights: 'w' });
+    expect({ columns, weights, rows }).toEqual({
+      columns: ['x'],
+      weights: Float64Array.of(2, 4),
+      rows: Int32Array.of(0, 2),
+    });
+  });
+});
+
+describe('scaling', () => {
+  const unequal = 'x,y\n0,0\n2,22\n';
+
+  it('standardises past a ratio of ten, and says so', () => {
+    expect(values(unequal)).toEqual([-1, -1, 1, 1]);
+    expect(features(unequal).notes.join()).toContain('Standardised');
+    expect(values('x,y\n0,0\n2,20\n')).toEqual([0, 0, 2, 20]);
+    expect(values('x,y\n0,0\n2,20\n', { scale: 'standard' })).toEqual([-1, -1, 1, 1]);
+  });
+
+  it.each<FeatureOptions>([{ scale: 'none' }, { metric: 'euclidean' }, { lengthGiven: true }])(
+    'keeps the units given %j',
+    (options) => {
+      expect(values(unequal, options)).toEqual([0, 0, 2, 22]);
+    },
+  );
+
+  it('tells a constant column from a tiny one', () => {
+    const text = 'a,b\n0.1,1e-12\n0.1,2e-12\n0.1,3e-12\n';
+    expect(features(text).columns).toEqual(['b']);
+    expect(features(text, { columns: ['a', 'b'] }).scaling).toBeUndefined();
+    const edge = Math.sqrt(1.5);
+    expect(values(text, { columns: ['a', 'b'], scale: 'standard' })).toEqual(
+      [0, -edge, 0, 0, 0, edge].map((value) => expect.closeTo(value, 12)),
+    );
+  });
+
+  it('survives the ends of the number range', () => {
+    expect(values('x,y\n-1e308,1e-300\n1e308,-1e-300\n')).toEqual([-1, 1, 1, -1]);
+  });
+});
+
+describe('writing', () => {
+  it('returns a spreadsheet export as it was typed', () => {
+    const text = '\uFEFFid;x\r\n007;3,5\r\n008; \r\n';
+    expect(values(text)).toEqual([3.5]);
+    expect(features(text).notes).toContain('Skipped 1 of 2 rows for a missing value, in "x".');
+    expect(rewrite(text)).toBe('\uFEFFid;x;cluster\r\n007;3,5;0\r\n008; ;\r\n');
+  });
+
+  it('keeps quotes, padding, blank lines and the last line as they were', () => {
+    expect(rewrite('\uFEFF"x",name\n 1.50 ,"a ""b"",\r\nc"\r\n\n2,=Ёж🐟\n0E8,"z"')).toBe(
+      '\uFEFF"x",name,cluster\n 1.50 ,"a ""b"",\r\nc",0\r\n\n2,=Ёж🐟,1\n0E8,"z",2',
+    );
+  });
+
+  it('neither overwrites an earlier result nor clusters by it', () => {
+    const text = 'x,Cluster,cluster_2\n1,0,1\n5,1,0\n';
+    expect(features(text).columns).toEqual(['x']);
+    expect(rewrite(text)).toBe('x,Cluster,cluster_2,cluster_3\n1,0,1,0\n5,1,0,1\n');
+  });
+
+  it('adds no header to a file that has none', () => {
+    expect(rewrite('1.5,2\n3,4\n')).toBe('1.5,2,0\n3,4,1\n');
+  });
+});
