@@ -24,3 +24,9 @@ export interface Edges {
 export interface SpanningTree extends Edges {
   backend: BackendName;
 }
+
+export interface Adapter {
+  name: string;
+  /** Whether it is emulated on the CPU, as SwiftShader and lavapipe are. */
+  software: boolean;
+}

@@ -1,0 +1,5 @@
+export { openLists, scanAll, scanTree, setQueries, setTargets, sortLists } from './nearest';
+export { squaredChords } from './squares';
+
+/** The first byte that the host may use. */
+export const heapBase: usize = __heap_base;

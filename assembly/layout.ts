@@ -1,0 +1,22 @@
+// The layout of `Packed` in src/backend.ts: runs of 16 points, coordinate by coordinate.
+
+/** Bytes from one coordinate of a point to its next. */
+export const STEP: usize = 64;
+export const ABSENT: i32 = -1;
+
+export function pointAt(points: usize, point: i32, dimensions: i32): usize {
+  return points + <usize>(point >> 4) * <usize>dimensions * STEP + ((<usize>(point & 15)) << 2);
+}
+
+export function floatAt(array: usize, index: i32): f32 {
+  return load<f32>(array + ((<usize>index) << 2));
+}
+
+export function intAt(array: usize, index: i32): i32 {
+  return load<i32>(array + ((<usize>index) << 2));
+}
+
+export function addSquare(sum: v128, a: v128, b: v128): v128 {
+  const gap = f32x4.sub(a, b);
+  return f32x4.add(sum, f32x4.mul(gap, gap));
+}

@@ -1,0 +1,51 @@
+import { addSquare, STEP } from './layout';
+
+/** Writes to `out` the 16 sums of squares from one point to a run, over `count` coordinates. */
+export function squaresOfOne(point: usize, run: usize, count: i32, out: usize): void {
+  let s0 = f32x4.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  for (let at: usize = 0, end = <usize>count * STEP; at < end; at += STEP) {
+    const x = v128.load32_splat(point + at);
+    const row = run + at;
+    s0 = inline.always(addSquare(s0, x, v128.load(row)));
+    s1 = inline.always(addSquare(s1, x, v128.load(row, 16)));
+    s2 = inline.always(addSquare(s2, x, v128.load(row, 32)));
+    s3 = inline.always(addSquare(s3, x, v128.load(row, 48)));
+  }
+  v128.store(out, s0);
+  v128.store(out, s1, 16);
+  v128.store(out, s2, 32);
+  v128.store(out, s3, 48);
+}
+
+const partial = memory.data(64, 16);
+
+/** `Backend.squaredChords`, into an `out` of zeros. */
+export function squaredChords(
+  a: usize,
+  rows: i32,
+  b: usize,
+  runs: i32,
+  d: i32,
+  chunk: i32,
+  out: usize,
+): void {
+  const runBytes = <usize>d * STEP;
+  for (let top = 0; top < rows; top += 16) {
+    for (let run = 0; run < runs; run++) {
+      for (let row = top; row < min(rows, top + 16); row++) {
+        const point = a + <usize>(top >> 4) * runBytes + ((<usize>(row & 15)) << 2);
+        const sums = out + <usize>(row * runs + run) * STEP;
+        for (let c = 0; c < d; c += chunk) {
+          const skip = <usize>c * STEP;
+          squaresOfOne(point + skip, b + <usize>run * runBytes + skip, min(chunk, d - c), partial);
+          for (let at: usize = 0; at < STEP; at += 16) {
+            v128.store(sums + at, f32x4.add(v128.load(sums + at), v128.load(partial + at)));
+          }
+        }
+      }
+    }
+  }
+}

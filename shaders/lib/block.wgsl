@@ -1,0 +1,28 @@
+// Register blocking: 4 queries against a run of 16 targets, 64 sums for 5 loads a coordinate.
+// The including kernel declares `queries` and `points` as array<vec4f>, in the layout of `Packed`.
+
+// Each matrix holds 4 targets down and the 4 queries across.
+struct Block { a: mat4x4f, b: mat4x4f, c: mat4x4f, d: mat4x4f }
+
+fn addSquares(sums: mat4x4f, four: vec4f, others: vec4f) -> mat4x4f {
+  let x = others - four.x;
+  let y = others - four.y;
+  let z = others - four.z;
+  let w = others - four.w;
+  return mat4x4f(fma(x, x, sums[0]), fma(y, y, sums[1]), fma(z, z, sums[2]), fma(w, w, sums[3]));
+}
+
+// Sums over the coordinates from `first` to `end`, for queries 4 * quad and the next three.
+fn blockSquares(quad: u32, run: u32, dimensions: u32, first: u32, end: u32) -> Block {
+  var sums: Block;
+  let query = (quad / 4u) * dimensions * 4u + quad % 4u;
+  let other = run * dimensions * 4u;
+  for (var at = first * 4u; at < end * 4u; at += 4u) {
+    let four = queries[query + at];
+    sums.a = addSquares(sums.a, four, points[other + at]);
+    sums.b = addSquares(sums.b, four, points[other + at + 1u]);
+    sums.c = addSquares(sums.c, four, points[other + at + 2u]);
+    sums.d = addSquares(sums.d, four, points[other + at + 3u]);
+  }
+  return sums;
+}

@@ -1,0 +1,97 @@
+// Nearest targets through the box tree. One thread owns one query's heap, and walks the tree nearer child
+// first, skipping each box that is too far or holds only its own group.
+// include: lib/search.wgsl
+
+struct Params {
+  size: u32,
+  dimensions: u32,
+  count: u32,
+  ward: u32,
+  leaves: u32,
+  // Where the nodes' entries start in `groups` and `traits`.
+  nodes: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(8) var<storage, read> boxes: array<f32>;
+
+fn coordinate(query: u32, c: u32) -> f32 {
+  return queries[((query / 16u) * params.dimensions + c) * 4u + (query / 4u) % 4u][query % 4u];
+}
+
+fn mayWin(query: u32, ask: Query, node: u32) -> bool {
+  let entry = params.nodes + node;
+  if (groups[entry] == ask.group || groups[entry] == ABSENT) {
+    return false;
+  }
+  let d = params.dimensions;
+  let box = node * (2u * d + 1u);
+  var sum = 0.0;
+  for (var c = 0u; c < d; c++) {
+    let x = coordinate(query, c);
+    let gap = x - min(max(x, boxes[box + c]), boxes[box + d + c]);
+    sum = fma(gap, gap, sum);
+  }
+  return keysOf(vec4f(sum), ask.ownTrait, vec4f(traits[entry / 4u][entry % 4u])).x < heaps[query * params.count].key;
+}
+
+fn scanRun(query: u32, ask: Query, run: u32) {
+  let base = query * params.count;
+  for (var quad = 0u; quad < 4u; quad++) {
+    var sums = vec4f(0.0);
+    for (var c = 0u; c < params.dimensions; c++) {
+      let gaps = points[(run * params.dimensions + c) * 4u + quad] - coordinate(query, c);
+      sums = fma(gaps, gaps, sums);
+    }
+    let keys = keysOf(sums, ask.ownTrait, traits[run * 4u + quad]);
+    for (var hits = bitsUnder(keys, heaps[base].key); hits != 0u; hits &= hits - 1u) {
+      let lane = firstTrailingBit(hits);
+      offer(base, params.count, ask.group, keys[lane], run * 16u + quad * 4u + lane);
+    }
+  }
+}
+
+// Bit i of the trail says that the ancestor i levels up is the second of its pair to be visited.
+var<private> node = 1u;
+var<private> trail = 1u;
+
+// Moves past the subtree at `node`; to node 0 after the root.
+fn skip() {
+  let climb = firstTrailingBit(~trail);
+  node >>= climb;
+  trail = (trail >> climb) | 1u;
+  node ^= min(node, 1u);
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let query = id.x;
+  if (query >= params.size) {
+    return;
+  }
+  let ask = asks[query];
+  let stride = 2u * params.dimensions + 1u;
+  var scanned = 0u;
+  fillHeap(query * params.count, params.count, ask.cutoff);
+  while (node != 0u) {
+    // Threads in lockstep all find their next leaf, then scan together.
+    while (node != 0u) {
+      if (!mayWin(query, ask, node)) {
+        skip();
+      } else if (node < params.leaves) {
+        let axis = u32(boxes[(node + 1u) * stride - 1u]);
+        node = 2u * node + u32(coordinate(query, axis) >= boxes[(2u * node + 1u) * stride + axis]);
+        trail <<= 1u;
+      } else {
+        break;
+      }
+    }
+    if (node >= params.leaves) {
+      scanRun(query, ask, node - params.leaves);
+      scanned++;
+      skip();
+    }
+  }
+  atomicAdd(&status.scanned, scanned);
+  checkLoops();
+}

@@ -1,0 +1,38 @@
+// A block of the distance matrix. One thread owns the 4 x 16 entries between 4 queries and one run.
+// include: lib/status.wgsl
+// include: lib/block.wgsl
+
+struct Params {
+  quads: u32,
+  runs: u32,
+  dimensions: u32,
+  // Coordinates in the inner level of the sum.
+  chunk: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(2) var<storage, read> points: array<vec4f>;
+@group(0) @binding(3) var<storage, read> queries: array<vec4f>;
+@group(0) @binding(4) var<storage, read_write> squares: array<vec4f>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let quad = id.x % params.quads;
+  let run = id.x / params.quads;
+  if (run >= params.runs) {
+    return;
+  }
+  var total: Block;
+  for (var c = 0u; c < params.dimensions; c += params.chunk) {
+    let sums = blockSquares(quad, run, params.dimensions, c, min(c + params.chunk, params.dimensions));
+    total = Block(total.a + sums.a, total.b + sums.b, total.c + sums.c, total.d + sums.d);
+  }
+  for (var q = 0u; q < 4u; q++) {
+    let at = ((quad * 4u + q) * params.runs + run) * 4u;
+    squares[at] = total.a[q];
+    squares[at + 1u] = total.b[q];
+    squares[at + 2u] = total.c[q];
+    squares[at + 3u] = total.d[q];
+  }
+  checkLoops();
+}

@@ -1,0 +1,111 @@
+import type { Backend, Work } from './backend.ts';
+import { checkNames, oneOf } from './call/options.ts';
+import { openCpu } from './cpu/backend.ts';
+import { ForelError, invalid, show } from './errors.ts';
+import type { Adapter, BackendName } from './types.ts';
+import type { Gpu } from './webgpu/gpu.ts';
+
+export interface ContextOptions {
+  /** `'auto'` takes the faster for each job. It is the default, unless `device` or `gpu` is given. */
+  backend?: BackendName | 'auto';
+  /** The application's own device. It is never destroyed here. */
+  device?: GPUDevice;
+  /** Where to ask for an adapter, in place of `navigator.gpu`. */
+  gpu?: GPU;
+  /** Reject unless there is a hardware adapter. */
+  requireHardware?: boolean;
+}
+
+/** Owns a device and its compiled kernels. Calls may share one, at the same time too. */
+export interface Context {
+  readonly backend: BackendName | 'auto';
+  /** Absent when there is no GPU to use. */
+  readonly adapter?: Adapter;
+  readonly work: Work;
+  destroy(): void;
+}
+
+/** Coordinate pairs that the CPU compares in the time a call spends waiting on a GPU. */
+const WORTH_A_GPU = 2e8;
+
+class Engine implements Context {
+  readonly backend: BackendName | 'auto';
+  readonly work: Work = { pairs: 0, readBacks: 0, peakBytes: 0 };
+  adapter?: Adapter;
+  readonly #options: ContextOptions;
+  #connection?: Promise<Gpu | undefined>;
+  #gpu?: Gpu;
+  #destroyed = false;
+
+  constructor(backend: BackendName | 'auto', options: ContextOptions) {
+    this.backend = backend;
+    this.#options = { ...options };
+  }
+
+  /** The GPU, connected on first use and again after a loss. Under `'auto'` there may be none. */
+  connect(): Promise<Gpu | undefined> {
+    if (this.#gpu?.lost && !this.#options.device) this.#gpu = this.#connection = undefined;
+    this.#connection ??= import('./webgpu/gpu.ts')
+      .then(({ connect }) => connect(this.#options, this.work))
+      .then(
+        (gpu) => {
+          if (this.#destroyed) gpu.destroy();
+          this.adapter = gpu.adapter;
+          this.#gpu = gpu;
+          return gpu;
+        },
+        (error) => {
+          if (this.backend === 'auto' && !this.#options.requireHardware) return undefined;
+          this.#connection = undefined;
+          throw error;
+        },
+      );
+    return this.#connection;
+  }
+
+  async open(cost: number): Promise<Backend> {
+    if (this.#destroyed) throw new ForelError('unavailable', 'this context was destroyed; create another');
+    if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > WORTH_A_GPU)) {
+      const gpu = await this.connect();
+      // A software adapter is the CPU with more in the way.
+      if (gpu && (this.backend === 'webgpu' || !(gpu.adapter.software || gpu.lost))) return gpu.open();
+    }
+    return openCpu(this.work);
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#gpu?.destroy();
+  }
+}
+
+let shared: Engine | undefined;
+
+export function engineOf(context: Context | undefined): Engine {
+  if (context instanceof Engine) return context;
+  if (context !== undefined) {
+    throw invalid(`context must be the awaited result of createContext, not ${show(context)}`);
+  }
+  shared ??= new Engine('auto', {});
+  return shared;
+}
+
+/** `'webgpu'` rejects with `unavailable` when it cannot run; it never falls back. */
+export async function createContext(options: ContextOptions = {}): Promise<Context> {
+  checkNames('createContext', options, ['backend', 'device', 'gpu', 'requireHardware']);
+  const { device, gpu } = options;
+  const given = options.backend ?? (device || gpu ? 'webgpu' : 'auto');
+  const backend = oneOf('backend', given, ['auto', 'webgpu', 'cpu']);
+  if (oneOf('requireHardware', options.requireHardware, [false, true]) && backend === 'cpu') {
+    throw invalid('requireHardware asks for a GPU, so it cannot go with backend "cpu"');
+  }
+  if (device !== undefined && typeof device?.createBuffer !== 'function') {
+    throw invalid(`device must be a GPUDevice, not ${show(device)}`);
+  }
+  if (gpu !== undefined && typeof gpu?.requestAdapter !== 'function') {
+    throw invalid(`gpu must be a GPU object, not ${show(gpu)}`);
+  }
+  const engine = new Engine(backend, options);
+  if (backend !== 'cpu') await engine.connect();
+  return engine;
+}

@@ -1,0 +1,14 @@
+import type { Backend, Work } from '../backend.ts';
+import { Machine } from './machine.ts';
+import { search } from './search.ts';
+import { squaredChords } from './squared-chords.ts';
+
+export async function openCpu(work: Work): Promise<Backend> {
+  const machine = await Machine.start(work);
+  return {
+    name: 'cpu',
+    squaredChords: async (a, b) => squaredChords(machine, a, b),
+    search: (targets) => search(machine, targets),
+    close: () => machine.close(),
+  };
+}

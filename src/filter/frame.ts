@@ -1,0 +1,134 @@
+import { LANES, offsetOf, type Packed, padded } from '../backend.ts';
+import { unitScale } from '../space/euclidean.ts';
+import type { Geometry } from '../space/geometry.ts';
+import type { Matrix } from '../space/points.ts';
+import type { Space } from '../space/space.ts';
+
+/** Float32's unit roundoff. */
+const UNIT = 2 ** -24;
+/** Coordinates are scaled to about this, which leaves room above for sums of squares and far more below. */
+const EXTENT = 2 ** 32;
+const SAMPLE = 31;
+
+/** Packed points, and each one's share of the error bound. */
+export interface Placed extends Packed {
+  slack: Float64Array;
+}
+
+/** Each column's median over a sample, halved. One outlier would drag a mean away from every point. */
+function halfCenter({ size, width, values }: Matrix): Float64Array {
+  const sample = new Float64Array(Math.min(size, SAMPLE));
+  return Float64Array.from({ length: width }, (_, c) => {
+    for (let s = 0; s < sample.length; s++) {
+      sample[s] = values[Math.floor(((s + 0.5) * size) / sample.length) * width + c];
+    }
+    return sample.sort()[sample.length >> 1] / 2;
+  });
+}
+
+function halfExtent({ width, values }: Matrix, center: Float64Array): number {
+  let largest = 0;
+  for (let at = 0; at < values.length; at += width) {
+    for (let c = 0; c < width; c++) {
+      const gap = Math.abs(values[at + c] / 2 - center[c]);
+      if (gap > largest) largest = gap;
+    }
+  }
+  return largest;
+}
+
+/**
+ * The shift and power-of-two scale that fit points into float32, and the error bound that comes with it.
+ *
+ * Let c be the true chord between placed points a and b, and c̃ the root of a kernel's sum of squares.
+ * - Storing a coordinate moves it by at most u = 2⁻²⁴ of itself, so c moves by u(|a| + |b|) ≤ 2u|a| + uc.
+ * - WGSL may round each difference, product and sum either way, by 2u. The terms are never negative, so in
+ *   any order, fused or not, the sum is within (d + 2)·2u of itself, and its root within (d + 2)u.
+ *   A division (2.5 ULP) and the rounding of traits add under 8u.
+ * - A square under 2⁻¹²⁶ may be flushed to zero, which moves the root by at most sqrt(d)·2⁻⁶³.
+ *
+ * So |c - c̃| ≤ `relative`·c̃ + slack(a), with either end as a. `relative` is twice what is needed,
+ * which covers the second-order terms and the host's own arithmetic on bounds.
+ */
+export class Frame {
+  readonly dimensions: number;
+  readonly relative: number;
+  /** The bound on a chord computed in float64 from `place`, relative to it and to the norm of one end. */
+  readonly fine: number;
+  readonly floor: number;
+  private readonly geometry: Geometry;
+  private readonly center: Float64Array;
+  private readonly scale: number;
+  private readonly chordScale: number;
+
+  /** A frame that holds all of `spaces`, centred on the first. */
+  constructor(...spaces: Space[]) {
+    const { geometry, vectors } = spaces[0];
+    this.geometry = geometry;
+    this.dimensions = vectors.width;
+    this.center = halfCenter(vectors);
+    const extent = Math.max(...spaces.map((space) => halfExtent(space.vectors, this.center)));
+    this.scale = unitScale(Math.max(extent, 1e-280)) * EXTENT;
+    this.chordScale = 2 * (geometry.transform?.scale ?? 1);
+    this.fine = 4 * geometry.error;
+    this.relative = (vectors.width + 16) * 2 * UNIT + this.fine;
+    this.floor = 2 ** -54 + 4 * (geometry.floor / this.chordScale) * this.scale;
+  }
+
+  /** A length as a chord between placed points. */
+  toChord(length: number): number {
+    return (this.geometry.toChord(length) / this.chordScale) * this.scale;
+  }
+
+  /** A chord between placed points, in the geometry's units. */
+  unscale(chord: number): number {
+    return (chord / this.scale) * this.chordScale;
+  }
+
+  /** The least that the true chord can be, given a kernel's. */
+  lower(chord: number, slack: number): number {
+    return chord * (1 - this.relative) - slack;
+  }
+
+  /** The most that the true chord can be, given a kernel's. */
+  upper(chord: number, slack: number): number {
+    return chord * (1 + this.relative) + slack;
+  }
+
+  /** Writes a row's float64 position in this frame to `out`, and returns its norm. */
+  place({ values }: Matrix, row: number, out: Float64Array): number {
+    const { center, scale, dimensions: d } = this;
+    // Halves, because the difference of two finite numbers may overflow.
+    for (let c = 0, at = row * d; c < d; c++) out[c] = (values[at + c] / 2 - center[c]) * scale;
+    this.geometry.transform?.apply(out);
+    let squares = 0;
+    for (let c = 0; c < d; c++) squares += out[c] * out[c];
+    return Math.sqrt(squares);
+  }
+
+  /** The float64 positions of `rows`, row-major. */
+  placeAll(vectors: Matrix, rows: Int32Array): Matrix {
+    const width = this.dimensions;
+    const values = new Float64Array(rows.length * width);
+    const point = new Float64Array(width);
+    for (let p = 0; p < rows.length; p++) {
+      this.place(vectors, rows[p], point);
+      for (let c = 0; c < width; c++) values[p * width + c] = point[c];
+    }
+    return { size: rows.length, width, values };
+  }
+
+  /** The given rows, or all, as kernels read them. */
+  pack(vectors: Matrix, rows?: Int32Array): Placed {
+    const { dimensions } = this;
+    const size = rows ? rows.length : vectors.size;
+    const values = new Float32Array(padded(size) * dimensions);
+    const slack = new Float64Array(size);
+    const point = new Float64Array(dimensions);
+    for (let p = 0; p < size; p++) {
+      slack[p] = this.place(vectors, rows ? rows[p] : p, point) * (2.01 * UNIT + this.fine) + this.floor;
+      for (let c = 0, at = offsetOf(p, dimensions); c < dimensions; c++) values[at + c * LANES] = point[c];
+    }
+    return { size, dimensions, values, slack };
+  }
+}

@@ -1,0 +1,56 @@
+import { type CallOptions, checkOptions, perform, type Run } from '../call/run.ts';
+import { invalid } from '../errors.ts';
+import { Frame } from '../filter/frame.ts';
+import { boxesHelp, Neighbors } from '../filter/neighbors.ts';
+import { boruvka, type EdgeSink } from '../settle/boruvka.ts';
+import { findDuplicates } from '../space/duplicates.ts';
+import { readSpace, type Space } from '../space/space.ts';
+import { pick } from '../structures/arrays.ts';
+import { orderBy } from '../structures/sort.ts';
+import type { Edges, Metric, Points, SpanningTree } from '../types.ts';
+
+export interface SpanningTreeOptions extends CallOptions {
+  metric?: Metric;
+}
+
+/** About how many coordinate pairs the tree's kernels compare. */
+export function treeCost({ vectors: { size, width } }: Space): number {
+  return size * width * (boxesHelp(size, width) ? 200 * 2 ** width : 2 * size);
+}
+
+export async function buildTree(space: Space, run: Run): Promise<Edges> {
+  const from = new Int32Array(space.size - 1);
+  const to = new Int32Array(from.length);
+  const lengths = new Float64Array(from.length);
+  let count = 0;
+  const add: EdgeSink = (a, b, length) => {
+    from[count] = Math.min(a, b);
+    to[count] = Math.max(a, b);
+    if (length === Infinity) {
+      throw invalid(`the distance between rows ${from[count]} and ${to[count]} overflows float64`);
+    }
+    lengths[count++] = length;
+  };
+
+  // The edge order hangs each copy on its first row, and joins groups of copies by their first rows.
+  const { distinct, first } = findDuplicates(space.rows);
+  for (let row = 0; row < space.size; row++) if (first[row] !== row) add(first[row], row, 0);
+  if (distinct.length > 1) {
+    const index = await Neighbors.of(new Frame(space), space.vectors, distinct, run);
+    await boruvka(space, index, run, add);
+    index.release();
+  }
+
+  const order = orderBy(lengths, (a, b) => from[a] - from[b] || to[a] - to[b]);
+  return { from: pick(from, order), to: pick(to, order), lengths: pick(lengths, order) };
+}
+
+/**
+ * The minimum spanning tree: the n - 1 edges that Kruskal's method takes when edges are ordered by
+ * (length, lower row, higher row).
+ */
+export async function spanningTree(points: Points, options: SpanningTreeOptions = {}): Promise<SpanningTree> {
+  checkOptions('spanningTree', options, ['metric']);
+  const space = readSpace(points, options.metric);
+  return perform(options, treeCost(space), (run) => buildTree(space, run));
+}

@@ -1,0 +1,220 @@
+import { part, type Run } from '../call/run.ts';
+import type { Neighbors } from '../filter/neighbors.ts';
+import type { Space } from '../space/space.ts';
+import { identity } from '../structures/arrays.ts';
+import { UnionFind } from '../structures/union-find.ts';
+import { ExactSearch } from './exact-search.ts';
+
+/** Candidates kept for each point, and asked for when they all tie. */
+const KEPT = 8;
+const ON_TIES = 64;
+/** One point in this many searches first, so that the rest start with a short reach. */
+const SCOUTS = 16;
+
+export type EdgeSink = (from: number, to: number, length: number) => void;
+
+/**
+ * Borůvka's rounds: every component takes its shortest edge out, by (length, lower row, higher row).
+ *
+ * Each point keeps a few candidates and a lower bound on every other foreign point. Components only
+ * grow, so the bound stays true, and a point searches again only when its bound could still win.
+ */
+class Boruvka {
+  private readonly space: Space;
+  private readonly index: Neighbors;
+  private readonly size: number;
+  private readonly candidates: Int32Array;
+  private readonly chords: Float32Array;
+  /** Each point's first candidate that may still be foreign. */
+  private readonly head: Uint8Array;
+  private readonly unlisted: Float64Array;
+  /** By component: an upper bound on its shortest edge's chord, and the best edge so far. */
+  private readonly reach: Float64Array;
+  private readonly bestLength: Float64Array;
+  private readonly bestFrom: Int32Array;
+  private readonly bestTo: Int32Array;
+  private groups: Int32Array;
+  /** The largest component sits each round out: the others' edges join it anyway. */
+  private resting = -1;
+  private exact?: ExactSearch;
+
+  constructor(space: Space, index: Neighbors) {
+    const size = index.rows.length;
+    this.space = space;
+    this.index = index;
+    this.size = size;
+    this.candidates = new Int32Array(size * KEPT);
+    this.chords = new Float32Array(size * KEPT);
+    this.head = new Uint8Array(size);
+    this.unlisted = new Float64Array(size);
+    this.reach = new Float64Array(size);
+    this.bestLength = new Float64Array(size);
+    this.bestFrom = new Int32Array(size);
+    this.bestTo = new Int32Array(size);
+    this.groups = identity(size);
+  }
+
+  async run(run: Run, sink: EdgeSink): Promise<void> {
+    const { size, reach, bestFrom, bestTo, bestLength } = this;
+    const { rows } = this.index;
+    const sets = new UnionFind(size);
+    await this.list(this.groups, part(run, 0, 0.5), false);
+    for (let components = size, done = 0.5; components > 1; done += (1 - done) / 5) {
+      const round = part(run, done, done + (1 - done) / 5);
+      reach.fill(Infinity);
+      bestFrom.fill(-1);
+      for (let p = 0; p < size; p++) this.advance(p);
+      if (components < size) await this.relist(round);
+      await this.settle(round);
+      for (let group = 0; group < size; group++) {
+        if (bestFrom[group] < 0 || !sets.union(bestFrom[group], bestTo[group])) continue;
+        sink(rows[bestFrom[group]], rows[bestTo[group]], bestLength[group]);
+        components--;
+      }
+      this.regroup(sets.roots());
+      await round.pace.step(1);
+    }
+  }
+
+  private regroup(groups: Int32Array): void {
+    const sizes = new Int32Array(this.size);
+    this.groups = groups;
+    this.resting = 0;
+    for (let p = 0; p < groups.length; p++) {
+      if (++sizes[groups[p]] > sizes[this.resting]) this.resting = groups[p];
+    }
+  }
+
+  /** Drops a point's candidates that have joined it, and bounds both ends' reach by the next. */
+  private advance(p: number): void {
+    const { groups, candidates, reach } = this;
+    const group = groups[p];
+    let slot = this.head[p];
+    for (; slot < KEPT; slot++) {
+      const q = candidates[p * KEPT + slot];
+      if (q < 0 || groups[q] === group) continue;
+      const upper = this.index.frame.upper(this.chords[p * KEPT + slot], this.index.points.slack[p]);
+      if (upper < reach[group]) reach[group] = upper;
+      if (upper < reach[groups[q]]) reach[groups[q]] = upper;
+      break;
+    }
+    this.head[p] = slot;
+  }
+
+  /** Whether a point's unlisted neighbours could give its component's shortest edge. */
+  private isOpen(p: number): boolean {
+    return this.groups[p] !== this.resting && this.unlisted[p] <= this.reach[this.groups[p]];
+  }
+
+  private openPoints(): Int32Array {
+    const open = new Int32Array(this.size);
+    let count = 0;
+    for (let p = 0; p < this.size; p++) if (this.isOpen(p)) open[count++] = p;
+    return open.subarray(0, count);
+  }
+
+  /** Searches reach past what this round needs, so that the bound they leave serves later ones. */
+  private limits(points: Int32Array): (query: number) => number {
+    return (query) => 2 * (this.reach[this.groups[points[query]]] + this.index.points.slack[points[query]]);
+  }
+
+  private async list(points: Int32Array, run: Run, limited: boolean): Promise<void> {
+    if (points.length === 0) return;
+    const { index, candidates, chords, groups } = this;
+    const limits = limited ? this.limits(points) : undefined;
+    const { targets, keys } = await index.find(points, KEPT, { groups }, run, limits);
+    for (let i = 0; i < points.length; i++) {
+      const p = points[i];
+      for (let slot = 0; slot < KEPT; slot++) {
+        candidates[p * KEPT + slot] = targets[i * KEPT + slot];
+        chords[p * KEPT + slot] = Math.sqrt(keys[i * KEPT + slot]);
+      }
+      this.head[p] = 0;
+      this.unlisted[p] = index.frame.lower(chords[p * KEPT + KEPT - 1], index.points.slack[p]);
+      this.advance(p);
+    }
+  }
+
+  private async relist(run: Run): Promise<void> {
+    const open = this.openPoints();
+    const prunes = this.index.leaves > 0;
+    if (!prunes || open.length < SCOUTS * SCOUTS) return this.list(open, run, prunes);
+    const scouts = open.filter((_, i) => i % SCOUTS === 0);
+    await this.list(scouts, part(run, 0, 0.2), true);
+    const others = open.filter((_, i) => i % SCOUTS !== 0);
+    await this.list(others, part(run, 0.2, 1), true);
+  }
+
+  /** Measures an edge in float64 and keeps it if it is its component's best. */
+  private offer(p: number, q: number): void {
+    const { rows, frame } = this.index;
+    const group = this.groups[p];
+    const length = this.space.length(rows[p], rows[q]);
+    if (this.bestFrom[group] >= 0 && length >= this.bestLength[group]) {
+      if (length > this.bestLength[group]) return;
+      const a = rows[this.bestFrom[group]];
+      const b = rows[this.bestTo[group]];
+      const lower = Math.min(rows[p], rows[q]) - Math.min(a, b);
+      if ((lower || Math.max(rows[p], rows[q]) - Math.max(a, b)) >= 0) return;
+    }
+    this.bestFrom[group] = p;
+    this.bestTo[group] = q;
+    this.bestLength[group] = length;
+    this.reach[group] = Math.min(this.reach[group], frame.toChord(length));
+  }
+
+  private async settle(run: Run): Promise<void> {
+    const { groups, candidates, chords, reach, index } = this;
+    const { slack } = index.points;
+    for (let p = 0; p < this.size; p++) {
+      const group = groups[p];
+      if (group === this.resting) continue;
+      for (let at = p * KEPT + this.head[p]; at < (p + 1) * KEPT; at++) {
+        const q = candidates[at];
+        if (q < 0 || index.frame.lower(chords[at], slack[p]) > reach[group]) break;
+        if (groups[q] !== group) this.offer(p, q);
+      }
+    }
+    const open = this.openPoints();
+    // A longer list breaks ties, but cannot help where float32 is too coarse.
+    const tied = open.filter((p) => 100 * slack[p] < reach[groups[p]]);
+    const settled = tied.length > 0 ? await this.breakTies(tied, run) : new Set();
+    const unclear = open.filter((p) => !settled.has(p));
+    if (unclear.length > 0) await this.searchExactly(unclear, run);
+  }
+
+  private async breakTies(points: Int32Array, run: Run): Promise<Set<number>> {
+    const { index, groups, reach } = this;
+    const settled = new Set<number>();
+    const { targets, keys } = await index.find(points, ON_TIES, { groups }, run, this.limits(points));
+    points.forEach((p, i) => {
+      for (let at = i * ON_TIES; at < (i + 1) * ON_TIES; at++) {
+        if (index.frame.lower(Math.sqrt(keys[at]), index.points.slack[p]) > reach[groups[p]]) {
+          settled.add(p);
+          return;
+        }
+        if (targets[at] >= 0) this.offer(p, targets[at]);
+      }
+    });
+    return settled;
+  }
+
+  private async searchExactly(points: Int32Array, { pace }: Run): Promise<void> {
+    const { index, groups, reach } = this;
+    this.exact ??= await ExactSearch.of(index, pace);
+    this.exact.regroup(groups);
+    for (let i = 0; i < points.length; i++) {
+      const p = points[i];
+      this.exact.around(index.vectors, index.rows[p], groups[p], reach[groups[p]], (q) => {
+        this.offer(p, q);
+        return reach[groups[p]];
+      });
+      if (i % 64 === 0) await pace.step();
+    }
+  }
+}
+
+/** Gives `sink` the edges of the least spanning tree over the index's rows, in no order. */
+export function boruvka(space: Space, index: Neighbors, run: Run, sink: EdgeSink): Promise<void> {
+  return new Boruvka(space, index).run(run, sink);
+}

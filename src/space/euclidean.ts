@@ -1,0 +1,59 @@
+import type { Geometry } from './geometry.ts';
+import type { Matrix } from './points.ts';
+
+/** A power of two that brings `magnitude` near 1. Multiplying by it rounds nothing. */
+export function unitScale(magnitude: number): number {
+  return 2 ** -Math.max(-1000, Math.min(1022, Math.floor(Math.log2(magnitude))));
+}
+
+/** Whether a sum of squares is clear of overflow and underflow. */
+export function inRange(squares: number): boolean {
+  return squares > 1e-280 && squares < 1e280;
+}
+
+export function largestGap(a: Matrix, i: number, b: Matrix, j: number): number {
+  let largest = 0;
+  for (let c = 0, d = a.width; c < d; c++) {
+    largest = Math.max(largest, Math.abs(a.values[i * d + c] - b.values[j * d + c]));
+  }
+  return largest;
+}
+
+export function squaredDistance(a: Matrix, i: number, b: Matrix, j: number): number {
+  const x = a.values;
+  const y = b.values;
+  const d = a.width;
+  let sum = 0;
+  for (let p = i * d, q = j * d, end = p + d; p < end; p++, q++) {
+    const gap = x[p] - y[q];
+    sum += gap * gap;
+  }
+  return sum;
+}
+
+function distance(a: Matrix, i: number, b: Matrix, j: number): number {
+  const squares = squaredDistance(a, i, b, j);
+  if (inRange(squares)) return Math.sqrt(squares);
+  const scale = unitScale(largestGap(a, i, b, j));
+  let sum = 0;
+  for (let c = 0, d = a.width; c < d; c++) {
+    const gap = (a.values[i * d + c] - b.values[j * d + c]) * scale;
+    sum += gap * gap;
+  }
+  return Math.sqrt(sum) / scale;
+}
+
+/** sqrt(Σ (x - y)²). */
+export function euclidean(width: number): Geometry {
+  return {
+    spherical: false,
+    normalize() {},
+    vectors: (rows) => rows,
+    length: distance,
+    toLength: (chord) => chord,
+    toChord: (length) => length,
+    steepChord: Infinity,
+    error: (width + 16) * Number.EPSILON,
+    floor: (width + 16) * Number.MIN_VALUE,
+  };
+}

@@ -1,0 +1,25 @@
+import type { Matrix } from './points.ts';
+
+/**
+ * A metric, seen two ways. `length` is the exact view, on the caller's own values. Kernels see a
+ * *chord*: the Euclidean distance between two rows' vectors (after `transform`), which rises with length.
+ */
+export interface Geometry {
+  /** Whether vectors lie on the unit sphere. */
+  spherical: boolean;
+  /** Checks rows and rewrites them so that rows at length 0 are equal. */
+  normalize(rows: Matrix, name: string): void;
+  /** The vectors in which means are taken. */
+  vectors(rows: Matrix): Matrix;
+  /** A linear map to apply to differences of vectors, in place, and the factor that it leaves out. */
+  transform?: { apply(vector: Float64Array): void; scale: number };
+  /** The length between row `i` of `a` and row `j` of `b`. */
+  length(a: Matrix, i: number, b: Matrix, j: number): number;
+  toLength(chord: number): number;
+  toChord(length: number): number;
+  /** Above this chord, `toLength` magnifies relative errors more than fourfold. */
+  steepChord: number;
+  /** How far float64 rounding can part `toChord(length)` from the chord: relative, and absolute. */
+  error: number;
+  floor: number;
+}

@@ -1,0 +1,76 @@
+import { ForelError, invalid, show } from '../errors.ts';
+
+/** Row-major float64 values that the library owns. */
+export interface Matrix {
+  size: number;
+  width: number;
+  values: Float64Array;
+}
+
+export const MAX_ROWS = 2 ** 24;
+const MAX_COLUMNS = 2 ** 16;
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+}
+
+function allocate(name: string, size: number, width: number): Matrix {
+  if (size === 0) throw invalid(`${name} has no rows`);
+  if (width === 0) throw invalid(`${name} row 0 has no columns`);
+  if (size > MAX_ROWS || width > MAX_COLUMNS) {
+    throw new ForelError(
+      'too-large',
+      `${name} has ${size} rows of ${width} columns; the limit is ${MAX_ROWS} rows and ${MAX_COLUMNS} columns`,
+    );
+  }
+  return { size, width, values: new Float64Array(size * width) };
+}
+
+function notFinite(name: string, row: number, column: number, value: unknown): ForelError {
+  return invalid(`${name} row ${row}, column ${column} is ${show(value)}, not a finite number`);
+}
+
+function fromRows(name: string, rows: unknown[]): Matrix {
+  const matrix = allocate(name, rows.length, isList(rows[0]) ? rows[0].length : 1);
+  const { size, width, values } = matrix;
+  for (let i = 0; i < size; i++) {
+    const row = rows[i];
+    if (!isList(row)) throw invalid(`${name} row ${i} is ${show(row)}, not an array of numbers`);
+    if (row.length !== width) {
+      const fault = `column ${Math.min(row.length, width)} is ${row.length < width ? 'missing' : 'extra'}`;
+      throw invalid(`${name} row ${i}, ${fault}: the row has length ${row.length} and row 0 has ${width}`);
+    }
+    for (let c = 0; c < width; c++) {
+      const value = row[c];
+      if (!Number.isFinite(value)) throw notFinite(name, i, c, value);
+      values[i * width + c] = (value as number) + 0;
+    }
+  }
+  return matrix;
+}
+
+function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown): Matrix {
+  if (typeof width !== 'number' || !Number.isInteger(width) || width < 1) {
+    throw invalid(`${name} dimensions must be a whole number of at least 1, not ${show(width)}`);
+  }
+  if (data.length % width !== 0) {
+    const end = `row ${Math.floor(data.length / width)}, column ${data.length % width}`;
+    throw invalid(`${name} ${end} is missing: ${data.length} values do not fill rows of ${width}`);
+  }
+  const matrix = allocate(name, data.length / width, width);
+  const { values } = matrix;
+  for (let i = 0; i < values.length; i++) {
+    const value = data[i];
+    if (!Number.isFinite(value)) throw notFinite(name, Math.floor(i / width), i % width, value);
+    values[i] = (value as number) + 0;
+  }
+  return matrix;
+}
+
+/** Checks and copies points, so that the caller may change theirs during a call. -0 becomes 0. */
+export function readMatrix(name: string, points: unknown): Matrix {
+  if (Array.isArray(points)) return fromRows(name, points);
+  const { data, dimensions } = (points ?? {}) as { data?: unknown; dimensions?: unknown };
+  if (isList(data)) return fromFlat(name, data, dimensions);
+  throw invalid(`${name} must be an array of rows or { data, dimensions }, not ${show(points)}`);
+}

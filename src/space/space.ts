@@ -1,0 +1,57 @@
+import { invalid, show } from '../errors.ts';
+import { cosine } from './cosine.ts';
+import { euclidean } from './euclidean.ts';
+import type { Geometry } from './geometry.ts';
+import { haversine } from './haversine.ts';
+import { type Matrix, readMatrix } from './points.ts';
+import { quadratic } from './quadratic.ts';
+
+/** Checked points under a metric. Every decision that a kernel leaves open is settled from these. */
+export class Space {
+  readonly size: number;
+  readonly geometry: Geometry;
+  readonly rows: Matrix;
+  readonly vectors: Matrix;
+
+  /** `rows` are normalised already. */
+  constructor(geometry: Geometry, rows: Matrix) {
+    this.size = rows.size;
+    this.geometry = geometry;
+    this.rows = rows;
+    this.vectors = geometry.vectors(rows);
+  }
+
+  /** The float64 length from row `i` to row `j` of `other`. */
+  length(i: number, j: number, other: Space = this): number {
+    return this.geometry.length(this.rows, i, other.rows, j);
+  }
+
+  /** More of the caller's points, under the same metric. */
+  read(name: string, points: unknown): Space {
+    const rows = readMatrix(name, points);
+    if (rows.width !== this.rows.width) {
+      throw invalid(`${name} has ${rows.width} columns, where ${this.rows.width} are needed`);
+    }
+    this.geometry.normalize(rows, name);
+    return new Space(this.geometry, rows);
+  }
+}
+
+export function readGeometry(metric: unknown, width: number): Geometry {
+  if (metric === undefined || metric === 'euclidean') return euclidean(width);
+  if (metric === 'cosine' || metric === 'correlation') return cosine(width, metric === 'correlation');
+  if (metric === 'haversine') return haversine();
+  if (typeof metric === 'object' && metric !== null && 'quadratic' in metric) {
+    return quadratic(metric.quadratic, width);
+  }
+  throw invalid(
+    `metric must be "euclidean", "cosine", "correlation", "haversine" or { quadratic }, not ${show(metric)}`,
+  );
+}
+
+export function readSpace(points: unknown, metric: unknown): Space {
+  const rows = readMatrix('points', points);
+  const geometry = readGeometry(metric, rows.width);
+  geometry.normalize(rows, 'points');
+  return new Space(geometry, rows);
+}

@@ -1,0 +1,57 @@
+import type { Kernel } from './kernel.ts';
+
+const COMPUTE_STAGE = 4;
+/** Windows resets a GPU that is busy for 2 s, and the page cannot draw meanwhile. */
+const SUBMIT_MS = 50;
+
+/** A device, and what its calls share: pipelines, and what is known of its speed. */
+export class Hardware {
+  readonly device: GPUDevice;
+  /** The most bytes in one storage buffer. */
+  readonly maxBytes: number;
+  /** Threads that keep the whole chip busy. */
+  readonly threads: number;
+  /** Loop steps that one thread may take in a dispatch; see `checkLoops` in the shaders. */
+  readonly maxSteps: number;
+  /** Coordinate pairs that fit in one submit. */
+  budget: number;
+  lost = false;
+  private readonly leastBudget: number;
+  private readonly pipelines = new Map<Kernel, [GPUComputePipeline, GPUBindGroupLayout]>();
+
+  constructor(device: GPUDevice, software: boolean) {
+    this.device = device;
+    this.maxBytes = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize, 2 ** 30);
+    this.threads = software ? 2 ** 9 : 2 ** 16;
+    this.maxSteps = software ? 2 ** 14 : 2 ** 22;
+    this.budget = this.leastBudget = software ? 2 ** 28 : 2 ** 31;
+    device.lost.then(() => {
+      this.lost = true;
+    });
+  }
+
+  /** Learns from a submit's time. A small one says little, as waiting has a cost of its own. */
+  timed(cost: number, milliseconds: number): void {
+    const fits = (cost * SUBMIT_MS) / Math.max(milliseconds, 1);
+    if (milliseconds > SUBMIT_MS || fits > this.budget) this.budget = Math.max(this.leastBudget, fits);
+  }
+
+  pipeline(kernel: Kernel): [GPUComputePipeline, GPUBindGroupLayout] {
+    let compiled = this.pipelines.get(kernel);
+    if (!compiled) {
+      const { device } = this;
+      const { label, code } = kernel;
+      const entries = [['params', 0, 'uniform'] as const, ...kernel.buffers].map(([, binding, type]) => ({
+        binding,
+        visibility: COMPUTE_STAGE,
+        buffer: { type },
+      }));
+      const bindings = device.createBindGroupLayout({ label, entries });
+      const layout = device.createPipelineLayout({ label, bindGroupLayouts: [bindings] });
+      const compute = { module: device.createShaderModule({ label, code }) };
+      compiled = [device.createComputePipeline({ label, layout, compute }), bindings];
+      this.pipelines.set(kernel, compiled);
+    }
+    return compiled;
+  }
+}

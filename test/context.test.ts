@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { createContext, spanningTree } from '../src/index.ts';
+import { expectRefused } from './support/backends.ts';
+import { inPage } from './support/browser.ts';
+import { blobs, line } from './support/data.ts';
+
+test('without WebGPU, "webgpu" is refused and "auto" runs on the CPU', async () => {
+  const gpu = { requestAdapter: async () => null };
+  await expectRefused(createContext({ backend: 'webgpu', gpu }), /no adapter/, 'unavailable');
+  const context = await createContext({ backend: 'auto', gpu });
+  expect(context.adapter).toBeUndefined();
+  expect((await spanningTree(blobs(3000, 20, 3), { context })).backend).toBe('cpu');
+});
+
+test('requireHardware refuses exactly the software adapters', async () => {
+  const { adapter, outcome } = await inPage(async (forel) => ({
+    adapter: (await forel.createContext({ backend: 'webgpu' })).adapter,
+    outcome: await forel.createContext({ backend: 'webgpu', requireHardware: true }).then(
+      () => 'accepted',
+      (error) => error.code,
+    ),
+  }));
+  expect(adapter.name).not.toBe('');
+  expect(outcome).toBe(adapter.software ? 'unavailable' : 'accepted');
+});
+
+test('the application’s device outlives the context, and its loss is an error', async () => {
+  const outcomes = await inPage(
+    async (forel, points) => {
+      const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+      (await forel.createContext({ device })).destroy();
+      const context = await forel.createContext({ device });
+      const { backend } = await forel.spanningTree(points, { context });
+      device.destroy();
+      return [backend, await forel.spanningTree(points, { context }).catch((error) => error.code)];
+    },
+    line(1, 2, 4),
+  );
+  expect(outcomes).toEqual(['webgpu', 'device-lost']);
+});
+
+test.each(['cpu', 'webgpu'])('on %s progress rises to 1, and an abort gives its reason', async (backend) => {
+  const { fractions, reason } = await inPage(
+    async (forel, backend, points) => {
+      const context = await forel.createContext({ backend });
+      const controller = new AbortController();
+      const onProgress = (fraction) => fraction > 0 && controller.abort('enough');
+      const reason = await forel
+        .spanningTree(points, { context, signal: controller.signal, onProgress })
+        .catch((error) => error);
+      const fractions = [];
+      await forel.spanningTree(points, { context, onProgress: (fraction) => fractions.push(fraction) });
+      return { fractions, reason };
+    },
+    backend,
+    blobs(600, 12, 5),
+  );
+  expect(reason).toBe('enough');
+  expect(fractions.length).toBeGreaterThan(2);
+  expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
+  expect(fractions.at(-1)).toBe(1);
+});
+
+test('a result survives structuredClone', async () => {
+  const tree = await spanningTree(line(1, 2, 4));
+  expect(structuredClone(tree)).toEqual(tree);
+});

@@ -1,0 +1,22 @@
+import { perform } from '../../src/call/run.ts';
+import { Frame } from '../../src/filter/frame.ts';
+import { Neighbors } from '../../src/filter/neighbors.ts';
+import { createContext } from '../../src/index.ts';
+import { readSpace } from '../../src/space/space.ts';
+import { identity } from '../../src/structures/arrays.ts';
+
+/** Runs in the page: the rows nearest to the two ends of a line, on a device with default limits. */
+export async function searchEnds(rows, dimensions) {
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const data = new Float32Array(rows * dimensions);
+  for (let i = 0; i < rows; i++) data[(i + 1) * dimensions - 1] = i;
+  const space = readSpace({ data, dimensions }, 'euclidean');
+  const { found } = await perform({ context: await createContext({ device }) }, 0, async (run) => {
+    const index = await Neighbors.of(new Frame(space), space.vectors, identity(rows), run);
+    const ends = Int32Array.of(index.rows.indexOf(0), index.rows.indexOf(rows - 1));
+    const { targets } = await index.find(ends, 1, { groups: identity(rows) }, run);
+    return { found: Array.from(targets, (position) => index.rows[position]) };
+  });
+  device.destroy();
+  return found;
+}
