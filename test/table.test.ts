@@ -172,6 +172,13 @@ describe('writing', () => {
     expect(rewrite(text)).toBe('x,Cluster,cluster_2,cluster_3\n1,0,1,0\n5,1,0,1\n');
   });
 
+  it('keeps a closing row of totals, without clustering it', () => {
+    const text = 'shop,x\na,1\nb,5\nTotal,6\n';
+    expect(features(text).notes).toContain('Skipped line 4, a row of totals.');
+    expect(rewrite(text)).toBe('shop,x,cluster\na,1,0\nb,5,1\nTotal,6,\n');
+    expect(values('brand,x\nTotal,1\nb,5\nTotal,6\n')).toEqual([1, 5, 6]);
+  });
+
   it('adds no header to a file that has none', () => {
     expect(rewrite('1.5,2\n3,4\n')).toBe('1.5,2,0\n3,4,1\n');
   });

@@ -12,7 +12,7 @@ export interface Choice {
 
 /** Last words of names whose whole numbers stand for things, and measure nothing. */
 const IDENTIFIER =
-  /(^| )(id|key|code|zip|zipcode|postcode|fips|phone|no|nr|number|date|label|class|cluster( \d+)?)$|^(#|index|row|unnamed 0|id .*)$/;
+  /(^| )(id|key|code|zip|zipcode|postcode|fips|phone|no|nr|number|date|label|class|cluster( \d+)?)$|^(#|index|row|unnamed 0|(id|date) .*)$/;
 const AXES = { latitude: /(^| )(lat|latitude)( |$)/, longitude: /(^| )(lon|lng|long|longitude)( |$)/ };
 /** In a shorter table, a measurement could count up by chance. */
 const LEAST_NUMBERED_ROWS = 10;

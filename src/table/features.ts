@@ -3,7 +3,7 @@ import { identity, pick } from '../structures/arrays.ts';
 import type { Metric } from '../types.ts';
 import { type Choice, coordinateColumns, findColumn, listNames, measuredColumns } from './columns.ts';
 import type { DecimalMark } from './numbers.ts';
-import type { Table } from './read.ts';
+import type { Column, Table } from './read.ts';
 import { type ColumnScale, measureSpread, spreadRatio, standardScale } from './scale.ts';
 import { readValues } from './values.ts';
 
@@ -11,6 +11,7 @@ export const SCALES = ['auto', 'standard', 'none'] as const;
 
 /** Past this ratio of standard deviations, the widest column would decide the clusters alone. */
 const GREATEST_RATIO = 10;
+const TOTAL = /^(grand )?totals?:?$/i;
 
 export interface FeatureOptions {
   /** By default, every measured numeric column. */
@@ -62,6 +63,14 @@ function describeLeftOut({ leftOut }: Choice): string[] {
   });
 }
 
+/** A spreadsheet's closing row of sums, which would otherwise be a far outlier. */
+function findTotals({ columns, rowCount }: Table): number | undefined {
+  const last = rowCount - 1;
+  const labelled = ({ cells }: Column): boolean =>
+    TOTAL.test(cells[last]) && cells.indexOf(cells[last]) === last;
+  return last > 0 && columns.some(labelled) ? last : undefined;
+}
+
 function chooseScaling(
   values: Float64Array[],
   { scale = 'auto', metric, lengthGiven }: FeatureOptions,
@@ -105,12 +114,15 @@ export function selectFeatures(table: Table, options: FeatureOptions = {}): Feat
 
   const needed = options.weights === undefined ? used : [...used, findColumn(table, options.weights)];
   const all = readValues(table, needed, options.decimal);
-  const rows = identity(table.rowCount).filter((row) => all.every((values) => !Number.isNaN(values[row])));
-  if (rows.length < table.rowCount) {
-    const gaps = listNames(needed.filter((_, c) => all[c].includes(NaN)));
+  const totals = findTotals(table);
+  if (totals !== undefined) notes.push(`Skipped line ${table.lines[totals]}, a row of totals.`);
+  const candidates = identity(table.rowCount).filter((row) => row !== totals);
+  const rows = candidates.filter((row) => all.every((values) => !Number.isNaN(values[row])));
+  if (rows.length < candidates.length) {
+    const gaps = listNames(needed.filter((_, c) => candidates.some((row) => Number.isNaN(all[c][row]))));
     if (rows.length === 0) throw invalid(`every row has a missing value, in ${gaps}`);
     notes.push(
-      `Skipped ${table.rowCount - rows.length} of ${table.rowCount} rows for a missing value, in ${gaps}.`,
+      `Skipped ${candidates.length - rows.length} of ${table.rowCount} rows for a missing value, in ${gaps}.`,
     );
   }
 
