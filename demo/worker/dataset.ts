@@ -1,0 +1,44 @@
+import { type FeatureOptions, type Features, selectFeatures } from '../../src/table/features.ts';
+import { readTable } from '../../src/table/read.ts';
+import { chooseProjection, type Projection } from '../data/projection.ts';
+import { generate, SHAPES } from '../data/shapes.ts';
+import type { Job, Source } from './protocol.ts';
+
+type Contents = Pick<Features, 'points' | 'columns' | 'notes'>;
+
+export interface Dataset extends Contents {
+  title: string;
+  projection: Projection;
+  positions: Float64Array;
+}
+
+/** The table's notes end with advice about command-line flags, which the page does not have. */
+const FLAG_ADVICE = /; --[a-z]+ [a-z ]+\.$/;
+
+async function contentsOf(source: Source, options: FeatureOptions): Promise<Contents> {
+  if ('shape' in source) {
+    const data = generate(SHAPES[source.shape], source.rows);
+    return { points: { data, dimensions: 2 }, columns: ['x', 'y'], notes: [] };
+  }
+  const table = readTable(new Uint8Array(await source.file.arrayBuffer()));
+  const { points, columns, notes } = selectFeatures(table, options);
+  return { points, columns, notes: notes.map((note) => note.replace(FLAG_ADVICE, '.')) };
+}
+
+export function titleOf(source: Source): string {
+  return 'shape' in source ? SHAPES[source.shape].title : source.file.name;
+}
+
+let latest: { key: string; dataset: Dataset } | undefined;
+
+/** The job's points. They are the same object for as long as the source and its reading stay the same. */
+export async function datasetFor({ source, metric, lengthGiven }: Job): Promise<Dataset> {
+  const key = JSON.stringify([source.id, metric, lengthGiven]);
+  if (latest?.key !== key) {
+    const contents = await contentsOf(source, { metric, lengthGiven });
+    const projection = chooseProjection(contents.points.data, contents.columns);
+    const positions = projection.apply(contents.points.data);
+    latest = { key, dataset: { ...contents, title: titleOf(source), projection, positions } };
+  }
+  return latest.dataset;
+}

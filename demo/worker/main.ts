@@ -1,0 +1,40 @@
+import { cluster } from './cluster.ts';
+import { type Dataset, datasetFor, titleOf } from './dataset.ts';
+import type { Reply, Request } from './protocol.ts';
+
+let current = { id: 0, controller: new AbortController() };
+
+/** Reads take turns, so that a slow stale one cannot replace the data of a later job. */
+let reading: Promise<unknown> = Promise.resolve();
+
+function send(reply: Reply): void {
+  postMessage(reply);
+}
+
+/** A tree may outlive the job that began it, so progress goes to whichever job waits now. */
+function reportProgress(progress: number): void {
+  send({ id: current.id, progress });
+}
+
+async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
+  let dataset: Dataset | undefined;
+  try {
+    const read = reading.then(() => {
+      signal.throwIfAborted();
+      return datasetFor(job);
+    });
+    reading = Promise.allSettled([read]);
+    dataset = await read;
+    send({ id, outcome: await cluster(job, dataset, signal, reportProgress) });
+  } catch (error) {
+    if (signal.aborted) return;
+    const reason = error instanceof Error ? error.message : String(error);
+    send({ id, failure: { message: `${titleOf(job.source)}: ${reason}`, unreadable: !dataset } });
+  }
+}
+
+addEventListener('message', ({ data: request }: MessageEvent<Request>) => {
+  current.controller.abort();
+  current = { id: request.id, controller: new AbortController() };
+  void run(request, current.controller.signal);
+});
