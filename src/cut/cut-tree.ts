@@ -5,7 +5,7 @@ import { numberByFirstRow } from '../structures/labels.ts';
 import type { Edges } from '../types.ts';
 import { Bound } from './bound.ts';
 import { ExactSearch } from './exact-search.ts';
-import { capacity, chooseFloor, exactMasses } from './floor.ts';
+import { chooseFloor, exactMasses } from './floor.ts';
 import { localSearch } from './local-search.ts';
 import { longestCuts } from './longest.ts';
 import { measureCut } from './objective.ts';
@@ -53,13 +53,13 @@ export async function cutTree(tree: Edges, settings: CutSettings, pace: Pace): P
   const { k, criterion } = settings;
   const size = tree.lengths.length + 1;
   const unit = unitOf(tree.lengths.at(-1) ?? 0);
-  const lengths = tree.lengths.map((length) => length / unit);
+  const lengths = divide(tree.lengths, unit);
   const masses = exactMasses(size, settings.masses);
   const rooted = rootTree(tree);
   await pace.step(0.1);
-  const floor = await chooseFloor(rooted, masses, k, settings.minClusterSize, pace.part(0.1, 0.2));
+  const { floor, slack } = await chooseFloor(rooted, masses, k, settings.minClusterSize, pace.part(0.1, 0.2));
   const skeleton = contract(rooted, lengths, masses, floor);
-  const goal = { k, slack: capacity(rooted, masses, floor) - k };
+  const goal = { k, slack };
   await pace.step(0.2);
 
   let nodes: readonly number[] = [];
@@ -90,12 +90,18 @@ export async function cutTree(tree: Edges, settings: CutSettings, pace: Pace): P
   };
 }
 
-/** Ample for a proof on a small job. Any other gets a few hundredths of a second. */
+/** Ample for a proof on a small job. Any other gets about a hundredth of a second. */
 function defaultBudget(size: number, k: number): number {
-  return size <= 500 && k <= 5 ? 100_000_000 : 500_000;
+  return size <= 500 && k <= 5 ? 200_000_000 : 500_000;
 }
 
 /** A power of two near the longest edge: dividing by it rounds nothing, and then no sum overflows. */
 function unitOf(longest: number): number {
   return 2 ** Math.min(1023, Math.max(-1022, Math.floor(Math.log2(longest))));
+}
+
+function divide(values: Float64Array, unit: number): Float64Array {
+  const scaled = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) scaled[i] = values[i] / unit;
+  return scaled;
 }

@@ -5,7 +5,7 @@ import { meanLength, measureCut, ROUNDING } from './objective.ts';
 import type { Skeleton } from './skeleton.ts';
 
 /** What a merge of two regions counts as, before any of its states. */
-const STEPS_A_MERGE = 32;
+const STEPS_A_MERGE = 128;
 const STEPS_BETWEEN_PAUSES = 20_000;
 
 interface Table extends Region {
@@ -43,6 +43,7 @@ export class ExactSearch {
   /** True if the search ended within its budget, which proves `cuts` the best. */
   async run(pace: Pace): Promise<boolean> {
     const { size, parent } = this.skeleton;
+    if ((size - 1) * STEPS_A_MERGE > this.budget) return false;
     // In reverse preorder, the regions that wait for more children form a stack.
     const waiting: Table[] = [];
     const take = (node: number): Table =>

@@ -22,7 +22,7 @@ export function exactMasses(size: number, masses?: Float64Array): Masses {
  * The most groups of at least `floor` that the tree splits into. Going up from the leaves and closing a
  * group as soon as it is heavy enough is optimal. Any smaller number is possible too.
  */
-export function capacity({ upward, parent }: RootedTree, masses: Masses, floor: number): number {
+function capacity({ upward, parent }: RootedTree, masses: Masses, floor: number): number {
   const open = masses.each.slice();
   let closed = 0;
   for (let i = 0; i < upward.length; i++) {
@@ -30,19 +30,23 @@ export function capacity({ upward, parent }: RootedTree, masses: Masses, floor: 
     if (open[vertex] >= floor) closed++;
     else open[parent[vertex]] += open[vertex];
   }
-  return open[0] >= floor ? closed + 1 : closed;
+  return closed;
 }
 
-/** The caller's floor, or else max(1, floor(n/(5k))) lowered to the greatest that the tree can meet. */
+/**
+ * The caller's floor, or else max(1, floor(n/(5k))) lowered to the greatest that the tree can meet, and how
+ * many more groups than k it allows.
+ */
 export async function chooseFloor(
   tree: RootedTree,
   masses: Masses,
   k: number,
   asked: number | undefined,
   pace: Pace,
-): Promise<number> {
+): Promise<{ floor: number; slack: number }> {
   const wanted = asked ?? Math.max(1, Math.floor(masses.total / (5 * k)));
-  if (capacity(tree, masses, wanted) >= k) return wanted;
+  const slack = capacity(tree, masses, wanted) - k;
+  if (slack >= 0) return { floor: wanted, slack };
 
   let met = 0;
   let unmet = Math.min(wanted, Math.floor(masses.total) + 1);
@@ -53,7 +57,7 @@ export async function chooseFloor(
     else unmet = middle;
     if (pace.due) await pace.step();
   }
-  if (asked === undefined) return met;
+  if (asked === undefined) return { floor: met, slack: capacity(tree, masses, met) - k };
   throw invalid(
     `minClusterSize ${asked} is too large to cut this tree into ${k} clusters; the greatest possible is ${met}`,
   );

@@ -1,3 +1,6 @@
+/** Storing a state takes about as long as this many comparisons. */
+const STEPS_A_STATE = 16;
+
 /** A set of cuts, as a tree that shares its parts with other sets. */
 export type Trail = null | number | readonly [Trail, Trail];
 
@@ -32,7 +35,7 @@ export function cutsOf(trail: Trail): number[] {
  * mass only the lower hull of (length, cost) matters, and only over the slopes that m can reach.
  */
 export class Frontier {
-  /** States compared so far. */
+  /** The work so far, where comparing two states is one step. */
   steps = 0;
   private readonly byEdges: (State[] | undefined)[];
   private filled: number[] = [];
@@ -71,6 +74,7 @@ export class Frontier {
         rivals.pop();
       }
     }
+    this.steps += STEPS_A_STATE;
     rivals.push({ edges, length, mass, cost, trail: joinTrails(a.trail, b.trail) });
   }
 

@@ -11,7 +11,7 @@ import type { Skeleton } from './skeleton.ts';
 const PASSES = 100;
 const BASE_WORK = 10_000_000;
 /** Kicks stop at this much work, or after this many a cut in a row that found nothing. */
-const KICK_WORK = 1_500_000;
+const KICK_WORK = 750_000;
 const IDLE_KICKS = 20;
 const LARGEST_KICK = 3;
 

@@ -50,16 +50,25 @@ export class Scanner {
 
   /** Scans the group whose topmost node is `head`, and returns its best split. */
   scan(head: number): Split {
-    this.collect(head);
-    const { members, gain, massBelow, edgesBelow, lengthBelow } = this;
+    this.border = [];
+    this.count = this.collect(head);
+    this.work += this.count + this.border.length;
+    this.sumUpwards();
+    this.mean = meanLength(this.lengthBelow[head], this.edgesBelow[head]);
+    const node = this.priceCuts(head);
+    return node > 0 ? { node, gain: this.gain[node] } : NO_SPLIT;
+  }
+
+  /** Fills `gain`, and returns the member with the most, or 0 if none may be cut off. */
+  private priceCuts(head: number): number {
+    const { members, count, mean, gain, massBelow, edgesBelow, lengthBelow } = this;
     const { floor, length } = this.skeleton;
     const mass = massBelow[head];
     const edges = edgesBelow[head];
     const total = lengthBelow[head];
-    const mean = meanLength(total, edges);
     let best = 0;
     let bestGain = -Infinity;
-    for (let i = 1; i < this.count; i++) {
+    for (let i = 1; i < count; i++) {
       const node = members[i];
       if (massBelow[node] < floor || mass - massBelow[node] < floor) {
         gain[node] = -Infinity;
@@ -73,18 +82,17 @@ export class Scanner {
         bestGain = gain[node];
       }
     }
-    this.mean = mean;
-    return { node: best, gain: bestGain };
+    return best;
   }
 
-  private collect(head: number): void {
-    const { isCut, members, massBelow, edgesBelow, lengthBelow } = this;
-    const { parent, end, length, mass, innerEdges, innerLength } = this.skeleton;
-    this.border = [];
+  /** Fills `members` and `border`, starts the sums, and returns the number of members. */
+  private collect(head: number): number {
+    const { isCut, members, border, massBelow, edgesBelow, lengthBelow } = this;
+    const { end, mass, innerEdges, innerLength } = this.skeleton;
     let count = 0;
     for (let node = head, stop = end[head]; node < stop; ) {
       if (isCut[node] && node !== head) {
-        this.border.push(node);
+        border.push(node);
         node = end[node];
         continue;
       }
@@ -93,14 +101,18 @@ export class Scanner {
       lengthBelow[node] = innerLength[node];
       members[count++] = node++;
     }
-    for (let i = count - 1; i > 0; i--) {
+    return count;
+  }
+
+  private sumUpwards(): void {
+    const { members, massBelow, edgesBelow, lengthBelow } = this;
+    const { parent, length } = this.skeleton;
+    for (let i = this.count - 1; i > 0; i--) {
       const node = members[i];
       const above = parent[node];
       massBelow[above] += massBelow[node];
       edgesBelow[above] += edgesBelow[node] + 1;
       lengthBelow[above] += lengthBelow[node] + length[node];
     }
-    this.count = count;
-    this.work += count + this.border.length;
   }
 }

@@ -38,7 +38,7 @@ export function contract(tree: RootedTree, lengths: Float64Array, masses: Masses
   const nextChild = new Int32Array(size).fill(1);
 
   mass[0] = masses.each[0];
-  for (let i = tree.upward.length - 1; i >= 0; i--) {
+  for (let i = tree.upward.length - 2; i >= 0; i--) {
     const vertex = tree.upward[i];
     const e = tree.edge[vertex];
     const above = nodeOf[tree.parent[vertex]];
@@ -75,7 +75,7 @@ function findKept(
   const below = masses.each.slice();
   const kept = new Uint8Array(below.length);
   const nodesBelow = new Int32Array(below.length);
-  for (let i = 0; i < upward.length; i++) {
+  for (let i = 0; i < upward.length - 1; i++) {
     const vertex = upward[i];
     if (below[vertex] >= floor && masses.total - below[vertex] >= floor) kept[vertex] = 1;
     below[parent[vertex]] += below[vertex];
