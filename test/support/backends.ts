@@ -2,11 +2,12 @@ import { expect } from 'vitest';
 import * as forel from '../../src/index.ts';
 import { onGpu } from './browser.ts';
 
+const functions = { ...forel };
 const context = await forel.createContext({ backend: 'cpu' });
 
 /** Calls a public function on the CPU backend; the last argument is its options. */
 export function onCpu(name, ...args) {
-  return forel[name](...args.slice(0, -1), { ...args.at(-1), context });
+  return functions[name](...args.slice(0, -1), { ...args.at(-1), context });
 }
 
 export const BACKENDS = [
