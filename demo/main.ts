@@ -12,7 +12,7 @@ const progress = byId('progress', HTMLProgressElement);
 const error = byId('error', HTMLElement);
 const backend = byId('backend', HTMLSelectElement);
 
-const showScene = createPlot(byId('plot', HTMLCanvasElement));
+const showScene = createPlot(byId('plot', HTMLCanvasElement), byId('show-far', HTMLInputElement));
 const methodForm = createMethodForm(run);
 const sourceForm = createSourceForm(runNewSource);
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { chooseProjection } from '../demo/data/projection.ts';
-import { framing } from '../demo/plot/framing.ts';
+import { framing, viewsOf } from '../demo/plot/framing.ts';
 import { markOf } from '../demo/plot/marks.ts';
 
 function project(rows: number[][], columns: string[]): number[] {
@@ -26,8 +26,17 @@ describe('the projection', () => {
 
   test('draws equal rows in the middle of the canvas', () => {
     const positions = Float64Array.from(project(Array(2).fill([1, 2, 3]), ['a', 'b', 'c']));
-    expect(Array.from(framing(positions, 400, 200)(positions))).toEqual([200, 100, 200, 100]);
+    expect(Array.from(framing(viewsOf(positions).whole, 400, 200)(positions))).toEqual([200, 100, 200, 100]);
   });
+});
+
+test('the bulk has a view of its own only when a far point would shrink it', () => {
+  const positions = new Float64Array(200).map((_, at) => at >> 1);
+  expect(viewsOf(positions).bulk).toBeUndefined();
+  const { whole, bulk } = viewsOf(positions.with(198, 1e6));
+  expect(whole[0]).toEqual({ middle: 5e5, half: 5e5 });
+  expect(bulk?.[0].middle).toBe(49.5);
+  expect(bulk?.[0].half).toSatisfy((half: number) => half > 49.5 && half < 60);
 });
 
 test('noise and the first 28 clusters each have a mark of their own', () => {

@@ -39,7 +39,7 @@ afterAll(async () => {
 });
 
 async function settled(): Promise<void> {
-  await page.waitForSelector('main[aria-busy="false"]', { timeout: 0 });
+  await page.waitForSelector('main[aria-busy="false"]', { timeout: 90_000 });
 }
 
 function useFreshPages(): void {
@@ -128,7 +128,7 @@ describe('with WebGPU', () => {
       return { vendor: info.vendor, isFallbackAdapter: info.isFallbackAdapter };
     });
     const backend = await fact('Backend');
-    expect(backend).toMatch(isFallbackAdapter ? /^WebGPU in software/ : /^WebGPU/);
+    expect(backend).toMatch(isFallbackAdapter ? /^WebGPU, software adapter/ : /^WebGPU/);
     expect(backend.toLowerCase()).toContain(vendor);
   });
 
@@ -182,6 +182,21 @@ describe('with WebGPU', () => {
     await enter('#option-k', '5');
     expect(await text('#error')).toMatch(/k must be .*not 5/);
     expect(await sizes()).toEqual([2, 2]);
+  });
+
+  test('frames the bulk of the points, and zooms out to a far one on request', async () => {
+    expect(await (await page.$('#show-far'))?.isVisible()).toBe(false);
+    await openFile(
+      'far.csv',
+      `x\n${Array.from({ length: 99 }, (_, row) => Math.sqrt(row)).join('\n')}\n1e4\n`,
+    );
+    await enter('#option-k', '2');
+    await page.click('summary');
+    await enter('#option-minClusterSize', '1');
+    expect(await sizes()).toEqual([99, 1]);
+    const close = await picture();
+    await page.click('#show-far');
+    expect((await picture()) === close).toBe(false);
   });
 
   test('keeps the result and its tree after a bad file', async () => {

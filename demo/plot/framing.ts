@@ -1,24 +1,44 @@
-const MARGIN = 28;
-
-/** The middle and half the extent of one axis. Halving first keeps huge values finite. */
-function extent(positions: Float64Array, axis: number): { middle: number; half: number } {
-  let low = Infinity;
-  let high = -Infinity;
-  for (let at = axis; at < positions.length; at += 2) {
-    low = Math.min(low, positions[at]);
-    high = Math.max(high, positions[at]);
-  }
-  return { middle: low / 2 + high / 2, half: high / 2 - low / 2 };
+/** A range as its middle and half its length, which stay finite where a full length would overflow. */
+interface Extent {
+  middle: number;
+  half: number;
 }
 
-/** Returns a map to pixels that centres `positions`, on one scale for both axes so that lengths are true. */
-export function framing(
-  positions: Float64Array,
-  width: number,
-  height: number,
-): (points: Float64Array) => Float64Array {
-  const x = extent(positions, 0);
-  const y = extent(positions, 1);
+/** The part of the plane to show. */
+export type View = [x: Extent, y: Extent];
+
+const MARGIN = 28;
+/** The share of the points, at each end of an axis, that may count as far. */
+const FAR_SHARE = 0.015;
+/** Far points are worth leaving out only when the rest then grow by this factor. */
+const LEAST_GAIN = 2;
+/** Room around the bulk, for the points at its fringe that are not far at all. */
+const FRINGE = 1.125;
+
+function extent(sorted: Float64Array, skip: number): Extent {
+  const low = sorted[skip];
+  const high = sorted[sorted.length - 1 - skip];
+  return { middle: low / 2 + high / 2, half: (high / 2 - low / 2) * (skip > 0 ? FRINGE : 1) };
+}
+
+function reach([x, y]: View): number {
+  return Math.max(x.half, y.half);
+}
+
+/** The view of all points, and one of their bulk if a few far ones would shrink it to a speck. */
+export function viewsOf(positions: Float64Array): { whole: View; bulk?: View } {
+  const rows = positions.length / 2;
+  const [xs, ys] = [0, 1].map((axis) =>
+    new Float64Array(rows).map((_, row) => positions[2 * row + axis]).sort(),
+  );
+  const skip = Math.floor(FAR_SHARE * rows);
+  const whole: View = [extent(xs, 0), extent(ys, 0)];
+  const bulk: View = [extent(xs, skip), extent(ys, skip)];
+  return reach(bulk) > 0 && reach(whole) > LEAST_GAIN * reach(bulk) ? { whole, bulk } : { whole };
+}
+
+/** Returns a map to pixels that centres the view, on one scale for both axes so that lengths are true. */
+export function framing([x, y]: View, width: number, height: number): (points: Float64Array) => Float64Array {
   const unitsPerPixel = Math.max(x.half / (width / 2 - MARGIN), y.half / (height / 2 - MARGIN)) || 1;
   return (points) =>
     points.map((value, at) =>

@@ -1,4 +1,4 @@
-import { framing } from './framing.ts';
+import { framing, type View } from './framing.ts';
 import { fillMark, markOf } from './marks.ts';
 import type { Scene } from './scene.ts';
 
@@ -92,7 +92,7 @@ function paintCenters(surface: Surface, centers: Float64Array): void {
   }
 }
 
-export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
+export function paint(canvas: HTMLCanvasElement, scene: Scene, view: View): void {
   const { clientWidth: width, clientHeight: height } = canvas;
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(height * devicePixelRatio);
@@ -101,7 +101,7 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
   pen.scale(devicePixelRatio, devicePixelRatio);
 
   const style = getComputedStyle(canvas);
-  const toPixels = framing(scene.positions, width, height);
+  const toPixels = framing(view, width, height);
   const roomPerPoint = Math.sqrt((width * height) / scene.labels.length);
   const surface: Surface = {
     pen,

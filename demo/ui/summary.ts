@@ -37,7 +37,7 @@ function timeFact(stages: Stage[]): Fact {
 
 function backendFact({ backend, adapter, fallback }: Engine): Fact {
   if (backend === 'webgpu') {
-    return ['Backend', adapter?.software ? 'WebGPU in software, not on a GPU' : 'WebGPU', adapter?.name];
+    return ['Backend', adapter?.software ? 'WebGPU, software adapter' : 'WebGPU', adapter?.name];
   }
   return ['Backend', fallback ? 'CPU, as WebGPU is unavailable' : 'CPU', fallback];
 }
