@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
 import { ForelError } from '../../errors.ts';
 
@@ -10,34 +11,43 @@ const OFFLINE = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-/** Headless Chrome reaches a Linux GPU only through Vulkan. The last flag keeps SwiftShader where there is none. */
-const LINUX_GPU = [
-  '--use-angle=vulkan',
-  '--enable-features=Vulkan',
-  '--disable-vulkan-surface',
-  '--enable-unsafe-swiftshader',
-];
-
-function flags(): string[] {
-  return [
-    '--enable-unsafe-webgpu',
-    ...OFFLINE,
-    ...(process.platform === 'linux' ? LINUX_GPU : []),
-    // Chrome refuses to start its sandbox as root. Everyone else keeps it.
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-  ];
-}
+/**
+ * Headless Chrome reaches a Linux GPU only with these, but without a Vulkan driver they leave it no adapter
+ * at all. `--enable-unsafe-swiftshader` is no cure: beside them it sends the GPU process into a busy loop.
+ */
+const VULKAN = ['--use-angle=vulkan', '--enable-features=Vulkan', '--disable-vulkan-surface'];
+const LINUX_GPU_DEVICES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
 
 /** A call may run for hours, and watching the network would copy every transfer through the protocol. */
 export const CONNECTION = { protocolTimeout: 0, networkEnabled: false } as const;
 
-/** Starts headless Chrome with WebGPU on. `options.args` follow the usual flags, and so override them. */
-export async function launchChrome(executablePath: string, options: LaunchOptions = {}): Promise<Browser> {
+async function launch(executablePath: string, options: LaunchOptions, gpuFlags: string[]): Promise<Browser> {
+  // Chrome refuses to start its sandbox as root. Everyone else keeps it.
+  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const args = ['--enable-unsafe-webgpu', ...OFFLINE, ...gpuFlags, ...sandbox, ...(options.args ?? [])];
   try {
-    const args = [...flags(), ...(options.args ?? [])];
     return await puppeteer.launch({ ...CONNECTION, ...options, executablePath, headless: true, args });
   } catch (cause) {
     const reason = (cause as Error).message.trim();
     throw new ForelError('unavailable', `${executablePath} did not start: ${reason}`, { cause });
   }
+}
+
+async function hasAdapter(browser: Browser): Promise<boolean> {
+  const page = await browser.newPage();
+  // WebGPU needs a secure page, which about:blank is not.
+  await page.goto('chrome://version');
+  const found = await page.evaluate(async () => (await navigator.gpu.requestAdapter()) !== null);
+  await page.close();
+  return found;
+}
+
+/** Starts headless Chrome with WebGPU on. `options.args` follow the usual flags, and so override them. */
+export async function launchChrome(executablePath: string, options: LaunchOptions = {}): Promise<Browser> {
+  if (LINUX_GPU_DEVICES.some((device) => existsSync(device))) {
+    const browser = await launch(executablePath, options, VULKAN);
+    if (await hasAdapter(browser).catch(() => false)) return browser;
+    await browser.close();
+  }
+  return launch(executablePath, options, []);
 }
