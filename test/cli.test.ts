@@ -1,0 +1,290 @@
+/** Tests of the built command, which `npm test` builds first. */
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { METHODS } from '../src/catalog/methods.ts';
+import { findChrome } from '../src/cli/chrome/find.ts';
+import { kebabCase } from '../src/cli/options.ts';
+
+const COMMAND = resolve('dist/cli.js');
+const SAMPLE = resolve('samples/rings.csv');
+const folder = mkdtempSync(join(tmpdir(), 'forel-'));
+
+afterAll(() => rmSync(folder, { recursive: true }));
+
+type Child = ChildProcess & { stdout: Readable; stderr: Readable };
+
+function start(args: string[], env?: NodeJS.ProcessEnv, nodeArgs: string[] = []): Child {
+  const child = spawn(process.execPath, [...nodeArgs, COMMAND, ...args], {
+    cwd: folder,
+    env: { ...process.env, ...env },
+  });
+  onTestFinished(() => void child.kill());
+  return child;
+}
+
+async function finish(child: Child): Promise<{ status: number | null; out: string; err: string }> {
+  const [out, err, [status]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ]);
+  return { status, out, err };
+}
+
+function forel(...args: string[]): ReturnType<typeof finish> {
+  return finish(start(args));
+}
+
+function file(name: string, content: string, mode?: number): string {
+  writeFileSync(join(folder, name), content, { mode });
+  return join(folder, name);
+}
+
+/** A program that only records that it was started in Chrome's place. */
+function tripwire(name: string): { chrome: string; started(): boolean } {
+  const chrome = file(name, '#!/bin/sh\n: > "$0.started"\nexit 1\n', 0o755);
+  return { chrome, started: () => existsSync(`${chrome}.started`) };
+}
+
+/** Rows that take the CPU many seconds. */
+function longJob(): string {
+  const row = (i: number): string =>
+    Array.from({ length: 24 }, (_, c) => Math.sin(i * i + c * i).toFixed(4)).join();
+  return file('long.csv', Array.from({ length: 30_000 }, (_, i) => row(i + 1)).join('\n'));
+}
+
+const gappy = file('gappy.csv', 'name,x\na,0\nb,NA\nc,3\nd,10\ne,12\n');
+
+describe('results', () => {
+  it('recovers the rings of the sample, with the same bytes on both backends', async () => {
+    const cpu = await forel('tree-cut', SAMPLE, '-k', '3', '--backend', 'cpu');
+    const gpu = await forel('tree-cut', SAMPLE, '-k', '3', '--backend', 'webgpu', '--out', 'rings.csv');
+    expect(gpu).toEqual({ status: 0, out: '', err: expect.stringMatching(/Running on WebGPU: \w/) });
+    expect(readFileSync(join(folder, 'rings.csv'), 'utf8')).toBe(cpu.out);
+    expect(cpu.out.replace(/,(cluster|\d)$/gm, '')).toBe(readFileSync(SAMPLE, 'utf8'));
+    const pairs = new Set(cpu.out.match(/[a-z ]+,\d$/gm));
+    expect([...pairs].map((pair) => pair.at(-1))).toEqual(['0', '1', '2']);
+  });
+
+  it('keeps a row with a missing value, and reports it', async () => {
+    expect(await forel('tree-cut', gappy, '-k', '2')).toEqual({
+      status: 0,
+      out: 'name,x,cluster\na,0,0\nb,NA,\nc,3,0\nd,10,1\ne,12,1\n',
+      err: expect.stringContaining('Skipped 1 of 5 rows'),
+    });
+  });
+
+  it("passes on the method's options, and gives one line of JSON", async () => {
+    const line = file('line.csv', 'x\n0\n3\nNA\n7\n9\n');
+    const args = [
+      'tree-cut',
+      line,
+      '-k',
+      '2',
+      '--json',
+      '--min-cluster-size',
+      '1',
+      '--search-budget',
+      'Infinity',
+    ];
+    const { out } = await forel(...args, '--backend', 'webgpu');
+    expect(out).toMatch(/^.+\n$/);
+    expect(JSON.parse(out)).toMatchObject({
+      labels: [0, 1, null, 1, 1],
+      sizes: [1, 3],
+      optimal: true,
+      backend: 'webgpu',
+      run: {
+        columns: ['x'],
+        skippedRows: [2],
+        adapter: { name: expect.any(String), software: expect.any(Boolean) },
+      },
+    });
+    expect(JSON.parse((await forel(...args, '--criterion', 'longest')).out).labels).toEqual([
+      0,
+      0,
+      null,
+      1,
+      1,
+    ]);
+  });
+
+  it("numbers a tree's ends by the file's rows", async () => {
+    const { out } = await forel('spanning-tree', gappy);
+    expect(JSON.parse(out)).toMatchObject({ from: [3, 0, 2], to: [4, 2, 3], lengths: [2, 3, 7] });
+  });
+
+  it('measures to a second file, matching its columns by name', async () => {
+    const here = file('here.csv', 'lon,lat\n179.9,0\n');
+    const there = file('there.csv', 'lat,lon\n0,-179.9\n0,179.9\n');
+    const { out } = await forel('distances', here, '--to', there, '--metric', 'haversine');
+    expect(JSON.parse(out)).toMatchObject({ rows: 1, columns: 2, data: [expect.closeTo(22_239, 0), 0] });
+  });
+
+  it('takes a quadratic form, and a column with a comma in its name', async () => {
+    const plane = file('plane.csv', '"x, mm",y,z\n0,0,5\n1,4,9\n');
+    const metric = '{"quadratic":[[9,0],[0,1]]}';
+    const { out } = await forel(
+      'spanning-tree',
+      plane,
+      '--metric',
+      metric,
+      '--columns',
+      'x, mm',
+      '--columns',
+      'y',
+    );
+    expect(JSON.parse(out).lengths).toEqual([5]);
+  });
+
+  it('writes a matrix of many pieces as valid JSON', async () => {
+    expect(JSON.parse((await forel('distances', SAMPLE, '--backend', 'cpu')).out).data).toHaveLength(
+      600 * 600,
+    );
+  });
+
+  it.each(METHODS)('explains each option of $name', async ({ name, options }) => {
+    const { status, out } = await forel(kebabCase(name), '--help');
+    expect(status).toBe(0);
+    for (const option of [...options, { name: 'metric' }])
+      expect(out).toContain(`--${kebabCase(option.name)}`);
+  });
+});
+
+describe('bad input', () => {
+  const { chrome, started } = tripwire('unwanted-chrome');
+
+  it.each([
+    [[gappy], '-k'],
+    [[gappy, '-k', '2.5'], '2.5'],
+    [[gappy, '-k', '5'], 'at most the number of rows, 4'],
+    [[gappy, '-k', '2', '--radius', '1'], '--radius'],
+    [[gappy, '-k', '2', '--metric', 'manhattan'], 'manhattan'],
+    [[gappy, '-k', '2', '--columns', 'z'], 'no column "z"'],
+    [[gappy, '-k', '2', '--out', 'absent/out.csv'], 'cannot write'],
+    [[gappy, '-k', '2', '--chrome', 'absent/chrome'], 'names no program'],
+    [['absent.csv', '-k', '2'], 'absent.csv: no such file'],
+    [[file('word.csv', 'x\n1\ntwo\n3\n'), '-k', '2'], 'line 3, column "x"'],
+    [
+      [file('pole.csv', 'lat,lon\n,1\n0,0\n120,0\n'), '-k', '2', '--metric', 'haversine'],
+      'pole.csv: line 4 has latitude 120',
+    ],
+  ])('exits with 2, starting and writing nothing: case %#', async (args, message) => {
+    const run = await forel(
+      'tree-cut',
+      '--backend',
+      'webgpu',
+      '--chrome',
+      chrome,
+      '--out',
+      'never.csv',
+      ...args,
+    );
+    expect(run).toEqual({ status: 2, out: '', err: expect.stringContaining(message) });
+    expect(existsSync(join(folder, 'never.csv'))).toBe(false);
+    expect(started()).toBe(false);
+  });
+
+  it('never writes over the input, by any name', async () => {
+    const input = file('precious.csv', 'x\n1\n5\n');
+    symlinkSync(input, join(folder, 'link.csv'));
+    expect((await forel('tree-cut', input, '-k', '2', '--out', 'link.csv')).status).toBe(2);
+    expect((await forel('distances', gappy, '--to', input, '--out', './precious.csv')).status).toBe(2);
+    expect(readFileSync(input, 'utf8')).toBe('x\n1\n5\n');
+  });
+});
+
+describe('the browser', () => {
+  it('is not started for a small job', async () => {
+    const { chrome, started } = tripwire('idle-chrome');
+    const { out } = await forel('tree-cut', gappy, '-k', '2', '--json', '--chrome', chrome);
+    expect(JSON.parse(out).backend).toBe('cpu');
+    expect(started()).toBe(false);
+  });
+
+  it('fails the run if it is asked for and does not start', async () => {
+    const { chrome } = tripwire('broken-chrome');
+    const run = await forel('tree-cut', gappy, '-k', '2', '--backend', 'webgpu', '--chrome', chrome);
+    expect(run).toEqual({ status: 1, out: '', err: expect.stringContaining('did not start') });
+  });
+
+  it('may be absent, unless WebGPU is asked for', async () => {
+    // Posing as Windows with no program folders hides the browsers at fixed paths.
+    const bare = file('bare.mjs', "Object.defineProperty(process, 'platform', { value: 'win32' });");
+    const env = { PATH: folder, CHROME_PATH: '', PUPPETEER_CACHE_DIR: folder };
+    const run = (backend: string) =>
+      finish(start(['tree-cut', gappy, '-k', '2', '--backend', backend], env, ['--import', bare]));
+    expect(await run('auto')).toMatchObject({
+      status: 0,
+      err: expect.stringMatching(/no browser.*on the CPU/s),
+    });
+    expect(await run('webgpu')).toEqual({ status: 1, out: '', err: expect.stringContaining('--chrome') });
+  });
+
+  it('marks a software adapter, and refuses it on request', async () => {
+    const args = [
+      'tree-cut',
+      gappy,
+      '-k',
+      '2',
+      '--chrome-arg=--use-angle=swiftshader',
+      '--chrome-arg=--use-webgpu-adapter=swiftshader',
+    ];
+    expect((await forel(...args, '--backend', 'webgpu')).err).toContain('a software adapter');
+    expect(await forel(...args, '--require-hardware')).toEqual({
+      status: 1,
+      out: '',
+      err: expect.stringContaining('software'),
+    });
+  });
+
+  it('goes with its profile on Ctrl-C, and no output is left', async () => {
+    const scratch = join(folder, 'scratch');
+    mkdirSync(scratch);
+    const chrome = file(
+      'watched-chrome',
+      `#!/bin/sh\necho $$ > "$0.pid"\nexec "${await findChrome()}" "$@"\n`,
+      0o755,
+    );
+    const args = [
+      'tree-cut',
+      longJob(),
+      '-k',
+      '2',
+      '--backend',
+      'webgpu',
+      '--chrome',
+      chrome,
+      '--out',
+      'scratch/out.csv',
+    ];
+    const child = start(args, { TMPDIR: scratch });
+    child.stderr.on('data', (chunk) => String(chunk).includes('Running on WebGPU') && child.kill('SIGINT'));
+    expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
+    expect(() => process.kill(Number(readFileSync(`${chrome}.pid`, 'utf8')), 0)).toThrow('ESRCH');
+    expect(readdirSync(scratch)).toEqual([]);
+  });
+});
+
+it('stops quietly when its reader leaves', async () => {
+  const child = start(['distances', SAMPLE, '--backend', 'cpu']);
+  child.stdout.once('data', () => child.stdout.destroy());
+  const [err, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  expect(status).toBe(0);
+  expect(err).toMatch(/Ran on the CPU\.\n$/);
+});
