@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
 import { ForelError } from '../../errors.ts';
 
@@ -13,10 +14,11 @@ const OFFLINE = [
 
 /**
  * Headless Chrome reaches a Linux GPU only with these, but without a Vulkan driver they leave it no adapter
- * at all. `--enable-unsafe-swiftshader` is no cure: beside them it sends the GPU process into a busy loop.
+ * at all, or send its GPU process into a busy loop, even with `--enable-unsafe-swiftshader`.
  */
 const VULKAN = ['--use-angle=vulkan', '--enable-features=Vulkan', '--disable-vulkan-surface'];
-const LINUX_GPU_DEVICES = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg'];
+const LINUX_GPU_DEVICES = ['/dev/dri/renderD128', '/dev/nvidiactl', '/dev/dxg'];
+const ADAPTER_WAIT_MS = 8000;
 
 /** A call may run for hours, and watching the network would copy every transfer through the protocol. */
 export const CONNECTION = { protocolTimeout: 0, networkEnabled: false } as const;
@@ -46,7 +48,8 @@ async function hasAdapter(browser: Browser): Promise<boolean> {
 export async function launchChrome(executablePath: string, options: LaunchOptions = {}): Promise<Browser> {
   if (LINUX_GPU_DEVICES.some((device) => existsSync(device))) {
     const browser = await launch(executablePath, options, VULKAN);
-    if (await hasAdapter(browser).catch(() => false)) return browser;
+    const probe = hasAdapter(browser).catch(() => false);
+    if (await Promise.race([probe, delay(ADAPTER_WAIT_MS, false, { ref: false })])) return browser;
     await browser.close();
   }
   return launch(executablePath, options, []);
