@@ -1,4 +1,6 @@
+export { assign } from './assign';
 export { openLists, scanAll, scanTree, setQueries, setTargets, sortLists } from './nearest';
+export { markSphere } from './sphere';
 export { squaredChords } from './squares';
 
 /** The first byte that the host may use. */

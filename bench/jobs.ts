@@ -20,7 +20,42 @@ function tree(workload: Workload, size: number): Job {
   };
 }
 
+function kmeans(workload: Workload, size: number, k: number): Job {
+  return {
+    name: `k-means k=${k}`,
+    workload,
+    size,
+    prepare(points) {
+      const init = { ...points, data: points.data.slice(0, k * points.dimensions) };
+      return (context) => forel.kmeans(points, { init, maxIterations: 20, context });
+    },
+  };
+}
+
+function spheres(workload: Workload, size: number, radius: number): Job {
+  const name = `FOREL R=${radius}`;
+  return { name, workload, size, prepare: (points) => (context) => forel.forel(points, { radius, context }) };
+}
+
+function twoStages(size: number): Job {
+  const prepare: Job['prepare'] = (points) => (context) => forel.forelTree(points, { k: 10, context });
+  return { name: 'forelTree k=10', workload: 'plane', size, prepare };
+}
+
 export const JOBS: Job[] = [
+  kmeans('table', 50_000, 64),
+  kmeans('embeddings', 20_000, 100),
+  {
+    name: 'k-means defaults k=50',
+    workload: 'table',
+    size: 20_000,
+    prepare: (points) => (context) => forel.kmeans(points, { k: 50, context }),
+  },
+  spheres('plane', 100_000, 25),
+  spheres('plane', 100_000, 0.4),
+  spheres('table', 20_000, 8),
+  twoStages(100_000),
+  twoStages(1_000_000),
   tree('plane', 10_000),
   tree('plane', 50_000),
   tree('plane', 100_000),

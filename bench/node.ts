@@ -34,6 +34,7 @@ async function measure(call: Call, context: Context): Promise<{ answer: object; 
     pairs.toExponential(2),
     readBacks,
     (peakBytes / 1e6).toFixed(0),
+    'iterations' in answer ? answer.iterations : '',
   ];
   return { answer, figures: cells.map((cell) => String(cell).padStart(11)).join('') };
 }
@@ -46,7 +47,7 @@ for (const backend of values.backends.split(',') as ('cpu' | 'webgpu')[]) {
   contexts.push(context);
 }
 
-const HEADS = ['first ms', 'warm ms', 'pairs', 'read-backs', 'peak MB'];
+const HEADS = ['first ms', 'warm ms', 'pairs', 'read-backs', 'peak MB', 'iterations'];
 console.log(' '.repeat(48) + HEADS.map((head) => head.padStart(11)).join(''));
 for (const job of JOBS) {
   const title = `${job.name}, ${job.workload}, ${job.size}`;

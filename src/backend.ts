@@ -1,4 +1,5 @@
 import type { Pace } from './call/pace.ts';
+import type { Terms } from './structures/exact-sums.ts';
 import type { BackendName } from './types.ts';
 
 /** Points are stored in runs of this many, coordinate by coordinate, so that both backends load vectors. */
@@ -33,6 +34,11 @@ export interface Targets {
   boxes?: Float32Array;
 }
 
+/** The leaves of the targets' box tree, or 0 if they have none. */
+export function leavesOf({ points, boxes }: Targets): number {
+  return (boxes?.length ?? 0) / (4 * points.dimensions + 2);
+}
+
 /**
  * Asks for each query's `count` targets of least key, among the groups other than its own.
  * With squared chord s and traits a and b, the key is max(s, a, b), or s / (a + b) under `ward`.
@@ -65,6 +71,82 @@ export interface Search {
   release(): void;
 }
 
+/** The error bound of `Frame`: a kernel's chord c from point p is within `relative`·c + `slack[p]`. */
+export interface Bounded extends Packed {
+  relative: number;
+  slack: Float64Array;
+}
+
+/** A verdict where the bound allows three centres or more. */
+export const UNCLEAR = -1;
+/** Where it allows just centres a and b, both under `PAIR`, the verdict is -2 - (a·`PAIR` + b). */
+export const PAIR = 2 ** 15;
+
+export interface Assignment {
+  /** Each point's nearest centre, or a negative verdict for a close call. */
+  verdicts: Int32Array;
+  /** What `addTerms` gives, by centre, for the points that are not close calls. */
+  sums: Float64Array;
+}
+
+/** Points held for passes against changing centres. */
+export interface Assigner {
+  /** Squared chords: a row for each of a few centres, `padded(size)` wide. */
+  squaredChords(centers: Packed): Promise<Float32Array>;
+  /** One read-back. The result is the caller's to change. */
+  assign(centers: Packed, pace: Pace): Promise<Assignment>;
+  release(): void;
+}
+
+/** A sphere of `radius` over points that are each free (owner 0) or owned by one sphere. */
+export interface SphereField extends Targets {
+  radius: number;
+  /** A point within `bandBase` + `bandScale`·|centre| of the surface is a close call. */
+  bandBase: number;
+  bandScale: number;
+  /** For guessing later moves: masses, and the order in which free points start spheres. */
+  weights: Float32Array;
+  seeds: Int32Array;
+  /** If centres lie on a sphere themselves: its centre and radius. */
+  globe?: { origin: Float64Array; radius: number };
+}
+
+export interface SpherePlace {
+  /** Its number, from 1. */
+  sphere: number;
+  center: Float64Array;
+  /** How far it has just moved, or -1 when it is new. */
+  shift: number;
+  /** For guessing later moves: its points' mean and mass, and the first seed that may be free. */
+  mean: Float64Array;
+  mass: number;
+  cursor: number;
+}
+
+/** Flags of an event, which is 4·point + flags. */
+export const CHANGED = 1;
+export const CLOSE_CALL = 2;
+
+/** One marking: each free or own point within the radius of `center` became the sphere's, and the others free. */
+export interface SphereMove {
+  sphere: number;
+  center: Float32Array;
+  band: number;
+  /** Every point that entered or left, and every close call. */
+  events: Int32Array;
+}
+
+export interface SphereRoller {
+  /**
+   * Marks from `place`, then may go on with FOREL by its own float32 guesses, for at most `most` moves in all.
+   * The host replays them, and keeps those that it finds right.
+   */
+  roll(place: SpherePlace, most: number): Promise<SphereMove[]>;
+  /** Undoes wrong guesses, from pairs of a point and its true owner. */
+  correct(owners: Int32Array): void;
+  release(): void;
+}
+
 /**
  * The seam between methods and hardware, open for one call. Operations compute in float32, in any order
  * of summation; `Frame` bounds their error, and the host settles whatever that bound leaves open.
@@ -77,6 +159,9 @@ export interface Backend {
    */
   squaredChords(a: Packed, b: Packed): Promise<Float32Array>;
   search(targets: Targets): Search;
+  /** `terms` has a row for each point; without it nothing is summed. */
+  assigner(points: Bounded, mostCenters: number, terms?: Terms): Assigner;
+  spheres(field: SphereField): SphereRoller;
   /** Frees all that the call allocated. */
   close(): void;
 }

@@ -21,7 +21,7 @@ export interface Edges {
   lengths: Float64Array;
 }
 
-export interface SpanningTree extends Edges {
+export interface SpanningTree extends Edges, Origin {
   backend: BackendName;
 }
 
@@ -30,3 +30,24 @@ export interface Adapter {
   /** Whether it is emulated on the CPU, as SwiftShader and lavapipe are. */
   software: boolean;
 }
+
+/** What `predict` needs to know of how a result was made. */
+export interface Origin {
+  /** The function that made it. */
+  method: string;
+  metric: Metric;
+}
+
+export interface Iterated {
+  iterations: number;
+  /** False if `maxIterations` stopped it. */
+  converged: boolean;
+}
+
+export interface Centered {
+  /** One row a cluster, row-major, in the caller's units. */
+  centers: Float64Array;
+}
+
+/** Gets each step of a method as it happens. The method waits for a promise that it returns. */
+export type StepListener<Step> = (step: Step) => unknown;

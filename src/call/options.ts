@@ -42,3 +42,12 @@ export function oneOf<const T>(name: string, value: unknown, choices: readonly T
   if (choices.includes(value as T)) return value as T;
   return refuse(name, `one of ${choices.map(show).join(', ')}`, value);
 }
+
+export function readSeed(value: unknown): number {
+  if (value === undefined) return 0;
+  return Number.isSafeInteger(value) ? (value as number) : refuse('seed', 'a whole number', value);
+}
+
+export function readMaxIterations(value: unknown): number {
+  return value === undefined ? 300 : wholeNumber('maxIterations', value, 1);
+}

@@ -10,7 +10,15 @@ type Routine = (...addressesAndNumbers: number[]) => number;
 
 /** The exports of `assembly/index.ts`. */
 type Exports = { memory: WebAssembly.Memory; heapBase: WebAssembly.Global } & Record<
-  'openLists' | 'scanAll' | 'scanTree' | 'setQueries' | 'setTargets' | 'sortLists' | 'squaredChords',
+  | 'assign'
+  | 'markSphere'
+  | 'openLists'
+  | 'scanAll'
+  | 'scanTree'
+  | 'setQueries'
+  | 'setTargets'
+  | 'sortLists'
+  | 'squaredChords',
   Routine
 >;
 

@@ -1,4 +1,4 @@
-import { LANES, padded, type Search, type Targets } from '../backend.ts';
+import { LANES, leavesOf, padded, type Search, type Targets } from '../backend.ts';
 import type { Machine } from './machine.ts';
 
 /** Queries that share each run of targets while it is in the first-level cache. */
@@ -35,7 +35,7 @@ export function search(machine: Machine, { points, boxes }: Targets): Search {
       for (let first = 0; first < queries.size; first += QUERY_BLOCK) {
         const end = Math.min(queries.size, first + QUERY_BLOCK);
         if (boxes) {
-          work.pairs += LANES * code.scanTree(first, end, boxesAt, boxes.length / (4 * dimensions + 2));
+          work.pairs += LANES * code.scanTree(first, end, boxesAt, leavesOf({ points, boxes }));
         } else {
           for (let run = 0; run < runs; run += runsInSlice) {
             if (run > 0) await pace.step();

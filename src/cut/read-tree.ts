@@ -3,7 +3,7 @@ import { isList } from '../space/points.ts';
 import { pick } from '../structures/arrays.ts';
 import { orderBy } from '../structures/sort.ts';
 import { UnionFind } from '../structures/union-find.ts';
-import type { BackendName, Edges } from '../types.ts';
+import type { BackendName, Edges, Metric } from '../types.ts';
 
 /** A tree on the vertices 0..n-1, as n-1 edges in any order: a `spanningTree` result, or one's own. */
 export interface Tree {
@@ -11,6 +11,7 @@ export interface Tree {
   to: ArrayLike<number>;
   lengths: ArrayLike<number>;
   backend?: BackendName;
+  metric?: Metric;
 }
 
 /** Whether the input is meant as a tree, be it a valid one or not. */

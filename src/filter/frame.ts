@@ -1,4 +1,5 @@
-import { LANES, offsetOf, type Packed, padded } from '../backend.ts';
+import { type Bounded, LANES, offsetOf, padded } from '../backend.ts';
+import { invalid } from '../errors.ts';
 import { unitScale } from '../space/euclidean.ts';
 import type { Geometry } from '../space/geometry.ts';
 import type { Matrix } from '../space/points.ts';
@@ -8,12 +9,9 @@ import type { Space } from '../space/space.ts';
 const UNIT = 2 ** -24;
 /** Coordinates are scaled to about this, which leaves room above for sums of squares and far more below. */
 const EXTENT = 2 ** 32;
+/** The same for float64 squares. */
+const SQUARE_EXTENT = 2 ** 488;
 const SAMPLE = 31;
-
-/** Packed points, and each one's share of the error bound. */
-export interface Placed extends Packed {
-  slack: Float64Array;
-}
 
 /** Each column's median over a sample, halved. One outlier would drag a mean away from every point. */
 function halfCenter({ size, width, values }: Matrix): Float64Array {
@@ -56,6 +54,8 @@ export class Frame {
   /** The bound on a chord computed in float64 from `place`, relative to it and to the norm of one end. */
   readonly fine: number;
   readonly floor: number;
+  /** The power of two by which `square` scales coordinates. */
+  readonly squareScale: number;
   private readonly geometry: Geometry;
   private readonly center: Float64Array;
   private readonly scale: number;
@@ -67,7 +67,10 @@ export class Frame {
     this.geometry = geometry;
     this.dimensions = vectors.width;
     this.center = halfCenter(vectors);
-    const extent = Math.max(...spaces.map((space) => halfExtent(space.vectors, this.center)));
+    const extent = geometry.spherical
+      ? 1
+      : Math.max(...spaces.map((space) => halfExtent(space.vectors, this.center)));
+    this.squareScale = unitScale(Math.max(extent, 1e-150)) * SQUARE_EXTENT;
     this.scale = unitScale(Math.max(extent, 1e-280)) * EXTENT;
     this.chordScale = 2 * (geometry.transform?.scale ?? 1);
     this.fine = 4 * geometry.error;
@@ -83,6 +86,29 @@ export class Frame {
   /** A chord between placed points, in the geometry's units. */
   unscale(chord: number): number {
     return (chord / this.scale) * this.chordScale;
+  }
+
+  /** A float64 squared chord, scaled so that neither it nor a sum of them leaves the range. */
+  square(a: Space, i: number, b: Space, j: number): number {
+    return this.geometry.square(a.rows, i, b.rows, j, this.squareScale);
+  }
+
+  /** The chord between placed points that a `square` stands for. */
+  chordOf(square: number): number {
+    return Math.sqrt(square) * (this.scale / 2 / this.squareScale);
+  }
+
+  /** A sum of `square`s, times `factor`, in the geometry's units. `name` is for the error if it overflows. */
+  report(name: string, sum: number, factor = 1): number {
+    const unit = this.chordScale / 2 / this.squareScale;
+    const value = sum * unit * factor * unit;
+    if (!Number.isFinite(value)) throw invalid(`the ${name} overflows float64; rescale the points`);
+    return value;
+  }
+
+  /** The error that a placed point of this norm brings to its chords. */
+  slackAt(norm: number): number {
+    return norm * (2.01 * UNIT + this.fine) + this.floor;
   }
 
   /** The least that the true chord can be, given a kernel's. */
@@ -106,6 +132,12 @@ export class Frame {
     return Math.sqrt(squares);
   }
 
+  /** Where the unit sphere lies in this frame, if the vectors are on it. */
+  globe(): { origin: Float64Array; radius: number } | undefined {
+    if (!this.geometry.spherical) return undefined;
+    return { origin: this.center.map((half) => -half * this.scale), radius: this.scale / 2 };
+  }
+
   /** The float64 positions of `rows`, row-major. */
   placeAll(vectors: Matrix, rows: Int32Array): Matrix {
     const width = this.dimensions;
@@ -119,16 +151,16 @@ export class Frame {
   }
 
   /** The given rows, or all, as kernels read them. */
-  pack(vectors: Matrix, rows?: Int32Array): Placed {
+  pack(vectors: Matrix, rows?: Int32Array): Bounded {
     const { dimensions } = this;
     const size = rows ? rows.length : vectors.size;
     const values = new Float32Array(padded(size) * dimensions);
     const slack = new Float64Array(size);
     const point = new Float64Array(dimensions);
     for (let p = 0; p < size; p++) {
-      slack[p] = this.place(vectors, rows ? rows[p] : p, point) * (2.01 * UNIT + this.fine) + this.floor;
+      slack[p] = this.slackAt(this.place(vectors, rows ? rows[p] : p, point));
       for (let c = 0, at = offsetOf(p, dimensions); c < dimensions; c++) values[at + c * LANES] = point[c];
     }
-    return { size, dimensions, values, slack };
+    return { size, dimensions, values, slack, relative: this.relative };
   }
 }

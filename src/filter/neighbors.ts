@@ -1,19 +1,22 @@
-import { ABSENT, FAR, type Nearest, type Packed, padded, type Search } from '../backend.ts';
+import {
+  ABSENT,
+  type Bounded,
+  FAR,
+  leavesOf,
+  type Nearest,
+  type Packed,
+  padded,
+  type Search,
+} from '../backend.ts';
 import type { Run } from '../call/run.ts';
 import type { Matrix } from '../space/points.ts';
-import { pick } from '../structures/arrays.ts';
-import { buildBoxTree, commonGroup, summarize } from '../structures/box-tree.ts';
-import { createRandom, shuffle } from '../structures/random.ts';
-import type { Frame, Placed } from './frame.ts';
+import { commonGroup, summarize } from '../structures/box-tree.ts';
+import { type Arranged, arrange } from './arrange.ts';
+import type { Frame } from './frame.ts';
 import { pickPacked } from './packed.ts';
 
 /** The group of a query that may find every target. */
-const OUTSIDE = 2 ** 31 - 1;
-
-/** Whether boxes rule out enough to beat comparing all pairs. */
-export function boxesHelp(size: number, dimensions: number): boolean {
-  return dimensions <= Math.max(4, Math.log2(size) - 5);
-}
+export const OUTSIDE = 2 ** 31 - 1;
 
 /** What a search knows of each target. See `NearestRequest`. */
 export interface Tags {
@@ -28,28 +31,22 @@ export class Neighbors {
   readonly vectors: Matrix;
   /** The row at each position. */
   readonly rows: Int32Array;
-  readonly points: Placed;
+  readonly points: Bounded;
   /** 0 when searches compare all pairs. */
   readonly leaves: number;
   private readonly search: Search;
 
-  private constructor(frame: Frame, vectors: Matrix, rows: Int32Array, run: Run, boxes?: Float32Array) {
+  private constructor(frame: Frame, vectors: Matrix, { rows, points, boxes }: Arranged, run: Run) {
     this.frame = frame;
     this.vectors = vectors;
     this.rows = rows;
-    this.points = frame.pack(vectors, rows);
-    this.leaves = boxes ? boxes.length / (4 * frame.dimensions + 2) : 0;
-    this.search = run.backend.search({ points: this.points, boxes });
+    this.points = points;
+    this.leaves = leavesOf({ points, boxes });
+    this.search = run.backend.search({ points, boxes });
   }
 
   static async of(frame: Frame, vectors: Matrix, rows: Int32Array, run: Run): Promise<Neighbors> {
-    if (!boxesHelp(rows.length, frame.dimensions)) {
-      // In a sorted file every next row could be a new nearest, and each costs a heap insertion.
-      return new Neighbors(frame, vectors, shuffle(rows.slice(), createRandom(0)), run);
-    }
-    const { order, boxes } = await buildBoxTree(frame.placeAll(vectors, rows), run.pace);
-    // Rounding keeps order, so these boxes hold the rounded points exactly.
-    return new Neighbors(frame, vectors, pick(rows, order), run, new Float32Array(boxes));
+    return new Neighbors(frame, vectors, await arrange(frame, vectors, rows, run.pace), run);
   }
 
   /**

@@ -1,13 +1,15 @@
 import { type CallOptions, checkOptions, perform, type Run } from '../call/run.ts';
 import { invalid } from '../errors.ts';
+import { boxesHelp } from '../filter/arrange.ts';
 import { Frame } from '../filter/frame.ts';
-import { boxesHelp, Neighbors } from '../filter/neighbors.ts';
+import { Neighbors } from '../filter/neighbors.ts';
 import { boruvka, type EdgeSink } from '../settle/boruvka.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import { pick } from '../structures/arrays.ts';
 import { orderBy } from '../structures/sort.ts';
 import type { Edges, Metric, Points, SpanningTree } from '../types.ts';
+import { originOf } from './origin.ts';
 
 export interface SpanningTreeOptions extends CallOptions {
   metric?: Metric;
@@ -52,5 +54,6 @@ export async function buildTree(space: Space, run: Run): Promise<Edges> {
 export async function spanningTree(points: Points, options: SpanningTreeOptions = {}): Promise<SpanningTree> {
   checkOptions('spanningTree', options, ['metric']);
   const space = readSpace(points, options.metric);
-  return perform(options, treeCost(space), (run) => buildTree(space, run));
+  const origin = originOf('spanningTree', options.metric);
+  return perform(options, treeCost(space), async (run) => ({ ...origin, ...(await buildTree(space, run)) }));
 }

@@ -5,7 +5,8 @@ import { isTree, readTree, type Tree } from '../cut/read-tree.ts';
 import { invalid } from '../errors.ts';
 import { readSpace } from '../space/space.ts';
 import { pick } from '../structures/arrays.ts';
-import type { Clustering, Metric, Points } from '../types.ts';
+import type { Clustering, Metric, Origin, Points } from '../types.ts';
+import { originOf } from './origin.ts';
 import { buildTree, treeCost } from './spanning-tree.ts';
 
 export interface TreeCutOptions extends CallOptions {
@@ -21,7 +22,7 @@ export interface TreeCutOptions extends CallOptions {
   metric?: Metric;
 }
 
-export interface TreeCut extends Clustering, Cut {}
+export interface TreeCut extends Clustering, Cut, Origin {}
 
 /**
  * Blekher and Kelbert's clustering: remove k-1 edges of the minimum spanning tree so that
@@ -33,11 +34,12 @@ export async function treeCut(input: Points | Tree, options: TreeCutOptions): Pr
   checkOptions('treeCut', options, ['k', 'minClusterSize', 'criterion', 'searchBudget', 'metric']);
   if (isTree(input)) return cutGivenTree(input, options);
   const space = readSpace(input, options.metric);
+  const origin = originOf('treeCut', options.metric);
   const settings = readSettings(options, space.size);
   checkFloorFits(settings, space.size);
   return perform(options, treeCost(space), async (run) => {
     const tree = await buildTree(space, part(run, 0, 0.9));
-    return cutTree(tree, settings, run.pace.part(0.9, 1));
+    return { ...origin, ...(await cutTree(tree, settings, run.pace.part(0.9, 1))) };
   });
 }
 
@@ -46,12 +48,13 @@ async function cutGivenTree(tree: Tree, options: TreeCutOptions): Promise<TreeCu
     throw invalid('treeCut takes no metric with a tree, which has its lengths');
   const { edges, original } = readTree(tree);
   const { backend = 'cpu' } = tree;
+  const origin = originOf('treeCut', tree.metric);
   const settings = readSettings(options, original.length + 1);
   const cut = await perform(options, 0, (run) => cutTree(edges, settings, run.pace));
-  return { ...cut, cuts: pick(original, cut.cuts).sort(), backend };
+  return { ...origin, ...cut, cuts: pick(original, cut.cuts).sort(), backend };
 }
 
-function readSettings(options: TreeCutOptions, rows: number): CutSettings {
+export function readSettings(options: TreeCutOptions, rows: number): CutSettings {
   const { minClusterSize, searchBudget } = options;
   const k = rowCount('k', options.k, rows);
   if (minClusterSize !== undefined) wholeNumber('minClusterSize', minClusterSize, 1);

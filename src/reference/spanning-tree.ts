@@ -1,11 +1,11 @@
 import { invalid } from '../errors.ts';
-import type { Metric, Points, SpanningTree } from '../types.ts';
+import type { Edges, Metric, Points } from '../types.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
 import { measureOf } from './metrics.ts';
 import { readRows } from './rows.ts';
 
 /** Kruskal's tree: go through all edges, shortest first, and keep each one that joins two components. */
-export function spanningTree(points: Points, options: { metric?: Metric } = {}): SpanningTree {
+export function spanningTree(points: Points, options: { metric?: Metric } = {}): Edges {
   const { size, edges } = completeGraph(points, options.metric);
   let component = Array.from({ length: size }, (_, vertex) => vertex);
   const kept: Edge[] = [];
@@ -23,7 +23,7 @@ export function spanningTree(points: Points, options: { metric?: Metric } = {}):
  * Blekher and Kelbert's dual construction: go through all edges, longest first, and drop each one that
  * leaves the graph connected. It gives Kruskal's tree, in time that grows as n⁴.
  */
-export function dualSpanningTree(points: Points, options: { metric?: Metric } = {}): SpanningTree {
+export function dualSpanningTree(points: Points, options: { metric?: Metric } = {}): Edges {
   const { size, edges } = completeGraph(points, options.metric);
   let kept = edges;
   for (const edge of edges.toReversed()) {
@@ -46,13 +46,12 @@ function completeGraph(points: Points, metric?: Metric): { size: number; edges: 
   return { size: rows.length, edges: edges.sort(compareEdges) };
 }
 
-function toTree(edges: Edge[]): SpanningTree {
+function toTree(edges: Edge[]): Edges {
   const endless = edges.find((edge) => edge.length === Infinity);
   if (endless) throw invalid(`the length between rows ${endless.from} and ${endless.to} overflows`);
   return {
     from: Int32Array.from(edges, (edge) => edge.from),
     to: Int32Array.from(edges, (edge) => edge.to),
     lengths: Float64Array.from(edges, (edge) => edge.length),
-    backend: 'cpu',
   };
 }

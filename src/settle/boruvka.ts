@@ -1,9 +1,9 @@
 import { part, type Run } from '../call/run.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
 import type { Space } from '../space/space.ts';
-import { identity } from '../structures/arrays.ts';
+import { identity, where } from '../structures/arrays.ts';
 import { UnionFind } from '../structures/union-find.ts';
-import { ExactSearch } from './exact-search.ts';
+import { Settler } from './settler.ts';
 
 /** Candidates kept for each point, and asked for when they all tie. */
 const KEPT = 8;
@@ -22,6 +22,7 @@ export type EdgeSink = (from: number, to: number, length: number) => void;
 class Boruvka {
   private readonly space: Space;
   private readonly index: Neighbors;
+  private readonly settler: Settler;
   private readonly size: number;
   private readonly candidates: Int32Array;
   private readonly chords: Float32Array;
@@ -36,12 +37,12 @@ class Boruvka {
   private groups: Int32Array;
   /** The largest component sits each round out: the others' edges join it anyway. */
   private resting = -1;
-  private exact?: ExactSearch;
 
   constructor(space: Space, index: Neighbors) {
     const size = index.rows.length;
     this.space = space;
     this.index = index;
+    this.settler = new Settler(index);
     this.size = size;
     this.candidates = new Int32Array(size * KEPT);
     this.chords = new Float32Array(size * KEPT);
@@ -107,22 +108,15 @@ class Boruvka {
   }
 
   private openPoints(): Int32Array {
-    const open = new Int32Array(this.size);
-    let count = 0;
-    for (let p = 0; p < this.size; p++) if (this.isOpen(p)) open[count++] = p;
-    return open.subarray(0, count);
-  }
-
-  /** Searches reach past what this round needs, so that the bound they leave serves later ones. */
-  private limits(points: Int32Array): (query: number) => number {
-    return (query) => 2 * (this.reach[this.groups[points[query]]] + this.index.points.slack[points[query]]);
+    return where(this.size, (p) => this.isOpen(p));
   }
 
   private async list(points: Int32Array, run: Run, limited: boolean): Promise<void> {
     if (points.length === 0) return;
     const { index, candidates, chords, groups } = this;
-    const limits = limited ? this.limits(points) : undefined;
-    const { targets, keys } = await index.find(points, KEPT, { groups }, run, limits);
+    // Searches reach past what this round needs, so that the bound they leave serves later ones.
+    const limit = (i: number): number => 2 * (this.reach[groups[points[i]]] + index.points.slack[points[i]]);
+    const { targets, keys } = await index.find(points, KEPT, { groups }, run, limited ? limit : undefined);
     for (let i = 0; i < points.length; i++) {
       const p = points[i];
       for (let slot = 0; slot < KEPT; slot++) {
@@ -176,41 +170,16 @@ class Boruvka {
       }
     }
     const open = this.openPoints();
-    // A longer list breaks ties, but cannot help where float32 is too coarse.
-    const tied = open.filter((p) => 100 * slack[p] < reach[groups[p]]);
-    const settled = tied.length > 0 ? await this.breakTies(tied, run) : new Set();
-    const unclear = open.filter((p) => !settled.has(p));
-    if (unclear.length > 0) await this.searchExactly(unclear, run);
-  }
-
-  private async breakTies(points: Int32Array, run: Run): Promise<Set<number>> {
-    const { index, groups, reach } = this;
-    const settled = new Set<number>();
-    const { targets, keys } = await index.find(points, ON_TIES, { groups }, run, this.limits(points));
-    points.forEach((p, i) => {
-      for (let at = i * ON_TIES; at < (i + 1) * ON_TIES; at++) {
-        if (index.frame.lower(Math.sqrt(keys[at]), index.points.slack[p]) > reach[groups[p]]) {
-          settled.add(p);
-          return;
-        }
-        if (targets[at] >= 0) this.offer(p, targets[at]);
-      }
-    });
-    return settled;
-  }
-
-  private async searchExactly(points: Int32Array, { pace }: Run): Promise<void> {
-    const { index, groups, reach } = this;
-    this.exact ??= await ExactSearch.of(index, pace);
-    this.exact.regroup(groups);
-    for (let i = 0; i < points.length; i++) {
-      const p = points[i];
-      this.exact.around(index.vectors, index.rows[p], groups[p], reach[groups[p]], (q) => {
-        this.offer(p, q);
-        return reach[groups[p]];
-      });
-      if (i % 64 === 0) await pace.step();
-    }
+    const visit = (p: number, q: number): number => {
+      this.offer(p, q);
+      return reach[groups[p]];
+    };
+    await this.settler.fromPositions(
+      open,
+      { groups },
+      { count: ON_TIES, begin: (p) => reach[groups[p]], visit },
+      run,
+    );
   }
 }
 

@@ -9,7 +9,7 @@ function largestMagnitude(vector: Float64Array): number {
 }
 
 /** Scales to length 1; false for a zero vector. The first division makes parallel rows equal. */
-export function toUnit(vector: Float64Array): boolean {
+function toUnit(vector: Float64Array): boolean {
   const largest = largestMagnitude(vector);
   if (largest === 0) return false;
   let squares = 0;
@@ -49,6 +49,7 @@ export function cosine(width: number, centered: boolean): Geometry {
       }
     },
     length: (a, i, b, j) => Math.min(2, squaredDistance(a, i, b, j) / 2),
+    centerRow: (mean) => (toUnit(mean) ? mean : undefined),
     toLength: (chord) => Math.min(2, (chord * chord) / 2),
     toChord: (length) => Math.sqrt(2 * length),
     floor: 1e-150,

@@ -31,16 +31,26 @@ export function squaredDistance(a: Matrix, i: number, b: Matrix, j: number): num
   return sum;
 }
 
+function square(a: Matrix, i: number, b: Matrix, j: number, scale: number): number {
+  const x = a.values;
+  const y = b.values;
+  const d = a.width;
+  // Shrinking before the difference and growing after it keeps both in range.
+  const before = Math.min(1, scale);
+  const after = Math.max(1, scale);
+  let sum = 0;
+  for (let p = i * d, q = j * d, end = p + d; p < end; p++, q++) {
+    const gap = (x[p] * before - y[q] * before) * after;
+    sum += gap * gap;
+  }
+  return sum;
+}
+
 function distance(a: Matrix, i: number, b: Matrix, j: number): number {
   const squares = squaredDistance(a, i, b, j);
   if (inRange(squares)) return Math.sqrt(squares);
   const scale = unitScale(largestGap(a, i, b, j));
-  let sum = 0;
-  for (let c = 0, d = a.width; c < d; c++) {
-    const gap = (a.values[i * d + c] - b.values[j * d + c]) * scale;
-    sum += gap * gap;
-  }
-  return Math.sqrt(sum) / scale;
+  return Math.sqrt(square(a, i, b, j, scale)) / scale;
 }
 
 /** sqrt(Σ (x - y)²). */
@@ -50,6 +60,8 @@ export function euclidean(width: number): Geometry {
     normalize() {},
     vectors: (rows) => rows,
     length: distance,
+    square,
+    centerRow: (mean) => mean,
     toLength: (chord) => chord,
     toChord: (length) => length,
     steepChord: Infinity,

@@ -15,6 +15,10 @@ export interface Geometry {
   transform?: { apply(vector: Float64Array): void; scale: number };
   /** The length between row `i` of `a` and row `j` of `b`. */
   length(a: Matrix, i: number, b: Matrix, j: number): number;
+  /** Their squared chord, in units of `transform.scale / scale`. `scale` is a power of two. */
+  square(a: Matrix, i: number, b: Matrix, j: number, scale: number): number;
+  /** The row at the centre for a mean of vectors, which it may overwrite. A zero mean has none on a sphere. */
+  centerRow(mean: Float64Array): Float64Array | undefined;
   toLength(chord: number): number;
   toChord(length: number): number;
   /** Above this chord, `toLength` magnifies relative errors more than fourfold. */

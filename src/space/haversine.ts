@@ -1,7 +1,7 @@
 import { invalid } from '../errors.ts';
 import type { Geometry } from './geometry.ts';
 import type { Matrix } from './points.ts';
-import { arcTangent, cosDegrees, sinDegrees } from './trigonometry.ts';
+import { arcTangent, cosDegrees, RADIANS, sinDegrees } from './trigonometry.ts';
 
 const EARTH_DIAMETER = 2 * 6_371_008.8;
 
@@ -31,17 +31,27 @@ function vectors({ size, values: rows }: Matrix): Matrix {
   return { size, width: 3, values };
 }
 
-function length({ values: a }: Matrix, i: number, { values: b }: Matrix, j: number): number {
+/** The squared sine of half the angle between two rows, or with `rest` its squared cosine. */
+function halfAngle({ values: a }: Matrix, i: number, { values: b }: Matrix, j: number, rest = false): number {
   const west = Math.min(a[2 * i + 1], b[2 * j + 1]);
   const east = Math.max(a[2 * i + 1], b[2 * j + 1]);
   // Measured from the date line, a short hop across it keeps its digits.
   const turn = east - west > 180 ? 180 - east + (west + 180) : east - west;
   const rings = cosDegrees(a[2 * i]) * cosDegrees(b[2 * j]);
-  const h = sinDegrees(Math.abs(a[2 * i] - b[2 * j]) / 2) ** 2 + rings * sinDegrees(turn / 2) ** 2;
-  // Near the antipode 1 - h cancels, so it comes from its own sum.
-  const rest =
-    h < 0.5 ? 1 - h : sinDegrees((a[2 * i] + b[2 * j]) / 2) ** 2 + rings * cosDegrees(turn / 2) ** 2;
+  if (rest) return sinDegrees((a[2 * i] + b[2 * j]) / 2) ** 2 + rings * cosDegrees(turn / 2) ** 2;
+  return sinDegrees(Math.abs(a[2 * i] - b[2 * j]) / 2) ** 2 + rings * sinDegrees(turn / 2) ** 2;
+}
+
+function length(a: Matrix, i: number, b: Matrix, j: number): number {
+  const h = halfAngle(a, i, b, j);
+  // Near the antipode 1 - h cancels.
+  const rest = h < 0.5 ? 1 - h : halfAngle(a, i, b, j, true);
   return EARTH_DIAMETER * arcTangent(Math.sqrt(h), Math.sqrt(rest));
+}
+
+function centerRow([x, y, z]: Float64Array): Float64Array | undefined {
+  if (x === 0 && y === 0 && z === 0) return undefined;
+  return Float64Array.of(arcTangent(z, Math.sqrt(x * x + y * y)) / RADIANS, arcTangent(y, x) / RADIANS);
 }
 
 /** The arc in metres, 2R·asin(sqrt(sin²(Δφ/2) + cos φ₁·cos φ₂·sin²(Δλ/2))). */
@@ -51,6 +61,8 @@ export function haversine(): Geometry {
     normalize,
     vectors,
     length,
+    square: (a, i, b, j, scale) => 4 * halfAngle(a, i, b, j) * scale * scale,
+    centerRow,
     toLength: (chord) => EARTH_DIAMETER * Math.asin(Math.min(1, chord / 2)),
     toChord: (arc) => 2 * Math.sin(Math.min(Math.PI / 2, arc / EARTH_DIAMETER)),
     steepChord: 1.96,

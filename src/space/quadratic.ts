@@ -63,7 +63,9 @@ export function quadratic(form: unknown, d: number): Geometry {
 
   const gaps = new Float64Array(d);
   const squares = (a: Matrix, i: number, b: Matrix, j: number, scale: number): number => {
-    for (let c = 0; c < d; c++) gaps[c] = (a.values[i * d + c] - b.values[j * d + c]) * scale;
+    const [before, after] = [Math.min(1, scale), Math.max(1, scale)];
+    for (let c = 0; c < d; c++)
+      gaps[c] = (a.values[i * d + c] * before - b.values[j * d + c] * before) * after;
     let sum = 0;
     for (let r = 0; r < d; r++) for (let c = 0; c < d; c++) sum += gaps[r] * q[r * d + c] * gaps[c];
     return sum;
@@ -73,6 +75,7 @@ export function quadratic(form: unknown, d: number): Geometry {
   return {
     ...plain,
     error,
+    square: squares,
     floor: plain.floor / Math.min(1, root),
     transform: {
       scale: 1 / root,
@@ -87,9 +90,7 @@ export function quadratic(form: unknown, d: number): Geometry {
     length(a, i, b, j) {
       const sum = squares(a, i, b, j, 1);
       if (inRange(sum)) return Math.sqrt(sum) / root;
-      const largest = largestGap(a, i, b, j);
-      if (largest === Infinity) return largest;
-      const scale = unitScale(largest);
+      const scale = unitScale(largestGap(a, i, b, j));
       return Math.sqrt(squares(a, i, b, j, scale)) / root / scale;
     },
   };

@@ -1,4 +1,5 @@
 import { invalid, show } from '../errors.ts';
+import { pick } from '../structures/arrays.ts';
 import { cosine } from './cosine.ts';
 import { euclidean } from './euclidean.ts';
 import type { Geometry } from './geometry.ts';
@@ -26,6 +27,17 @@ export class Space {
     return this.geometry.length(this.rows, i, other.rows, j);
   }
 
+  /** A space of these normalised rows, such as centres, under the same metric. */
+  with(values: Float64Array): Space {
+    const { width } = this.rows;
+    return new Space(this.geometry, { size: values.length / width, width, values });
+  }
+
+  /** A copy of the given rows. */
+  pick(rows: ArrayLike<number>): Space {
+    return this.with(pick(this.rows.values, rows, this.rows.width));
+  }
+
   /** More of the caller's points, under the same metric. */
   read(name: string, points: unknown): Space {
     const rows = readMatrix(name, points);
@@ -49,9 +61,9 @@ export function readGeometry(metric: unknown, width: number): Geometry {
   );
 }
 
-export function readSpace(points: unknown, metric: unknown): Space {
-  const rows = readMatrix('points', points);
+export function readSpace(points: unknown, metric: unknown, name = 'points'): Space {
+  const rows = readMatrix(name, points);
   const geometry = readGeometry(metric, rows.width);
-  geometry.normalize(rows, 'points');
+  geometry.normalize(rows, name);
   return new Space(geometry, rows);
 }

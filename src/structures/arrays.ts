@@ -15,3 +15,16 @@ export function pick<T extends Numbers>(values: T, rows: ArrayLike<number>, widt
   }
   return picked;
 }
+
+/** The indices below `size` that pass `test`. */
+export function where(size: number, test: (index: number) => boolean): Int32Array {
+  const passed = new Int32Array(size);
+  let count = 0;
+  for (let i = 0; i < size; i++) if (test(i)) passed[count++] = i;
+  return passed.subarray(0, count);
+}
+
+export function equal(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}

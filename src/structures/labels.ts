@@ -20,3 +20,15 @@ export function numberByFirstRow(
   }
   return { labels, sizes: countSizes(labels, count) };
 }
+
+/** The group ids in the order of their first rows. */
+export function groupsByFirstRow(groups: Int32Array, limit: number): Int32Array {
+  const seen = new Uint8Array(limit);
+  const order: number[] = [];
+  for (let i = 0; i < groups.length && order.length < limit; i++) {
+    if (groups[i] < 0 || seen[groups[i]]) continue;
+    seen[groups[i]] = 1;
+    order.push(groups[i]);
+  }
+  return Int32Array.from(order);
+}

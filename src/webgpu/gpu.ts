@@ -1,9 +1,11 @@
 import type { Backend, Work } from '../backend.ts';
 import { ForelError } from '../errors.ts';
 import type { Adapter } from '../types.ts';
+import { assigner } from './assigner.ts';
 import { Hardware } from './hardware.ts';
 import { search } from './search.ts';
 import { Session } from './session.ts';
+import { spheres } from './spheres.ts';
 import { squaredChords } from './squared-chords.ts';
 
 /** A connected device. */
@@ -67,6 +69,8 @@ export async function connect(source: Source, work: Work): Promise<Gpu> {
         name: 'webgpu',
         squaredChords: (a, b) => squaredChords(session, a, b),
         search: (targets) => search(session, targets),
+        assigner: (points, mostCenters, terms) => assigner(session, points, mostCenters, terms),
+        spheres: (field) => spheres(session, field),
         close: () => session.close(),
       };
     },

@@ -1,7 +1,7 @@
 import nearestAll from '../../shaders/nearest-all.wgsl';
 import nearestSort from '../../shaders/nearest-sort.wgsl';
 import nearestTree from '../../shaders/nearest-tree.wgsl';
-import { LANES, type NearestRequest, padded, type Search, type Targets } from '../backend.ts';
+import { LANES, leavesOf, type NearestRequest, padded, type Search, type Targets } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
 import { slicePacked, wholeRuns } from '../filter/packed.ts';
 import type { Session, Step } from './session.ts';
@@ -43,7 +43,7 @@ export function search(session: Session, { points, boxes }: Targets): Search {
   const shards = putShards(session, points);
   // The walk needs every target in one buffer.
   const tree = boxes && shards.length === 1 ? session.put('boxes', boxes) : undefined;
-  const leaves = (boxes?.length ?? 0) / (4 * dimensions + 2);
+  const leaves = leavesOf({ points, boxes });
   // Scattered loads make a pair in the walk about as dear as 8 in a block.
   const walkCost = (count: number): number =>
     8 * dimensions * Math.min(points.size, (32 + 4 * count) * 2 ** (dimensions / 1.5));

@@ -1,0 +1,163 @@
+// Guesses where FOREL's sphere goes next. One workgroup: after a move that changed something, each thread sums
+// one coordinate of a stripe of the points that entered or left; otherwise each looks at a stripe of the seeds.
+// Nothing here needs an error bound, since the host checks every centre.
+// include: lib/roll.wgsl
+
+struct Params {
+  size: u32,
+  dimensions: u32,
+  // The batch stops past this many events in all, or in one move.
+  mostEvents: u32,
+  mostInMove: u32,
+  bandBase: f32,
+  bandScale: f32,
+  // 0 unless centres lie on a globe. Its power is radius^2 - |origin|^2.
+  globeRadius: f32,
+  globePower: f32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(4) var<storage, read> points: array<f32>;
+@group(0) @binding(5) var<storage, read> weights: array<f32>;
+@group(0) @binding(6) var<storage, read> seeds: array<u32>;
+@group(0) @binding(7) var<storage, read> owners: array<u32>;
+@group(0) @binding(8) var<storage, read> events: array<u32>;
+
+const HALT = 0u;
+const GIVEN = 1u;
+const RECENTER = 2u;
+const RESEED = 3u;
+
+var<workgroup> chosen: u32;
+var<workgroup> freeSeed: atomic<u32>;
+var<workgroup> partial: array<f32, 64>;
+
+fn coordinate(point: u32, c: u32) -> f32 {
+  return points[((point / 16u) * params.dimensions + c) * 16u + point % 16u];
+}
+
+fn choose() -> u32 {
+  if (roll.count == 0u) {
+    return GIVEN;
+  }
+  let logged = atomicLoad(&roll.events);
+  if (roll.halted != 0u || logged > params.mostEvents || logged - roll.moves[roll.count - 1u].firstEvent > params.mostInMove) {
+    return HALT;
+  }
+  return select(RESEED, RECENTER, atomicLoad(&roll.changed) != 0u);
+}
+
+// Leaves in SCRATCH the change in the sum of offsets from the mean, and after it the change in mass.
+fn sumChanges(thread: u32) {
+  let d = params.dimensions;
+  let columns = min(64u, 2u << firstLeadingBit(d));
+  let end = atomicLoad(&roll.events);
+  for (var base = 0u; base <= d; base += columns) {
+    let c = base + thread % columns;
+    var sum = 0.0;
+    for (var e = roll.moves[roll.count - 1u].firstEvent + thread / columns; e < end && c <= d; e += 64u / columns) {
+      let point = events[e] >> 2u;
+      let weight = select(-weights[point], weights[point], owners[point] != 0u) * f32(events[e] & CHANGED);
+      sum += weight * select(coordinate(point, min(c, d - 1u)) - track[slot(MEAN, c)], 1.0, c == d);
+    }
+    partial[thread] = sum;
+    workgroupBarrier();
+    if (thread < columns && c <= d) {
+      for (var other = thread + columns; other < 64u; other += columns) {
+        sum += partial[other];
+      }
+      track[slot(SCRATCH, c)] = sum;
+    }
+    workgroupBarrier();
+  }
+}
+
+fn findSeed(thread: u32) {
+  for (var i = roll.cursor + thread; i < atomicLoad(&freeSeed); i += 64u) {
+    if (owners[seeds[i]] == 0u) {
+      atomicMin(&freeSeed, i);
+    }
+  }
+}
+
+fn recenter() -> bool {
+  let d = params.dimensions;
+  roll.mass += track[slot(SCRATCH, d)];
+  if (roll.mass < 1e-20f) {
+    return false;
+  }
+  // radius^2 - |mean - origin|^2, in a form that keeps its digits when the points cover little of the globe.
+  var depth = params.globePower;
+  for (var c = 0u; c < d; c++) {
+    let mean = track[slot(MEAN, c)] + track[slot(SCRATCH, c)] / roll.mass;
+    track[slot(MEAN, c)] = mean;
+    depth += mean * (2.0 * track[slot(ORIGIN, c)] - mean);
+  }
+  var lift = 0.0;
+  if (params.globeRadius > 0.0) {
+    let height = sqrt(max(1.0, params.globeRadius * params.globeRadius - depth));
+    lift = depth / (height * (height + params.globeRadius));
+  }
+  var squares = 1e-36f;
+  for (var c = 0u; c < d; c++) {
+    let mean = track[slot(MEAN, c)];
+    let x = mean + lift * (mean - track[slot(ORIGIN, c)]);
+    let gap = x - track[slot(CENTERS + roll.count - 1u, c)];
+    track[slot(CENTERS + roll.count, c)] = x;
+    squares += gap * gap;
+  }
+  roll.shift = sqrt(squares);
+  return true;
+}
+
+fn reseed() -> bool {
+  roll.cursor = atomicLoad(&freeSeed);
+  if (roll.cursor >= params.size) {
+    return false;
+  }
+  for (var c = 0u; c < params.dimensions; c++) {
+    let x = coordinate(seeds[roll.cursor], c);
+    track[slot(MEAN, c)] = x;
+    track[slot(CENTERS + roll.count, c)] = x;
+  }
+  roll.sphere++;
+  roll.mass = 0.0;
+  roll.shift = -1.0;
+  return true;
+}
+
+fn beginMove(action: u32) {
+  atomicStore(&roll.tiles, 0u);
+  atomicStore(&roll.changed, 0u);
+  if (action == HALT || (action == RECENTER && !recenter()) || (action == RESEED && !reseed())) {
+    roll.halted = 1u;
+    return;
+  }
+  var squares = 1e-36f;
+  for (var c = 0u; c < params.dimensions; c++) {
+    let x = track[slot(CENTERS + roll.count, c)];
+    squares += x * x;
+  }
+  roll.moves[roll.count] = Move(roll.sphere, params.bandBase + params.bandScale * sqrt(squares), atomicLoad(&roll.events));
+  roll.count++;
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(local_invocation_index) thread: u32) {
+  if (thread == 0u) {
+    chosen = choose();
+    atomicStore(&freeSeed, params.size);
+  }
+  let action = workgroupUniformLoad(&chosen);
+  if (action == RECENTER) {
+    sumChanges(thread);
+  } else if (action == RESEED) {
+    findSeed(thread);
+  }
+  workgroupBarrier();
+  storageBarrier();
+  if (thread == 0u) {
+    beginMove(action);
+    checkLoops();
+  }
+}

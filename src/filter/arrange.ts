@@ -1,0 +1,36 @@
+import type { Bounded, Targets } from '../backend.ts';
+import type { Pace } from '../call/pace.ts';
+import type { Matrix } from '../space/points.ts';
+import { pick } from '../structures/arrays.ts';
+import { buildBoxTree } from '../structures/box-tree.ts';
+import { createRandom, shuffle } from '../structures/random.ts';
+import type { Frame } from './frame.ts';
+
+export interface Arranged extends Targets {
+  points: Bounded;
+  /** The row at each position. */
+  rows: Int32Array;
+}
+
+/** Whether boxes rule out enough to beat comparing all pairs. */
+export function boxesHelp(size: number, dimensions: number): boolean {
+  return dimensions <= Math.max(4, Math.log2(size) - 5);
+}
+
+/** Packs rows in the order that searches like best, with boxes where they help. */
+export async function arrange(
+  frame: Frame,
+  vectors: Matrix,
+  given: Int32Array,
+  pace: Pace,
+): Promise<Arranged> {
+  if (!boxesHelp(given.length, frame.dimensions)) {
+    // In a sorted file every next row could be a new nearest, and each costs a heap insertion.
+    const rows = shuffle(given.slice(), createRandom(0));
+    return { rows, points: frame.pack(vectors, rows) };
+  }
+  const { order, boxes } = await buildBoxTree(frame.placeAll(vectors, given), pace);
+  const rows = pick(given, order);
+  // Rounding keeps order, so these boxes hold the rounded points exactly.
+  return { rows, points: frame.pack(vectors, rows), boxes: new Float32Array(boxes) };
+}

@@ -1,0 +1,119 @@
+import { nonNegative, oneOf, readMaxIterations, readSeed } from '../call/options.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../call/run.ts';
+import { rollSpheres, type SphereSettings, type Spheres } from '../centers/roll-spheres.ts';
+import { boxesHelp } from '../filter/arrange.ts';
+import { readSpace, type Space } from '../space/space.ts';
+import { readWeights, type Weights } from '../space/weights.ts';
+import { identity } from '../structures/arrays.ts';
+import { groupsByFirstRow, numberByFirstRow } from '../structures/labels.ts';
+import { createRandom, shuffle } from '../structures/random.ts';
+import type { Centered, Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
+import { originOf } from './origin.ts';
+
+export interface ForelStep {
+  /** Spheres removed before this one. */
+  sphere: number;
+  center: Float64Array;
+  radius: number;
+  /** The remaining rows inside it, and their Σ weight·(R² - d²). */
+  rows: Int32Array;
+  objective: number;
+}
+
+/** The options that `forel` and `forelTree` share. */
+export interface SphereOptions extends CallOptions {
+  /** Each sphere starts on the first remaining row (the default), or on a random one. */
+  start?: 'first' | 'random';
+  /** Moves allowed to one sphere. */
+  maxIterations?: number;
+  metric?: Metric;
+  weights?: ArrayLike<number>;
+  seed?: number;
+  onStep?: StepListener<ForelStep>;
+}
+
+export const SPHERE_OPTIONS = ['radius', 'start', 'maxIterations', 'metric', 'weights', 'seed', 'onStep'];
+
+export interface ForelOptions extends SphereOptions {
+  radius: number;
+}
+
+/** `iterations` counts the moves of all spheres. */
+export interface SphereClusters extends Omit<Clustering, 'backend'>, Centered, Iterated {
+  radius: number;
+  /** The clusters in the order of their removal. */
+  order: Int32Array;
+}
+
+export interface Forel extends SphereClusters, Clustering, Origin {}
+
+/** Checks the shared options, and gives the settings for any radius. */
+export function readSphereOptions(
+  space: Space,
+  weights: Weights | undefined,
+  options: SphereOptions,
+): (radius: number) => SphereSettings {
+  const { onStep } = options;
+  checkCallback('onStep', onStep);
+  const maxIterations = readMaxIterations(options.maxIterations);
+  const random = createRandom(readSeed(options.seed));
+  const seeds = identity(space.size);
+  if (oneOf('start', options.start, ['first', 'random']) === 'random') shuffle(seeds, random);
+  const masses = weights?.masses;
+  if (masses) {
+    // A row of weight 0 must not change the others' clusters, so it starts a sphere only after them.
+    const weightless = seeds.filter((row) => masses[row] === 0);
+    seeds.set(seeds.filter((row) => masses[row] > 0));
+    seeds.set(weightless, seeds.length - weightless.length);
+  }
+  return (radius) => {
+    const onMarked = (sphere: number, center: Space, rows: Int32Array): unknown => {
+      let objective = 0;
+      for (const row of rows) {
+        const weight = weights ? weights.masses[row] * weights.unit : 1;
+        if (weight > 0) objective += weight * (radius ** 2 - space.length(row, 0, center) ** 2);
+      }
+      return onStep?.({ sphere, center: center.rows.values.slice(), radius, rows, objective });
+    };
+    return { radius, masses, seeds, maxIterations, onMarked: onStep && onMarked };
+  };
+}
+
+/** The host replays every move, so a GPU pays only where each move scans many wide rows. */
+export function sphereCost({ vectors: { size, width } }: Space): number {
+  return boxesHelp(size, width) ? 0 : 200 * size * width;
+}
+
+export function sphereClusters(
+  { spheres, centers, iterations, converged }: Spheres,
+  radius: number,
+): SphereClusters {
+  const byFirstRow = groupsByFirstRow(spheres, centers.size);
+  const order = new Int32Array(centers.size);
+  for (let cluster = 0; cluster < order.length; cluster++) order[byFirstRow[cluster]] = cluster;
+  const { values } = centers.pick(byFirstRow).rows;
+  return {
+    ...numberByFirstRow(spheres, centers.size),
+    centers: values,
+    radius,
+    order,
+    iterations,
+    converged,
+  };
+}
+
+/**
+ * FOREL: put a sphere on a remaining row, and move it to the centroid of the remaining rows inside it until
+ * they stop changing. They form a cluster and leave. Each move raises Σ w·(R² - d²) over the rows inside.
+ */
+export async function forel(points: Points, options: ForelOptions): Promise<Forel> {
+  checkOptions('forel', options, SPHERE_OPTIONS);
+  const space = readSpace(points, options.metric);
+  const origin = originOf('forel', options.metric);
+  const radius = nonNegative('radius', options.radius);
+  const settings = readSphereOptions(space, readWeights(options.weights, space.size), options)(radius);
+  return perform(options, sphereCost(space), async (run) => ({
+    ...origin,
+    ...sphereClusters(await rollSpheres(space, settings, run), radius),
+  }));
+}

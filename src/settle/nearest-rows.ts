@@ -1,0 +1,76 @@
+import type { Run } from '../call/run.ts';
+import { Frame } from '../filter/frame.ts';
+import { Neighbors } from '../filter/neighbors.ts';
+import { findDuplicates } from '../space/duplicates.ts';
+import type { Space } from '../space/space.ts';
+import { identity } from '../structures/arrays.ts';
+import { type Seeker, Settler } from './settler.ts';
+
+/**
+ * For each query, the row of `targets` that `seek` picks, or -1. Of equal rows only the first is seen.
+ */
+async function pickRows(
+  targets: Space,
+  queries: Space,
+  run: Run,
+  seek: (frame: Frame, rows: Int32Array, found: Int32Array) => Seeker,
+): Promise<Int32Array> {
+  const found = new Int32Array(queries.size).fill(-1);
+  if (targets.size === 0 || queries.size === 0) return found;
+  const frame = new Frame(targets, queries);
+  const index = await Neighbors.of(frame, targets.vectors, findDuplicates(targets.rows).distinct, run);
+  await new Settler(index).fromRows(
+    queries.vectors,
+    identity(queries.size),
+    seek(frame, index.rows, found),
+    run,
+  );
+  index.release();
+  return found;
+}
+
+/** Each query's nearest row of `targets` within `radius`, the lowest on a tie, or -1. */
+export function nearestRows(targets: Space, queries: Space, radius: number, run: Run): Promise<Int32Array> {
+  return pickRows(targets, queries, run, (frame, rows, found) => {
+    let best = radius;
+    return {
+      count: 3,
+      begin(query) {
+        found[query] = -1;
+        best = radius;
+        return frame.toChord(radius);
+      },
+      visit(query, position) {
+        const row = rows[position];
+        const length = queries.length(query, row, targets);
+        if (length < best || (length === best && (found[query] < 0 || row < found[query]))) {
+          found[query] = row;
+          best = length;
+        }
+        return frame.toChord(best);
+      },
+    };
+  });
+}
+
+/** Each query's lowest row of `targets` within `radius`, or -1. */
+export function firstRowsWithin(
+  targets: Space,
+  queries: Space,
+  radius: number,
+  run: Run,
+): Promise<Int32Array> {
+  return pickRows(targets, queries, run, (frame, rows, found) => {
+    const reach = frame.toChord(radius);
+    return {
+      count: 8,
+      begin: () => reach,
+      visit(query, position) {
+        const row = rows[position];
+        const earlier = found[query] < 0 || row < found[query];
+        if (earlier && queries.length(query, row, targets) <= radius) found[query] = row;
+        return reach;
+      },
+    };
+  });
+}

@@ -1,0 +1,60 @@
+// Sums with no rounding, so that they depend on which rows were added and on nothing else. Every value is cut
+// into digits on one grid of binary places, and digits add as integers. shaders/move-sums.wgsl cuts the same way.
+
+const DIGIT_BITS = 28;
+const MASK = 2 ** DIGIT_BITS - 1;
+
+/** Rows of float64 values to be summed by column. */
+export interface Terms {
+  width: number;
+  /** The values' bits, low word first. */
+  words: Int32Array;
+  /** The least biased exponent among them, where the grid starts. */
+  lowest: number;
+  /** Digits in one column's sum. 2²⁴ rows of digits stay exact in a float64. */
+  places: number;
+}
+
+/** The least and greatest biased exponent of the values that are not zero. */
+function exponentRange(words: Int32Array): [number, number] {
+  let lowest = 2047;
+  let highest = 1;
+  for (let at = 0; at < words.length; at += 2) {
+    const exponent = (words[at + 1] >>> 20) & 2047;
+    if (exponent > highest) highest = exponent;
+    if (exponent < lowest && (words[at] | (words[at + 1] << 1)) !== 0) lowest = exponent;
+  }
+  return [Math.max(1, Math.min(lowest, highest)), highest];
+}
+
+export function termsOf(values: Float64Array, width: number): Terms {
+  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const [lowest, highest] = exponentRange(words);
+  return { width, words, lowest, places: Math.floor((highest - lowest) / DIGIT_BITS) + 3 };
+}
+
+/** What a digit in each place is worth. */
+export function placeValues({ lowest, places }: Terms): Float64Array {
+  return Float64Array.from({ length: places }, (_, place) => 2 ** (lowest - 1075 + DIGIT_BITS * place));
+}
+
+/** Adds a row (`sign` 1) to a group's sums, or takes it out (-1). Sums are by group, then column, then place. */
+export function addTerms(terms: Terms, row: number, sums: Float64Array, group: number, sign: number): void {
+  const { width, words, lowest, places } = terms;
+  for (let c = 0, at = 2 * row * width; c < width; c++, at += 2) {
+    const low = words[at];
+    const top = words[at + 1];
+    const exponent = (top >>> 20) & 2047;
+    const high = (top & 0xfffff) | (exponent === 0 ? 0 : 0x100000);
+    const shift = exponent > lowest ? exponent - lowest : 0;
+    const place = (shift / DIGIT_BITS) | 0;
+    const up = shift - place * DIGIT_BITS;
+    const down = DIGIT_BITS - up;
+    const rest = (low >>> down) | (high << (32 - down));
+    const signed = ((top >> 31) | 1) * sign;
+    const to = (group * width + c) * places + place;
+    sums[to] += signed * ((low << up) & MASK);
+    sums[to + 1] += signed * (rest & MASK);
+    sums[to + 2] += signed * ((rest >>> DIGIT_BITS) | ((high >>> down) << (32 - DIGIT_BITS)));
+  }
+}

@@ -1,0 +1,88 @@
+import assign from '../../shaders/assign.wgsl';
+import moveSums from '../../shaders/move-sums.wgsl';
+import { type Assigner, type Bounded, padded } from '../backend.ts';
+import type { Terms } from '../structures/exact-sums.ts';
+import type { Session } from './session.ts';
+import { putShards } from './shards.ts';
+import { squaredChordsTo } from './squared-chords.ts';
+
+/** Points in one shard, so that its dispatches and its rows of chords stay within a device's limits. */
+const SHARD = 2 ** 20;
+
+function toFloats(pairs: Int32Array): Float64Array {
+  const sums = new Float64Array(pairs.length / 2);
+  for (let i = 0; i < sums.length; i++) sums[i] = pairs[2 * i + 1] * 2 ** 32 + (pairs[2 * i] >>> 0);
+  return sums;
+}
+
+export function assigner(session: Session, points: Bounded, mostCenters: number, terms?: Terms): Assigner {
+  const { dimensions, relative } = points;
+  const { hardware } = session;
+  const termWords = 2 * (terms?.width ?? 0);
+  const shards = putShards(session, points, Math.min(SHARD, hardware.maxBytes / (4 * termWords))).map(
+    ({ start, size, buffer }) => ({
+      start,
+      size,
+      buffers: {
+        queries: buffer,
+        slacks: session.put('slacks', new Float32Array(points.slack.subarray(start, start + size))),
+        verdicts: session.allocate('verdicts', 4 * size),
+        ...(terms && {
+          terms: session.put('terms', terms.words.subarray(start * termWords, (start + size) * termWords)),
+          summed: session.allocate('summed', 4 * size),
+        }),
+      },
+    }),
+  );
+  const sumBytes = 4 * mostCenters * termWords * (terms?.places ?? 0);
+  const sums = session.allocate('sums', sumBytes);
+  const centersBuffer = session.allocate('centres', 4 * padded(mostCenters) * dimensions);
+
+  return {
+    async squaredChords(centers) {
+      if (shards.length === 1)
+        return squaredChordsTo(session, centers, shards[0].buffers.queries, points.size);
+      const all = new Float32Array(centers.size * padded(points.size));
+      for (const { start, size, buffers } of shards) {
+        const squares = await squaredChordsTo(session, centers, buffers.queries, size);
+        for (let row = 0; row < centers.size; row++) {
+          all.set(
+            squares.subarray(row * padded(size), (row + 1) * padded(size)),
+            row * padded(points.size) + start,
+          );
+        }
+      }
+      return all;
+    },
+
+    async assign(centers, pace) {
+      session.write(centersBuffer, centers.values);
+      const quadCost = 4 * padded(centers.size) * dimensions;
+      for (const { start, size, buffers: own } of shards) {
+        const buffers = { ...own, points: centersBuffer, sums };
+        const quads = Math.ceil(size / 4);
+        for (let firstQuad = 0, endQuad = 0; firstQuad < quads; firstQuad = endQuad) {
+          await session.throttle();
+          await pace.step((start + 4 * firstQuad) / points.size);
+          endQuad = Math.min(quads, firstQuad + Math.ceil(hardware.budget / quadCost));
+          const params = { firstQuad, endQuad, dimensions, centers: centers.size, relative };
+          const threads = endQuad - firstQuad;
+          session.dispatch([{ kernel: assign, params, buffers, threads }], threads * quadCost);
+        }
+        if (!terms) continue;
+        const params = { size, width: terms.width, lowest: terms.lowest, places: terms.places };
+        session.dispatch([{ kernel: moveSums, params, buffers, threads: size }]);
+      }
+      session.work.pairs += points.size * centers.size;
+
+      const parts = shards.map(({ size, buffers }): [GPUBuffer, number] => [buffers.verdicts, 4 * size]);
+      const [pairs, ...read] = await session.read([sums, sumBytes], ...parts);
+      const verdicts = new Int32Array(points.size);
+      for (const [i, { start }] of shards.entries()) verdicts.set(new Int32Array(read[i]), start);
+      return { verdicts, sums: toFloats(new Int32Array(pairs)) };
+    },
+
+    release: () =>
+      session.free(sums, centersBuffer, ...shards.flatMap(({ buffers }) => Object.values(buffers))),
+  };
+}

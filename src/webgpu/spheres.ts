@@ -1,0 +1,143 @@
+import scatter from '../../shaders/scatter.wgsl';
+import sphereMark from '../../shaders/sphere-mark.wgsl';
+import sphereStep from '../../shaders/sphere-step.wgsl';
+import sphereTiles from '../../shaders/sphere-tiles.wgsl';
+import {
+  LANES,
+  leavesOf,
+  type SphereField,
+  type SphereMove,
+  type SpherePlace,
+  type SphereRoller,
+} from '../backend.ts';
+import type { Session, Step } from './session.ts';
+import { putShards } from './shards.ts';
+
+// The layout of shaders/lib/roll.wgsl, in words and in vectors.
+const TILE = 256;
+const [COUNT, EVENTS, HEAD, MOVE] = [4, 5, 9, 3];
+const [MEAN, CENTERS] = [2, 3];
+
+const MOST_MOVES = 256;
+/** Events that a batch may log before it stops: at least and at most. The log is read back up to that mark. */
+const [FEWEST_EVENTS, MOST_EVENTS] = [2 ** 15, 2 ** 22];
+const SCATTER = 2 ** 21;
+
+function headOf({ sphere, cursor, mass, shift }: SpherePlace): Uint32Array {
+  const head = new Uint32Array(HEAD);
+  head.set([sphere, cursor]);
+  new Float32Array(head.buffer).set([mass, shift], 2);
+  return head;
+}
+
+function movesOf(
+  roll: Int32Array,
+  track: Float32Array,
+  events: Int32Array,
+  dimensions: number,
+): SphereMove[] {
+  const floats = new Float32Array(roll.buffer);
+  return Array.from({ length: roll[COUNT] }, (_, i) => {
+    const at = HEAD + MOVE * i;
+    const center = (CENTERS + i) * (dimensions + 1);
+    return {
+      sphere: roll[at],
+      band: floats[at + 1],
+      center: track.subarray(center, center + dimensions),
+      events: events.subarray(roll[at + 2], i + 1 < roll[COUNT] ? roll[at + MOVE + 2] : roll[EVENTS]),
+    };
+  });
+}
+
+export function spheres(session: Session, field: SphereField): SphereRoller {
+  const { points, radius, bandBase, bandScale, globe } = field;
+  const { size, dimensions } = points;
+  const { hardware } = session;
+  const shards = putShards(session, points);
+  const tileCount = Math.ceil(size / TILE);
+  const vectorBytes = 4 * (dimensions + 1);
+  const logLimit = Math.min(MOST_EVENTS, 2 * size + FEWEST_EVENTS);
+  const own = {
+    roll: session.allocate('roll', 4 * (HEAD + MOVE * MOST_MOVES)),
+    track: session.allocate('track', vectorBytes * (CENTERS + MOST_MOVES)),
+    weights: session.put('weights', field.weights),
+    seeds: session.put('seeds', field.seeds),
+    boxes: session.put('boxes', field.boxes ?? new Float32Array(1)),
+    owners: session.allocate('owners', 4 * size),
+    tiles: session.allocate('tiles', 4 * tileCount),
+    // One move logs each point at most once.
+    events: session.allocate('events', 4 * (logLimit + size)),
+  };
+  if (globe) session.write(own.track, new Float32Array(globe.origin));
+  const params = {
+    size,
+    dimensions,
+    radius,
+    bandBase,
+    bandScale,
+    tileCount,
+    firstNode: Math.ceil((leavesOf(field) * LANES) / TILE),
+    mostInMove: Math.floor((64 * hardware.maxSteps) / (dimensions + 1)),
+    globeRadius: globe?.radius ?? 0,
+    globePower: globe ? globe.origin.reduce((power, x) => power - x * x, globe.radius ** 2) : 0,
+  };
+  // With boxes few tiles are listed, and idle workgroups cost a software adapter dearly.
+  const groups = Math.min(tileCount, field.boxes ? hardware.threads / 128 : 2 ** 15);
+  const marks = shards.map(
+    ({ start, size, buffer }): Step => ({
+      kernel: sphereMark,
+      params: { ...params, start, end: start + size },
+      buffers: { ...own, points: buffer },
+      threads: 64 * groups,
+    }),
+  );
+  const moveCost = field.boxes ? size : 8 * size * dimensions;
+  let mostEvents = logLimit;
+
+  return {
+    async roll(place, most) {
+      // The guessing kernel needs every point in one buffer.
+      const repeats =
+        shards.length > 1
+          ? 1
+          : Math.min(most, MOST_MOVES, Math.max(16, Math.floor(hardware.budget / moveCost)));
+      session.write(own.roll, headOf(place));
+      session.write(own.track, new Float32Array([...place.mean, 0, ...place.center]), MEAN * vectorBytes);
+      const buffers = { ...own, points: shards[0].buffer };
+      const steps = [
+        { kernel: sphereStep, params: { ...params, mostEvents }, buffers, threads: 1 },
+        { kernel: sphereTiles, params, buffers, threads: tileCount },
+        marks[0],
+      ];
+      session.dispatch(steps, 0, repeats);
+      for (const mark of marks.slice(1)) session.dispatch([mark]);
+
+      let [head, track, events] = await session.read(
+        [own.roll, 4 * (HEAD + MOVE * repeats)],
+        [own.track, vectorBytes * (CENTERS + repeats)],
+        [own.events, 4 * mostEvents],
+      );
+      const roll = new Int32Array(head);
+      if (roll[EVENTS] > mostEvents) [events] = await session.read([own.events, 4 * roll[EVENTS]]);
+      mostEvents = Math.min(
+        logLimit,
+        Math.max(FEWEST_EVENTS, 4 * roll[EVENTS], Math.floor(0.8 * mostEvents)),
+      );
+      return movesOf(roll, new Float32Array(track), new Int32Array(events), dimensions);
+    },
+
+    correct(all) {
+      for (let at = 0; at < all.length; at += 2 * SCATTER) {
+        const some = all.subarray(at, at + 2 * SCATTER);
+        const pairs = session.put('corrections', some);
+        const threads = some.length / 2;
+        session.dispatch([
+          { kernel: scatter, params: { size: threads }, buffers: { pairs, values: own.owners }, threads },
+        ]);
+        session.free(pairs);
+      }
+    },
+
+    release: () => session.free(...Object.values(own), ...shards.map((shard) => shard.buffer)),
+  };
+}
