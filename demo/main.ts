@@ -27,6 +27,7 @@ const submit = startWorker({
   outcome(outcome) {
     shown = sourceForm.read();
     finish('');
+    methodForm.suggest(outcome.suggested);
     showSummary(outcome);
     showScene(outcome.scene);
   },
@@ -52,12 +53,13 @@ function run(): void {
   });
 }
 
-/** A new shape starts from its own number of groups. */
+/** A new shape starts from its own number of groups, and any new source from lengths that suit it. */
 function runNewSource(): void {
   const source = sourceForm.read();
   const shape = 'shape' in source ? SHAPES[source.shape] : undefined;
   if (shape && shape !== lastShape) methodForm.setK(shape.groups);
   lastShape = shape;
+  methodForm.clearLengths();
   run();
 }
 

@@ -166,6 +166,65 @@ describe('results', () => {
   });
 });
 
+/** The JSON of a run that must succeed. */
+async function json(...args: string[]): Promise<Record<string, unknown>> {
+  const { status, out, err } = await forel(...args, '--json');
+  expect(status, err).toBe(0);
+  return JSON.parse(out);
+}
+
+function near(...values: number[]): unknown[] {
+  return values.map((value) => expect.closeTo(value, 9));
+}
+
+describe('methods with centres', () => {
+  const unequal = file('unequal.csv', 'x,y\n0,1000\nNA,5\n1,1000\n10,9000\n11,9000\n');
+
+  it("gives centres in the file's units after standardising", async () => {
+    expect(await json('kmeans', unequal, '-k', '2', '--update', 'jancey', '--seed', '3')).toMatchObject({
+      labels: [0, null, 0, 1, 1],
+      centers: near(0.5, 1000, 10.5, 9000),
+      run: { scaling: [{ offset: 5.5 }, { offset: 5000, unit: 4000 }] },
+    });
+  });
+
+  it("gives spheres by the file's rows and units, and says which radius it chose", async () => {
+    const { out, err } = await forel('forel-tree', unequal, '-k', '2', '--json');
+    const { spheres, radius } = JSON.parse(out);
+    expect(spheres).toMatchObject({ labels: [0, null, 0, 1, 1], centers: near(0.5, 1000, 10.5, 9000) });
+    expect(err).toContain(`Chose a radius of ${radius} standard deviations`);
+  });
+
+  it("takes a radius in the file's units, on WebGPU too", async () => {
+    const result = await json('forel', unequal, '--radius', '5', '--backend', 'webgpu');
+    expect(result).toMatchObject({ labels: [0, null, 0, 1, 1], centers: [0.5, 1000, 10.5, 9000] });
+    expect(result.run).not.toHaveProperty('scaling');
+  });
+
+  it('takes weights from a column, and names the line of a bad one', async () => {
+    const masses = file('masses.csv', 'x,w\n0,3\n5,NA\n4,1\n20,2\n');
+    expect(await json('kmeans', masses, '-k', '2', '--weights', 'w')).toMatchObject({
+      centers: [1, 20],
+      run: { columns: ['x'], weights: 'w', skippedRows: [1] },
+    });
+    const negative = file('negative.csv', 'x,w\nNA,1\n0,1\n4,-2\n');
+    expect(await forel('kmeans', negative, '-k', '2', '--weights', 'w')).toEqual({
+      status: 2,
+      out: '',
+      err: expect.stringContaining('negative.csv: line 4 has the weight -2'),
+    });
+  });
+
+  it('says when a run did not converge, or gave fewer than k clusters', async () => {
+    expect((await forel('kmeans', SAMPLE, '-k', '7', '--max-iterations', '1')).err).toContain(
+      'did not converge',
+    );
+    const { err } = await forel('kmeans', file('twins.csv', 'x\n2\n2\n5\n5\n'), '-k', '3');
+    expect(err).toContain('fewer than the 3 asked for');
+    expect(err).not.toContain('converge');
+  });
+});
+
 describe('bad input', () => {
   const { chrome, started } = tripwire('unwanted-chrome');
 

@@ -1,7 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { typicalLength } from '../demo/data/lengths.ts';
 import { chooseProjection } from '../demo/data/projection.ts';
+import { withoutFlags } from '../demo/data/wording.ts';
 import { framing, viewsOf } from '../demo/plot/framing.ts';
 import { markOf } from '../demo/plot/marks.ts';
+import { selectFeatures } from '../src/table/features.ts';
+import { readTable } from '../src/table/read.ts';
 
 function project(rows: number[][], columns: string[]): number[] {
   const data = Float64Array.from(rows.flat());
@@ -42,4 +46,26 @@ test('the bulk has a view of its own only when a far point would shrink it', () 
 test('noise and the first 28 clusters each have a mark of their own', () => {
   const marks = Array.from({ length: 29 }, (_, index) => JSON.stringify(markOf(index - 1)));
   expect(new Set(marks).size).toBe(29);
+});
+
+test('a starting length follows the scale of the data, and not its copies', () => {
+  const line = Float32Array.from({ length: 100 }, (_, at) => 10 * at);
+  const spans = ['neighbors', 'radius', 'diameter'] as const;
+  expect(spans.map((span) => typicalLength(span, line, 100))).toEqual([60, 200, 400]);
+  expect(typicalLength('radius', line.fill(0, 0, 50), 100)).toBe(500);
+  expect(typicalLength('neighbors', new Float32Array(1), 1)).toBe(0);
+});
+
+test.each([
+  ['2019,2020\n1,2\n3,4\n', 'start the file with names', undefined],
+  ['x;y\n1,234;5\n2,500;6\n', 'without thousands marks', undefined],
+  ['x\n1\ntwo\n3\n', 'correct it', undefined],
+  ['name\na\nb\n', 'the file needs one', undefined],
+  ['a,b\n1,2\n', 'name them so', 'haversine'],
+] as const)('the error for %j gives a remedy that needs no flag', async (contents, remedy, metric) => {
+  const read = async (): Promise<unknown> =>
+    selectFeatures(readTable(new TextEncoder().encode(contents)), { metric });
+  const shown = await read().catch(({ message }: Error) => withoutFlags(message));
+  expect(shown).toContain(remedy);
+  expect(shown).not.toContain('--');
 });

@@ -162,6 +162,20 @@ describe('with WebGPU', () => {
     expect(await isPainted('--cluster-3')).toBe(true);
   });
 
+  test('starts a radius from the data in hand, and draws the centres', async () => {
+    const radius = async (): Promise<number> =>
+      Number(await page.$eval('input#option-radius', (box) => box.value));
+    await choose('#method', 'forel');
+    await choose('#shape', 'blobs');
+    expect(await sizes()).toHaveLength(SHAPES.blobs.groups);
+    expect(await isPainted('--ink')).toBe(true);
+    expect(await radius()).toBeLessThan(2);
+    await openFile('metres.csv', 'x\n0\n3000\n70000\n73000\n');
+    expect([await radius(), await sizes()]).toEqual([3000, [2, 2]]);
+    await enter('#option-radius', '1e5');
+    expect(await sizes()).toEqual([4]);
+  });
+
   test('shows only the last of several quick changes', async () => {
     await page.select('#rows', '100000');
     await page.select('#shape', 'rings');

@@ -15,6 +15,8 @@ interface Surface {
 
 /** The cost of a stroke grows faster than its path, so long paths are drawn in pieces. */
 const EDGES_PER_STROKE = 64;
+/** Past this many centres their crosses shrink, so as not to hide the points. */
+const FULL_SIZE_CENTERS = 20;
 
 function paintTree({ pen, pixels, radius, colour }: Surface, { from, to, cuts }: Tree): void {
   const removed = new Set(Array.from(cuts));
@@ -52,13 +54,13 @@ function paintPoints({ pen, pixels, radius, colour }: Surface, labels: Int32Arra
 }
 
 /** Strokes the current path in ink over a halo, so that it stands out from any cluster. */
-function strokeWithHalo({ pen, colour }: Surface, dashes: number[] = []): void {
+function strokeWithHalo({ pen, colour }: Surface, dashes: number[] = [], scale = 1): void {
   pen.strokeStyle = colour('--paper');
-  pen.lineWidth = 3.5;
+  pen.lineWidth = 3.5 * scale;
   pen.stroke();
   pen.setLineDash(dashes);
   pen.strokeStyle = colour('--ink');
-  pen.lineWidth = 1.75;
+  pen.lineWidth = 1.75 * scale;
   pen.stroke();
   pen.setLineDash([]);
 }
@@ -81,14 +83,16 @@ function paintCuts(surface: Surface, { from, to, cuts }: Tree): void {
 
 function paintCenters(surface: Surface, centers: Float64Array): void {
   const { pen } = surface;
+  const scale = Math.max(0.3, Math.min(1, Math.sqrt(FULL_SIZE_CENTERS / (centers.length / 2))));
+  const arm = 7 * scale;
   for (let at = 0; at < centers.length; at += 2) {
     const [x, y] = centers.subarray(at);
     pen.beginPath();
-    pen.moveTo(x - 7, y);
-    pen.lineTo(x + 7, y);
-    pen.moveTo(x, y - 7);
-    pen.lineTo(x, y + 7);
-    strokeWithHalo(surface);
+    pen.moveTo(x - arm, y);
+    pen.lineTo(x + arm, y);
+    pen.moveTo(x, y - arm);
+    pen.lineTo(x, y + arm);
+    strokeWithHalo(surface, [], scale);
   }
 }
 

@@ -5,14 +5,17 @@ import { byId, element } from './dom.ts';
 import { createField, type Field, type FieldOption } from './fields.ts';
 
 export interface MethodForm {
-  read(): Pick<Job, 'method' | 'options' | 'metric' | 'lengthGiven'>;
+  read(): Pick<Job, 'method' | 'options' | 'openLengths' | 'metric' | 'lengthGiven'>;
   setK(k: number): void;
+  /** Writes these values into those of their boxes that are still empty. */
+  suggest(values: Record<string, number>): void;
+  /** A length suits one set of points under one metric, and no other. */
+  clearLengths(): void;
 }
 
 const OFFERED = METHODS.filter(({ output }) => output === 'labels');
 
-/** What an option holds at first. A required one needs an entry, or its method opens by asking for it. */
-const STARTING_VALUES: Readonly<Record<string, number>> = { k: 3 };
+const FIRST_K = 3;
 
 function optionsOf({ options, metrics }: MethodEntry): FieldOption[] {
   const own = options.filter((option) => option.kind !== 'points');
@@ -25,25 +28,38 @@ export function createMethodForm(onChange: () => void): MethodForm {
   const list = byId('method', HTMLSelectElement);
   const container = byId('options', HTMLDivElement);
   let fields: Field[] = [];
+  /** Outlasts a visit to a method that takes no k. */
+  let lastK: unknown = FIRST_K;
 
   const chosen = (): MethodEntry => OFFERED[list.selectedIndex];
   const kField = (): Field | undefined => fields.find(({ option }) => option.name === 'k');
 
   function showOptions(): void {
-    const starting: Record<string, unknown> = {
-      ...STARTING_VALUES,
-      k: kField()?.read() ?? STARTING_VALUES.k,
-    };
+    const k = kField()?.read() ?? lastK;
+    lastK = k;
     const more = element('details', {}, element('summary', {}, 'More options'));
     container.replaceChildren();
     fields = optionsOf(chosen()).map(createField);
     for (const { option, node, write } of fields) {
       const main = option.required || option.name === 'k';
-      if (main) write(String(starting[option.name] ?? ''));
+      if (option.name === 'k') write(String(k));
       (main ? container : more).append(node);
     }
     if (more.childElementCount > 1) container.append(more);
     byId('about', HTMLParagraphElement).textContent = `${chosen().summary}.`;
+  }
+
+  function clearLengths(): void {
+    for (const { option, write } of fields) if ('length' in option) write('');
+  }
+
+  function openLengths(): Job['openLengths'] {
+    const open: Job['openLengths'] = {};
+    for (const { option, read } of fields) {
+      if (option.required && 'length' in option && option.length && read() === undefined)
+        open[option.name] = option.length;
+    }
+    return open;
   }
 
   list.append(...OFFERED.map(({ title, name }) => new Option(title, name)));
@@ -54,6 +70,7 @@ export function createMethodForm(onChange: () => void): MethodForm {
   // A slider is followed as it moves; typing waits until it is finished.
   for (const type of ['input', 'change']) {
     container.addEventListener(type, ({ target }) => {
+      if (target === document.getElementById('option-metric')) clearLengths();
       const sliding = target instanceof HTMLInputElement && target.type === 'range';
       if (sliding === (type === 'input')) onChange();
     });
@@ -65,13 +82,24 @@ export function createMethodForm(onChange: () => void): MethodForm {
       const { metric, ...options } = Object.fromEntries(
         fields.map(({ option, read }) => [option.name, read()]),
       );
+      const open = openLengths();
       return {
         method: chosen().name,
         options,
+        openLengths: open,
         metric: chosen().metrics.find((name) => name === metric),
-        lengthGiven: givesLength(chosen(), options),
+        lengthGiven: givesLength(chosen(), { ...options, ...open }),
       };
     },
-    setK: (k) => kField()?.write(String(k)),
+    setK(k) {
+      lastK = k;
+      kField()?.write(String(k));
+    },
+    suggest(values) {
+      for (const { option, read, write } of fields) {
+        if (option.name in values && read() === undefined) write(String(values[option.name]));
+      }
+    },
+    clearLengths,
   };
 }

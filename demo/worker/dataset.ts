@@ -2,6 +2,7 @@ import { type FeatureOptions, type Features, selectFeatures } from '../../src/ta
 import { readTable } from '../../src/table/read.ts';
 import { chooseProjection, type Projection } from '../data/projection.ts';
 import { generate, SHAPES } from '../data/shapes.ts';
+import { withoutFlags } from '../data/wording.ts';
 import type { Job, Source } from './protocol.ts';
 
 type Contents = Pick<Features, 'points' | 'columns' | 'notes'>;
@@ -12,9 +13,6 @@ export interface Dataset extends Contents {
   positions: Float64Array;
 }
 
-/** The table's notes end with advice about command-line flags, which the page does not have. */
-const FLAG_ADVICE = /; --[a-z]+ [a-z ]+\.$/;
-
 async function contentsOf(source: Source, options: FeatureOptions): Promise<Contents> {
   if ('shape' in source) {
     const data = generate(SHAPES[source.shape], source.rows);
@@ -22,7 +20,7 @@ async function contentsOf(source: Source, options: FeatureOptions): Promise<Cont
   }
   const table = readTable(new Uint8Array(await source.file.arrayBuffer()));
   const { points, columns, notes } = selectFeatures(table, options);
-  return { points, columns, notes: notes.map((note) => note.replace(FLAG_ADVICE, '.')) };
+  return { points, columns, notes: notes.map(withoutFlags) };
 }
 
 export function titleOf(source: Source): string {

@@ -1,3 +1,4 @@
+import { withoutFlags } from '../data/wording.ts';
 import { cluster } from './cluster.ts';
 import { type Dataset, datasetFor, titleOf } from './dataset.ts';
 import type { Reply, Request } from './protocol.ts';
@@ -28,7 +29,7 @@ async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
     send({ id, outcome: await cluster(job, dataset, signal, reportProgress) });
   } catch (error) {
     if (signal.aborted) return;
-    const reason = error instanceof Error ? error.message : String(error);
+    const reason = error instanceof Error ? withoutFlags(error.message) : String(error);
     send({ id, failure: { message: `${titleOf(job.source)}: ${reason}`, unreadable: !dataset } });
   }
 }

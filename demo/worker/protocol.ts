@@ -1,5 +1,5 @@
 import type { Adapter, BackendName } from 'forel';
-import type { MetricName } from '../../src/catalog/types.ts';
+import type { MetricName, Span } from '../../src/catalog/types.ts';
 import type { Scene } from '../plot/scene.ts';
 
 /** Messages are copies, so `id` tells the worker when it already has the data. */
@@ -11,6 +11,8 @@ export interface Job {
   /** The name of a library function that gives labels. */
   method: string;
   options: Record<string, unknown>;
+  /** Required lengths that the user left empty, for the worker to choose. */
+  openLengths: Record<string, Span>;
   /** Absent for the default, which lets the columns be standardised. */
   metric?: MetricName;
   /** Whether the options hold a length in the data's own units. */
@@ -40,6 +42,8 @@ export interface Outcome {
   sizes: Int32Array;
   /** The result's single values, such as `objective`. */
   figures: Record<string, number | boolean>;
+  /** The values chosen for the job's `openLengths`. */
+  suggested: Record<string, number>;
   stages: Stage[];
   engine: Engine;
 }

@@ -1,5 +1,8 @@
 export type MetricName = 'euclidean' | 'cosine' | 'correlation' | 'haversine';
 
+/** What a length measures: the reach to a point's near neighbours, or a cluster's radius or diameter. */
+export type Span = 'neighbors' | 'radius' | 'diameter';
+
 interface OptionBase {
   /** The library's name for it. */
   name: string;
@@ -14,7 +17,7 @@ export interface NumberOption extends OptionBase {
   /** What the library uses when the option is absent: a number, or in words where the data decides. */
   default?: number | string;
   /** In the data's units, so giving it turns automatic scaling off. */
-  length?: boolean;
+  length?: Span;
 }
 
 export interface ChoiceOption extends OptionBase {

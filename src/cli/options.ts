@@ -15,7 +15,9 @@ function collect(value: string, earlier: string[] = []): string[] {
 }
 
 function readNumber({ kind, min = -Infinity }: NumberOption, text: string): number {
-  const value = /^inf(inity)?$/i.test(text) ? Infinity : parseNumber(text, '.');
+  const value = /^[-+]?inf(inity)?$/i.test(text)
+    ? Number(text.replace(/inf.*/i, 'Infinity'))
+    : parseNumber(text, '.');
   if (value >= min && (kind === 'number' || Number.isInteger(value))) return value;
   const bound = min > -Infinity ? ` of at least ${min}` : '';
   throw new InvalidArgumentError(`Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}.`);

@@ -1,13 +1,14 @@
 /** One run of a method, from its file to its output. */
 import { givesLength } from '../catalog/methods.ts';
 import type { MethodEntry } from '../catalog/types.ts';
-import { pick } from '../structures/arrays.ts';
-import { type FeatureOptions, type Features, type SCALES, selectFeatures } from '../table/features.ts';
+import { type FeatureOptions, type SCALES, selectFeatures } from '../table/features.ts';
 import type { DecimalMark } from '../table/numbers.ts';
 import { type ReadOptions, readTable, type Table } from '../table/read.ts';
 import { clusterColumnName, labelsByRow, writeTable } from '../table/write.ts';
-import type { Clustering, Edges, Metric } from '../types.ts';
+import type { Metric } from '../types.ts';
 import { type BackendSettings, compute } from './backends.ts';
+import { type Described, describeClusters } from './describe.ts';
+import { type Input, inFileTerms, nameLines, skippedRows } from './file-terms.ts';
 import { checkOutput, readInput, writeOutput } from './files.ts';
 import type { Result } from './job.ts';
 import { jsonLine } from './json.ts';
@@ -22,16 +23,11 @@ export interface Settings extends BackendSettings, ReadOptions, Record<string, u
   scale: (typeof SCALES)[number];
   decimal?: DecimalMark;
   metric?: Metric;
+  k?: number;
+  radius?: number;
   json?: boolean;
   out?: string;
 }
-
-interface Input extends Features {
-  file: string;
-  table: Table;
-}
-
-const MOST_SIZES_SHOWN = 20;
 
 /** Commas separate names, unless the whole text is a column's name. */
 function splitNames(table: Table, lists?: string[]): string[] | undefined {
@@ -57,34 +53,6 @@ function load(
   );
 }
 
-/** The library counts points from 0; a user needs the line of the file. */
-function nameLines(message: string, main: Input, others: Map<string, Input>): string {
-  return message.replace(/^(\w+) row (\d+)/, (whole, argument: string, point: string) => {
-    const input = argument === 'points' ? main : others.get(argument);
-    return input ? `${input.file}: line ${input.table.lines[input.rows[Number(point)]]}` : whole;
-  });
-}
-
-function skippedRows({ table, rows }: Input): number[] {
-  const kept = new Set(rows);
-  return table.lines.map((_, row) => row).filter((row) => !kept.has(row));
-}
-
-/** The result's fields that count points, made to count the table's rows. */
-function byTableRow(method: MethodEntry, result: Result, { table, rows }: Input): object {
-  const { labels, from, to } = result as Result & Clustering & Edges;
-  if (method.output === 'labels') return { labels: labelsByRow(table, rows, labels) };
-  return method.output === 'edges' ? { from: pick(rows, from), to: pick(rows, to) } : {};
-}
-
-function describeClusters({ sizes, optimal }: Clustering & { optimal?: boolean }): void {
-  const shown =
-    sizes.slice(0, MOST_SIZES_SHOWN).join(', ') + (sizes.length > MOST_SIZES_SHOWN ? ', ...' : '');
-  say(`Found ${sizes.length} cluster${sizes.length === 1 ? '' : 's'}, of ${shown} rows.`);
-  if (optimal === false)
-    say('The cut is the best one found, not proven optimal; --search-budget searches longer.');
-}
-
 export async function runMethod(method: MethodEntry, file: string, settings: Settings): Promise<void> {
   const { metric, decimal, out } = settings;
   const given = method.options.filter(({ name }) => settings[name] !== undefined);
@@ -107,8 +75,8 @@ export async function runMethod(method: MethodEntry, file: string, settings: Set
     () => compute({ method: method.name, points, options }, settings),
     (message) => nameLines(message, input, others),
   );
-  const clustering = method.output === 'labels' ? (result as Result & Clustering) : undefined;
-  if (clustering) describeClusters(clustering);
+  const clustering = method.output === 'labels' ? (result as Result & Described) : undefined;
+  if (clustering) say(describeClusters(clustering, settings, scaling !== undefined).join('\n'));
   if (clustering && !settings.json) {
     const name = clusterColumnName(table);
     if (name !== 'cluster') say(`${file} already has a "cluster" column, so the new one is "${name}".`);
@@ -120,6 +88,7 @@ export async function runMethod(method: MethodEntry, file: string, settings: Set
     adapter,
     metric: metric ?? 'euclidean',
     columns,
+    weights: settings.weights,
     scaling,
     rows: table.rowCount,
     skippedRows: skippedRows(input),
@@ -127,5 +96,5 @@ export async function runMethod(method: MethodEntry, file: string, settings: Set
       [...others].map(([name, other]) => [name, { file: other.file, skippedRows: skippedRows(other) }]),
     ),
   };
-  return writeOutput(out, jsonLine({ ...result, ...byTableRow(method, result, input), run }));
+  return writeOutput(out, jsonLine({ ...inFileTerms(result, input), run }));
 }

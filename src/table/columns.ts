@@ -94,6 +94,6 @@ export function coordinateColumns(candidates: Column[], listed: boolean): Column
     return [latitudes[0], longitudes[0]];
   }
   throw invalid(
-    'haversine needs one latitude and one longitude column; name them, in that order, with --columns',
+    'haversine needs one latitude and one longitude column; name them so in the file (or give --columns, latitude first)',
   );
 }

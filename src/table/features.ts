@@ -106,7 +106,9 @@ export function selectFeatures(table: Table, options: FeatureOptions = {}): Feat
   const { used } = choice;
   const leftOut = describeLeftOut(choice).join('; ');
   if (used.length === 0) {
-    throw invalid(`no measured numeric column is left${leftOut && `: ${leftOut}`}; name some with --columns`);
+    throw invalid(
+      `no measured numeric column is left${leftOut && `: ${leftOut}`}; the file needs one (or give --columns)`,
+    );
   }
   const notes = [`Using ${listNames(used)}.`];
   if (leftOut) notes.push(`Left out ${leftOut}.`);

@@ -91,7 +91,9 @@ function hasHeader(columns: Column[], line: number): boolean {
   const first = above.map(({ cells }) => cells[0]).filter((cell) => !isMissing(cell));
   if (first.length === 0 || !first.every(looksNumeric)) return true;
   if (first.some((cell) => /[.,]/.test(cell))) return false;
-  throw invalid(`line ${line} may hold either column names or data; say which with --header or --no-header`);
+  throw invalid(
+    `line ${line} may hold either column names or data; start the file with names that are not numbers (or give --header or --no-header)`,
+  );
 }
 
 /** Reads delimited UTF-8 text. Cells stay text; `selectFeatures` turns them into numbers. */

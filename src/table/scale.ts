@@ -33,3 +33,11 @@ export function spreadRatio(spreads: readonly Spread[]): number {
 export function standardScale({ mean, deviation }: Spread): ColumnScale {
   return { offset: mean, unit: deviation || 1 };
 }
+
+/** Row-major scaled points, back in their columns' units. */
+export function unscale(points: Float64Array, scaling: readonly ColumnScale[]): Float64Array {
+  return points.map((value, at) => {
+    const { offset, unit } = scaling[at % scaling.length];
+    return offset + unit * value;
+  });
+}

@@ -20,7 +20,7 @@ function decimalMarks(table: Table, columns: Column[]): DecimalMark[] {
     if (row < 0) return '.';
     throw invalid(
       `${locate(table, column, row)}: ${show(column.cells[row])} may have decimals or thousands; ` +
-        'name the decimal mark with --decimal',
+        'write the column without thousands marks, and not with exactly three decimals (or give --decimal)',
     );
   });
 }
@@ -35,7 +35,7 @@ export function readValues(table: Table, columns: Column[], decimal?: DecimalMar
       if (Number.isFinite(value) || isMissing(cell)) return value;
       throw invalid(
         `${locate(table, column, row)}: ${show(cell)} is not a finite number written like 1234${marks[c]}5; ` +
-          'correct it, or leave the column out with --exclude or --columns',
+          'correct it or remove the column (or give --exclude or --columns)',
       );
     }),
   );

@@ -1,0 +1,56 @@
+/** Options that several methods share. */
+import type { ChoiceOption, NumberOption } from './types.ts';
+
+export const K: NumberOption = {
+  name: 'k',
+  kind: 'integer',
+  min: 1,
+  required: true,
+  help: 'number of clusters',
+};
+
+export const SEED: NumberOption = {
+  name: 'seed',
+  kind: 'integer',
+  default: 0,
+  help: 'seed of the random draws',
+};
+
+export const CUT_FLOOR: NumberOption = {
+  name: 'minClusterSize',
+  kind: 'integer',
+  min: 1,
+  default: 'a fifth of the mean size',
+  help: 'fewest rows in a cluster',
+};
+
+export const SEARCH_BUDGET: NumberOption = {
+  name: 'searchBudget',
+  kind: 'number',
+  min: 0,
+  default: 'enough for small inputs',
+  help: 'steps to spend on proving the best cut; Infinity searches to the end',
+};
+
+export const SPHERE_RADIUS: NumberOption = {
+  name: 'radius',
+  kind: 'number',
+  min: 0,
+  length: 'radius',
+  help: 'radius of a sphere',
+};
+
+export function maxIterations(help: string): NumberOption {
+  return { name: 'maxIterations', kind: 'integer', min: 1, default: 300, help };
+}
+
+export const SPHERE_MOVES: readonly (ChoiceOption | NumberOption)[] = [
+  {
+    name: 'start',
+    kind: 'choice',
+    choices: ['first', 'random'],
+    help: 'the remaining row on which each sphere starts',
+  },
+  maxIterations('most moves of one sphere'),
+  SEED,
+];

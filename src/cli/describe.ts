@@ -1,0 +1,44 @@
+/** What the user should know of a result, in words. */
+import type { Clustering, Iterated } from '../types.ts';
+
+/** A clustering, with the fields that only some methods give. */
+export interface Described extends Clustering, Partial<Iterated> {
+  optimal?: boolean;
+  radius?: number;
+}
+
+const MOST_SIZES_SHOWN = 20;
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function describeSizes({ sizes, labels }: Clustering): string {
+  const noise = sizes.reduce((rest, size) => rest - size, labels.length);
+  if (sizes.length === 0) return 'Found no cluster: every row is noise (-1).';
+  const shown =
+    sizes.slice(0, MOST_SIZES_SHOWN).join(', ') + (sizes.length > MOST_SIZES_SHOWN ? ', ...' : '');
+  const rest = noise > 0 ? `, and ${counted(noise, 'row')} of noise (-1)` : '';
+  return `Found ${counted(sizes.length, 'cluster')}, of ${shown} rows${rest}.`;
+}
+
+export function describeClusters(
+  result: Described,
+  asked: { k?: number; radius?: number },
+  standardised: boolean,
+): string[] {
+  const { sizes, radius, converged, optimal } = result;
+  const notes = [describeSizes(result)];
+  if (asked.k !== undefined && sizes.length !== asked.k) {
+    notes.push(`That is ${sizes.length < asked.k ? 'fewer' : 'more'} than the ${asked.k} asked for.`);
+  }
+  if (radius !== undefined && asked.radius === undefined) {
+    // A given radius turns automatic scaling off, so this one means the same only with --scale standard.
+    const [unit, flag] = standardised ? [' standard deviations', ' with --scale standard'] : ['', ''];
+    notes.push(`Chose a radius of ${radius}${unit}; --radius${flag} sets another.`);
+  }
+  if (converged === false) notes.push('The run did not converge; --max-iterations lets it go on longer.');
+  if (optimal === false)
+    notes.push('The cut is the best one found, not proven optimal; --search-budget searches longer.');
+  return notes;
+}

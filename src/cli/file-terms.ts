@@ -1,0 +1,48 @@
+/** The library counts points and sees scaled coordinates. A user needs the file's rows and units. */
+import { pick } from '../structures/arrays.ts';
+import type { Features } from '../table/features.ts';
+import type { Table } from '../table/read.ts';
+import { unscale } from '../table/scale.ts';
+import { labelsByRow } from '../table/write.ts';
+import type { Centered, Edges } from '../types.ts';
+
+export interface Input extends Features {
+  file: string;
+  table: Table;
+}
+
+/** The fields of any result that depend on rows or units. */
+interface Placed extends Partial<Centered & Edges> {
+  labels?: Int32Array;
+  spheres?: Placed;
+}
+
+export function inFileTerms(result: object, input: Input): Record<string, unknown> {
+  const { table, rows, scaling } = input;
+  const { labels, centers, from, to, spheres }: Placed = result;
+  return {
+    ...result,
+    labels: labels && labelsByRow(table, rows, labels),
+    centers: centers && scaling ? unscale(centers, scaling) : centers,
+    from: from && pick(rows, from),
+    to: to && pick(rows, to),
+    spheres: spheres && inFileTerms(spheres, input),
+  };
+}
+
+/** Puts the file's line in place of a point's number in one of the library's messages. */
+export function nameLines(message: string, main: Input, others: Map<string, Input>): string {
+  const line = ({ file, table, rows }: Input, point: string): string =>
+    `${file}: line ${table.lines[rows[Number(point)]]}`;
+  return message
+    .replace(/^the weight of row (\d+) is/, (_, point: string) => `${line(main, point)} has the weight`)
+    .replace(/^(\w+) row (\d+)/, (whole, argument: string, point: string) => {
+      const input = argument === 'points' ? main : others.get(argument);
+      return input ? line(input, point) : whole;
+    });
+}
+
+export function skippedRows({ table, rows }: Input): number[] {
+  const kept = new Set(rows);
+  return table.lines.map((_, row) => row).filter((row) => !kept.has(row));
+}
