@@ -80,7 +80,12 @@ describe('against the enumeration', () => {
         const tree = reference.spanningTree(uniform(50, 2, seed));
         const { objective, ...expected } = reference.treeCut(tree, { k: 3, minClusterSize });
         const result = await treeCut(tree, { k: 3, minClusterSize });
-        expect(result).toEqual({ ...expected, objective: expect.closeTo(objective, 12) });
+        expect(result).toEqual({
+          ...expected,
+          method: 'treeCut',
+          metric: 'euclidean',
+          objective: expect.closeTo(objective, 12),
+        });
       }
     },
   );
@@ -158,6 +163,8 @@ describe('worked cases', () => {
   it('finds that the longest edge is not always the best', async () => {
     const tree = reference.spanningTree(line(0, 3, 7, 9));
     expect(await treeCut(tree, { k: 2 })).toEqual({
+      method: 'treeCut',
+      metric: 'euclidean',
       labels: Int32Array.of(0, 1, 1, 1),
       sizes: Int32Array.of(1, 3),
       objective: 0,

@@ -1,0 +1,45 @@
+import type { Run } from '../call/run.ts';
+import type { Neighbors, Tags } from '../filter/neighbors.ts';
+import { Shortlist } from '../structures/shortlist.ts';
+import { Settler } from './settler.ts';
+
+/** A float64 distance between rows of the index, and the chord (the root of the key) that it stands for. */
+export interface Yardstick {
+  measure(a: number, b: number): number;
+  toChord(value: number): number;
+}
+
+/**
+ * Gives `sink` the `count` nearest rows in other groups for each of `positions`, by (value, row), in no order
+ * of queries. The list is reused.
+ */
+export function kNearest(
+  index: Neighbors,
+  positions: Int32Array,
+  count: number,
+  tags: Tags,
+  yardstick: Yardstick,
+  run: Run,
+  sink: (row: number, nearest: Shortlist) => void,
+): Promise<void> {
+  const { rows } = index;
+  const list = new Shortlist(count);
+  return new Settler(index).fromPositions(
+    positions,
+    tags,
+    {
+      // The spare slots show that nothing unlisted could be nearer.
+      count: count + 2 + (count >> 5),
+      begin() {
+        list.size = 0;
+        return Infinity;
+      },
+      visit(query, position) {
+        list.offer(rows[position], yardstick.measure(rows[query], rows[position]));
+        return list.size < count ? Infinity : yardstick.toChord(list.worst);
+      },
+      end: (query) => sink(rows[query], list),
+    },
+    run,
+  );
+}
