@@ -51,3 +51,9 @@ export interface Centered {
 
 /** Gets each step of a method as it happens. The method waits for a promise that it returns. */
 export type StepListener<Step> = (step: Step) => unknown;
+
+/** The caller's own dissimilarities between `size` rows, in SciPy's order: (0,1), (0,2), ..., (1,2), ... */
+export interface Condensed {
+  condensed: ArrayLike<number>;
+  size: number;
+}

@@ -122,11 +122,14 @@ export class Frame {
   }
 
   /** Writes a row's float64 position in this frame to `out`, and returns its norm. */
-  place({ values }: Matrix, row: number, out: Float64Array): number {
+  place({ values, placed }: Matrix, row: number, out: Float64Array): number {
     const { center, scale, dimensions: d } = this;
-    // Halves, because the difference of two finite numbers may overflow.
-    for (let c = 0, at = row * d; c < d; c++) out[c] = (values[at + c] / 2 - center[c]) * scale;
-    this.geometry.transform?.apply(out);
+    if (placed) for (let c = 0, at = row * d; c < d; c++) out[c] = values[at + c];
+    else {
+      // Halves, because the difference of two finite numbers may overflow.
+      for (let c = 0, at = row * d; c < d; c++) out[c] = (values[at + c] / 2 - center[c]) * scale;
+      this.geometry.transform?.apply(out);
+    }
     let squares = 0;
     for (let c = 0; c < d; c++) squares += out[c] * out[c];
     return Math.sqrt(squares);

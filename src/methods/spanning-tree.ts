@@ -1,13 +1,11 @@
 import { type CallOptions, checkOptions, perform, type Run } from '../call/run.ts';
-import { invalid } from '../errors.ts';
 import { boxesHelp } from '../filter/arrange.ts';
 import { Frame } from '../filter/frame.ts';
 import { Neighbors } from '../filter/neighbors.ts';
-import { boruvka, type EdgeSink } from '../settle/boruvka.ts';
+import { boruvka } from '../settle/boruvka.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { readSpace, type Space } from '../space/space.ts';
-import { pick } from '../structures/arrays.ts';
-import { orderBy } from '../structures/sort.ts';
+import { EdgeList } from '../structures/edge-list.ts';
 import type { Edges, Metric, Points, SpanningTree } from '../types.ts';
 import { originOf } from './origin.ts';
 
@@ -21,30 +19,16 @@ export function treeCost({ vectors: { size, width } }: Space): number {
 }
 
 export async function buildTree(space: Space, run: Run): Promise<Edges> {
-  const from = new Int32Array(space.size - 1);
-  const to = new Int32Array(from.length);
-  const lengths = new Float64Array(from.length);
-  let count = 0;
-  const add: EdgeSink = (a, b, length) => {
-    from[count] = Math.min(a, b);
-    to[count] = Math.max(a, b);
-    if (length === Infinity) {
-      throw invalid(`the distance between rows ${from[count]} and ${to[count]} overflows float64`);
-    }
-    lengths[count++] = length;
-  };
-
+  const edges = new EdgeList(space.size - 1);
   // The edge order hangs each copy on its first row, and joins groups of copies by their first rows.
   const { distinct, first } = findDuplicates(space.rows);
-  for (let row = 0; row < space.size; row++) if (first[row] !== row) add(first[row], row, 0);
+  for (let row = 0; row < space.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);
   if (distinct.length > 1) {
     const index = await Neighbors.of(new Frame(space), space.vectors, distinct, run);
-    await boruvka(space, index, run, add);
+    await boruvka(space, index, run, edges);
     index.release();
   }
-
-  const order = orderBy(lengths, (a, b) => from[a] - from[b] || to[a] - to[b]);
-  return { from: pick(from, order), to: pick(to, order), lengths: pick(lengths, order) };
+  return edges.sorted();
 }
 
 /**

@@ -2,6 +2,7 @@ import { part, type Run } from '../call/run.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
 import type { Space } from '../space/space.ts';
 import { identity, where } from '../structures/arrays.ts';
+import type { EdgeList } from '../structures/edge-list.ts';
 import { UnionFind } from '../structures/union-find.ts';
 import { Settler } from './settler.ts';
 
@@ -10,8 +11,6 @@ const KEPT = 8;
 const ON_TIES = 64;
 /** One point in this many searches first, so that the rest start with a short reach. */
 const SCOUTS = 16;
-
-export type EdgeSink = (from: number, to: number, length: number) => void;
 
 /**
  * Borůvka's rounds: every component takes its shortest edge out, by (length, lower row, higher row).
@@ -55,7 +54,7 @@ class Boruvka {
     this.groups = identity(size);
   }
 
-  async run(run: Run, sink: EdgeSink): Promise<void> {
+  async run(run: Run, edges: EdgeList): Promise<void> {
     const { size, reach, bestFrom, bestTo, bestLength } = this;
     const { rows } = this.index;
     const sets = new UnionFind(size);
@@ -69,7 +68,7 @@ class Boruvka {
       await this.settle(round);
       for (let group = 0; group < size; group++) {
         if (bestFrom[group] < 0 || !sets.union(bestFrom[group], bestTo[group])) continue;
-        sink(rows[bestFrom[group]], rows[bestTo[group]], bestLength[group]);
+        edges.add(rows[bestFrom[group]], rows[bestTo[group]], bestLength[group]);
         components--;
       }
       this.regroup(sets.roots());
@@ -183,7 +182,7 @@ class Boruvka {
   }
 }
 
-/** Gives `sink` the edges of the least spanning tree over the index's rows, in no order. */
-export function boruvka(space: Space, index: Neighbors, run: Run, sink: EdgeSink): Promise<void> {
-  return new Boruvka(space, index).run(run, sink);
+/** Adds the edges of the least spanning tree over the index's rows. */
+export function boruvka(space: Space, index: Neighbors, run: Run, edges: EdgeList): Promise<void> {
+  return new Boruvka(space, index).run(run, edges);
 }

@@ -18,8 +18,6 @@ const LONGEST = 512;
 export interface Seeker {
   /** Candidates to ask for at first. */
   count: number;
-  /** A reach known in advance, where `begin` must not be called early. */
-  limit?(query: number): number;
   begin(query: number): number;
   visit(query: number, position: number): number;
   /** Called once, when every target within reach has been visited since `begin`. */
@@ -87,21 +85,24 @@ export class Settler {
     const { index } = this;
     const { frame } = index;
     const { slack } = points ?? index.points;
-    const limit = seeker.limit ?? seeker.begin;
-    const cutoff = (i: number): number => 1.05 * (limit(queries[i]) + 2 * slack[queries[i]]);
+    // Ward's key divides by at least the query's own trait, which magnifies its error.
+    const slackOf = (query: number): number =>
+      tags.ward && tags.traits ? slack[query] / Math.sqrt(tags.traits[query]) : slack[query];
+    const cutoff = (i: number): number => 1.05 * (seeker.begin(queries[i]) + 2 * slackOf(queries[i]));
     const from = points ? pickPacked(points, queries) : queries;
     const { targets, keys } = await index.find(from, slots, tags, run, cutoff);
     for (let i = 0; i < queries.length; i++) {
       const query = queries[i];
+      const own = slackOf(query);
       let reach = seeker.begin(query);
       let at = i * slots;
       const end = at + slots;
-      for (; at < end && targets[at] >= 0 && frame.lower(Math.sqrt(keys[at]), slack[query]) <= reach; at++) {
+      for (; at < end && targets[at] >= 0 && frame.lower(Math.sqrt(keys[at]), own) <= reach; at++) {
         reach = seeker.visit(query, targets[at]);
         if (reach < 0) break;
       }
       if (at < end) seeker.end?.(query);
-      else leave(query, 100 * slack[query] < reach);
+      else leave(query, 100 * own < reach);
       if (i % 1024 === 1023) await run.pace.step();
     }
   }

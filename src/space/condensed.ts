@@ -36,7 +36,7 @@ export function readCondensed({ condensed, size }: Condensed, metric: unknown): 
   for (let i = 0, at = 0; i < size; i++) {
     for (let j = i + 1; j < size; j++, at++) {
       const value = condensed[at];
-      if (!Number.isFinite(value) || value < 0) {
+      if (typeof value !== 'number' || !(value >= 0 && value < Infinity)) {
         throw invalid(`condensed row ${i}, column ${j} is ${show(value)}, not a finite number of at least 0`);
       }
       values[at] = value + 0;

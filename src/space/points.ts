@@ -5,6 +5,8 @@ export interface Matrix {
   size: number;
   width: number;
   values: Float64Array;
+  /** Set when the values are positions in a `Frame` already. */
+  placed?: true;
 }
 
 export const MAX_ROWS = 2 ** 24;
