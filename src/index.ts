@@ -7,6 +7,7 @@ export { type Distances, type DistancesOptions, distances } from './methods/dist
 export { type Forel, type ForelOptions, type ForelStep, forel } from './methods/forel.ts';
 export { type ForelTree, type ForelTreeOptions, forelTree } from './methods/forel-tree.ts';
 export { type Kmeans, type KmeansOptions, type KmeansStep, kmeans } from './methods/kmeans.ts';
+export { type MinSum, type MinSumOptions, type MinSumStep, minSum } from './methods/min-sum.ts';
 export { type Prediction, type PredictOptions, type Predictor, predict } from './methods/predict.ts';
 export { type SpanningTreeOptions, spanningTree } from './methods/spanning-tree.ts';
 export { type TreeCut, type TreeCutOptions, treeCut } from './methods/tree-cut.ts';

@@ -1,10 +1,11 @@
 import type { Pace } from '../call/pace.ts';
 import type { Space } from '../space/space.ts';
-import { equal, identity, pick, where } from '../structures/arrays.ts';
+import { equal, identity, where } from '../structures/arrays.ts';
 import { groupsByFirstRow } from '../structures/labels.ts';
 import type { Iterated } from '../types.ts';
 import type { Means } from './means.ts';
 import type { Labelling, NearestCenter } from './nearest-center.ts';
+import { renumber } from './partition.ts';
 
 export interface LloydSettings {
   jancey: boolean;
@@ -18,13 +19,6 @@ export interface Fit extends Iterated {
   centers: Space;
   labels: Int32Array;
   tied: boolean;
-}
-
-/** Renumbers labels so that group `order[i]` becomes i. */
-function renumber(labels: Int32Array, order: Int32Array, groups: number): Int32Array {
-  const numbers = new Int32Array(groups);
-  for (let i = 0; i < order.length; i++) numbers[order[i]] = i;
-  return pick(numbers, labels);
 }
 
 /** Assigning and averaging in turn, over points that stay on the backend. */

@@ -15,7 +15,7 @@ export interface ForelStep {
   sphere: number;
   center: Float64Array;
   radius: number;
-  /** The remaining rows inside it, and their Σ weight·(R² - d²). */
+  /** The remaining rows inside it, and their Σ weight·(R² - d²); in chords under the spherical metrics. */
   rows: Int32Array;
   objective: number;
 }
@@ -68,10 +68,12 @@ export function readSphereOptions(
   }
   return (radius) => {
     const onMarked = (sphere: number, center: Space, rows: Int32Array): unknown => {
+      const { toChord } = space.geometry;
       let objective = 0;
       for (const row of rows) {
         const weight = weights ? weights.masses[row] * weights.unit : 1;
-        if (weight > 0) objective += weight * (radius ** 2 - space.length(row, 0, center) ** 2);
+        if (weight > 0)
+          objective += weight * (toChord(radius) ** 2 - toChord(space.length(row, 0, center)) ** 2);
       }
       return onStep?.({ sphere, center: center.rows.values.slice(), radius, rows, objective });
     };
