@@ -9,13 +9,36 @@ const LEAST_SAFE_SQUARE = 1e-280;
 export interface Measure {
   prepare(row: number[], index: number): number[];
   length(a: number[], b: number[]): number;
+  /** The squared length, or under a spherical metric the squared chord between unit vectors. */
+  square(a: number[], b: number[]): number;
+  /** The vector in which means are taken, and the row for such a mean. On a sphere a zero mean has none. */
+  toVector(row: number[]): number[];
+  toRow(mean: number[]): number[] | undefined;
 }
 
+const same = (row: number[]): number[] => row;
+const FLAT = { prepare: same, square: squaredDistance, toVector: same, toRow: same };
+const ROUND = {
+  ...FLAT,
+  length: halfSquaredChord,
+  toRow: (mean: number[]) => (largestMagnitude(mean) > 0 ? direction(mean, 0) : undefined),
+};
+const GLOBE: Measure = {
+  prepare: place,
+  length: arc,
+  square: (a, b) => (2 * Math.sin(arc(a, b) / (2 * EARTH_RADIUS))) ** 2,
+  toVector: ([lat, lon]) => [cosine(lat) * cosine(lon), cosine(lat) * sine(lon), sine(lat)],
+  toRow: ([x, y, z]) =>
+    x || y || z
+      ? [Math.atan2(z, Math.hypot(x, y)), Math.atan2(y, x)].map((a) => (a * 180) / Math.PI)
+      : undefined,
+};
+
 export function measureOf(metric: Metric = 'euclidean'): Measure {
-  if (metric === 'euclidean') return { prepare: (row) => row, length: euclidean };
-  if (metric === 'cosine') return { prepare: direction, length: halfSquaredChord };
-  if (metric === 'correlation') return { prepare: centredDirection, length: halfSquaredChord };
-  if (metric === 'haversine') return { prepare: place, length: arc };
+  if (metric === 'euclidean') return { ...FLAT, length: euclidean };
+  if (metric === 'cosine') return { ...ROUND, prepare: direction };
+  if (metric === 'correlation') return { ...ROUND, prepare: centredDirection };
+  if (metric === 'haversine') return GLOBE;
   if (metric?.quadratic) return quadratic(metric.quadratic);
   throw invalid(`there is no metric ${show(metric)}`);
 }
@@ -69,6 +92,7 @@ function quadratic(matrix: readonly ArrayLike<number>[]): Measure {
     return sum;
   };
   return {
+    ...FLAT,
     prepare(row) {
       if (matrix.length !== row.length || matrix.some((line) => line.length !== row.length)) {
         throw invalid(`the quadratic form must be ${row.length} x ${row.length}`);
@@ -76,6 +100,7 @@ function quadratic(matrix: readonly ArrayLike<number>[]): Measure {
       return row;
     },
     length: (a, b) => rescaledRoot(a, b, form),
+    square: (a, b) => form(a.map((x, c) => x - b[c])),
   };
 }
 

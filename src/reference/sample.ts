@@ -1,0 +1,58 @@
+import { invalid } from '../errors.ts';
+import type { Metric, Origin, Points } from '../types.ts';
+import { indexOfLeast } from './labels.ts';
+import { type Measure, measureOf } from './metrics.ts';
+import { readRows } from './rows.ts';
+
+export interface SampleOptions {
+  metric?: Metric;
+  weights?: ArrayLike<number>;
+}
+
+/** Prepared rows with their weights, under a metric. */
+export class Sample {
+  readonly metric: Metric;
+  readonly measure: Measure;
+  readonly rows: number[][];
+  readonly weights: number[];
+
+  constructor(points: Points, { metric = 'euclidean', weights }: SampleOptions) {
+    this.metric = metric;
+    this.measure = measureOf(metric);
+    this.rows = readRows(points).map(this.measure.prepare);
+    this.weights = weights ? Array.from(weights) : this.rows.map(() => 1);
+    const valid = this.weights.every((weight) => weight >= 0 && weight < Infinity);
+    if (!valid || this.weights.length !== this.rows.length || !this.weights.some((weight) => weight > 0)) {
+      throw invalid('weights must be one finite number of at least 0 for each row, and not all 0');
+    }
+  }
+
+  origin(method: string): Origin {
+    return { method, metric: this.metric };
+  }
+
+  /** The rows of a group that have weight. */
+  members(labels: number[], group: number): number[] {
+    return [...labels.keys()].filter((row) => labels[row] === group && this.weights[row] > 0);
+  }
+
+  /** Each row's nearest centre. */
+  assign(centers: number[][]): number[] {
+    return this.rows.map((row) => indexOfLeast(centers.map((center) => this.measure.square(row, center))));
+  }
+
+  /**
+   * The weighted mean of `members`, from offsets to the first, which keep their digits far from zero. Opposite
+   * rows on a sphere have no mean, and get the row `fallback`.
+   */
+  centroid(members: number[], fallback = members[0]): number[] {
+    const { measure, rows, weights } = this;
+    const vectors = members.map((row) => measure.toVector(rows[row]));
+    const mass = members.reduce((sum, row) => sum + weights[row], 0);
+    const shifts = vectors[0].map(
+      (first, c) => members.reduce((sum, row, i) => sum + weights[row] * (vectors[i][c] - first), 0) / mass,
+    );
+    if (shifts.every((shift) => shift === 0)) return rows[members[0]];
+    return measure.toRow(vectors[0].map((first, c) => first + shifts[c])) ?? rows[fallback];
+  }
+}
