@@ -1,0 +1,79 @@
+import { nonNegative, oneOf } from '../call/options.ts';
+import { type CallOptions, checkOptions, part, perform, type Run } from '../call/run.ts';
+import { invalid, show } from '../errors.ts';
+import { isCondensed, type Lengths, readCondensed, treeOfLengths } from '../space/condensed.ts';
+import { findDuplicates } from '../space/duplicates.ts';
+import { isList } from '../space/points.ts';
+import { readSpace, Space } from '../space/space.ts';
+import { identity } from '../structures/arrays.ts';
+import { graphOfLengths, graphOfSpace } from '../thresholds/close-pairs.ts';
+import { classesOf, cliqueLevels, componentLevels, type Level } from '../thresholds/levels.ts';
+import type { BackendName, Condensed, Metric, Origin, Points } from '../types.ts';
+import { originOf } from './origin.ts';
+import { buildTree, treeCost } from './spanning-tree.ts';
+
+export interface ThresholdClassesOptions extends CallOptions {
+  /** Rising lengths, one for each level. */
+  thresholds: ArrayLike<number>;
+  /** Give maximal cliques, which may share rows, in place of connected components. */
+  overlap?: boolean;
+  /** Only with points: a condensed matrix has its lengths already. */
+  metric?: Metric;
+}
+
+export interface ThresholdClasses extends Origin {
+  /** For each threshold its classes, in lexicographic order. A class is an array of rising rows. */
+  levels: number[][][];
+  backend: BackendName;
+}
+
+function readThresholds(given: unknown): number[] {
+  if (!isList(given)) throw invalid(`thresholds must be an array of rising numbers, not ${show(given)}`);
+  if (given.length === 0) throw invalid('thresholds is empty; give at least one');
+  const thresholds = Array.from(given, (value, i) => nonNegative(`thresholds[${i}]`, value));
+  const fall = thresholds.findIndex((value, i) => i > 0 && value <= thresholds[i - 1]);
+  if (fall < 0) return thresholds;
+  throw invalid(`thresholds must rise, but ${thresholds[fall]} follows ${thresholds[fall - 1]}`);
+}
+
+async function components(lengths: Lengths, thresholds: number[], run: Run): Promise<Level[]> {
+  const stage = part(run, 0, 0.9);
+  const tree = await (lengths instanceof Space
+    ? buildTree(lengths, stage)
+    : treeOfLengths(lengths, stage.pace));
+  return componentLevels(tree, thresholds, run.pace.part(0.9, 1));
+}
+
+async function cliques(lengths: Lengths, thresholds: number[], run: Run): Promise<Level[]> {
+  const widest = thresholds[thresholds.length - 1];
+  const [search, pace] = [part(run, 0, 0.5), run.pace.part(0.5, 1)];
+  if (!(lengths instanceof Space)) {
+    const graph = await graphOfLengths(lengths, widest, search.pace);
+    return cliqueLevels(graph, lengths, classesOf(identity(lengths.size)), thresholds, pace);
+  }
+  // Equal rows are in the same cliques.
+  const { distinct, first } = findDuplicates(lengths.rows);
+  const space = lengths.pick(distinct);
+  return cliqueLevels(await graphOfSpace(space, widest, search), space, classesOf(first), thresholds, pace);
+}
+
+/**
+ * Threshold procedures. At each threshold t, rows i and j are joined when d(i, j) ≤ t. The classes are that
+ * graph's connected components, or with `overlap` its maximal cliques. Neither depends on an order of ties.
+ */
+export async function thresholdClasses(
+  input: Points | Condensed,
+  options: ThresholdClassesOptions,
+): Promise<ThresholdClasses> {
+  checkOptions('thresholdClasses', options, ['thresholds', 'overlap', 'metric']);
+  const thresholds = readThresholds(options.thresholds);
+  const classes = oneOf('overlap', options.overlap, [false, true]) ? cliques : components;
+  const lengths = isCondensed(input)
+    ? readCondensed(input, options.metric)
+    : readSpace(input, options.metric);
+  const origin = originOf('thresholdClasses', options.metric);
+  return perform(options, lengths instanceof Space ? treeCost(lengths) : 0, async (run) => ({
+    ...origin,
+    levels: await classes(lengths, thresholds, run),
+  }));
+}
