@@ -22,6 +22,7 @@ export interface Predictor extends Partial<SphereModel> {
   metric?: Metric;
   labels?: ArrayLike<number>;
   sizes: ArrayLike<number>;
+  core?: ArrayLike<number>;
   spheres?: SphereModel & { labels: ArrayLike<number> };
 }
 
@@ -99,14 +100,30 @@ function throughSpheres({ labels, sizes, spheres }: Predictor, queries: Space): 
   return firstSphere(spheres ?? {}, queries, clusters);
 }
 
-function nearestRow(result: Predictor, queries: Space, points: unknown): Rule {
+/** The rows that a method without centres ran on, and their labels. */
+function readRun(result: Predictor, queries: Space, points: unknown): { rows: Space; labels: Int32Array } {
   if (points === undefined) {
     throw invalid(
       `${result.method ?? 'this result'} has no centres, so predict needs { points }, the rows it ran on`,
     );
   }
-  const targets = queries.read('points', points);
-  const labels = readLabels('labels', result.labels, targets.size, -1, result.sizes.length);
+  const rows = queries.read('points', points);
+  return { rows, labels: readLabels('labels', result.labels, rows.size, -1, result.sizes.length) };
+}
+
+function nearestCore(result: Predictor, queries: Space, points: unknown): Rule {
+  const { rows, labels } = readRun(result, queries, points);
+  const core = readLabels('core', result.core, result.core?.length ?? 0, 0, rows.size);
+  const radius = nonNegative('radius', result.radius);
+  const targets = rows.pick(core);
+  return {
+    targets,
+    label: async (run) => labelsOf(await nearestRows(targets, queries, radius, run), pick(labels, core)),
+  };
+}
+
+function nearestRow(result: Predictor, queries: Space, points: unknown): Rule {
+  const { rows: targets, labels } = readRun(result, queries, points);
   return {
     targets,
     label: async (run) => labelsOf(await nearestRows(targets, queries, Infinity, run), labels),
@@ -115,6 +132,7 @@ function nearestRow(result: Predictor, queries: Space, points: unknown): Rule {
 
 function ruleOf(result: Predictor, queries: Space, points: unknown): Rule {
   if (result.method === 'forel') return firstSphere(result, queries);
+  if (result.method === 'dbscan') return nearestCore(result, queries, points);
   if (result.centers) return nearestCenter(result, queries);
   if (result.spheres && points === undefined) return throughSpheres(result, queries);
   return nearestRow(result, queries, points);
@@ -124,6 +142,7 @@ function ruleOf(result: Predictor, queries: Space, points: unknown): Rule {
  * Labels new points from a result, under its metric.
  * - With centres: the nearest centre.
  * - `forel`, and `forelTree` without `points`: the first sphere, in order of removal, that holds the point, else -1.
+ * - `dbscan`: the cluster of the nearest core row of `points` within the radius, else -1.
  * - Otherwise: the label of the nearest of `points`.
  */
 export async function predict(

@@ -1,5 +1,6 @@
 import { invalid } from '../errors.ts';
 import type { Metric, Points } from '../types.ts';
+import { nearestWithin } from './dbscan.ts';
 import { indexOfLeast } from './labels.ts';
 import type { Measure } from './metrics.ts';
 import { readRows } from './rows.ts';
@@ -17,11 +18,13 @@ export interface Predictor extends Partial<Spheres> {
   metric?: Metric;
   labels: ArrayLike<number>;
   spheres?: Spheres;
+  core?: ArrayLike<number>;
 }
 
 /**
  * Labels new points. With centres: the nearest. `forel`, and `forelTree` without `points`: the first sphere, in
- * order of removal, that holds the point, else -1. Otherwise: the label of the nearest of `points`.
+ * order of removal, that holds the point, else -1. `dbscan`: the nearest core row within the radius, else -1.
+ * Otherwise: the label of the nearest of `points`.
  */
 export function predict(
   result: Predictor,
@@ -39,6 +42,11 @@ function label(result: Predictor, queries: Sample, points?: Points): number[] {
   if (centers) return queries.assign(readRows({ data: centers, dimensions: rows[0].length }));
   if (points) {
     const targets = readRows(points).map(measure.prepare);
+    if (result.method === 'dbscan') {
+      const core = Array.from(result.core ?? []);
+      const lengthsFrom = (row: number[]): number[] => core.map((c) => measure.length(row, targets[c]));
+      return rows.map((row) => labels[core[nearestWithin(lengthsFrom(row), result.radius ?? 0)]] ?? -1);
+    }
     return rows.map((row) => labels[indexOfLeast(targets.map((target) => measure.length(row, target)))]);
   }
   if (!spheres) throw invalid('a result without centres needs { points }, the rows it ran on');
