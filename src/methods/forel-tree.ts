@@ -24,7 +24,7 @@ import { readSettings } from './tree-cut.ts';
 
 export interface ForelTreeOptions extends SphereOptions {
   k: number;
-  /** The spheres' radius. By default, half the least gap between `k` clusters of a sample. */
+  /** The spheres' radius. By default, a half to a sixteenth of the least gap between `k` clusters of a sample. */
   radius?: number;
   /** Least weight of a cluster's rows; see `treeCut`. */
   minClusterSize?: number;
@@ -40,27 +40,10 @@ export interface ForelTree extends Clustering, Origin, Pick<Cut, 'objective' | '
 /** Rows in the sample that sets the radius: at least, and for each cluster. */
 const SAMPLE = 8192;
 const SAMPLE_EACH = 64;
+/** Spheres that the sample may have and still count as few. */
+const MOST_SPHERES = 2048;
 /** Halvings of a chosen radius that leaves too few spheres, before 0 is tried. */
 const HALVINGS = 8;
-
-/** The article's R = a/2, where a is the shortest edge that the tree cut removes from a sample. */
-async function chooseRadius(
-  space: Space,
-  weights: Weights | undefined,
-  k: number,
-  run: Run,
-): Promise<number> {
-  const present = where(space.size, (row) => weights?.masses[row] !== 0);
-  const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
-  if (rows.length < Math.max(2, k)) return 0;
-  const tree = await buildTree(space.pick(rows.sort()), run);
-  // The default floor is a share of the total, so the masses are brought to a mean of 1.
-  const masses = weights && pick(weights.masses, rows);
-  const mean = masses ? masses.reduce((sum, mass) => sum + mass) / rows.length : 1;
-  const settings = { k: Math.max(2, k), searchBudget: 0, masses: masses?.map((mass) => mass / mean) };
-  const { cuts } = await cutTree(tree, { ...settings, criterion: 'spread' }, run.pace.part(1, 1));
-  return tree.lengths[cuts[0]] / 2;
-}
 
 /** The weight of each sphere's rows. */
 function massesOf(labels: Int32Array, count: number, weights: Weights | undefined): Float64Array {
@@ -87,6 +70,35 @@ async function cutCenters(
   for (let i = 0; i < heavy.length; i++) labels[heavy[i]] = cut.labels[i];
   for (let i = 0; i < light.length; i++) labels[light[i]] = cut.labels[nearest[i]];
   return { ...cut, labels };
+}
+
+/**
+ * Starts from the article's R = a/2, where a is the shortest edge that the tree cut removes from a sample. Centres
+ * along a thin cluster are then up to a apart, like those across a gap. Smaller spheres keep such shapes, so R is
+ * halved, down to a/16, while the sample's spheres stay few.
+ */
+async function chooseRadius(space: Space, all: Weights | undefined, k: number, run: Run): Promise<number> {
+  const present = where(space.size, (row) => all?.masses[row] !== 0);
+  const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
+  if (rows.length < Math.max(2, k)) return 0;
+  const sample = space.pick(rows.sort());
+  const tree = await buildTree(sample, run);
+  // The default floor is a share of the total, so the masses are brought to a mean of 1.
+  const given = all && pick(all.masses, rows);
+  const mean = given ? given.reduce((sum, mass) => sum + mass) / rows.length : 1;
+  const masses = given?.map((mass) => mass / mean);
+  const settings: CutSettings = { k: Math.max(2, k), searchBudget: 0, criterion: 'spread', masses };
+  const rest = part(run, 1, 1);
+  const gap = tree.lengths[(await cutTree(tree, settings, rest.pace)).cuts[0]];
+  const settingsFor = readSphereOptions(sample, masses && { masses, unit: 1 }, {});
+  const most = Math.min(rows.length / 2, Math.max(MOST_SPHERES, 16 * k));
+  for (const radius of [gap / 4, gap / 8, gap / 16]) {
+    // That many edges past the radius mean about as many spheres, which would be slow to count.
+    const scattered = tree.lengths[Math.floor(rows.length - 1 - most)] > radius;
+    if (scattered || (await rollSpheres(sample, settingsFor(radius), rest)).centers.size > most)
+      return 2 * radius;
+  }
+  return gap / 16;
 }
 
 /**
