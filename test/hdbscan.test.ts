@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { perform } from '../src/call/run.ts';
 import { coreDistances } from '../src/density/core-distances.ts';
 import { gatherSites } from '../src/density/sites.ts';
+import { reachabilityTree } from '../src/methods/hdbscan.ts';
 import * as reference from '../src/reference/index.ts';
 import { readSpace } from '../src/space/space.ts';
 import { shuffle } from '../src/structures/random.ts';
@@ -37,6 +38,30 @@ describe('core distances', () => {
     );
     expect(cores).toEqual(cores.map((_, i) => Math.max(400, 800 - i, i - 2199)));
   });
+});
+
+/** Prim's lengths under mutual reachability, rising. Every least tree has the same. */
+function primLengths(space, minPoints) {
+  const lengths = table(space.size, space.size, (i, j) => space.length(i, j));
+  const cores = lengths.map((all) => Float64Array.from(all).sort()[minPoints - 1]);
+  const outside = new Map(cores.map((_, row) => [row, Infinity]));
+  const taken = [];
+  for (let last = 0; outside.delete(last) && outside.size > 0; taken.push(outside.get(last))) {
+    const from = last;
+    for (const [row, best] of outside) {
+      outside.set(row, Math.min(best, Math.max(lengths[from][row], cores[from], cores[row])));
+      if (last === from || outside.get(row) < outside.get(last)) last = row;
+    }
+  }
+  return Float64Array.from(taken).sort();
+}
+
+test.each(ALL_CASES)('the tree is a least one on %s', async (_, points, metric) => {
+  const space = readSpace(points, metric);
+  for (const minPoints of [2, 7, Math.min(66, space.size)]) {
+    const { lengths } = await perform({}, 0, (run) => reachabilityTree(space, minPoints, run));
+    expect(lengths).toEqual(primLengths(space, minPoints));
+  }
 });
 
 describe('both backends give the textbook’s clusters', () => {
