@@ -1,5 +1,6 @@
 export { assign } from './assign';
 export { openLists, scanAll, scanTree, setQueries, setTargets, sortLists } from './nearest';
+export { reduce, setLaw } from './reduce';
 export { markSphere } from './sphere';
 export { squaredChords } from './squares';
 

@@ -1,4 +1,4 @@
-import { addSquare, STEP } from './layout';
+import { addSquare, pointAt, STEP } from './layout';
 
 /** Writes to `out` the 16 sums of squares from one point to a run, over `count` coordinates. */
 export function squaresOfOne(point: usize, run: usize, count: i32, out: usize): void {
@@ -22,7 +22,18 @@ export function squaresOfOne(point: usize, run: usize, count: i32, out: usize): 
 
 const partial = memory.data(64, 16);
 
-/** `Backend.squaredChords`, into an `out` of zeros. */
+/** The same over all `d` coordinates, summed `chunk` at a time. */
+export function chunkedSquares(point: usize, run: usize, d: i32, chunk: i32, out: usize): void {
+  inline.always(squaresOfOne(point, run, min(chunk, d), out));
+  for (let c = chunk; c < d; c += chunk) {
+    squaresOfOne(point + <usize>c * STEP, run + <usize>c * STEP, min(chunk, d - c), partial);
+    for (let at: usize = 0; at < STEP; at += 16) {
+      v128.store(out + at, f32x4.add(v128.load(out + at), v128.load(partial + at)));
+    }
+  }
+}
+
+/** `Backend.squaredChords`. */
 export function squaredChords(
   a: usize,
   rows: i32,
@@ -32,19 +43,11 @@ export function squaredChords(
   chunk: i32,
   out: usize,
 ): void {
-  const runBytes = <usize>d * STEP;
   for (let top = 0; top < rows; top += 16) {
     for (let run = 0; run < runs; run++) {
       for (let row = top; row < min(rows, top + 16); row++) {
-        const point = a + <usize>(top >> 4) * runBytes + ((<usize>(row & 15)) << 2);
         const sums = out + <usize>(row * runs + run) * STEP;
-        for (let c = 0; c < d; c += chunk) {
-          const skip = <usize>c * STEP;
-          squaresOfOne(point + skip, b + <usize>run * runBytes + skip, min(chunk, d - c), partial);
-          for (let at: usize = 0; at < STEP; at += 16) {
-            v128.store(sums + at, f32x4.add(v128.load(sums + at), v128.load(partial + at)));
-          }
-        }
+        inline.always(chunkedSquares(pointAt(a, row, d), b + <usize>(run * d) * STEP, d, chunk, sums));
       }
     }
   }

@@ -42,7 +42,31 @@ function twoStages(size: number): Job {
   return { name: 'forelTree k=10', workload: 'plane', size, prepare };
 }
 
+function linkage(
+  workload: Workload,
+  size: number,
+  method: forel.LinkageOptions['method'],
+  exponent?: number,
+): Job {
+  const prepare: Job['prepare'] = (points) => async (context) => {
+    const { merges } = await forel.linkage(points, { method, exponent, context });
+    // Mean heights may differ between backends in their last digits.
+    return { merges: merges.filter((_, at) => at % 4 !== 2) };
+  };
+  return { name: `linkage ${method}`, workload, size, prepare };
+}
+
 export const JOBS: Job[] = [
+  ...(['plane', 'table'] as const).flatMap((workload) => [
+    ...(['single', 'ward', 'complete', 'average'] as const).map((method) =>
+      linkage(workload, 50_000, method),
+    ),
+    linkage(workload, 50_000, 'power', 2),
+  ]),
+  linkage('table', 20_000, 'ward'),
+  linkage('table', 20_000, 'average'),
+  linkage('noise', 20_000, 'average'),
+  ...[10_000, 20_000].flatMap((size) => [linkage('chain', size, 'ward'), linkage('chain', size, 'average')]),
   kmeans('table', 50_000, 64),
   kmeans('embeddings', 20_000, 100),
   {

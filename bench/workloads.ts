@@ -32,6 +32,8 @@ export const WORKLOADS = {
   /** Nothing here can be pruned. */
   noise: (size: number): Cloud => filled(size, 32, createRandom(1)),
   grid: (size: number): Cloud => filled(size, 2, (i, c) => (c ? i % 200 : Math.floor(i / 200))),
+  /** i(i+1)/2, which has one mutually nearest pair at a time. */
+  chain: (size: number): Cloud => filled(size, 1, (i) => (i * (i + 1)) / 2),
   /** 100 distinct rows. */
   repeats(size: number): Cloud {
     const { data } = mixture(100, 2, 30, 15);

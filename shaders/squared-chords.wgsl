@@ -22,11 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (run >= params.runs) {
     return;
   }
-  var total: Block;
-  for (var c = 0u; c < params.dimensions; c += params.chunk) {
-    let sums = blockSquares(quad, run, params.dimensions, c, min(c + params.chunk, params.dimensions));
-    total = Block(total.a + sums.a, total.b + sums.b, total.c + sums.c, total.d + sums.d);
-  }
+  let total = chunkedSquares(quad, run, params.dimensions, params.chunk);
   for (var q = 0u; q < 4u; q++) {
     let at = ((quad * 4u + q) * params.runs + run) * 4u;
     squares[at] = total.a[q];

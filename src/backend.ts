@@ -98,6 +98,30 @@ export interface Assigner {
   release(): void;
 }
 
+/** How a length grows with y = chord·2⁻³²: as y, y² or asin y. */
+export const CURVES = ['line', 'square', 'arc'] as const;
+/** With x the curve's value times `scale`, the term is x, x again, sign(r)·x^r or (x^r - 1)/r. */
+export const [PLAIN, GREATEST, POWER, BOX_COX] = [0, 1, 2, 3];
+
+export interface TermLaw {
+  /** An index into `CURVES`. */
+  curve: number;
+  scale: number;
+  mode: number;
+  exponent: number;
+}
+
+/** Points held for sums over all pairs. */
+export interface Reducer {
+  /**
+   * A row `padded(size)` wide for each piece of `sources`, which `ends` cut: every point's Σ weight·term over
+   * the piece, or under `GREATEST` the greatest term. It is `FAR` where a term is out of the kernel's range:
+   * an arc near the antipode, or a power of a squared chord under the point's `near`, or an extreme one.
+   */
+  reduce(sources: Packed, weights: Float32Array, ends: Int32Array): Promise<Float32Array>;
+  release(): void;
+}
+
 /** A sphere of `radius` over points that are each free (owner 0) or owned by one sphere. */
 export interface SphereField extends Targets {
   radius: number;
@@ -161,6 +185,7 @@ export interface Backend {
   search(targets: Targets): Search;
   /** `terms` has a row for each point; without it nothing is summed. */
   assigner(points: Bounded, mostCenters: number, terms?: Terms): Assigner;
+  reducer(points: Packed, near: Float32Array, law: TermLaw): Reducer;
   spheres(field: SphereField): SphereRoller;
   /** Frees all that the call allocated. */
   close(): void;

@@ -3,19 +3,36 @@ export type { CallOptions } from './call/run.ts';
 export { type Context, type ContextOptions, createContext } from './context.ts';
 export type { Tree } from './cut/read-tree.ts';
 export { ForelError, type ForelErrorCode } from './errors.ts';
+export { type CappedLinkage, type CappedLinkageOptions, cappedLinkage } from './methods/capped-linkage.ts';
+export { type CutDendrogramOptions, cutDendrogram, type Merges } from './methods/cut-dendrogram.ts';
+export { type Dbscan, type DbscanOptions, dbscan } from './methods/dbscan.ts';
+export {
+  type DensityLinkage,
+  type DensityLinkageOptions,
+  densityLinkage,
+} from './methods/density-linkage.ts';
 export { type Distances, type DistancesOptions, distances } from './methods/distances.ts';
 export { type Forel, type ForelOptions, type ForelStep, forel } from './methods/forel.ts';
 export { type ForelTree, type ForelTreeOptions, forelTree } from './methods/forel-tree.ts';
+export { type Hdbscan, type HdbscanOptions, hdbscan } from './methods/hdbscan.ts';
 export { type Kmeans, type KmeansOptions, type KmeansStep, kmeans } from './methods/kmeans.ts';
+export { type Dendrogram, type LinkageOptions, linkage } from './methods/linkage.ts';
 export { type MinSum, type MinSumOptions, type MinSumStep, minSum } from './methods/min-sum.ts';
 export { type Prediction, type PredictOptions, type Predictor, predict } from './methods/predict.ts';
 export { type SpanningTreeOptions, spanningTree } from './methods/spanning-tree.ts';
+export {
+  type ThresholdClasses,
+  type ThresholdClassesOptions,
+  thresholdClasses,
+} from './methods/threshold-classes.ts';
+export { type HierarchyNode, toHierarchy } from './methods/to-hierarchy.ts';
 export { type TreeCut, type TreeCutOptions, treeCut } from './methods/tree-cut.ts';
 export type {
   Adapter,
   BackendName,
   Centered,
   Clustering,
+  Condensed,
   Edges,
   Iterated,
   Metric,

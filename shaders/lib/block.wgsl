@@ -26,3 +26,13 @@ fn blockSquares(quad: u32, run: u32, dimensions: u32, first: u32, end: u32) -> B
   }
   return sums;
 }
+
+// The same over all coordinates, summed `chunk` at a time so that the error grows slowly with their number.
+fn chunkedSquares(quad: u32, run: u32, dimensions: u32, chunk: u32) -> Block {
+  var total: Block;
+  for (var c = 0u; c < dimensions; c += chunk) {
+    let sums = blockSquares(quad, run, dimensions, c, min(c + chunk, dimensions));
+    total = Block(total.a + sums.a, total.b + sums.b, total.c + sums.c, total.d + sums.d);
+  }
+  return total;
+}

@@ -12,6 +12,8 @@ type Routine = (...addressesAndNumbers: number[]) => number;
 type Exports = { memory: WebAssembly.Memory; heapBase: WebAssembly.Global } & Record<
   | 'assign'
   | 'markSphere'
+  | 'reduce'
+  | 'setLaw'
   | 'openLists'
   | 'scanAll'
   | 'scanTree'

@@ -52,6 +52,7 @@ export function cosine(width: number, centered: boolean): Geometry {
     centerRow: (mean) => (toUnit(mean) ? mean : undefined),
     toLength: (chord) => Math.min(2, (chord * chord) / 2),
     toChord: (length) => Math.sqrt(2 * length),
+    curve: 'square',
     floor: 1e-150,
   };
 }

@@ -64,6 +64,7 @@ export function euclidean(width: number): Geometry {
     centerRow: (mean) => mean,
     toLength: (chord) => chord,
     toChord: (length) => length,
+    curve: 'line',
     steepChord: Infinity,
     error: (width + 16) * Number.EPSILON,
     floor: (width + 16) * Number.MIN_VALUE,

@@ -21,6 +21,8 @@ export interface Geometry {
   centerRow(mean: Float64Array): Float64Array | undefined;
   toLength(chord: number): number;
   toChord(length: number): number;
+  /** The shape of `toLength`. */
+  curve: 'line' | 'square' | 'arc';
   /** Above this chord, `toLength` magnifies relative errors more than fourfold. */
   steepChord: number;
   /** How far float64 rounding can part `toChord(length)` from the chord: relative, and absolute. */

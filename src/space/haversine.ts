@@ -65,6 +65,7 @@ export function haversine(): Geometry {
     centerRow,
     toLength: (chord) => EARTH_DIAMETER * Math.asin(Math.min(1, chord / 2)),
     toChord: (arc) => 2 * Math.sin(Math.min(Math.PI / 2, arc / EARTH_DIAMETER)),
+    curve: 'arc',
     steepChord: 1.96,
     error: 64 * Number.EPSILON,
     floor: 16 * Number.EPSILON,

@@ -3,11 +3,8 @@ import moveSums from '../../shaders/move-sums.wgsl';
 import { type Assigner, type Bounded, padded } from '../backend.ts';
 import type { Terms } from '../structures/exact-sums.ts';
 import type { Session } from './session.ts';
-import { putShards } from './shards.ts';
+import { acrossShards, putShards, SHARD } from './shards.ts';
 import { squaredChordsTo } from './squared-chords.ts';
-
-/** Points in one shard, so that its dispatches and its rows of chords stay within a device's limits. */
-const SHARD = 2 ** 20;
 
 function toFloats(pairs: Int32Array): Float64Array {
   const sums = new Float64Array(pairs.length / 2);
@@ -39,21 +36,10 @@ export function assigner(session: Session, points: Bounded, mostCenters: number,
   const centersBuffer = session.allocate('centres', 4 * padded(mostCenters) * dimensions);
 
   return {
-    async squaredChords(centers) {
-      if (shards.length === 1)
-        return squaredChordsTo(session, centers, shards[0].buffers.queries, points.size);
-      const all = new Float32Array(centers.size * padded(points.size));
-      for (const { start, size, buffers } of shards) {
-        const squares = await squaredChordsTo(session, centers, buffers.queries, size);
-        for (let row = 0; row < centers.size; row++) {
-          all.set(
-            squares.subarray(row * padded(size), (row + 1) * padded(size)),
-            row * padded(points.size) + start,
-          );
-        }
-      }
-      return all;
-    },
+    squaredChords: (centers) =>
+      acrossShards(shards, centers.size, ({ size, buffers }) =>
+        squaredChordsTo(session, centers, buffers.queries, size),
+      ),
 
     async assign(centers, pace) {
       session.write(centersBuffer, centers.values);

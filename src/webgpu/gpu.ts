@@ -3,6 +3,7 @@ import { ForelError } from '../errors.ts';
 import type { Adapter } from '../types.ts';
 import { assigner } from './assigner.ts';
 import { Hardware } from './hardware.ts';
+import { reducer } from './reducer.ts';
 import { search } from './search.ts';
 import { Session } from './session.ts';
 import { spheres } from './spheres.ts';
@@ -70,6 +71,7 @@ export async function connect(source: Source, work: Work): Promise<Gpu> {
         squaredChords: (a, b) => squaredChords(session, a, b),
         search: (targets) => search(session, targets),
         assigner: (points, mostCenters, terms) => assigner(session, points, mostCenters, terms),
+        reducer: (points, near, law) => reducer(session, points, near, law),
         spheres: (field) => spheres(session, field),
         close: () => session.close(),
       };

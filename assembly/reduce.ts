@@ -1,0 +1,140 @@
+import { floatAt, intAt, pointAt, STEP } from './layout';
+import { chunkedSquares } from './squares';
+
+// As in src/backend.ts.
+const FAR: f32 = 1e38;
+const SQUARE = 1;
+const ARC = 2;
+const GREATEST = 1;
+const POWER = 2;
+
+const squares = memory.data(64, 16);
+const sums = memory.data(64, 16);
+/** Set in the lanes whose sum cannot be trusted. */
+const spoilt = memory.data(64, 16);
+
+let curve = 0;
+let scale: f32 = 0;
+let mode = 0;
+let exponent: f32 = 0;
+
+export function setLaw(lawCurve: i32, lawScale: f32, lawMode: i32, lawExponent: f32): void {
+  curve = lawCurve;
+  scale = lawScale;
+  mode = lawMode;
+  exponent = lawExponent;
+}
+
+/** a·b + c. */
+function step(a: v128, b: v128, c: f32): v128 {
+  return f32x4.add(f32x4.mul(a, b), f32x4.splat(c));
+}
+
+function times(a: v128, b: f32): v128 {
+  return f32x4.mul(a, f32x4.splat(b));
+}
+
+/** The sine of half the angle. */
+function halve(sine: v128): v128 {
+  const cosine = f32x4.sqrt(f32x4.pmax(f32x4.splat(0), step(f32x4.neg(sine), sine, 1)));
+  return f32x4.div(sine, f32x4.sqrt(step(cosine, f32x4.splat(2), 2)));
+}
+
+function arcSine(sine: v128): v128 {
+  const s = halve(halve(halve(sine)));
+  const t = f32x4.mul(s, s);
+  const series = step(
+    t,
+    step(t, step(t, step(t, f32x4.splat(35.0 / 1152), 5.0 / 112), 3.0 / 40), 1.0 / 6),
+    1,
+  );
+  return times(f32x4.mul(s, series), 8);
+}
+
+function log2(x: v128): v128 {
+  const whole = i32x4.shr_s(i32x4.sub(x, i32x4.splat(0x3f3504f3)), 23);
+  const mantissa = i32x4.sub(x, i32x4.shl(whole, 23));
+  const s = f32x4.div(f32x4.sub(mantissa, f32x4.splat(1)), f32x4.add(mantissa, f32x4.splat(1)));
+  const t = f32x4.mul(s, s);
+  const series = step(t, step(t, step(t, f32x4.splat(1.0 / 7), 0.2), 1.0 / 3), 1);
+  return f32x4.add(f32x4.convert_i32x4_s(whole), times(f32x4.mul(s, series), 2 * Mathf.LOG2E));
+}
+
+/** (e^t - 1)/t, for |t| up to about 1. */
+function growth(t: v128): v128 {
+  const tail = step(
+    t,
+    step(t, step(t, step(t, f32x4.splat(1.0 / 3628800), 1.0 / 362880), 1.0 / 40320), 1.0 / 5040),
+    1.0 / 720,
+  );
+  return step(t, step(t, step(t, step(t, step(t, tail, 1.0 / 120), 1.0 / 24), 1.0 / 6), 0.5), 1);
+}
+
+function spoil(at: usize, lanes: v128): void {
+  v128.store(spoilt + at, v128.or(v128.load(spoilt + at), lanes));
+}
+
+function powerTerm(x: v128, at: usize): v128 {
+  const doublings = inline.always(log2(x));
+  const power = times(doublings, exponent);
+  spoil(
+    at,
+    v128.or(f32x4.gt(f32x4.abs(doublings), f32x4.splat(24)), f32x4.gt(f32x4.abs(power), f32x4.splat(80))),
+  );
+  if (mode !== POWER)
+    return f32x4.mul(times(doublings, Mathf.LN2), inline.always(growth(times(power, Mathf.LN2))));
+  const whole = f32x4.nearest(power);
+  const t = times(f32x4.sub(power, whole), Mathf.LN2);
+  const term = i32x4.add(step(t, inline.always(growth(t)), 1), i32x4.shl(i32x4.trunc_sat_f32x4_s(whole), 23));
+  return exponent < 0 ? f32x4.neg(term) : term;
+}
+
+function addTerms(weight: f32, near: usize): void {
+  for (let at: usize = 0; at < STEP; at += 16) {
+    const square = v128.load(squares + at);
+    let x = times(f32x4.sqrt(square), 1.0 / 4294967296.0);
+    if (curve === SQUARE) x = f32x4.mul(x, x);
+    else if (curve === ARC) {
+      spoil(at, f32x4.gt(x, f32x4.splat(0.98)));
+      x = arcSine(x);
+    }
+    x = times(x, scale);
+    if (mode >= POWER) {
+      spoil(at, f32x4.lt(square, v128.load(near + at)));
+      x = inline.always(powerTerm(x, at));
+    }
+    const sum = v128.load(sums + at);
+    v128.store(sums + at, mode === GREATEST ? f32x4.pmax(sum, x) : f32x4.add(sum, times(x, weight)));
+  }
+}
+
+/** `Reducer.reduce`. */
+export function reduce(
+  points: usize,
+  runs: i32,
+  d: i32,
+  chunk: i32,
+  near: usize,
+  sources: usize,
+  weights: usize,
+  ends: usize,
+  pieces: i32,
+  out: usize,
+): void {
+  for (let run = 0; run < runs; run++) {
+    for (let piece = 0, source = 0; piece < pieces; piece++) {
+      for (; source < intAt(ends, piece); source++) {
+        inline.always(
+          chunkedSquares(pointAt(sources, source, d), points + <usize>(run * d) * STEP, d, chunk, squares),
+        );
+        inline.always(addTerms(floatAt(weights, source), near + <usize>run * STEP));
+      }
+      for (let at: usize = 0; at < STEP; at += 16) {
+        const sum = v128.bitselect(f32x4.splat(FAR), v128.load(sums + at), v128.load(spoilt + at));
+        v128.store(out + <usize>(piece * runs + run) * STEP + at, sum);
+        v128.store(sums + at, f32x4.splat(0));
+        v128.store(spoilt + at, f32x4.splat(0));
+      }
+    }
+  }
+}

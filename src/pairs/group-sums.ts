@@ -1,0 +1,132 @@
+import { FAR, padded, type Reducer } from '../backend.ts';
+import type { Pace } from '../call/pace.ts';
+import type { Run } from '../call/run.ts';
+import type { Frame } from '../filter/frame.ts';
+import type { Space } from '../space/space.ts';
+import { INPUT_ERROR, type PairTerms } from './pair-terms.ts';
+
+/** Limits on one batch: values read back, and coordinate pairs. */
+const VALUES = 2 ** 22;
+const COORDINATE_PAIRS = 2 ** 30;
+
+/** Where groups' rows come from, if not the space itself, and their weights: whole numbers up to 2²⁴. */
+interface Members {
+  sources?: Space;
+  weights?: Float64Array;
+}
+
+/** The part of a group that one float32 sum covers. */
+interface Piece {
+  group: number;
+  rows: Int32Array;
+  last: boolean;
+}
+
+/**
+ * For a group of rows, every row's Σ weight·term to its members, or the greatest term. A mean of these is within
+ * `terms.error` of the true length; where a kernel cannot promise that, the host measures.
+ */
+export class GroupSums {
+  private readonly space: Space;
+  private readonly sources: Space;
+  private readonly frame: Frame;
+  private readonly terms: PairTerms;
+  private readonly weights?: Float64Array;
+  /** By row: the least mean term that a kernel's sum can be trusted for. */
+  private readonly trusted: Float64Array;
+  private readonly sums: Float64Array;
+  private readonly reducer: Reducer;
+
+  constructor(
+    space: Space,
+    frame: Frame,
+    terms: PairTerms,
+    run: Run,
+    { sources = space, weights }: Members = {},
+  ) {
+    this.sources = sources;
+    this.space = space;
+    this.frame = frame;
+    this.terms = terms;
+    this.weights = weights;
+    const points = frame.pack(space.vectors);
+    const near = points.slack.map((slack) => slack / INPUT_ERROR);
+    const nearSquares = new Float32Array(padded(space.size));
+    if (terms.perPair) nearSquares.set(near.map((chord) => Math.min(FAR, chord * chord)));
+    this.trusted = near.map((chord) =>
+      terms.perPair ? -Infinity : terms.term(space.geometry.toLength(frame.unscale(chord))),
+    );
+    this.sums = new Float64Array(space.size);
+    this.reducer = run.backend.reducer(points, nearSquares, terms.law);
+  }
+
+  /** Calls `sink` for each group in turn. Groups must not be empty, and the array of sums is reused. */
+  async forEach(
+    groups: Int32Array[],
+    pace: Pace,
+    sink: (group: number, sums: Float64Array) => void,
+  ): Promise<void> {
+    const { space, terms, sums } = this;
+    const pieces: Piece[] = [];
+    for (const [group, rows] of groups.entries()) {
+      for (let at = 0; at < rows.length; at += terms.run) {
+        pieces.push({ group, rows: rows.subarray(at, at + terms.run), last: at + terms.run >= rows.length });
+      }
+    }
+    const width = padded(space.size);
+    const mostRows = Math.min(VALUES, COORDINATE_PAIRS / width) / this.frame.dimensions;
+    for (let start = 0, end = 0; start < pieces.length; start = end) {
+      let rows = 0;
+      do rows += pieces[end++].rows.length;
+      while (end < pieces.length && rows < mostRows && (end - start) * width < VALUES);
+      const batch = pieces.slice(start, end);
+      const rough = await this.reduce(batch, rows);
+      for (const [i, piece] of batch.entries()) {
+        this.add(piece.rows, rough.subarray(i * width, (i + 1) * width));
+        if (piece.last) {
+          sink(piece.group, sums);
+          sums.fill(0);
+        }
+        if (pace.due) await pace.step((start + i) / pieces.length);
+      }
+    }
+  }
+
+  release(): void {
+    this.reducer.release();
+  }
+
+  private reduce(batch: Piece[], size: number): Promise<Float32Array> {
+    const rows = new Int32Array(size);
+    const ends = new Int32Array(batch.length);
+    let at = 0;
+    for (const [i, piece] of batch.entries()) {
+      rows.set(piece.rows, at);
+      ends[i] = at += piece.rows.length;
+    }
+    const weights = Float32Array.from(rows, (row) => this.weights?.[row] ?? 1);
+    return this.reducer.reduce(this.frame.pack(this.sources.vectors, rows), weights, ends);
+  }
+
+  private add(rows: Int32Array, rough: Float32Array): void {
+    const { sums, trusted } = this;
+    const { adds } = this.terms;
+    const weight = adds ? rows.reduce((total, row) => total + (this.weights?.[row] ?? 1), 0) : 1;
+    for (let p = 0; p < sums.length; p++) {
+      let value = rough[p];
+      if (!(value >= trusted[p] * weight && value < FAR / 2)) value = this.measure(rows, p);
+      if (adds) sums[p] += value;
+      else if (value > sums[p]) sums[p] = value;
+    }
+  }
+
+  private measure(rows: Int32Array, p: number): number {
+    const { space, terms, weights } = this;
+    let value = 0;
+    for (let i = 0; i < rows.length; i++) {
+      const term = terms.term(this.sources.length(rows[i], p, space));
+      value = terms.adds ? value + (weights ? weights[rows[i]] : 1) * term : Math.max(value, term);
+    }
+    return value;
+  }
+}

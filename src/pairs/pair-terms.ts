@@ -1,0 +1,74 @@
+import { BOX_COX, CURVES, GREATEST, PLAIN, POWER, type TermLaw } from '../backend.ts';
+import type { Frame } from '../filter/frame.ts';
+import type { Space } from '../space/space.ts';
+
+const UNIT = 2 ** -24;
+/** A kernel's value is kept when rounding the input can have moved its chords by at most this share. */
+export const INPUT_ERROR = 2e-6;
+/** Below this |r|, the root of a sum of powers would magnify its rounding too much. */
+const SMALL_EXPONENT = 1 / 16;
+
+/** The median of a few lengths, and at least what float32 can resolve. */
+function typicalLength(space: Space, frame: Frame): number {
+  const { size, geometry } = space;
+  const lengths = Float64Array.from({ length: 15 }, (_, i) =>
+    space.length(Math.floor((i * size) / 31), Math.floor(((i + 16) * size) / 31)),
+  );
+  return Math.min(2 ** 1023, Math.max(lengths.sort()[7], geometry.toLength(frame.unscale(4))));
+}
+
+/**
+ * A power mean as a plain mean of *terms* that rise with length, which kernels can add. With x the length
+ * over a typical one, the term is x at r = 1 or Infinity, (x^r - 1)/r near r = 0, and ±x^r elsewhere.
+ */
+export class PairTerms {
+  readonly law: TermLaw;
+  /** The most terms in one float32 sum. */
+  readonly run: number;
+  /** A bound on the relative error of a mean length made from kernels' sums. */
+  readonly error: number;
+  readonly typical: number;
+
+  constructor(space: Space, frame: Frame, exponent: number) {
+    const { curve } = space.geometry;
+    const curved = Math.abs(exponent) < SMALL_EXPONENT ? BOX_COX : POWER;
+    const mode = exponent === 1 ? PLAIN : exponent === Infinity ? GREATEST : curved;
+    this.typical = typicalLength(space, frame);
+    const y = Math.min(curve === 'arc' ? 1 : Infinity, frame.toChord(this.typical) * 2 ** -32);
+    const scale = 1 / { line: y, square: y * y, arc: Math.asin(y) }[curve];
+    this.law = { curve: CURVES.indexOf(curve), scale, mode, exponent: mode === curved ? exponent : 1 };
+    this.run = mode === curved ? 16 : 64;
+
+    // The curve magnifies a chord's error, and adds roundings of its own. A sum adds 2u a term, which the root
+    // divides by |r|. A logarithm of up to 24 doublings adds under 150u. A Box-Cox term is at most 29, and an
+    // error in it weighs at most 2.9 times as much in the length.
+    const summing = (2 * this.run + 24) * UNIT;
+    const own = [summing, 0, summing / Math.abs(exponent) + 150 * UNIT, 29 * 2.9 * summing][mode];
+    this.error = { line: 1, square: 2, arc: 4 }[curve] * (frame.relative + INPUT_ERROR + 16 * UNIT) + own;
+  }
+
+  /** Whether a mean is a sum of terms, and not their greatest. */
+  get adds(): boolean {
+    return this.law.mode !== GREATEST;
+  }
+
+  /** Whether one short chord spoils a sum. Otherwise only a short mean does. */
+  get perPair(): boolean {
+    return this.law.mode >= POWER;
+  }
+
+  term(length: number): number {
+    const { mode, exponent: r } = this.law;
+    const x = length / this.typical;
+    if (mode === POWER) return Math.sign(r) * x ** r;
+    if (mode === BOX_COX) return r === 0 ? Math.log(x) : Math.expm1(r * Math.log(x)) / r;
+    return x;
+  }
+
+  length(term: number): number {
+    const { mode, exponent: r } = this.law;
+    if (mode === POWER) return this.typical * Math.abs(term) ** (1 / r);
+    if (mode === BOX_COX) return this.typical * Math.exp(r === 0 ? term : Math.log1p(r * term) / r);
+    return this.typical * term;
+  }
+}

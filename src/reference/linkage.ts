@@ -1,0 +1,125 @@
+import { invalid } from '../errors.ts';
+import type { Condensed, Metric, Points } from '../types.ts';
+import { compareEdges, components, type Edge } from './graph.ts';
+import { measureOf } from './metrics.ts';
+import { readRows } from './rows.ts';
+
+export interface LinkageOptions {
+  method?: 'ward' | 'single' | 'complete' | 'average' | 'power';
+  exponent?: number;
+  metric?: Metric;
+}
+
+/** How far apart two clusters are, and the two rows that break a tie. */
+export type Between = (a: number[], b: number[]) => Edge;
+
+function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
+  if (!('condensed' in input)) {
+    const { prepare, length } = measureOf(metric);
+    const rows = readRows(input).map(prepare);
+    return rows.map((a) => rows.map((b) => length(a, b)));
+  }
+  const matrix = Array.from({ length: input.size }, () => new Array<number>(input.size).fill(0));
+  for (let i = 0, at = 0; i < input.size; i++) {
+    for (let j = i + 1; j < input.size; j++) matrix[i][j] = matrix[j][i] = input.condensed[at++];
+  }
+  return matrix;
+}
+
+const mean = (values: number[]): number => values.reduce((sum, x) => sum + x, 0) / values.length;
+
+/** (mean of x^r)^(1/r), on ratios to the dominant value so that nothing overflows. */
+function powerMean(values: number[], r: number): number {
+  if (r === 1) return mean(values);
+  const dominant = values.reduce((a, b) => (r > 0 ? Math.max(a, b) : Math.min(a, b)));
+  if (r === Infinity || dominant === 0) return dominant;
+  const logs = values.map((x) => Math.log(x / dominant));
+  return dominant * Math.exp(r === 0 ? mean(logs) : Math.log1p(mean(logs.map((x) => Math.expm1(r * x)))) / r);
+}
+
+/** sqrt(2·na·nb/(na + nb))·|ca - cb|, with centroids as offsets from one of the rows. */
+function ward(points: Points, metric?: Metric): [number, Between] {
+  const { prepare, toVector } = measureOf(metric);
+  const { length } = measureOf(typeof metric === 'object' ? metric : 'euclidean');
+  const vectors = readRows(points).map(prepare).map(toVector);
+  const between: Between = (a, b) => {
+    const centroid = (rows: number[]): number[] =>
+      vectors[a[0]].map((origin, c) => mean(rows.map((row) => vectors[row][c] - origin)));
+    const factor = Math.sqrt((2 * a.length * b.length) / (a.length + b.length));
+    return { from: a[0], to: b[0], length: factor * length(centroid(a), centroid(b)) };
+  };
+  return [vectors.length, between];
+}
+
+/** The number of rows, and the method's distance between two clusters, given as rising rows, the lower first. */
+export function betweenOf(
+  input: Points | Condensed,
+  { method = 'ward', exponent, metric }: LinkageOptions,
+): [number, Between] {
+  if (method === 'ward') {
+    if ('condensed' in input) throw invalid('method "ward" needs points');
+    return ward(input, metric);
+  }
+  const r = { single: -Infinity, complete: Infinity, average: 1, power: exponent }[method];
+  if (r === undefined) throw invalid('method "power" needs an exponent');
+  const matrix = matrixOf(input, metric);
+  const between: Between = (a, b) => {
+    const edges = a.flatMap((i) =>
+      b.map((j) => ({ from: Math.min(i, j), to: Math.max(i, j), length: matrix[i][j] })),
+    );
+    if (r === -Infinity) return edges.reduce((first, edge) => (compareEdges(edge, first) < 0 ? edge : first));
+    const lengths = edges.map((edge) => edge.length);
+    return { from: a[0], to: b[0], length: powerMean(lengths, r) };
+  };
+  return [matrix.length, between];
+}
+
+/** Merges the nearest two clusters, one pair at a time, measuring each distance from its definition. */
+export function linkage(
+  input: Points | Condensed,
+  options: LinkageOptions = {},
+): { merges: Float64Array; order: Int32Array } {
+  const [size, between] = betweenOf(input, options);
+  let clusters = Array.from({ length: size }, (_, row) => ({ id: row, rows: [row], leaves: [row] }));
+  type Cluster = (typeof clusters)[number];
+  const pair = (x: Cluster, y: Cluster): { x: Cluster; y: Cluster; edge: Edge } => ({
+    x,
+    y,
+    edge: x.rows[0] < y.rows[0] ? between(x.rows, y.rows) : between(y.rows, x.rows),
+  });
+  let pairs = clusters.flatMap((y, j) => clusters.slice(0, j).map((x) => pair(x, y)));
+  const merges: number[] = [];
+  for (let id = size; clusters.length > 1; id++) {
+    const { x, y, edge } = pairs.reduce((first, each) =>
+      compareEdges(each.edge, first.edge) < 0 ? each : first,
+    );
+    const leaves = [...x.leaves, ...y.leaves];
+    const merged = { id, leaves, rows: leaves.toSorted((a, b) => a - b) };
+    const stays = (cluster: Cluster): boolean => cluster !== x && cluster !== y;
+    merges.push(x.id, y.id, edge.length, leaves.length);
+    clusters = clusters.filter(stays);
+    pairs = pairs
+      .filter((each) => stays(each.x) && stays(each.y))
+      .concat(clusters.map((other) => pair(other, merged)));
+    clusters.push(merged);
+  }
+  return { merges: Float64Array.from(merges), order: Int32Array.from(clusters[0].leaves) };
+}
+
+/** The clusters after the first n - k merges, or after those up to `height`. */
+export function cutDendrogram(
+  { merges }: { merges: ArrayLike<number> },
+  { k, height = Infinity }: { k?: number; height?: number },
+): { labels: Int32Array; sizes: Int32Array } {
+  const size = merges.length / 4 + 1;
+  const someRow = Array.from({ length: size }, (_, row) => row);
+  const joins: Edge[] = [];
+  for (let step = 0; step < size - (k ?? 1) && merges[4 * step + 2] <= height; step++) {
+    joins.push({ from: someRow[merges[4 * step]], to: someRow[merges[4 * step + 1]], length: 0 });
+    someRow.push(joins[step].from);
+  }
+  const labels = Int32Array.from(components(size, joins));
+  const sizes = new Int32Array(size - joins.length);
+  for (const label of labels) sizes[label]++;
+  return { labels, sizes };
+}
