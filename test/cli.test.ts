@@ -225,6 +225,76 @@ describe('methods with centres', () => {
   });
 });
 
+describe('linkage and density methods', () => {
+  it('cuts a dendrogram by k or by height', async () => {
+    const { out } = await forel('linkage', gappy, '-k', '2', '--backend', 'webgpu');
+    expect(out).toBe('name,x,cluster\na,0,0\nb,NA,\nc,3,0\nd,10,1\ne,12,1\n');
+    const power = ['--method', 'power', '--exponent', '-inf'];
+    expect((await json('linkage', gappy, ...power, '--height', '2')).labels).toEqual([0, null, 1, 2, 2]);
+  });
+
+  it("prints an uncut dendrogram, with the file's rows as leaves", async () => {
+    const { merges, order } = JSON.parse((await forel('linkage', gappy, '--method', 'single')).out);
+    expect(merges).toEqual([3, 4, 2, 2, 0, 2, 3, 2, 5, 6, 7, 4]);
+    expect(order).toEqual([3, 4, 0, 2]);
+  });
+
+  it("prints each threshold's classes as the file's rows", async () => {
+    const { out } = await forel('threshold-classes', gappy, '--thresholds', '2,7', '--backend', 'webgpu');
+    expect(JSON.parse(out).levels).toEqual([[[0], [2], [3, 4]], [[0, 2, 3, 4]]]);
+    const { levels } = await json('threshold-classes', gappy, '--thresholds', '7', '--overlap');
+    expect(levels).toEqual([
+      [
+        [0, 2],
+        [2, 3],
+        [3, 4],
+      ],
+    ]);
+  });
+
+  it('marks noise with -1, and counts weights towards a core', async () => {
+    const stray = file('stray.csv', 'x,w\n0,1\nNA,1\n1,1\n9,2\n');
+    const args = ['dbscan', stray, '--columns', 'x', '--radius', '1', '--min-points', '2'];
+    expect(await forel(...args)).toEqual({
+      status: 0,
+      out: 'x,w,cluster\n0,1,0\nNA,1,\n1,1,0\n9,2,-1\n',
+      err: expect.stringContaining('1 row of noise'),
+    });
+    expect((await json(...args, '--weights', 'w')).labels).toEqual([0, null, 0, 1]);
+  });
+
+  it("gives HDBSCAN's probabilities by the file's rows", async () => {
+    expect(await json('hdbscan', gappy, '--min-cluster-size', '2')).toMatchObject({
+      labels: [0, null, 0, 1, 1],
+      probabilities: [1, null, 1, 1, 1],
+    });
+  });
+
+  it.each([
+    ['min-sum', '-k', '2', '--seed', '1', '--max-iterations', '9'],
+    ['capped-linkage', '--max-diameter', '3', '-k', '1'],
+    ['density-linkage', '--neighbors', '1', '-k', '2'],
+  ])('passes the options of %s', async (method, ...options) => {
+    expect((await json(method, gappy, ...options)).labels).toEqual([0, null, 0, 1, 1]);
+  });
+
+  it.each([
+    [['linkage', '-k', '2', '--height', '1'], 'cannot be used with'],
+    [['linkage', '-k', '5'], 'at most the number of rows, 4'],
+    [['linkage', '--method', 'power'], 'exponent'],
+    [['threshold-classes', '--thresholds', '1,,2'], 'with commas between'],
+    [['threshold-classes', '--thresholds', '2,1'], 'thresholds'],
+    [['dbscan'], '--radius'],
+    [['hdbscan', '--weights', 'x'], '--weights'],
+  ])('refuses %j', async ([method, ...options], message) => {
+    expect(await forel(method, gappy, ...options)).toEqual({
+      status: 2,
+      out: '',
+      err: expect.stringContaining(message),
+    });
+  });
+});
+
 describe('bad input', () => {
   const { chrome, started } = tripwire('unwanted-chrome');
 

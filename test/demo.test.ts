@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 import puppeteer, { type Browser, type ElementHandle, type Page } from 'puppeteer-core';
 import { build, type PreviewServer, preview } from 'vite';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, inject, test } from 'vitest';
+import { OFFERED } from '../demo/data/offered.ts';
 import { SHAPES } from '../demo/data/shapes.ts';
-import { METHODS } from '../src/catalog/methods.ts';
 import { findChrome } from '../src/cli/chrome/find.ts';
 import { CONNECTION, launchChrome } from '../src/cli/chrome/launch.ts';
 
@@ -145,7 +145,7 @@ describe('with WebGPU', () => {
   });
 
   test('runs every method that gives labels, with the values that it opens with', async () => {
-    for (const { name } of METHODS.filter(({ output }) => output === 'labels')) {
+    for (const { name } of OFFERED) {
       await choose('#method', name);
       expect(await page.$eval('select#method', (list) => list.value)).toBe(name);
       expect(await text('#error'), name).toBe('');
@@ -174,6 +174,32 @@ describe('with WebGPU', () => {
     expect([await radius(), await sizes()]).toEqual([3000, [2, 2]]);
     await enter('#option-radius', '1e5');
     expect(await sizes()).toEqual([4]);
+  });
+
+  test('recuts the same dendrogram by k or by height, and makes a new one for another linkage', async () => {
+    await openFile('line.csv', LINE);
+    await choose('#method', 'linkage');
+    await enter('#option-k', '2');
+    expect([await sizes(), await fact('Time')]).toEqual([[2, 2], expect.stringContaining('reused')]);
+    await choose('#option-method', 'power');
+    expect(await text('#error')).toBe('');
+    await choose('#option-method', 'single');
+    expect(await fact('Time')).not.toContain('reused');
+    await page.click('summary');
+    await enter('#option-height', '2');
+    expect(await sizes()).toEqual([1, 1, 2]);
+    await enter('#option-k', '1');
+    expect(await sizes()).toEqual([4]);
+  });
+
+  test("shows one threshold's classes as clusters, and noise in its own colour", async () => {
+    await choose('#method', 'thresholdClasses');
+    expect(await sizes()).toEqual([200, 200, 200]);
+    await choose('#method', 'dbscan');
+    await openFile('stray.csv', 'x\n0\n1\n2\n3\n4\n50\n');
+    await enter('#option-radius', '4');
+    expect(await text('#sizes')).toBe('Cluster 05Noise1');
+    expect(await isPainted('--noise')).toBe(true);
   });
 
   test('shows only the last of several quick changes', async () => {

@@ -1,11 +1,12 @@
-import { givesLength, METHODS } from '../../src/catalog/methods.ts';
+import { givesLength, splitOptions } from '../../src/catalog/methods.ts';
 import type { MethodEntry } from '../../src/catalog/types.ts';
+import { OFFERED } from '../data/offered.ts';
 import type { Job } from '../worker/protocol.ts';
 import { byId, element } from './dom.ts';
 import { createField, type Field, type FieldOption } from './fields.ts';
 
 export interface MethodForm {
-  read(): Pick<Job, 'method' | 'options' | 'openLengths' | 'metric' | 'lengthGiven'>;
+  read(): Pick<Job, 'method' | 'options' | 'cut' | 'openLengths' | 'metric' | 'lengthGiven'>;
   setK(k: number): void;
   /** Writes these values into those of their boxes that are still empty. */
   suggest(values: Record<string, number>): void;
@@ -13,9 +14,9 @@ export interface MethodForm {
   clearLengths(): void;
 }
 
-const OFFERED = METHODS.filter(({ output }) => output === 'labels');
-
 const FIRST_K = 3;
+/** The power mean has no default exponent, and should not open by asking for one. */
+const FIRST_EXPONENT = 2;
 
 function optionsOf({ options, metrics }: MethodEntry): FieldOption[] {
   const own = options.filter((option) => option.kind !== 'points');
@@ -41,8 +42,9 @@ export function createMethodForm(onChange: () => void): MethodForm {
     container.replaceChildren();
     fields = optionsOf(chosen()).map(createField);
     for (const { option, node, write } of fields) {
-      const main = option.required || option.name === 'k';
+      const main = option.required || option.name === 'k' || option.name === 'method';
       if (option.name === 'k') write(String(k));
+      if (option.name === 'exponent') write(String(FIRST_EXPONENT));
       (main ? container : more).append(node);
     }
     if (more.childElementCount > 1) container.append(more);
@@ -71,6 +73,8 @@ export function createMethodForm(onChange: () => void): MethodForm {
   for (const type of ['input', 'change']) {
     container.addEventListener(type, ({ target }) => {
       if (target === document.getElementById('option-metric')) clearLengths();
+      // A height stands in for k, until k is set again.
+      if (kField()?.option.cuts && kField()?.node.contains(target as Node)) clearLengths();
       const sliding = target instanceof HTMLInputElement && target.type === 'range';
       if (sliding === (type === 'input')) onChange();
     });
@@ -82,10 +86,12 @@ export function createMethodForm(onChange: () => void): MethodForm {
       const { metric, ...options } = Object.fromEntries(
         fields.map(({ option, read }) => [option.name, read()]),
       );
+      if (options.method !== 'power') options.exponent = undefined;
+      if (options.height !== undefined) options.k = undefined;
       const open = openLengths();
       return {
         method: chosen().name,
-        options,
+        ...splitOptions(chosen(), options),
         openLengths: open,
         metric: chosen().metrics.find((name) => name === metric),
         lengthGiven: givesLength(chosen(), { ...options, ...open }),

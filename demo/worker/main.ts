@@ -12,7 +12,7 @@ function send(reply: Reply): void {
   postMessage(reply);
 }
 
-/** A tree may outlive the job that began it, so progress goes to whichever job waits now. */
+/** A kept result may outlive the job that began it, so progress goes to whichever job waits now. */
 function reportProgress(progress: number): void {
   send({ id: current.id, progress });
 }

@@ -8,9 +8,11 @@ export type Source = { id: number } & ({ shape: string; rows: number } | { file:
 /** All that a run depends on. A job makes the one before it stale. */
 export interface Job {
   source: Source;
-  /** The name of a library function that gives labels. */
+  /** The name of a library function. */
   method: string;
   options: Record<string, unknown>;
+  /** Where to cut the method's dendrogram. */
+  cut?: Record<string, unknown>;
   /** Required lengths that the user left empty, for the worker to choose. */
   openLengths: Record<string, Span>;
   /** Absent for the default, which lets the columns be standardised. */

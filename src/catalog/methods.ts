@@ -85,6 +85,151 @@ export const METHODS: readonly MethodEntry[] = [
     example: 'shops.csv -k 5 --weights sales --json',
   },
   {
+    name: 'minSum',
+    title: 'Min-sum',
+    summary: 'Move rows one at a time to lower the sum of squared distances within clusters',
+    options: [K, maxIterations('most passes over the rows'), SEED],
+    metrics: METRICS,
+    weights: true,
+    output: 'labels',
+    example: 'survey.csv -k 4 --seed 7',
+  },
+  {
+    name: 'linkage',
+    title: 'Hierarchical linkage',
+    summary: 'Merge the closest two clusters until one is left, then cut the dendrogram',
+    options: [
+      { ...K, required: false, cuts: true, help: 'cut into this many clusters' },
+      {
+        name: 'method',
+        kind: 'choice',
+        choices: ['ward', 'single', 'complete', 'average', 'power'],
+        help: 'how the distance between clusters is measured',
+      },
+      { name: 'exponent', kind: 'number', help: 'exponent of the power mean, for the power method' },
+      {
+        name: 'height',
+        kind: 'number',
+        min: 0,
+        length: 'diameter',
+        cuts: true,
+        help: 'cut at this height, in place of k',
+      },
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'dendrogram',
+    example: 'survey.csv --method average -k 5',
+  },
+  {
+    name: 'cappedLinkage',
+    title: 'Capped linkage',
+    summary: 'Merge the closest clusters for as long as none grows wider than a limit',
+    options: [
+      {
+        name: 'maxDiameter',
+        kind: 'number',
+        min: 0,
+        required: true,
+        length: 'diameter',
+        help: 'greatest distance within a cluster',
+      },
+      { ...K, required: false, help: 'stop merging at this many clusters' },
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'labels',
+    example: 'stops.csv --metric haversine --max-diameter 500',
+  },
+  {
+    name: 'densityLinkage',
+    title: 'Density-ordered linkage',
+    summary: 'Group each row with its neighbours, densest first, then join the groups into k',
+    options: [
+      { ...K, required: false, help: 'join the groups into this many clusters' },
+      {
+        name: 'neighbors',
+        kind: 'integer',
+        min: 1,
+        default: 5,
+        help: 'nearest rows that set the reach of a row',
+      },
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'labels',
+    example: 'survey.csv --neighbors 10 -k 4',
+  },
+  {
+    name: 'thresholdClasses',
+    title: 'Threshold classes',
+    summary: 'Join the rows that lie within a threshold of each other',
+    options: [
+      {
+        name: 'thresholds',
+        kind: 'numbers',
+        min: 0,
+        required: true,
+        length: 'neighbors',
+        help: 'rising distances, one for each level',
+      },
+      {
+        name: 'overlap',
+        kind: 'flag',
+        help: 'give classes in which every two rows are within the threshold; they may share rows',
+      },
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'levels',
+    example: 'samples.csv --thresholds 1,2,3',
+  },
+  {
+    name: 'dbscan',
+    title: 'DBSCAN',
+    summary: 'Join the rows of dense regions, and leave the rest as noise',
+    options: [
+      {
+        name: 'radius',
+        kind: 'number',
+        min: 0,
+        required: true,
+        length: 'neighbors',
+        help: 'radius of a neighbourhood',
+      },
+      {
+        name: 'minPoints',
+        kind: 'integer',
+        min: 1,
+        default: 5,
+        help: 'rows, or weight, in the neighbourhood of a core row, itself included',
+      },
+    ],
+    metrics: METRICS,
+    weights: true,
+    output: 'labels',
+    example: 'sightings.csv --metric haversine --radius 300',
+  },
+  {
+    name: 'hdbscan',
+    title: 'HDBSCAN',
+    summary: 'Find the most stable dense clusters, of any density, and leave the rest as noise',
+    options: [
+      { name: 'minClusterSize', kind: 'integer', min: 2, default: 5, help: 'fewest rows in a cluster' },
+      {
+        name: 'minPoints',
+        kind: 'integer',
+        min: 1,
+        default: 'the least cluster size',
+        help: 'rows in the neighbourhood that measures density, its own row included',
+      },
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'labels',
+    example: 'embeddings.csv --metric cosine --min-cluster-size 20',
+  },
+  {
     name: 'spanningTree',
     title: 'Spanning tree',
     summary: 'Find the exact minimum spanning tree of the rows',
@@ -111,4 +256,19 @@ export function givesLength(method: MethodEntry, values: Record<string, unknown>
   return method.options.some(
     (option) => 'length' in option && option.length && values[option.name] !== undefined,
   );
+}
+
+/** The method's own options that `values` holds: those for its function, and any that cuts its dendrogram. */
+export function splitOptions(
+  method: MethodEntry,
+  values: Record<string, unknown>,
+): { options: Record<string, unknown>; cut?: Record<string, unknown> } {
+  const options: Record<string, unknown> = {};
+  let cut: Record<string, unknown> | undefined;
+  for (const { name, cuts } of method.options) {
+    if (values[name] === undefined) continue;
+    if (cuts) cut = { ...cut, [name]: values[name] };
+    else options[name] = values[name];
+  }
+  return { options, cut };
 }

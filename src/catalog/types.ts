@@ -8,10 +8,13 @@ interface OptionBase {
   name: string;
   help: string;
   required?: boolean;
+  /** It goes to `cutDendrogram` and not to the method. A dendrogram is cut by one such option at most. */
+  cuts?: boolean;
 }
 
 export interface NumberOption extends OptionBase {
-  kind: 'integer' | 'number';
+  /** `numbers` is a list of them. */
+  kind: 'integer' | 'number' | 'numbers';
   /** The least value that the library takes. */
   min?: number;
   /** What the library uses when the option is absent: a number, or in words where the data decides. */
@@ -47,8 +50,11 @@ export interface MethodEntry {
   options: readonly OptionEntry[];
   metrics: readonly MetricName[];
   weights: boolean;
-  /** A cluster for each row, edges between rows, or a number for each pair of rows. */
-  output: 'labels' | 'edges' | 'matrix';
+  /**
+   * A cluster for each row, merges that can be cut into clusters, classes of rows at several levels, edges
+   * between rows, or a number for each pair of rows.
+   */
+  output: 'labels' | 'dendrogram' | 'levels' | 'edges' | 'matrix';
   /** Command-line arguments that show a typical use. */
   example: string;
 }

@@ -14,18 +14,35 @@ export interface Input extends Features {
 /** The fields of any result that depend on rows or units. */
 interface Placed extends Partial<Centered & Edges> {
   labels?: Int32Array;
+  probabilities?: Float64Array;
+  merges?: Float64Array;
+  order?: Int32Array;
+  levels?: ArrayLike<number>[][];
   spheres?: Placed;
+}
+
+/** Leaves become rows of the file, and merge `m` becomes node `rowCount + m`, clear of them all. */
+function renumberMerges(merges: Float64Array, { table, rows }: Input): Float64Array {
+  return merges.map((value, at) => {
+    if (at % 4 >= 2) return value;
+    return value < rows.length ? rows[value] : value - rows.length + table.rowCount;
+  });
 }
 
 export function inFileTerms(result: object, input: Input): Record<string, unknown> {
   const { table, rows, scaling } = input;
-  const { labels, centers, from, to, spheres }: Placed = result;
+  const { labels, probabilities, centers, from, to, merges, order, levels, spheres }: Placed = result;
   return {
     ...result,
     labels: labels && labelsByRow(table, rows, labels),
     centers: centers && scaling ? unscale(centers, scaling) : centers,
     from: from && pick(rows, from),
     to: to && pick(rows, to),
+    probabilities: probabilities && labelsByRow(table, rows, probabilities),
+    merges: merges && renumberMerges(merges, input),
+    // Without merges it is FOREL's order, which lists clusters.
+    order: merges && order ? pick(rows, order) : order,
+    levels: levels?.map((classes) => classes.map((members) => pick(rows, members))),
     spheres: spheres && inFileTerms(spheres, input),
   };
 }

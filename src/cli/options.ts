@@ -18,8 +18,9 @@ function readNumber({ kind, min = -Infinity }: NumberOption, text: string): numb
   const value = /^[-+]?inf(inity)?$/i.test(text)
     ? Number(text.replace(/inf.*/i, 'Infinity'))
     : parseNumber(text, '.');
-  if (value >= min && (kind === 'number' || Number.isInteger(value))) return value;
+  if (value >= min && (kind !== 'integer' || Number.isInteger(value))) return value;
   const bound = min > -Infinity ? ` of at least ${min}` : '';
+  if (kind === 'numbers') throw new InvalidArgumentError(`Give numbers${bound}, with commas between them.`);
   throw new InvalidArgumentError(`Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}.`);
 }
 
@@ -48,9 +49,23 @@ function ownOption(entry: OptionEntry): Option {
     default: {
       const usual = entry.default === undefined ? '' : ` (default: ${entry.default})`;
       const help = entry.help + (entry.required ? ' (required)' : usual);
+      if (entry.kind === 'numbers') {
+        return new Option(`${flag} <a,b>`, help).argParser((text) =>
+          text.split(',').map((item) => readNumber(entry, item.trim())),
+        );
+      }
       return new Option(`${flag} <number>`, help).argParser((text) => readNumber(entry, text));
     }
   }
+}
+
+function ownOptions({ options }: MethodEntry): Option[] {
+  return options.map((entry) => {
+    const rivals = options.filter((other) => other !== entry && other.cuts && entry.cuts);
+    return ownOption(entry)
+      .makeOptionMandatory(entry.required ?? false)
+      .conflicts(rivals.map(({ name }) => name));
+  });
 }
 
 /** The options by the heading under which the help lists them. */
@@ -58,7 +73,7 @@ export function optionGroups(method: MethodEntry): Record<string, Option[]> {
   const metricHelp = `${method.metrics.join(', ')}, or {"quadratic":ROWS} as JSON (default: euclidean)`;
   return {
     'Method:': [
-      ...method.options.map((entry) => ownOption(entry).makeOptionMandatory(entry.required ?? false)),
+      ...ownOptions(method),
       new Option('--metric <name>', metricHelp).argParser((text) => readMetric(method, text)),
     ],
     'Input:': [
@@ -81,7 +96,7 @@ export function optionGroups(method: MethodEntry): Record<string, Option[]> {
       new Option('-o, --out <file>', 'write here, not to standard output'),
       new Option(
         '--json',
-        method.output === 'labels'
+        method.output === 'labels' || method.output === 'dendrogram'
           ? 'give the result as one line of JSON, in place of the rows'
           : 'give JSON, as this command always does',
       ),

@@ -1,6 +1,9 @@
 /** One run of a method, from its file to its output. */
-import { givesLength } from '../catalog/methods.ts';
+
+import { rowCount } from '../call/options.ts';
+import { givesLength, splitOptions } from '../catalog/methods.ts';
 import type { MethodEntry } from '../catalog/types.ts';
+import { cutDendrogram, type Dendrogram } from '../index.ts';
 import { type FeatureOptions, type SCALES, selectFeatures } from '../table/features.ts';
 import type { DecimalMark } from '../table/numbers.ts';
 import { type ReadOptions, readTable, type Table } from '../table/read.ts';
@@ -55,27 +58,29 @@ function load(
 
 export async function runMethod(method: MethodEntry, file: string, settings: Settings): Promise<void> {
   const { metric, decimal, out } = settings;
-  const given = method.options.filter(({ name }) => settings[name] !== undefined);
-  const otherFiles = given
-    .filter(({ kind }) => kind === 'points')
+  const { options, cut } = splitOptions(method, settings);
+  const otherFiles = method.options
+    .filter(({ kind, name }) => kind === 'points' && name in options)
     .map(({ name }) => [name, String(settings[name])]);
   if (out !== undefined) await checkOutput(out, [file, ...otherFiles.map(([, path]) => path)]);
 
   const input = await load(file, settings, { ...settings, lengthGiven: givesLength(method, settings) });
   const { table, points, columns, scaling, weights } = input;
-  const options = { ...Object.fromEntries(given.map(({ name }) => [name, settings[name]])), metric, weights };
+  // The cut comes last, and a bad k should not have to wait for it.
+  if (cut?.k !== undefined) rowCount('k', cut.k, input.rows.length);
   const others = new Map<string, Input>();
   for (const [name, path] of otherFiles) {
     const other = await load(path, settings, { columns, scale: scaling ?? 'none', metric, decimal });
     others.set(name, other);
-    Object.assign(options, { [name]: other.points });
+    options[name] = other.points;
   }
 
-  const { result, adapter } = await rewording(
-    () => compute({ method: method.name, points, options }, settings),
+  const { result: computed, adapter } = await rewording(
+    () => compute({ method: method.name, points, options: { ...options, metric, weights } }, settings),
     (message) => nameLines(message, input, others),
   );
-  const clustering = method.output === 'labels' ? (result as Result & Described) : undefined;
+  const result = cut ? { ...computed, ...cutDendrogram(computed as Result & Dendrogram, cut) } : computed;
+  const clustering = 'labels' in result ? (result as Result & Described) : undefined;
   if (clustering) say(describeClusters(clustering, settings, scaling !== undefined).join('\n'));
   if (clustering && !settings.json) {
     const name = clusterColumnName(table);

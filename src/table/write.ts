@@ -8,8 +8,8 @@ export function clusterColumnName(table: Table): string {
   return name;
 }
 
-/** A label for each row of the table, from those of the `rows` that were clustered; null for the others. */
-export function labelsByRow(table: Table, rows: Int32Array, labels: Int32Array): (number | null)[] {
+/** A label, or other number, for each row of the table, from those of the `rows` that were clustered; null for the others. */
+export function labelsByRow(table: Table, rows: Int32Array, labels: ArrayLike<number>): (number | null)[] {
   const byRow = new Array<number | null>(table.rowCount).fill(null);
   for (let i = 0; i < rows.length; i++) byRow[rows[i]] = labels[i];
   return byRow;
