@@ -1,15 +1,12 @@
 import { ABSENT } from '../backend.ts';
 import { part, type Run } from '../call/run.ts';
+import { gatherSites, type Sites } from '../density/sites.ts';
 import { invalid } from '../errors.ts';
-import { Frame } from '../filter/frame.ts';
-import { Neighbors } from '../filter/neighbors.ts';
 import { kNearest } from '../settle/k-nearest.ts';
 import { Settler } from '../settle/settler.ts';
 import { rowsWithin } from '../settle/within.ts';
-import { findDuplicates } from '../space/duplicates.ts';
 import type { Space } from '../space/space.ts';
-import { identity } from '../structures/arrays.ts';
-import { countSizes } from '../structures/labels.ts';
+import { identity, pick } from '../structures/arrays.ts';
 import { orderBy } from '../structures/sort.ts';
 
 /** The most rows of a ball that are kept from the first search, so that memory stays linear. */
@@ -22,9 +19,7 @@ interface Reaches {
 }
 
 async function findReaches(
-  space: Space,
-  index: Neighbors,
-  copies: Int32Array,
+  { space, index, masses, positions }: Sites,
   neighbors: number,
   run: Run,
 ): Promise<Reaches> {
@@ -42,7 +37,8 @@ async function findReaches(
     run,
     (row, { ids, values, size }) => {
       let inside = 0;
-      for (let others = copies[row] - 1; others < neighbors; ) others += copies[ids[inside++]];
+      for (let others = masses[positions[row]] - 1; others < neighbors; )
+        others += masses[positions[ids[inside++]]];
       radii[row] = inside > 0 ? values[inside - 1] : 0;
       if (radii[row] === Infinity) {
         throw invalid(`the distance between rows ${row} and ${ids[inside - 1]} overflows float64`);
@@ -60,15 +56,12 @@ async function findReaches(
  */
 export async function denseFirst(space: Space, neighbors: number, run: Run): Promise<Int32Array> {
   // Copies share a radius, so they leave together, and the first speaks for all.
-  const { distinct, first } = findDuplicates(space.rows);
-  if (distinct.length === 1) return first;
-  const index = await Neighbors.of(new Frame(space), space.vectors, distinct, part(run, 0, 0));
-  const copies = countSizes(first, space.size);
-  const { radii, balls } = await findReaches(space, index, copies, neighbors, part(run, 0, 0.9));
+  const sites = await gatherSites(space, part(run, 0, 0));
+  const { index, positions } = sites;
+  const { radii, balls } = await findReaches(sites, neighbors, part(run, 0, 0.9));
+  const first = pick(index.rows, positions);
   const order = orderBy(radii).filter((row) => first[row] === row);
   const owners = new Int32Array(space.size).fill(-1);
-  const positionOf = new Int32Array(space.size);
-  for (const [position, row] of index.rows.entries()) positionOf[row] = position;
   const settler = new Settler(index);
 
   /** Finds the free rows in the ball of `order[next]`, and of some later rows while memory allows. */
@@ -83,7 +76,7 @@ export async function denseFirst(space: Space, neighbors: number, run: Run): Pro
       space,
       index,
       settler,
-      seeds.map((row) => positionOf[row]),
+      pick(positions, seeds),
       {
         groups: index.rows.map((row, position) => (owners[row] < 0 ? position : ABSENT)),
         count: neighbors + 16,
@@ -109,5 +102,5 @@ export async function denseFirst(space: Space, neighbors: number, run: Run): Pro
     balls[seed] = undefined;
   }
   index.release();
-  return first.map((row) => owners[row]);
+  return pick(owners, first);
 }

@@ -1,0 +1,122 @@
+import type { Condensed, Metric, Points } from '../types.ts';
+import { distances } from './distances.ts';
+import { compareEdges, components, type Edge } from './graph.ts';
+
+interface Labelled {
+  labels: Int32Array;
+  sizes: Int32Array;
+}
+
+/** The full matrix of lengths, as rows. */
+function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
+  if (!('condensed' in input)) {
+    const { data, rows } = distances(input, { metric });
+    return Array.from({ length: rows }, (_, i) => Array.from(data.subarray(i * rows, (i + 1) * rows)));
+  }
+  const matrix: number[][] = Array.from({ length: input.size }, () => new Array(input.size).fill(0));
+  for (let i = 0, at = 0; i < input.size; i++) {
+    for (let j = i + 1; j < input.size; j++) matrix[i][j] = matrix[j][i] = input.condensed[at++];
+  }
+  return matrix;
+}
+
+function edgesOf(matrix: number[][]): Edge[] {
+  return matrix
+    .flatMap((row, from) => row.map((length, to) => ({ from, to, length })).slice(from + 1))
+    .sort(compareEdges);
+}
+
+/**
+ * Merges the closest two clusters that `mayMerge`, until `k` remain. `clusterOf` holds each row's cluster.
+ * Edges come shortest first, and a pair that may not merge never comes to be allowed, so one pass does it.
+ */
+function singleLinkage(
+  matrix: number[][],
+  clusterOf: number[][],
+  k: number,
+  mayMerge: (a: number[], b: number[]) => boolean,
+): Labelled {
+  let count = new Set(clusterOf).size;
+  for (const { from, to } of edgesOf(matrix)) {
+    const [a, b] = [clusterOf[from], clusterOf[to]];
+    if (count <= k || a === b || !mayMerge(a, b)) continue;
+    const union = [...a, ...b];
+    for (const row of union) clusterOf[row] = union;
+    count--;
+  }
+  const clusters = [...new Set(clusterOf)];
+  return {
+    labels: Int32Array.from(clusterOf, (cluster) => clusters.indexOf(cluster)),
+    sizes: Int32Array.from(clusters, (cluster) => cluster.length),
+  };
+}
+
+/** By rising length R to the `neighbors`-th nearest other row, each free row takes the free rows within R. */
+export function densityLinkage(
+  points: Points,
+  options: { neighbors?: number; k?: number; metric?: Metric } = {},
+): Labelled {
+  const matrix = matrixOf(points, options.metric);
+  const rows = matrix.map((_, row) => row);
+  const { neighbors = Math.min(5, rows.length - 1), k = rows.length } = options;
+  // A row's length to itself sorts first.
+  const radii = matrix.map((lengths) => lengths.toSorted((a, b) => a - b)[neighbors]);
+  const clusterOf: number[][] = new Array(rows.length);
+  for (const seed of rows.toSorted((a, b) => radii[a] - radii[b] || a - b)) {
+    if (clusterOf[seed]) continue;
+    const cluster = rows.filter((row) => !clusterOf[row] && matrix[seed][row] <= radii[seed]);
+    for (const row of cluster) clusterOf[row] = cluster;
+  }
+  return singleLinkage(matrix, clusterOf, k, () => true);
+}
+
+/** Single linkage that merges two clusters only if no two of their rows are over `maxDiameter` apart. */
+export function cappedLinkage(
+  points: Points,
+  options: { maxDiameter: number; k?: number; metric?: Metric },
+): Labelled {
+  const matrix = matrixOf(points, options.metric);
+  const alone = matrix.map((_, row) => [row]);
+  return singleLinkage(matrix, alone, options.k ?? 1, (a, b) =>
+    a.every((i) => b.every((j) => matrix[i][j] <= options.maxDiameter)),
+  );
+}
+
+function connectedClasses(matrix: number[][], threshold: number): number[][] {
+  const short = edgesOf(matrix).filter((edge) => edge.length <= threshold);
+  const classes: number[][] = [];
+  components(matrix.length, short).forEach((label, row) => {
+    classes[label] ??= [];
+    classes[label].push(row);
+  });
+  return classes;
+}
+
+/**
+ * Takes the rows one at a time. A maximal clique that the new row touches throughout gains it; any other
+ * stays, and the part that the row touches forms a new clique with it, which is kept if nothing extends it.
+ */
+function maximalCliques(matrix: number[][], threshold: number): number[][] {
+  const touches = (row: number, clique: number[]): boolean =>
+    clique.every((other) => other !== row && matrix[row][other] <= threshold);
+  let cliques: number[][] = [[]];
+  for (let row = 0; row < matrix.length; row++) {
+    const parts = cliques.map((clique) => [...clique.filter((other) => touches(row, [other])), row]);
+    const fresh = [...new Map(parts.map((clique) => [clique.join(), clique])).values()];
+    cliques = [
+      ...cliques.filter((clique) => !touches(row, clique)),
+      ...fresh.filter((clique) => !matrix.slice(0, row).some((_, other) => touches(other, clique))),
+    ];
+  }
+  return cliques.sort((a, b) => a.map((row, i) => row - b[i]).find((gap) => gap !== 0) ?? 0);
+}
+
+/** For each threshold, the components or the maximal cliques of the graph of pairs within it. */
+export function thresholdClasses(
+  input: Points | Condensed,
+  options: { thresholds: ArrayLike<number>; overlap?: boolean; metric?: Metric },
+): { levels: number[][][] } {
+  const matrix = matrixOf(input, options.metric);
+  const classes = options.overlap ? maximalCliques : connectedClasses;
+  return { levels: Array.from(options.thresholds, (threshold) => classes(matrix, threshold)) };
+}
