@@ -57,6 +57,18 @@ function linkage(
 }
 
 export const JOBS: Job[] = [
+  {
+    name: 'DBSCAN',
+    workload: 'plane',
+    size: 50_000,
+    prepare: (points) => (context) => forel.dbscan(points, { radius: 0.3, minPoints: 10, context }),
+  },
+  {
+    name: 'HDBSCAN',
+    workload: 'plane',
+    size: 50_000,
+    prepare: (points) => (context) => forel.hdbscan(points, { minClusterSize: 15, context }),
+  },
   ...(['plane', 'table'] as const).flatMap((workload) => [
     ...(['single', 'ward', 'complete', 'average'] as const).map((method) =>
       linkage(workload, 50_000, method),
