@@ -3,6 +3,7 @@ export type { CallOptions } from './call/run.ts';
 export { type Context, type ContextOptions, createContext } from './context.ts';
 export type { Tree } from './cut/read-tree.ts';
 export { ForelError, type ForelErrorCode } from './errors.ts';
+export { adjustedRand } from './methods/adjusted-rand.ts';
 export { type CappedLinkage, type CappedLinkageOptions, cappedLinkage } from './methods/capped-linkage.ts';
 export { type CutDendrogramOptions, cutDendrogram, type Merges } from './methods/cut-dendrogram.ts';
 export { type Dbscan, type DbscanOptions, dbscan } from './methods/dbscan.ts';
@@ -19,6 +20,8 @@ export { type Kmeans, type KmeansOptions, type KmeansStep, kmeans } from './meth
 export { type Dendrogram, type LinkageOptions, linkage } from './methods/linkage.ts';
 export { type MinSum, type MinSumOptions, type MinSumStep, minSum } from './methods/min-sum.ts';
 export { type Prediction, type PredictOptions, type Predictor, predict } from './methods/predict.ts';
+export { type RepresentativesOptions, representatives } from './methods/representatives.ts';
+export { type Silhouette, type SilhouetteOptions, silhouette } from './methods/silhouette.ts';
 export { type SpanningTreeOptions, spanningTree } from './methods/spanning-tree.ts';
 export {
   type ThresholdClasses,
@@ -27,6 +30,9 @@ export {
 } from './methods/threshold-classes.ts';
 export { type HierarchyNode, toHierarchy } from './methods/to-hierarchy.ts';
 export { type TreeCut, type TreeCutOptions, treeCut } from './methods/tree-cut.ts';
+export { loadModel, saveModel } from './model/format.ts';
+export type { ModelExtras } from './model/from-result.ts';
+export type { ColumnScale, Model } from './model/model.ts';
 export type {
   Adapter,
   BackendName,
