@@ -162,6 +162,17 @@ describe('with WebGPU', () => {
     expect(await isPainted('--cluster-3')).toBe(true);
   });
 
+  test('chooses k while auto is ticked, until k is set again', async () => {
+    await openFile('pairs.csv', 'x\n0\n1\n20\n21\n40\n41\n60\n61\n');
+    await page.click('#auto-k');
+    await settled();
+    expect([await sizes(), await fact('k')]).toEqual([[2, 2, 2, 2], '4']);
+    await choose('#method', 'linkage');
+    expect([await fact('k'), await page.$eval('input#option-k', (box) => box.value)]).toEqual(['4', '4']);
+    await enter('#option-k', '2');
+    expect(await sizes()).toEqual([4, 4]);
+  });
+
   test('starts a radius from the data in hand, and draws the centres', async () => {
     const radius = async (): Promise<number> =>
       Number(await page.$eval('input#option-radius', (box) => box.value));

@@ -53,7 +53,23 @@ function sliderField(option: NumberOption): Field {
   box.addEventListener('input', () => {
     if (box.value) slider.value = box.value;
   });
-  return field(option, box, () => readNumber(box), element('div', { className: 'slider' }, slider, box));
+  const auto = element('input', { type: 'checkbox', id: 'auto-k' });
+  // Setting k takes the choice back.
+  for (const input of [slider, box]) {
+    input.addEventListener('input', () => {
+      auto.checked = false;
+    });
+  }
+  const toggle = element('label', { className: 'auto', title: 'Choose k by the silhouette' }, auto, 'auto');
+  const control = element('div', { className: 'slider' }, slider, box, toggle);
+  const plain = field(option, box, () => (auto.checked ? 'auto' : readNumber(box)), control);
+  return {
+    ...plain,
+    write(text) {
+      if (text === 'auto') auto.checked = true;
+      else plain.write(text);
+    },
+  };
 }
 
 export function createField(option: FieldOption): Field {

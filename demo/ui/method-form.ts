@@ -7,8 +7,9 @@ import { createField, type Field, type FieldOption } from './fields.ts';
 
 export interface MethodForm {
   read(): Pick<Job, 'method' | 'options' | 'cut' | 'openLengths' | 'metric' | 'lengthGiven'>;
+  /** Sets k, unless it is left to the data. */
   setK(k: number): void;
-  /** Writes these values into those of their boxes that are still empty. */
+  /** Writes these values into those of their boxes that are still empty, and shows a k that was chosen. */
   suggest(values: Record<string, number>): void;
   /** A length suits one set of points under one metric, and no other. */
   clearLengths(): void;
@@ -98,10 +99,14 @@ export function createMethodForm(onChange: () => void): MethodForm {
       };
     },
     setK(k) {
+      if ((kField()?.read() ?? lastK) === 'auto') return;
       lastK = k;
       kField()?.write(String(k));
     },
     suggest(values) {
+      if ('k' in values && kField()?.read() === 'auto') {
+        for (const text of [String(values.k), 'auto']) kField()?.write(text);
+      }
       for (const { option, read, write } of fields) {
         if (option.name in values && read() === undefined) write(String(values[option.name]));
       }

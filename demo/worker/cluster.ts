@@ -23,7 +23,11 @@ export async function cluster(
 
   const suggested = await suggestLengths(job, dataset, { context, signal });
   const filled = { ...job, options: { ...job.options, ...suggested } };
-  const { result, stages, backend, tree } = await runMethod(filled, points, { context, signal, onProgress });
+  const { result, stages, backend, tree, choice } = await runMethod(filled, points, {
+    context,
+    signal,
+    onProgress,
+  });
 
   // Under these metrics a centre is a direction, which has no place among the points.
   const centers =
@@ -40,8 +44,8 @@ export async function cluster(
       centers: centers && projection.apply(centers),
     },
     sizes: result.sizes,
-    figures: figuresOf(result),
-    suggested,
+    figures: { ...choice, ...figuresOf(result) },
+    suggested: choice ? { ...suggested, k: choice.k } : suggested,
     stages,
     engine: { backend, adapter: backend === 'webgpu' ? context.adapter : undefined, fallback },
   };

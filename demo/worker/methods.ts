@@ -1,6 +1,7 @@
 /** The ways from a job to labels. */
 import type { BackendName, Centered, Clustering, Context, Points, SpanningTree } from 'forel';
 import * as forel from 'forel';
+import { choiceOptions } from '../../src/catalog/methods.ts';
 import { countSizes } from '../../src/structures/labels.ts';
 import { dropKept, keep } from './kept.ts';
 import type { Job, Stage } from './protocol.ts';
@@ -19,6 +20,8 @@ interface Labelled {
   /** Where the distance work ran. */
   backend: BackendName;
   tree?: SpanningTree;
+  /** The k that was chosen, and its mean silhouette. */
+  choice?: { k: number; silhouette: number };
 }
 
 type Way = (job: Job, points: Points, call: Call) => Promise<Labelled>;
@@ -83,4 +86,19 @@ const WAYS: Readonly<Record<string, Way>> = {
   thresholdClasses: byThreshold,
 };
 
-export const runMethod: Way = (job, points, call) => (WAYS[job.method] ?? directly)(job, points, call);
+const byChoice: Way = async (job, points, call) => {
+  const { method, options, metric } = job;
+  const [{ k, tried, scores, result }, stage] = await timed('choosing k', () =>
+    forel.chooseK(points, { ...choiceOptions(method, options), ...call, metric }),
+  );
+  const choice = { k, silhouette: scores[tried.indexOf(k)] };
+  if (method !== 'treeCut') return { result, stages: [stage], backend: result.backend, choice };
+  // The plot needs the tree, which a choice does not return.
+  const cut = await byTree({ ...job, options: { ...options, k } }, points, call);
+  return { ...cut, stages: [stage, ...cut.stages], choice };
+};
+
+export const runMethod: Way = (job, points, call) => {
+  const open = (job.cut ?? job.options).k === 'auto';
+  return (open ? byChoice : (WAYS[job.method] ?? directly))(job, points, call);
+};

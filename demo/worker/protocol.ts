@@ -44,7 +44,7 @@ export interface Outcome {
   sizes: Int32Array;
   /** The result's single values, such as `objective`. */
   figures: Record<string, number | boolean>;
-  /** The values chosen for the job's `openLengths`. */
+  /** The values chosen for the job's `openLengths`, and for a k of `'auto'`. */
   suggested: Record<string, number>;
   stages: Stage[];
   engine: Engine;

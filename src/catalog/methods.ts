@@ -1,4 +1,13 @@
-import { CUT_FLOOR, K, maxIterations, SEARCH_BUDGET, SEED, SPHERE_MOVES, SPHERE_RADIUS } from './options.ts';
+import {
+  CUT_FLOOR,
+  K,
+  maxIterations,
+  RESTARTS,
+  SEARCH_BUDGET,
+  SEED,
+  SPHERE_MOVES,
+  SPHERE_RADIUS,
+} from './options.ts';
 import type { MethodEntry, MetricName } from './types.ts';
 
 export const METRICS: readonly MetricName[] = ['euclidean', 'cosine', 'correlation', 'haversine'];
@@ -57,13 +66,7 @@ export const METHODS: readonly MethodEntry[] = [
     summary: 'Give each row to the nearest of k centres; suits round clusters',
     options: [
       K,
-      {
-        name: 'restarts',
-        kind: 'integer',
-        min: 1,
-        default: 10,
-        help: 'runs to try, of which the best is kept',
-      },
+      RESTARTS,
       {
         name: 'update',
         kind: 'choice',
@@ -81,6 +84,7 @@ export const METHODS: readonly MethodEntry[] = [
     ],
     metrics: METRICS,
     weights: true,
+    start: 'init',
     output: 'labels',
     example: 'shops.csv -k 5 --weights sales --json',
   },
@@ -91,6 +95,7 @@ export const METHODS: readonly MethodEntry[] = [
     options: [K, maxIterations('most passes over the rows'), SEED],
     metrics: METRICS,
     weights: true,
+    start: 'initialLabels',
     output: 'labels',
     example: 'survey.csv -k 4 --seed 7',
   },
@@ -271,4 +276,9 @@ export function splitOptions(
     else options[name] = values[name];
   }
   return { options, cut };
+}
+
+/** A method's options as `chooseK` takes them, where `method` names the function and not a kind of linkage. */
+export function choiceOptions(name: string, options: Record<string, unknown>): Record<string, unknown> {
+  return { ...options, k: undefined, method: name, linkage: options.method };
 }

@@ -6,7 +6,21 @@ export const K: NumberOption = {
   kind: 'integer',
   min: 1,
   required: true,
+  auto: true,
   help: 'number of clusters',
+};
+
+export const K_RANGE: readonly NumberOption[] = [
+  { name: 'minK', kind: 'integer', min: 2, default: 2, help: 'least k that auto tries' },
+  { name: 'maxK', kind: 'integer', min: 2, default: 10, help: 'greatest k that auto tries' },
+];
+
+export const RESTARTS: NumberOption = {
+  name: 'restarts',
+  kind: 'integer',
+  min: 1,
+  default: 10,
+  help: 'runs to try, of which the best is kept',
 };
 
 export const SEED: NumberOption = {

@@ -21,6 +21,8 @@ export interface NumberOption extends OptionBase {
   default?: number | string;
   /** In the data's units, so giving it turns automatic scaling off. */
   length?: Span;
+  /** It may be `'auto'`, which leaves it to `chooseK`. */
+  auto?: boolean;
 }
 
 export interface ChoiceOption extends OptionBase {
@@ -50,6 +52,8 @@ export interface MethodEntry {
   options: readonly OptionEntry[];
   metrics: readonly MetricName[];
   weights: boolean;
+  /** The option by which it can start from a saved model. */
+  start?: 'init' | 'initialLabels';
   /**
    * A cluster for each row, merges that can be cut into clusters, classes of rows at several levels, edges
    * between rows, or a number for each pair of rows.

@@ -1,4 +1,5 @@
 /** What the user should know of a result, in words. */
+import type { Choice } from '../index.ts';
 import type { Clustering, Iterated } from '../types.ts';
 
 /** A clustering, with the fields that only some methods give. */
@@ -13,13 +14,22 @@ function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function describeSizes({ sizes, labels }: Clustering): string {
+function describeSizes({ sizes, labels }: Clustering, verb = 'Found'): string {
   const noise = sizes.reduce((rest, size) => rest - size, labels.length);
   if (sizes.length === 0) return 'Found no cluster: every row is noise (-1).';
   const shown =
     sizes.slice(0, MOST_SIZES_SHOWN).join(', ') + (sizes.length > MOST_SIZES_SHOWN ? ', ...' : '');
   const rest = noise > 0 ? `, and ${counted(noise, 'row')} of noise (-1)` : '';
-  return `Found ${counted(sizes.length, 'cluster')}, of ${shown} rows${rest}.`;
+  return `${verb} ${counted(sizes.length, 'cluster')}, of ${shown} rows${rest}.`;
+}
+
+export function describePrediction(labelled: Clustering): string {
+  return describeSizes(labelled, "Put the rows in the model's");
+}
+
+export function describeChoice({ k, tried, scores }: Pick<Choice, 'k' | 'tried' | 'scores'>): string {
+  const curve = Array.from(tried, (count, at) => `${count}: ${scores[at].toFixed(3)}`).join(', ');
+  return `Chose k = ${k}, which has the best mean silhouette (${curve}).`;
 }
 
 export function describeClusters(

@@ -1,6 +1,6 @@
 import { constants } from 'node:fs';
-import { access, readFile, stat, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { access, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
@@ -23,17 +23,25 @@ async function identify(
 }
 
 /** Refuses, before any work, a path that is an input or that cannot be written. */
-export async function checkOutput(path: string, inputs: readonly string[]): Promise<void> {
+export async function checkOutput(flag: string, path: string, inputs: readonly string[]): Promise<void> {
   const existing = await identify(path);
-  if (existing?.folder || /^$|\/$/.test(path)) throw invalid(`--out takes a file, not the folder "${path}"`);
+  if (existing?.folder || /^$|\/$/.test(path))
+    throw invalid(`${flag} takes a file, not the folder "${path}"`);
   for (const input of inputs) {
     if (existing?.regular && existing.id === (await identify(input))?.id) {
-      throw invalid(`--out would overwrite the input ${input}; choose another name`);
+      throw invalid(`${flag} would overwrite the input ${input}; choose another name`);
     }
   }
   await access(existing ? path : `${dirname(path)}/.`, constants.W_OK).catch((error) =>
     Promise.reject(invalid(`cannot write ${path}: ${reason(error)}`)),
   );
+}
+
+/** Refuses two outputs that are one file, whether or not it exists yet. */
+export async function checkApart(out: string, model: string): Promise<void> {
+  const place = async (path: string): Promise<string> =>
+    (await identify(path))?.id ?? join(await realpath(dirname(path)), basename(path));
+  if ((await place(out)) === (await place(model))) throw invalid(`--out and --model both name ${model}`);
 }
 
 /** Writes to standard output, or to a file that appears whole or not at all. */

@@ -3,6 +3,8 @@ import * as library from '../index.ts';
 /** One call of a library method, as plain data, so that it can run here or in a page. */
 export interface Job {
   method: string;
+  /** What `predict` takes before the points. */
+  model?: library.Predictor | library.Model;
   points: library.Points;
   options: Record<string, unknown>;
 }
@@ -11,14 +13,19 @@ export type Result = Record<string, unknown> & { backend: library.BackendName };
 
 type Controls = Omit<library.CallOptions, 'context'>;
 
-type Method = (points: library.Points, options: object) => Promise<Result>;
+type Method = (...args: unknown[]) => Promise<Result>;
 
 export function runJob(
-  { method, points, options }: Job,
+  { method, model, points, options }: Job,
   context: library.Context | undefined,
   controls?: Controls,
 ): Promise<Result> {
-  return (library as unknown as Record<string, Method>)[method](points, { ...options, ...controls, context });
+  const inputs = model ? [model, points] : [points];
+  return (library as unknown as Record<string, Method>)[method](...inputs, {
+    ...options,
+    ...controls,
+    context,
+  });
 }
 
 export async function runOnCpu(job: Job, controls?: Controls): Promise<Result> {

@@ -1,5 +1,6 @@
 /** A method's command-line options: its own, from the catalog, and those that all share. */
 import { InvalidArgumentError, Option } from 'commander';
+import { K_RANGE } from '../catalog/options.ts';
 import type { MethodEntry, NumberOption, OptionEntry } from '../catalog/types.ts';
 import { SCALES } from '../table/features.ts';
 import { parseNumber } from '../table/numbers.ts';
@@ -14,14 +15,16 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function readNumber({ kind, min = -Infinity }: NumberOption, text: string): number {
+function readNumber({ kind, min = -Infinity, auto }: NumberOption, text: string): number {
   const value = /^[-+]?inf(inity)?$/i.test(text)
     ? Number(text.replace(/inf.*/i, 'Infinity'))
     : parseNumber(text, '.');
   if (value >= min && (kind !== 'integer' || Number.isInteger(value))) return value;
   const bound = min > -Infinity ? ` of at least ${min}` : '';
   if (kind === 'numbers') throw new InvalidArgumentError(`Give numbers${bound}, with commas between them.`);
-  throw new InvalidArgumentError(`Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}.`);
+  throw new InvalidArgumentError(
+    `Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}${auto ? ', or auto' : ''}.`,
+  );
 }
 
 function readMetric({ metrics }: MethodEntry, text: string): Metric {
@@ -48,24 +51,89 @@ function ownOption(entry: OptionEntry): Option {
       );
     default: {
       const usual = entry.default === undefined ? '' : ` (default: ${entry.default})`;
-      const help = entry.help + (entry.required ? ' (required)' : usual);
+      const help =
+        entry.help + (entry.auto ? ', or auto to choose it' : '') + (entry.required ? ' (required)' : usual);
       if (entry.kind === 'numbers') {
         return new Option(`${flag} <a,b>`, help).argParser((text) =>
           text.split(',').map((item) => readNumber(entry, item.trim())),
         );
       }
-      return new Option(`${flag} <number>`, help).argParser((text) => readNumber(entry, text));
+      return new Option(`${flag} <number>`, help).argParser((text) =>
+        entry.auto && text === 'auto' ? text : readNumber(entry, text),
+      );
     }
   }
 }
 
-function ownOptions({ options }: MethodEntry): Option[] {
+function ownOptions({ options, start }: MethodEntry): Option[] {
   return options.map((entry) => {
     const rivals = options.filter((other) => other !== entry && other.cuts && entry.cuts);
+    // A model given to --init can stand in for k, so the run checks for that one.
     return ownOption(entry)
-      .makeOptionMandatory(entry.required ?? false)
+      .makeOptionMandatory(Boolean(entry.required) && !(start && entry.name === 'k'))
       .conflicts(rivals.map(({ name }) => name));
   });
+}
+
+function rangeOptions({ options }: MethodEntry): Option[] {
+  return options.some(({ name }) => name === 'k') ? K_RANGE.map(ownOption) : [];
+}
+
+function modelOptions({ output, start }: MethodEntry): Option[] {
+  const from = start === 'init' ? 'centres' : 'clusters';
+  return [
+    ...(givesLabels(output) ? [new Option('--model <file>', 'save a model here, for forel predict')] : []),
+    ...(start
+      ? [
+          new Option(
+            '--init <file>',
+            `start from this model's columns, scaling and ${from}; -k may be left out`,
+          ),
+        ]
+      : []),
+  ];
+}
+
+function givesLabels(output: MethodEntry['output']): boolean {
+  return output === 'labels' || output === 'dendrogram';
+}
+
+function columnOptions(usual: string): Option[] {
+  return [
+    new Option('--columns <a,b>', `the features (default: ${usual})`).argParser(collect),
+    new Option('--exclude <a,b>', 'columns to leave out').argParser(collect),
+  ];
+}
+
+function readingOptions(): Option[] {
+  return [
+    new Option('--decimal <mark>', 'the decimal mark, if the cells leave it open').choices(['.', ',']),
+    new Option('--header', 'the first line holds column names, even if they are numbers'),
+    new Option('--no-header', 'the first line holds data'),
+  ];
+}
+
+function outputOptions(output: MethodEntry['output']): Option[] {
+  return [
+    new Option('-o, --out <file>', 'write here, not to standard output'),
+    new Option(
+      '--json',
+      givesLabels(output)
+        ? 'give the result as one line of JSON, in place of the rows'
+        : 'give JSON, as this command always does',
+    ),
+  ];
+}
+
+function backendOptions(): Option[] {
+  return [
+    new Option('--backend <name>', 'webgpu runs in headless Chrome; auto moves there when a job is long')
+      .choices(BACKENDS)
+      .default('auto'),
+    new Option('--require-hardware', 'run on a real GPU, or fail'),
+    new Option('--chrome <path>', 'the browser to use (default: CHROME_PATH, else the one installed)'),
+    new Option('--chrome-arg <flag>', 'an extra flag for the browser; may be repeated').argParser(collect),
+  ];
 }
 
 /** The options by the heading under which the help lists them. */
@@ -74,13 +142,11 @@ export function optionGroups(method: MethodEntry): Record<string, Option[]> {
   return {
     'Method:': [
       ...ownOptions(method),
+      ...rangeOptions(method),
       new Option('--metric <name>', metricHelp).argParser((text) => readMetric(method, text)),
     ],
     'Input:': [
-      new Option('--columns <a,b>', 'the features (default: every measured numeric column)').argParser(
-        collect,
-      ),
-      new Option('--exclude <a,b>', 'columns to leave out').argParser(collect),
+      ...columnOptions('every measured numeric column'),
       ...(method.weights ? [new Option('--weights <column>', 'the column of masses')] : []),
       new Option(
         '--scale <rule>',
@@ -88,26 +154,18 @@ export function optionGroups(method: MethodEntry): Record<string, Option[]> {
       )
         .choices(SCALES)
         .default('auto'),
-      new Option('--decimal <mark>', 'the decimal mark, if the cells leave it open').choices(['.', ',']),
-      new Option('--header', 'the first line holds column names, even if they are numbers'),
-      new Option('--no-header', 'the first line holds data'),
+      ...readingOptions(),
     ],
-    'Output:': [
-      new Option('-o, --out <file>', 'write here, not to standard output'),
-      new Option(
-        '--json',
-        method.output === 'labels' || method.output === 'dendrogram'
-          ? 'give the result as one line of JSON, in place of the rows'
-          : 'give JSON, as this command always does',
-      ),
-    ],
-    'Backend:': [
-      new Option('--backend <name>', 'webgpu runs in headless Chrome; auto moves there when a job is long')
-        .choices(BACKENDS)
-        .default('auto'),
-      new Option('--require-hardware', 'run on a real GPU, or fail'),
-      new Option('--chrome <path>', 'the browser to use (default: CHROME_PATH, else the one installed)'),
-      new Option('--chrome-arg <flag>', 'an extra flag for the browser; may be repeated').argParser(collect),
-    ],
+    'Output:': outputOptions(method.output),
+    'Model:': modelOptions(method),
+    'Backend:': backendOptions(),
+  };
+}
+
+export function predictGroups(): Record<string, Option[]> {
+  return {
+    'Input:': [...columnOptions('those that the model names'), ...readingOptions()],
+    'Output:': outputOptions('labels'),
+    'Backend:': backendOptions(),
   };
 }

@@ -1,33 +1,18 @@
-import { nonNegative } from '../call/options.ts';
-import { type CallOptions, checkOptions, perform, type Run } from '../call/run.ts';
+import { type CallOptions, checkOptions, part, perform, type Run } from '../call/run.ts';
 import { NearestCenter } from '../centers/nearest-center.ts';
-import { readLabels } from '../centers/start.ts';
-import { invalid, show } from '../errors.ts';
+import { invalid } from '../errors.ts';
 import { Frame } from '../filter/frame.ts';
+import { modelOf, type Predictor } from '../model/from-result.ts';
+import type { Model } from '../model/model.ts';
 import { firstRowsWithin, nearestRows } from '../settle/nearest-rows.ts';
-import { isList, readMatrix } from '../space/points.ts';
+import { readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
-import { pick } from '../structures/arrays.ts';
-import type { BackendName, Metric, Points } from '../types.ts';
+import type { BackendName, Points } from '../types.ts';
 
-interface SphereModel {
-  centers: ArrayLike<number>;
-  order: ArrayLike<number>;
-  radius: number;
-}
-
-/** What `predict` reads of a result. Plain arrays, as from JSON, serve as well as typed ones. */
-export interface Predictor extends Partial<SphereModel> {
-  method?: string;
-  metric?: Metric;
-  labels?: ArrayLike<number>;
-  sizes: ArrayLike<number>;
-  core?: ArrayLike<number>;
-  spheres?: SphereModel & { labels: ArrayLike<number> };
-}
+export type { Predictor };
 
 export interface PredictOptions extends CallOptions {
-  /** The rows that a method without centres ran on. */
+  /** The rows that a method without centres ran on, unless a model holds them. */
   points?: Points;
 }
 
@@ -37,7 +22,7 @@ export interface Prediction {
 }
 
 /** The rows that new points are compared with, and how that gives their labels. */
-interface Rule {
+interface Labeller {
   targets: Space;
   label(run: Run): Promise<Int32Array>;
 }
@@ -47,18 +32,22 @@ function labelsOf(found: Int32Array, labels: Int32Array): Int32Array {
   return found.map((row) => (row < 0 ? -1 : labels[row]));
 }
 
-/** Centres are not normalised again: that could move them by a rounding, and a row on a border with them. */
-function readCenters(data: unknown, count: number, queries: Space): Space {
-  if (!isList(data) || data.length % count !== 0) throw invalid(`the result does not have ${count} centres`);
-  const { width, values } = readMatrix('centers', { data, dimensions: data.length / count });
-  if (width !== queries.rows.width) {
-    throw invalid(`the new points have ${queries.rows.width} columns, but the centres have ${width}`);
+function readQueries(newPoints: unknown, { dimensions, scaling, metric, rule }: Model): Space {
+  const { width, values } = readMatrix('newPoints', newPoints);
+  if (dimensions !== undefined && width !== dimensions) {
+    const known = rule === 'nearest-center' || rule === 'first-sphere' ? 'centres' : "run's points";
+    throw invalid(`the new points have ${width} columns, but the ${known} have ${dimensions}`);
   }
-  return queries.with(values);
+  for (let at = 0; scaling && at < values.length; at++) {
+    const { offset, unit } = scaling[at % width];
+    values[at] = (values[at] - offset) / unit;
+  }
+  return readSpace({ data: values, dimensions: width }, metric, 'newPoints');
 }
 
-function nearestCenter({ centers, sizes }: Predictor, queries: Space): Rule {
-  const targets = readCenters(centers, sizes.length, queries);
+// Centres are not normalised again: that could move them by a rounding, and a row on a border with them.
+function nearestCenter(centers: Float64Array, queries: Space): Labeller {
+  const targets = queries.with(centers);
   return {
     targets,
     async label(run) {
@@ -68,92 +57,59 @@ function nearestCenter({ centers, sizes }: Predictor, queries: Space): Rule {
   };
 }
 
-function firstSphere(
-  { centers, order: given, radius }: Partial<SphereModel>,
-  queries: Space,
-  clusters?: Int32Array,
-): Rule {
-  const count = given?.length ?? 0;
-  const order = readLabels('order', given, count, 0, count);
-  const targets = readCenters(centers, count, queries).pick(order);
-  const reach = nonNegative('radius', radius);
-  const labels = clusters ? pick(clusters, order) : order;
+function firstSphere(model: Model & { rule: 'first-sphere' }, queries: Space): Labeller {
+  const targets = queries.with(model.spheres);
   return {
     targets,
-    label: async (run) => labelsOf(await firstRowsWithin(targets, queries, reach, run), labels),
+    label: async (run) => labelsOf(await firstRowsWithin(targets, queries, model.radius, run), model.labels),
   };
 }
 
-function throughSpheres({ labels, sizes, spheres }: Predictor, queries: Space): Rule {
-  const rows = labels?.length ?? 0;
-  const clusters = new Int32Array(spheres?.order?.length ?? 0);
-  const ofRow = readLabels('labels', labels, rows, 0, sizes.length);
-  for (const [row, sphere] of readLabels(
-    'spheres.labels',
-    spheres?.labels,
-    rows,
-    0,
-    clusters.length,
-  ).entries()) {
-    clusters[sphere] = ofRow[row];
-  }
-  return firstSphere(spheres ?? {}, queries, clusters);
-}
-
-/** The rows that a method without centres ran on, and their labels. */
-function readRun(result: Predictor, queries: Space, points: unknown): { rows: Space; labels: Int32Array } {
-  if (points === undefined) {
-    throw invalid(
-      `${result.method ?? 'this result'} has no centres, so predict needs { points }, the rows it ran on`,
-    );
-  }
-  const rows = queries.read('points', points);
-  return { rows, labels: readLabels('labels', result.labels, rows.size, -1, result.sizes.length) };
-}
-
-function nearestCore(result: Predictor, queries: Space, points: unknown): Rule {
-  const { rows, labels } = readRun(result, queries, points);
-  const core = readLabels('core', result.core, result.core?.length ?? 0, 0, rows.size);
-  const radius = nonNegative('radius', result.radius);
-  const targets = rows.pick(core);
+/** A model of spheres has no labels of rows, so the spheres give them again. */
+function nearestRowInSpheres(model: Model & { rule: 'first-sphere' }, queries: Space, rows: Space): Labeller {
   return {
-    targets,
-    label: async (run) => labelsOf(await nearestRows(targets, queries, radius, run), pick(labels, core)),
+    targets: rows,
+    async label(run) {
+      const labels = await firstSphere(model, rows).label(part(run, 0, 0.5));
+      return labelsOf(await nearestRows(rows, queries, Infinity, part(run, 0.5, 1)), labels);
+    },
   };
 }
 
-function nearestRow(result: Predictor, queries: Space, points: unknown): Rule {
-  const { rows: targets, labels } = readRun(result, queries, points);
+function nearestRow(model: Model & { rule: 'nearest-core' | 'nearest-row' }, queries: Space): Labeller {
+  const { method, points: data, dimensions, labels } = model;
+  if (!data) throw invalid(`predict needs { points }, the rows that ${method} ran on`);
+  const targets = data.length > 0 ? queries.read('points', { data, dimensions }) : queries.with(data);
+  const radius = model.rule === 'nearest-core' ? model.radius : Infinity;
   return {
     targets,
-    label: async (run) => labelsOf(await nearestRows(targets, queries, Infinity, run), labels),
+    label: async (run) => labelsOf(await nearestRows(targets, queries, radius, run), labels),
   };
 }
 
-function ruleOf(result: Predictor, queries: Space, points: unknown): Rule {
-  if (result.method === 'forel') return firstSphere(result, queries);
-  if (result.method === 'dbscan') return nearestCore(result, queries, points);
-  if (result.centers) return nearestCenter(result, queries);
-  if (result.spheres && points === undefined) return throughSpheres(result, queries);
-  return nearestRow(result, queries, points);
+function labellerOf(model: Model, queries: Space, points: unknown): Labeller {
+  if (model.rule === 'nearest-center') return nearestCenter(model.centers, queries);
+  if (model.rule !== 'first-sphere') return nearestRow(model, queries);
+  if (model.method !== 'forelTree' || points === undefined) return firstSphere(model, queries);
+  return nearestRowInSpheres(model, queries, queries.read('points', points));
 }
 
 /**
- * Labels new points from a result, under its metric.
+ * Labels new points from a result or a loaded model, under its metric and after any scaling that it has.
  * - With centres: the nearest centre.
  * - `forel`, and `forelTree` without `points`: the first sphere, in order of removal, that holds the point, else -1.
  * - `dbscan`: the cluster of the nearest core row of `points` within the radius, else -1.
  * - Otherwise: the label of the nearest of `points`.
  */
 export async function predict(
-  result: Predictor,
+  result: Predictor | Model,
   newPoints: Points,
   options: PredictOptions = {},
 ): Promise<Prediction> {
   checkOptions('predict', options, ['points']);
-  if (!isList(result?.sizes)) throw invalid(`predict takes the result of a clustering, not ${show(result)}`);
-  const queries = readSpace(newPoints, result.metric, 'newPoints');
-  const { targets, label } = ruleOf(result, queries, options.points);
+  const model = modelOf('predict', result, { points: options.points });
+  const queries = readQueries(newPoints, model);
+  const { targets, label } = labellerOf(model, queries, options.points);
   return perform(options, targets.size * queries.vectors.values.length, async (run) => ({
     labels: await label(run),
   }));

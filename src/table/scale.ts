@@ -1,8 +1,6 @@
-/** A column's value is `offset + unit * coordinate`. */
-export interface ColumnScale {
-  offset: number;
-  unit: number;
-}
+import type { ColumnScale } from '../model/model.ts';
+
+export type { ColumnScale };
 
 export interface Spread {
   mean: number;

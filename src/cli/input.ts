@@ -1,0 +1,37 @@
+/** From a file to points. */
+import { type FeatureOptions, selectFeatures } from '../table/features.ts';
+import { type ReadOptions, readTable, type Table } from '../table/read.ts';
+import type { Input } from './file-terms.ts';
+import { readInput } from './files.ts';
+import { rewording, say } from './messages.ts';
+
+/** Each use of `--columns` and `--exclude`, which may be one name or a list. */
+export interface Lists {
+  columns?: readonly string[];
+  exclude?: readonly string[];
+}
+
+/** Commas separate names, unless the whole text is a column's name. */
+export function splitLists(table: Table, { columns, exclude }: Lists): Lists {
+  const split = (list: string): string | string[] =>
+    table.columns.some(({ name }) => name === list) ? list : list.split(',').map((name) => name.trim());
+  return { columns: columns?.flatMap(split), exclude: exclude?.flatMap(split) };
+}
+
+/** Puts the file's name before any complaint about it. */
+export function inFile<T>(file: string, action: () => T | Promise<T>): Promise<T> {
+  return rewording(action, (message) => `${file}: ${message}`);
+}
+
+export function loadInput(
+  file: string,
+  read: ReadOptions,
+  optionsFor: (table: Table) => FeatureOptions,
+): Promise<Input> {
+  return inFile(file, async () => {
+    const table = readTable(await readInput(file), read);
+    const features = selectFeatures(table, optionsFor(table));
+    for (const note of features.notes) say(`${file}: ${note}`);
+    return { ...features, file, table };
+  });
+}

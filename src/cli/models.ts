@@ -1,0 +1,54 @@
+/** Model files: reading one, reading a table on its terms, and making one from a run. */
+import { invalid } from '../errors.ts';
+import { loadModel, type Model, type Prediction, type Predictor, saveModel } from '../index.ts';
+import { equal } from '../structures/arrays.ts';
+import { findColumn, listNames } from '../table/columns.ts';
+import type { FeatureOptions } from '../table/features.ts';
+import type { Table } from '../table/read.ts';
+import type { Input } from './file-terms.ts';
+import { readInput } from './files.ts';
+import { inFile, splitLists } from './input.ts';
+import { runOnCpu } from './job.ts';
+
+export function openModel(file: string): Promise<Model> {
+  return inFile(file, async () => loadModel(new TextDecoder().decode(await readInput(file))));
+}
+
+/** The model's columns in this table. The user may repeat the options that chose them, but not contradict them. */
+export function modelColumns(model: Model, table: Table, given: FeatureOptions): FeatureOptions {
+  const lists = splitLists(table, given);
+  if (!model.columns) return lists;
+  const find = (names: readonly string[] = []) => names.map((name) => findColumn(table, name));
+  const needed = find(model.columns);
+  const barred = find([...(lists.exclude ?? []), ...(given.weights === undefined ? [] : [given.weights])]);
+  const chosen = new Set((lists.columns ? find(lists.columns) : needed).filter((c) => !barred.includes(c)));
+  if (chosen.size !== needed.length || !needed.every((column) => chosen.has(column))) {
+    throw invalid(`the model uses ${listNames(needed)}, and the options ask for other columns`);
+  }
+  return { columns: model.columns };
+}
+
+/** A model that names no columns can still tell how many it needs. */
+export function checkWidth({ dimensions }: Model, { file, columns }: Input): void {
+  if (dimensions === undefined || dimensions === columns.length) return;
+  throw invalid(`${file}: the model needs ${dimensions} columns, not ${columns.length}; give --columns`);
+}
+
+export function checkHasRows(file: string, model: Model): void {
+  if ((model.rule !== 'nearest-row' && model.rule !== 'nearest-core') || model.points) return;
+  throw invalid(`${file}: the model was saved without the rows that ${model.method} needs to label others`);
+}
+
+/** The labels that a model gives to rows which are scaled already. */
+export async function labelScaled(model: Predictor | Model, { points }: Input): Promise<Int32Array> {
+  const unscaled = { ...model, scaling: undefined };
+  const result = await runOnCpu({ method: 'predict', model: unscaled, points, options: {} });
+  return (result as unknown as Prediction).labels;
+}
+
+/** Centres alone where they give the run's labels back, and otherwise the rows too. */
+export async function modelText(result: Predictor & Prediction, input: Input): Promise<string> {
+  const { points, columns, scaling } = input;
+  const byRows = result.centers !== undefined && !equal(await labelScaled(result, input), result.labels);
+  return saveModel(result, { points, columns, scaling, byRows });
+}

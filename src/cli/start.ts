@@ -1,0 +1,43 @@
+/** `--init`: a run that starts from a saved model. */
+import { isDeepStrictEqual } from 'node:util';
+import { givesLength } from '../catalog/methods.ts';
+import type { MethodEntry } from '../catalog/types.ts';
+import { invalid } from '../errors.ts';
+import type { Model } from '../index.ts';
+import type { Input } from './file-terms.ts';
+import { checkHasRows, checkWidth, labelScaled, openModel } from './models.ts';
+import type { Settings } from './run.ts';
+
+/** Opens the model, and refuses options that contradict it. */
+export async function openStart(file: string, method: MethodEntry, settings: Settings): Promise<Model> {
+  const { k, metric, scale } = settings;
+  if (k === 'auto') throw invalid('--init sets the clusters to start from, so it cannot go with -k auto');
+  const model = await openModel(file);
+  if (metric !== undefined && !isDeepStrictEqual(metric, model.metric)) {
+    throw invalid(`${file} has the metric ${JSON.stringify(model.metric)}; leave out --metric`);
+  }
+  if (scale === (model.scaling ? 'none' : 'standard')) {
+    throw invalid(`${file} has ${model.scaling ? 'scaled' : 'unscaled'} columns; leave out --scale ${scale}`);
+  }
+  if (model.scaling && scale === 'auto' && givesLength(method, settings)) {
+    throw invalid(
+      `${file} has scaled columns, so give lengths in standard deviations, with --scale standard`,
+    );
+  }
+  if (method.start === 'initialLabels') checkHasRows(file, model);
+  else if (!model.centers) throw invalid(`${file} has no centres to start from: ${model.method} made it`);
+  return model;
+}
+
+/** The library's options for that start: the model's centres, or the labels that it gives to the rows. */
+export async function startOptions(model: Model, method: MethodEntry, input: Input): Promise<object> {
+  checkWidth(model, input);
+  if (method.start === 'init') return { init: { data: model.centers, dimensions: model.dimensions } };
+  const initialLabels = await labelScaled(model, input);
+  const noise = initialLabels.indexOf(-1);
+  if (noise < 0) return { initialLabels };
+  const line = input.table.lines[input.rows[noise]];
+  throw invalid(
+    `${input.file}: line ${line} is noise under the model, and a start needs a cluster for each row`,
+  );
+}

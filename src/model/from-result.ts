@@ -1,0 +1,105 @@
+/** Which rule a method's result labels new points by. */
+import { readLabels } from '../centers/start.ts';
+import { invalid, show } from '../errors.ts';
+import { isList, type Matrix, readMatrix } from '../space/points.ts';
+import { pick, where } from '../structures/arrays.ts';
+import type { Metric, Points } from '../types.ts';
+import { type ColumnScale, type Fields, type Model, readModel } from './model.ts';
+
+interface Spheres {
+  centers: ArrayLike<number>;
+  order: ArrayLike<number>;
+  radius: number;
+}
+
+/** What is read of a result. Plain arrays, as from JSON, serve as well as typed ones. */
+export interface Predictor extends Partial<Spheres> {
+  method?: string;
+  metric?: Metric;
+  labels?: ArrayLike<number>;
+  sizes: ArrayLike<number>;
+  core?: ArrayLike<number>;
+  spheres?: Spheres & { labels: ArrayLike<number> };
+}
+
+export interface ModelExtras {
+  /** The rows that the method ran on. They are kept only where its rule needs them. */
+  points?: Points;
+  /** Label by the nearest of `points`, even if the result has centres. */
+  byRows?: boolean;
+  /** The name of each coordinate. */
+  columns?: readonly string[];
+  /** How the rows were scaled before the run. `predict` does the same to new points. */
+  scaling?: readonly ColumnScale[];
+}
+
+function readCenters(data: unknown, count: number): Matrix {
+  if (!isList(data) || data.length % count !== 0) throw invalid(`the result does not have ${count} centres`);
+  return readMatrix('centers', { data, dimensions: data.length / count });
+}
+
+function byCenters({ centers, sizes }: Predictor): Fields {
+  const { width, values } = readCenters(centers, sizes.length);
+  return { rule: 'nearest-center', dimensions: width, centers: values };
+}
+
+function bySpheres({ centers, order: given, radius }: Partial<Spheres>, clusters?: Int32Array): Fields {
+  const count = given?.length ?? 0;
+  const order = readLabels('order', given, count, 0, count);
+  const { width, values } = readCenters(centers, count);
+  const labels = clusters ? pick(clusters, order) : order;
+  return { rule: 'first-sphere', dimensions: width, spheres: pick(values, order, width), labels, radius };
+}
+
+function throughSpheres({ labels, sizes, spheres }: Predictor): Fields {
+  const rows = labels?.length ?? 0;
+  const clusters = new Int32Array(spheres?.order?.length ?? 0);
+  const ofRow = readLabels('labels', labels, rows, 0, sizes.length);
+  const sphereOfRow = readLabels('spheres.labels', spheres?.labels, rows, 0, clusters.length);
+  for (const [row, sphere] of sphereOfRow.entries()) clusters[sphere] = ofRow[row];
+  return bySpheres(spheres ?? {}, clusters);
+}
+
+function byCoreRows({ labels: given, sizes, core: listed, radius }: Predictor): Fields {
+  const all = readLabels('labels', given, given?.length ?? 0, -1, sizes.length);
+  const labels = new Int32Array(all.length).fill(-1);
+  for (const row of readLabels('core', listed, listed?.length ?? 0, 0, all.length)) labels[row] = all[row];
+  return { rule: 'nearest-core', labels, radius };
+}
+
+function ruleOf(result: Predictor, { points, byRows }: ModelExtras): Fields {
+  if (!byRows) {
+    if (result.method === 'forel') return bySpheres(result);
+    if (result.method === 'dbscan') return byCoreRows(result);
+    if (result.centers) return byCenters(result);
+    if (result.spheres && points === undefined) return throughSpheres(result);
+  }
+  return { ...(result.centers && byCenters(result)), rule: 'nearest-row', labels: result.labels };
+}
+
+/** Adds the run's rows to a rule that waits for them: of DBSCAN's, only the core rows. */
+function withRows(fields: Fields, points: unknown): Fields {
+  const core = fields.rule === 'nearest-core';
+  if (points === undefined || fields.points || !(core || fields.rule === 'nearest-row')) return fields;
+  const { size, width, values } = readMatrix('points', points);
+  const labels = readLabels('labels', fields.labels, size, -1, (fields.sizes as Int32Array).length);
+  if ((fields.dimensions ?? width) !== width) {
+    throw invalid(`points has ${width} columns, where ${fields.dimensions} are needed`);
+  }
+  if (!core) return { ...fields, dimensions: width, points: values };
+  const kept = where(size, (row) => labels[row] >= 0);
+  return { ...fields, dimensions: width, points: pick(values, kept, width), labels: pick(labels, kept) };
+}
+
+/** The model of a result, or a checked copy of a model. `caller` is the function to name in a message. */
+export function modelOf(caller: string, source: Predictor | Model, extras: ModelExtras): Model {
+  if (!isList(source?.sizes))
+    throw invalid(`${caller} takes the result of a clustering, not ${show(source)}`);
+  const { method = 'unknown', metric = 'euclidean', sizes } = source;
+  if ('rule' in source && extras.byRows) throw invalid('byRows needs a result, not a model');
+  const rule = 'rule' in source ? { ...source } : { method, metric, sizes, ...ruleOf(source, extras) };
+  const fields = withRows(rule, extras.points);
+  const { columns = fields.columns, scaling = fields.scaling } = extras;
+  const dimensions = fields.dimensions ?? [columns, scaling].find(isList)?.length;
+  return readModel({ ...fields, dimensions, columns, scaling });
+}

@@ -1,0 +1,134 @@
+/** A clustering, reduced to what labels new points. */
+import { nonNegative, oneOf, wholeNumber } from '../call/options.ts';
+import { readLabels } from '../centers/start.ts';
+import { invalid, show } from '../errors.ts';
+import { originOf } from '../methods/origin.ts';
+import { isList, readMatrix } from '../space/points.ts';
+import { readGeometry, readSpace } from '../space/space.ts';
+import { equal } from '../structures/arrays.ts';
+import { countSizes } from '../structures/labels.ts';
+import type { Metric, Origin } from '../types.ts';
+
+/** A column's value is `offset + unit * coordinate`. */
+export interface ColumnScale {
+  offset: number;
+  unit: number;
+}
+
+/** How a new point gets its label. Coordinates are row-major, and scaled if the model has a scaling. */
+export type Rule =
+  | { rule: 'nearest-center'; centers: Float64Array }
+  | {
+      rule: 'first-sphere';
+      /** Their centres in order of removal, and the cluster of each. */
+      spheres: Float64Array;
+      labels: Int32Array;
+      radius: number;
+      /** In the clusters' order, where each is one sphere. */
+      centers?: Float64Array;
+    }
+  /** Rows labelled -1 are not core rows. Without `points`, there is a label for each row of the run. */
+  | { rule: 'nearest-core'; points?: Float64Array; labels: Int32Array; radius: number; centers?: undefined }
+  | { rule: 'nearest-row'; points?: Float64Array; labels: Int32Array; centers?: Float64Array };
+
+interface Header extends Origin {
+  /** Absent only when the model holds nothing that tells it. */
+  dimensions?: number;
+  columns?: string[];
+  scaling?: ColumnScale[];
+  /** Rows in each cluster of the run. */
+  sizes: Int32Array;
+}
+
+export type Model = Header & Rule;
+
+export type Fields = Record<string, unknown>;
+
+export const RULES = ['nearest-center', 'first-sphere', 'nearest-core', 'nearest-row'] as const;
+
+function readList(name: string, given: unknown, length?: number): ArrayLike<unknown> {
+  if (!isList(given)) throw invalid(`${name} must be an array, not ${show(given)}`);
+  if (length === undefined || given.length === length) return given;
+  throw invalid(`${name} has ${given.length} values, where ${length} are needed`);
+}
+
+function readColumns(given: unknown, dimensions: number): string[] {
+  return Array.from(readList('columns', given, dimensions), (name, at) => {
+    if (typeof name === 'string') return name;
+    throw invalid(`columns entry ${at} is ${show(name)}, not a name`);
+  });
+}
+
+function readScaling(given: unknown, dimensions: number): ColumnScale[] {
+  return Array.from(readList('scaling', given, dimensions), (entry, at) => {
+    const { offset, unit } = (entry ?? {}) as ColumnScale;
+    if (Number.isFinite(offset) && Number.isFinite(unit) && unit > 0) return { offset, unit };
+    throw invalid(`scaling entry ${at} must have a finite offset and a unit above 0`);
+  });
+}
+
+function readMetric(given: unknown, dimensions?: number): Metric {
+  if (given === undefined) throw invalid('metric is missing');
+  const form = (given as Fields | null)?.quadratic;
+  const width = dimensions ?? (isList(form) ? form.length : 2);
+  readGeometry(given, width).normalize({ size: 0, width, values: new Float64Array() }, 'the model');
+  return given as Metric;
+}
+
+function readHeader({ method, metric, dimensions: given, columns, scaling, sizes }: Fields): Header {
+  if (typeof method !== 'string') throw invalid(`method must be a name, not ${show(method)}`);
+  const width = (): number => wholeNumber('dimensions', given, 1);
+  const dimensions = given === undefined ? undefined : width();
+  return {
+    ...originOf(method, readMetric(metric, dimensions)),
+    dimensions,
+    columns: columns === undefined ? undefined : readColumns(readList('columns', columns), width()),
+    scaling: scaling === undefined ? undefined : readScaling(readList('scaling', scaling), width()),
+    sizes: readLabels('sizes', sizes, readList('sizes', sizes).length, 0, 2 ** 31),
+  };
+}
+
+function readRule(fields: Fields, { metric, dimensions, sizes }: Header): Rule {
+  const coordinates = (name: string, rows: number): Float64Array => {
+    const data = readList(name, fields[name], rows * wholeNumber('dimensions', dimensions, 1));
+    return rows === 0 ? new Float64Array() : readMatrix(name, { data, dimensions }).values;
+  };
+  const rule = oneOf('rule', fields.rule ?? null, RULES);
+  if (sizes.length === 0 && (rule === 'nearest-center' || rule === 'first-sphere')) {
+    throw invalid('sizes lists no cluster');
+  }
+  if (rule === 'nearest-center') return { rule, centers: coordinates('centers', sizes.length) };
+
+  const count = readList('labels', fields.labels).length;
+  const labels = readLabels('labels', fields.labels, count, rule === 'first-sphere' ? 0 : -1, sizes.length);
+  const counted = countSizes(labels, sizes.length);
+  if (rule === 'nearest-row' ? count === 0 || !equal(counted, sizes) : counted.includes(0)) {
+    throw invalid('labels do not agree with sizes');
+  }
+  if (rule === 'first-sphere') {
+    const spheres = coordinates('spheres', count);
+    const centers = count === sizes.length ? inClusterOrder(spheres, labels) : undefined;
+    return { rule, spheres, labels, radius: nonNegative('radius', fields.radius), centers };
+  }
+
+  const points = fields.points === undefined ? undefined : coordinates('points', count);
+  // Refuses a row that the metric cannot measure.
+  if (points?.length) readSpace({ data: points, dimensions }, metric);
+  if (rule === 'nearest-core') return { rule, points, labels, radius: nonNegative('radius', fields.radius) };
+  const centers = fields.centers === undefined ? undefined : coordinates('centers', sizes.length);
+  return { rule, points, labels, centers };
+}
+
+function inClusterOrder(spheres: Float64Array, labels: Int32Array): Float64Array {
+  const width = spheres.length / labels.length;
+  const centers = new Float64Array(spheres.length);
+  for (const [at, label] of labels.entries())
+    centers.set(spheres.subarray(at * width, (at + 1) * width), label * width);
+  return centers;
+}
+
+/** Checks and copies a model's fields. An absent one is `undefined`, and arrays may be plain or typed. */
+export function readModel(fields: Fields): Model {
+  const header = readHeader(fields);
+  return { ...header, ...readRule(fields, header) };
+}
