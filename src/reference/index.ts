@@ -1,3 +1,4 @@
+export { adjustedRand } from './adjusted-rand.ts';
 export { type Dbscan, type DbscanOptions, dbscan } from './dbscan.ts';
 export { type DistanceMatrix, distances } from './distances.ts';
 export { type Forel, type ForelOptions, forel } from './forel.ts';
@@ -5,6 +6,16 @@ export { type ForelTree, type ForelTreeOptions, forelTree } from './forel-tree.t
 export { type Hdbscan, type HdbscanOptions, hdbscan } from './hdbscan.ts';
 export { type Kmeans, type KmeansOptions, kmeans } from './kmeans.ts';
 export { cutDendrogram, linkage } from './linkage.ts';
+export {
+  type ReferenceSets,
+  type ReferenceSetsOptions,
+  referenceSets,
+  representatives,
+  silhouette,
+  type Thorndike,
+  type ThorndikeOptions,
+  thorndike,
+} from './mean-distances.ts';
 export { type MinSum, type MinSumOptions, minSum } from './min-sum.ts';
 export { type Predictor, predict } from './predict.ts';
 export { dualSpanningTree, spanningTree } from './spanning-tree.ts';

@@ -13,7 +13,7 @@ export interface LinkageOptions {
 /** How far apart two clusters are, and the two rows that break a tie. */
 export type Between = (a: number[], b: number[]) => Edge;
 
-function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
+export function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
   if (!('condensed' in input)) {
     const { prepare, length } = measureOf(metric);
     const rows = readRows(input).map(prepare);

@@ -1,0 +1,89 @@
+import { readMaxIterations, readSeed } from '../call/options.ts';
+import { type CallOptions, checkCallback, checkOptions, part, perform } from '../call/run.ts';
+import { dropEmpty } from '../centers/partition.ts';
+import { readStart } from '../centers/start.ts';
+import { readSpace } from '../space/space.ts';
+import { numberByFirstRow } from '../structures/labels.ts';
+import { createRandom } from '../structures/random.ts';
+import { kernelSums } from '../sums/length-sums.ts';
+import { Misplaced } from '../sums/misplaced.ts';
+import { bestSeeding } from '../sums/seeding.ts';
+import { reportObjective, summableSpace } from '../sums/summable.ts';
+import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
+import { originOf } from './origin.ts';
+
+export interface ThorndikeStep {
+  /** The iteration, from 1, and the row that it has just moved; 0 and -1 for the starting clusters. */
+  iteration: number;
+  row: number;
+  labels: Int32Array;
+  objective: number;
+}
+
+export interface ThorndikeOptions extends CallOptions {
+  /** The number of clusters. It may be left out when a start is given. */
+  k?: number;
+  initialLabels?: ArrayLike<number>;
+  /** An iteration makes at most as many moves as there are rows. */
+  maxIterations?: number;
+  metric?: Metric;
+  seed?: number;
+  onStep?: StepListener<ThorndikeStep>;
+}
+
+export interface Thorndike extends Clustering, Iterated, Origin {
+  /** The mean length over all pairs within clusters; 0 if there are none. */
+  objective: number;
+}
+
+/**
+ * Thorndike's method. A row's gap to a cluster is its mean length to the others of its own cluster, less its mean
+ * length to that one. Of the moves with a positive gap that lower the mean length over all pairs within clusters,
+ * make the one of greatest gap, until there is none. A row that is alone stays, so no cluster empties.
+ */
+export async function thorndike(points: Points, options: ThorndikeOptions): Promise<Thorndike> {
+  checkOptions('thorndike', options, ['k', 'initialLabels', 'maxIterations', 'metric', 'seed', 'onStep']);
+  const { onStep } = options;
+  checkCallback('onStep', onStep);
+  const space = readSpace(points, options.metric);
+  const origin = originOf('thorndike', options.metric);
+  const { k, labels: given } = readStart(space, options);
+  const random = createRandom(readSeed(options.seed));
+  const maxIterations = readMaxIterations(options.maxIterations);
+
+  return perform(options, space.size * space.vectors.values.length, async (run) => {
+    const { source, unit } = summableSpace(space);
+    const start = dropEmpty(given ?? (await bestSeeding(source, k, random, part(run, 0, 0.1))).labels, k);
+    const count = start.sizes.length;
+    const sums = kernelSums(source, run);
+    const misplaced = await Misplaced.start(source, start.labels, count, sums, run.pace.part(0.1, 0.6));
+    const { labels, sizes, mean } = misplaced;
+    const objective = (): number => reportObjective(mean.value, unit);
+    const pace = run.pace.part(0.6, 1);
+    // Stages within a move are too short to report.
+    const within = pace.part(0, 0);
+    let iterations = 0;
+    const tell =
+      onStep &&
+      ((row: number): unknown =>
+        onStep({ iteration: iterations, row, labels: labels.slice(), objective: objective() }));
+    // From an estimate, the objectives shown would jump when it is settled.
+    if (tell) await mean.settle(within);
+    await tell?.(-1);
+
+    let move = await misplaced.find(within);
+    let converged = false;
+    for (let moves = 0; !converged && iterations < maxIterations; ) {
+      iterations++;
+      converged = !move;
+      for (; move && moves < iterations * space.size; moves++) {
+        await misplaced.apply(move, within);
+        if (tell) await tell(move.row);
+        await pace.step(moves / (moves + space.size / 4));
+        move = await misplaced.find(within);
+      }
+    }
+    const clusters = given ? { labels, sizes } : numberByFirstRow(labels, count);
+    return { ...origin, ...clusters, objective: objective(), iterations, converged };
+  });
+}
