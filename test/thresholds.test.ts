@@ -84,9 +84,10 @@ describe('cappedLinkage', () => {
 
   test.each([
     ['many small clusters in the plane', uniform(900, 2), 0.15, undefined],
+    ['large clusters in the plane', blobs(1200, 2, 4, 12, 3), 30, undefined],
     ['a grid, with the cap on a tie', integers(900, 2, 40), 13, undefined],
     ['many small clusters in 32 dimensions', blobs(900, 32, 1), 7.5, undefined],
-    ['one cluster so large that the backend checks its width', blobs(1100, 32, 1), 1.55, 'cosine'],
+    ['one cluster so large that the backend checks its width', blobs(1100, 32, 1, 0), 1.6, 'cosine'],
   ])('is the reference’s on %s', (_, points, maxDiameter, metric) =>
     expectReference('cappedLinkage', points, { maxDiameter, metric }),
   );

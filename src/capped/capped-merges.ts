@@ -1,7 +1,7 @@
 import { part, type Run } from '../call/run.ts';
 import { Frame } from '../filter/frame.ts';
 import { Neighbors } from '../filter/neighbors.ts';
-import { kNearest } from '../settle/k-nearest.ts';
+import { nearestByLength } from '../settle/nearest-by-length.ts';
 import type { Space } from '../space/space.ts';
 import { identity } from '../structures/arrays.ts';
 import { Clusters } from './clusters.ts';
@@ -24,22 +24,15 @@ export async function cappedMerges(
   const queue = new EdgeQueue(space.size, cap);
   const all = identity(space.size);
   const index = await Neighbors.of(frame, space.vectors, all, part(run, 0, 0));
-  await kNearest(
-    index,
-    all,
-    LISTED,
-    { groups: all },
-    { measure: (a, b) => space.length(a, b), toChord: (length) => frame.toChord(length) },
-    part(run, 0, 0.5),
-    (point, nearest) => queue.list(point, nearest),
+  await nearestByLength(space, index, all, LISTED, all, part(run, 0, 0.5), (point, nearest) =>
+    queue.list(point, nearest),
   );
-  index.release();
   queue.reorder();
 
   const rest = part(run, 0.5, 1);
   const clusters = new Clusters(space, frame, cap);
   const diameter = new DiameterCheck(clusters, rest);
-  const relister = new Relister(clusters, queue, rest);
+  const relister = new Relister(clusters, queue, index, rest);
   for (let steps = 0, merges = 0; merges < space.size - 1 && queue.take(); steps++) {
     const { from, to, length } = queue;
     const a = clusters.of(from);

@@ -1,4 +1,8 @@
+import { ABSENT } from '../backend.ts';
 import { part, type Run } from '../call/run.ts';
+import type { Neighbors } from '../filter/neighbors.ts';
+import { nearestByLength } from '../settle/nearest-by-length.ts';
+import { pick } from '../structures/arrays.ts';
 import { Shortlist } from '../structures/shortlist.ts';
 import { ChordTable } from './chord-table.ts';
 import type { Cluster, Clusters } from './clusters.ts';
@@ -10,6 +14,8 @@ const WITNESSES = 16;
 const ROWS = 96;
 /** A cluster remembers this many partners a member at most, so memory stays linear. */
 const REMEMBERED = 128;
+/** A walk through boxes costs about as much as this many columns of a table. */
+const WALK = 256;
 
 /**
  * Lists new edges for points that are running out: the shortest to each cluster, leaving out every cluster
@@ -20,13 +26,18 @@ export class Relister {
   private readonly clusters: Clusters;
   private readonly queue: EdgeQueue;
   private readonly run: Run;
+  private readonly index: Neighbors;
+  private readonly positions: Int32Array;
   private readonly table: ChordTable;
   private readonly shortlist = new Shortlist(LISTED);
 
-  constructor(clusters: Clusters, queue: EdgeQueue, run: Run) {
+  constructor(clusters: Clusters, queue: EdgeQueue, index: Neighbors, run: Run) {
     this.clusters = clusters;
     this.queue = queue;
     this.run = part(run, 0, 0);
+    this.index = index;
+    this.positions = new Int32Array(index.rows.length);
+    for (const [position, point] of index.rows.entries()) this.positions[point] = position;
     this.table = new ChordTable(clusters);
   }
 
@@ -102,7 +113,33 @@ export class Relister {
       if (partners.length === 0) return;
       for (const [row, point] of turn.entries()) this.listRow(point, row, open);
       if (this.run.pace.due) await this.run.pace.step();
+      const columns = partners.reduce((sum, { members }) => sum + members.length, 0);
+      const saved = (points.length - from - ROWS) * Math.max(0, columns - WALK);
+      if (this.index.leaves > 0 && saved > 16 * this.positions.length) {
+        return this.walkAmong(cluster, points.slice(from + ROWS), new Set(partners));
+      }
     }
+  }
+
+  /** Lists the nearest points of the partners, for when both sides are large and boxes help. */
+  private async walkAmong(cluster: Cluster, points: number[], partners: Set<Cluster>): Promise<void> {
+    const { clusters, queue, index, positions } = this;
+    for (let open = points; open.length > 0; ) {
+      const groups = new Int32Array(positions.length).fill(ABSENT);
+      for (const { id, members } of [cluster, ...partners]) {
+        for (const point of members) groups[positions[point]] = id;
+      }
+      const queries = pick(positions, open);
+      const again: number[] = [];
+      await nearestByLength(clusters.space, index, queries, LISTED, groups, this.run, (point, nearest) => {
+        if (nearest.size > 0 && queue.isPast(point, nearest.ids[0], nearest.values[0])) {
+          partners.delete(clusters.of(nearest.ids[0]));
+          again.push(point);
+        } else queue.list(point, nearest);
+      });
+      open = again;
+    }
+    this.keep(cluster, [...partners]);
   }
 
   /** The table's other clusters that may be within the cap of these members, whose rows begin at `first`. */
@@ -127,14 +164,16 @@ export class Relister {
   }
 
   private remember(cluster: Cluster, open: Int32Array): Cluster[] {
-    const { members } = cluster;
-    const keep = open.length <= REMEMBERED * members.length;
-    // Nothing reads the partners of a small cluster that has too many to keep.
-    if (!keep && !cluster.partners && members.length <= WITNESSES) return [];
-    const partners = Array.from(open, (t) => this.table.targets[t]);
-    if (keep) cluster.partners = partners.map(({ id }) => id);
-    if (open.length === 0) for (const point of members) this.queue.close(point);
+    const partners: Cluster[] = [];
+    for (const t of open) partners.push(this.table.targets[t]);
+    this.keep(cluster, partners);
     return partners;
+  }
+
+  private keep(cluster: Cluster, partners: Cluster[]): void {
+    const { members } = cluster;
+    if (partners.length <= REMEMBERED * members.length) cluster.partners = partners.map(({ id }) => id);
+    if (partners.length === 0) for (const point of members) this.queue.close(point);
   }
 
   /** Lists a point's shortest edges, one to a cluster, settled in float64. */

@@ -37,9 +37,15 @@ function singleLinkage(
   mayMerge: (a: number[], b: number[]) => boolean,
 ): Labelled {
   let count = new Set(clusterOf).size;
+  const refused = new Set<string>();
   for (const { from, to } of edgesOf(matrix)) {
     const [a, b] = [clusterOf[from], clusterOf[to]];
-    if (count <= k || a === b || !mayMerge(a, b)) continue;
+    const pair = `${a[0]} ${b[0]}`;
+    if (count <= k || a === b || refused.has(pair)) continue;
+    if (!mayMerge(a, b)) {
+      refused.add(pair);
+      continue;
+    }
     const union = [...a, ...b];
     for (const row of union) clusterOf[row] = union;
     count--;

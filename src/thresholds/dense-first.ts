@@ -2,7 +2,7 @@ import { ABSENT } from '../backend.ts';
 import { part, type Run } from '../call/run.ts';
 import { gatherSites, type Sites } from '../density/sites.ts';
 import { invalid } from '../errors.ts';
-import { kNearest } from '../settle/k-nearest.ts';
+import { nearestByLength } from '../settle/nearest-by-length.ts';
 import { Settler } from '../settle/settler.ts';
 import { rowsWithin } from '../settle/within.ts';
 import type { Space } from '../space/space.ts';
@@ -28,25 +28,17 @@ async function findReaches(
   const all = identity(index.rows.length);
   // One more than is needed shows whether a tie lies on the boundary.
   const count = Math.min(neighbors + 1, all.length);
-  await kNearest(
-    index,
-    all,
-    count,
-    { groups: all },
-    { measure: (a, b) => space.length(a, b), toChord: (length) => index.frame.toChord(length) },
-    run,
-    (row, { ids, values, size }) => {
-      let inside = 0;
-      for (let others = masses[positions[row]] - 1; others < neighbors; )
-        others += masses[positions[ids[inside++]]];
-      radii[row] = inside > 0 ? values[inside - 1] : 0;
-      if (radii[row] === Infinity) {
-        throw invalid(`the distance between rows ${row} and ${ids[inside - 1]} overflows float64`);
-      }
-      while (inside < size && values[inside] === radii[row]) inside++;
-      if (inside < count && inside <= KEPT) balls[row] = Array.from(ids.subarray(0, inside));
-    },
-  );
+  await nearestByLength(space, index, all, count, all, run, (row, { ids, values, size }) => {
+    let inside = 0;
+    for (let others = masses[positions[row]] - 1; others < neighbors; )
+      others += masses[positions[ids[inside++]]];
+    radii[row] = inside > 0 ? values[inside - 1] : 0;
+    if (radii[row] === Infinity) {
+      throw invalid(`the distance between rows ${row} and ${ids[inside - 1]} overflows float64`);
+    }
+    while (inside < size && values[inside] === radii[row]) inside++;
+    if (inside < count && inside <= KEPT) balls[row] = Array.from(ids.subarray(0, inside));
+  });
   return { radii, balls };
 }
 
