@@ -34,7 +34,6 @@ class Sums {
 export class Groups {
   /** Each row's group, or -1 for none. Change it only through `move`. */
   readonly labels: Int32Array;
-  readonly size: number;
   private readonly space: Space;
   private readonly frame: Frame;
   private readonly masses?: Float64Array;
@@ -48,7 +47,6 @@ export class Groups {
   constructor(space: Space, frame: Frame, labels: Int32Array, size: number, masses?: Float64Array) {
     const { width } = space.vectors;
     this.labels = labels;
-    this.size = size;
     this.space = space;
     this.frame = frame;
     this.masses = masses;
@@ -62,6 +60,20 @@ export class Groups {
     for (let group = 0; group < size; group++) this.rebuild(this.sums[group], members[group]);
   }
 
+  get size(): number {
+    return this.sums.length;
+  }
+
+  /** The factor by which `gap` scales the caller's coordinates. */
+  get scale(): number {
+    return this.shrink * this.grow;
+  }
+
+  /** Appends an empty group. */
+  addGroup(): void {
+    this.sums.push(new Sums(this.scratch.width));
+  }
+
   massOf(row: number): number {
     return this.masses ? this.masses[row] : 1;
   }
@@ -69,6 +81,19 @@ export class Groups {
   /** Exactly 0 for a group with no row of any mass. */
   mass(group: number): number {
     return this.sums[group].mass;
+  }
+
+  /** The mass of the others in the group of a row that has mass. Exactly 0 when it is alone. */
+  massBeside(row: number): number {
+    const { labels } = this;
+    const { mass, rows } = this.sums[labels[row]];
+    if (rows === 1) return 0;
+    const rest = mass - this.massOf(row);
+    if (rest > CANCELLED * mass) return rest;
+    return labels.reduce(
+      (sum, label, i) => (label === labels[row] && i !== row ? sum + this.massOf(i) : sum),
+      0,
+    );
   }
 
   /** Σ w·w'·d² over the group's unordered pairs: its mass times its scatter about the centroid. */
@@ -80,6 +105,20 @@ export class Groups {
   inertiaAbout(row: number, group: number): number {
     const sums = this.sums[group];
     return (sums.pairs + this.scaledSquare(row, sums)) / sums.mass;
+  }
+
+  /** d²(row, centroid) for a group that has mass. */
+  squareToCentroid(row: number, group: number): number {
+    const sums = this.sums[group];
+    return this.scaledSquare(row, sums) / sums.mass / sums.mass;
+  }
+
+  /** Writes row - centroid to `out`, before any transform of the metric. */
+  gap(row: number, group: number, out: Float64Array): void {
+    const { anchor, mass, offsets } = this.sums[group];
+    const { width } = this.scratch;
+    for (let c = 0; c < width; c++)
+      out[c] = this.offset(row * width + c, anchor * width + c) - offsets[c] / mass;
   }
 
   move(row: number, to: number): void {
@@ -153,9 +192,15 @@ export class Groups {
   /** |W·u - S|², which is W²·d²(row, centroid). */
   private scaledSquare(row: number, { anchor, mass, offsets }: Sums): number {
     const { values: gap, width } = this.scratch;
-    for (let c = 0; c < width; c++)
-      gap[c] = mass * this.offset(row * width + c, anchor * width + c) - offsets[c];
-    return this.scratchSquare();
+    const { shrink, grow } = this;
+    const { values } = this.space.vectors;
+    let sum = 0;
+    for (let c = 0, at = row * width, from = anchor * width; c < width; c++) {
+      const part = mass * ((values[at + c] * shrink - values[from + c] * shrink) * grow) - offsets[c];
+      gap[c] = part;
+      sum += part * part;
+    }
+    return this.space.geometry.transform ? this.scratchSquare() : sum;
   }
 
   private offset(at: number, from: number): number {

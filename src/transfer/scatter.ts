@@ -1,0 +1,47 @@
+import type { Groups } from '../centers/groups.ts';
+import { type Criterion, clearlyUnder, type Report } from './criterion.ts';
+
+/** Σ w·d²(x, centroid). Moving x from a to b adds w·Wb/(Wb + w)·d²(x, cb) - w·Wa/(Wa - w)·d²(x, ca). */
+export class Scatter implements Criterion {
+  readonly groups: Groups;
+  private readonly unit: number;
+
+  constructor(groups: Groups, unit: number) {
+    this.groups = groups;
+    this.unit = unit;
+  }
+
+  bestGroup(row: number): number {
+    const { groups } = this;
+    const own = groups.labels[row];
+    const rest = groups.massBeside(row);
+    if (rest === 0) return own;
+    const weight = groups.massOf(row);
+    let best = own;
+    let least = groups.squareToCentroid(row, own) * (groups.mass(own) / rest);
+    for (let group = 0; group < groups.size; group++) {
+      if (group === own) continue;
+      const mass = groups.mass(group);
+      const rise = mass && groups.squareToCentroid(row, group) * (mass / (mass + weight));
+      if (clearlyUnder(rise, least)) [best, least] = [group, rise];
+    }
+    return best;
+  }
+
+  move(row: number, to: number): void {
+    this.groups.move(row, to);
+  }
+
+  score(): number {
+    const { groups } = this;
+    let sum = 0;
+    for (let group = 0; group < groups.size; group++) {
+      if (groups.mass(group) > 0) sum += groups.pairSquares(group) / groups.mass(group);
+    }
+    return sum;
+  }
+
+  report(): Report {
+    return { objective: this.groups.report('objective', this.score(), this.unit) };
+  }
+}
