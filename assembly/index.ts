@@ -1,4 +1,5 @@
 export { assign } from './assign';
+export { coarseLimit, coarsen, coarseRunBytes } from './coarse';
 export { openLists, scanAll, scanTree, setQueries, setTargets, sortLists } from './nearest';
 export { reduce, setLaw } from './reduce';
 export { markSphere } from './sphere';

@@ -1,3 +1,4 @@
+import { coarseRunBytes, nextCoarseHit, setGate } from './coarse';
 import { fillHeap, replaceTop, sortHeap } from './heap';
 import { ABSENT, floatAt, intAt, pointAt, STEP } from './layout';
 import { squaresOfOne } from './squares';
@@ -78,10 +79,40 @@ function scanRun(query: i32, run: i32): void {
   }
 }
 
-/** Compares these queries with every target in the runs from `firstRun` to `endRun`. */
-export function scanAll(first: i32, end: i32, firstRun: i32, endRun: i32): void {
-  for (let run = firstRun; run < endRun; run++) {
-    for (let query = first; query < end; query++) scanRun(query, run);
+/** Bytes of coarse targets that stay in the first-level cache while a block of queries passes. */
+const BLOCK_BYTES: usize = 1 << 14;
+
+/**
+ * Compares these queries, from an even one, with every target in the runs from `firstRun` to `endRun`: first by
+ * their coarse copies, made with `scale`, and in float32 only where those may hold a hit.
+ */
+export function scanAll(
+  first: i32,
+  end: i32,
+  firstRun: i32,
+  endRun: i32,
+  coarsePoints: usize,
+  coarseQueries: usize,
+  scale: f32,
+): void {
+  const runBytes = coarseRunBytes(d);
+  const block = max(4, <i32>(BLOCK_BYTES / runBytes));
+  // Covers the filter's 1/256, and float32's own error in the key.
+  const gain = scale * scale * (1.005 + <f32>d * 2.4e-7);
+  for (let start = firstRun; start < endRun; start += block) {
+    const stop = min(endRun, start + block);
+    for (let query = first; query < end; query += 2) {
+      const own = coarseQueries + <usize>(query >> 4) * runBytes + ((<usize>(query & 15)) << 2);
+      const other = min(query + 1, end - 1);
+      for (let run = start; run < stop; run++) {
+        setGate(0, load<f32>(keys + listOf(query)), ward, floatAt(queryTraits, query), gain, d);
+        setGate(1, load<f32>(keys + listOf(other)), ward, floatAt(queryTraits, other), gain, d);
+        const hit = nextCoarseHit(own, coarsePoints, run, stop, runBytes, traits);
+        run = hit >> 2;
+        if (hit & 1) scanRun(query, run);
+        if (hit & 2 && other !== query) scanRun(other, run);
+      }
+    }
   }
 }
 

@@ -6,14 +6,19 @@ export function squaresOfOne(point: usize, run: usize, count: i32, out: usize): 
   let s1 = s0;
   let s2 = s0;
   let s3 = s0;
-  for (let at: usize = 0, end = <usize>count * STEP; at < end; at += STEP) {
-    const x = v128.load32_splat(point + at);
-    const row = run + at;
+  // Two running addresses: from a base and an offset, V8 works the base out again on every turn.
+  let own = point;
+  let row = run;
+  const end = run + <usize>count * STEP;
+  do {
+    const x = v128.load32_splat(own);
     s0 = inline.always(addSquare(s0, x, v128.load(row)));
     s1 = inline.always(addSquare(s1, x, v128.load(row, 16)));
     s2 = inline.always(addSquare(s2, x, v128.load(row, 32)));
     s3 = inline.always(addSquare(s3, x, v128.load(row, 48)));
-  }
+    own += STEP;
+    row += STEP;
+  } while (row !== end);
   v128.store(out, s0);
   v128.store(out, s1, 16);
   v128.store(out, s2, 32);

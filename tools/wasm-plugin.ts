@@ -4,7 +4,12 @@ import { dirname, join } from 'node:path';
 import type { Plugin } from 'vite';
 
 const SUFFIX = '?wasm';
-const FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--initialMemory', '1'];
+/**
+ * 64 MiB, which costs nothing until it is touched. Growing detaches the old buffer, and after the first such
+ * event V8 checks for it on every typed-array access in the process, which slows host loops by more than half.
+ */
+const PAGES = '1024';
+const FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--initialMemory', PAGES];
 
 async function compile(entry: string, output: string): Promise<void> {
   const { default: asc } = await import('assemblyscript/asc');

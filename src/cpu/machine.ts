@@ -3,7 +3,7 @@ import type { Work } from '../backend.ts';
 import { ForelError } from '../errors.ts';
 
 const PAGE = 2 ** 16;
-/** WebAssembly memory never shrinks, so only an instance under this size is kept for the next call. */
+/** WebAssembly memory never shrinks, so only an instance that has not grown is kept for the next call. */
 const KEEP_BYTES = 2 ** 26;
 
 type Routine = (...addressesAndNumbers: number[]) => number;
@@ -11,6 +11,9 @@ type Routine = (...addressesAndNumbers: number[]) => number;
 /** The exports of `assembly/index.ts`. */
 type Exports = { memory: WebAssembly.Memory; heapBase: WebAssembly.Global } & Record<
   | 'assign'
+  | 'coarseLimit'
+  | 'coarsen'
+  | 'coarseRunBytes'
   | 'markSphere'
   | 'reduce'
   | 'setLaw'
@@ -64,7 +67,7 @@ export class Machine {
     while (slot < this.blocks.length && this.blocks[slot][0] - start < size) start = this.blocks[slot++][1];
     const used = memory.buffer.byteLength;
     if (start + size > used) memory.grow(Math.ceil((start + size - used) / PAGE));
-    new Uint8Array(memory.buffer, start, size).fill(0, 0, Math.max(0, used - start));
+    new Uint8Array(memory.buffer, start, size).fill(0);
     this.blocks.splice(slot, 0, [start, start + size]);
     this.work.peakBytes = Math.max(this.work.peakBytes, start + size);
     return start;

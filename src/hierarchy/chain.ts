@@ -4,6 +4,15 @@ import type { PairMeans } from './pair-means.ts';
 import { RowCache } from './row-cache.ts';
 import type { RowSource } from './rows.ts';
 
+const SHORT_CHAIN = 16;
+
+/** The first column from `start` whose entry is at most `limit`, or the row's length. */
+function firstWithin(row: Float64Array, start: number, limit: number): number {
+  const size = row.length;
+  for (let c = start; c < size; c++) if (row[c] <= limit) return c;
+  return size;
+}
+
 /** Merges the rest of a forest by one chain of nearest neighbours, over cached rows. */
 export async function mergeByChain(
   forest: Forest,
@@ -19,8 +28,8 @@ export async function mergeByChain(
     const row = cache.read(root);
     const { roots } = cache;
     let [best, least, second] = [-1, Infinity, Infinity];
-    for (let c = 0; c < row.length; c++) {
-      if (row[c] > second || nodes[roots[c]] < 0 || roots[c] === root) continue;
+    for (let c = firstWithin(row, 0, second); c < row.length; c = firstWithin(row, c + 1, second)) {
+      if (nodes[roots[c]] < 0 || roots[c] === root) continue;
       if (row[c] < least || best < 0) [best, second, least] = [roots[c], least, row[c]];
       else second = row[c];
     }
@@ -29,8 +38,8 @@ export async function mergeByChain(
     if (second > limit) return best;
     const own = forest.branch(root);
     least = Infinity;
-    for (let c = 0; c < row.length; c++) {
-      if (row[c] > limit || nodes[roots[c]] < 0 || roots[c] === root) continue;
+    for (let c = firstWithin(row, 0, limit); c < row.length; c = firstWithin(row, c + 1, limit)) {
+      if (nodes[roots[c]] < 0 || roots[c] === root) continue;
       const length = means.settle(own, forest.branch(roots[c]));
       if (length < least) [best, least] = [roots[c], length];
     }
@@ -54,7 +63,9 @@ export async function mergeByChain(
       cache.merge(a, b);
       forest.merge(a, b, height, source.error === 0);
       cache.tidy();
-      for (const left of chain.splice(chain.lastIndexOf(next))) onChain[left] = 0;
+      // Going on from the new cluster stays among cached rows. A long chain is too dear to walk again.
+      const kept = chain.length > SHORT_CHAIN ? chain.lastIndexOf(next) : 0;
+      for (const left of chain.splice(kept)) onChain[left] = 0;
       if (chain.length === 0) chain.push(a);
     } else chain.push(next);
     if (pace.due) await pace.step(done);

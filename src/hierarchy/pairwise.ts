@@ -3,7 +3,6 @@ import { part, type Run } from '../call/run.ts';
 import { Frame } from '../filter/frame.ts';
 import { Neighbors } from '../filter/neighbors.ts';
 import { farthestAcross } from '../pairs/farthest.ts';
-import { GroupSums } from '../pairs/group-sums.ts';
 import { PairTerms } from '../pairs/pair-terms.ts';
 import { kNearest } from '../settle/k-nearest.ts';
 import type { Lengths } from '../space/condensed.ts';
@@ -78,12 +77,9 @@ export async function mergeByPairs(
   const means = new PairMeans(space, forest, exponent);
   const terms = new PairTerms(space, frame, exponent);
   const shortest = await mergeNeighbors(space, frame, forest, means, part(run, 0, 0.25));
-  const chainPace = run.pace.part(0.25, 0.9);
-  if (forest.live > 1 && termsFit(space, frame, terms, shortest)) {
-    const sums = new GroupSums(space, frame, terms, run, { weights: forest.leafWeights });
-    await mergeByChain(forest, means, kernelRows(forest, terms, sums), chainPace);
-    sums.release();
-  } else await mergeByChain(forest, means, hostRows(forest, means), chainPace);
+  const fits = termsFit(space, frame, terms, shortest);
+  const rows = fits ? kernelRows(space, frame, terms, forest, run) : hostRows(forest, means);
+  await mergeByChain(forest, means, rows, run.pace.part(0.25, 0.9));
 
   const settle = ({ a, b }: Merge): number => means.settle(a, b);
   const last = part(run, 0.9, 0.9);

@@ -15,6 +15,9 @@ const FEWEST_ROWS = 8;
 export class RowCache implements Columns {
   roots: Int32Array;
   readonly columnOf: Int32Array;
+  readonly pinned: Uint8Array;
+  /** Leaves from which a cluster is pinned. So large, they fill at most a quarter of the slots. */
+  private readonly large: number;
   private readonly forest: Forest;
   private readonly source: RowSource;
   private readonly store: Float64Array;
@@ -24,7 +27,7 @@ export class RowCache implements Columns {
   private readonly readAt: Int32Array;
   private loads = 0;
   /** Rows to fetch ahead, and how many of those fetched ahead have been read since the last load. */
-  private ahead = Infinity;
+  private ahead = 16;
   private hits = 0;
 
   constructor(forest: Forest, source: RowSource) {
@@ -39,6 +42,8 @@ export class RowCache implements Columns {
     this.columnOf = new Int32Array(size);
     this.roots = forest.roots();
     this.compact();
+    this.pinned = new Uint8Array(size);
+    this.large = (4 * size) / this.holders.length;
   }
 
   has(root: number): boolean {
@@ -56,7 +61,7 @@ export class RowCache implements Columns {
   async load(root: number, near: number | undefined, pace: Pace): Promise<void> {
     const { holders, forest } = this;
     const most = Math.floor(holders.length / 4);
-    this.ahead = Math.min(most, Math.ceil(this.ahead / 2) + 2 * this.hits + 1);
+    this.ahead = Math.min(most, Math.floor(0.75 * this.ahead + 0.3 * this.hits + 1));
     const count = forest.live <= holders.length ? forest.live : this.ahead;
     const wanted = [root, ...this.nearestMissing(root, near, count)];
     const free = this.freeSlots(wanted.length, near);
@@ -69,6 +74,11 @@ export class RowCache implements Columns {
     this.loads++;
     this.hits = 0;
     await this.source.fill(wanted, rows, this, pace);
+    for (const other of holders) {
+      if (other < 0 || !this.pinned[other]) continue;
+      const mirror = this.rowAt(this.slotOf[other]);
+      for (let i = 0; i < rows.length; i++) rows[i][this.columnOf[other]] = mirror[this.columnOf[wanted[i]]];
+    }
   }
 
   /** Call just before the forest merges `b` into `a`. Both are held. */
@@ -78,6 +88,7 @@ export class RowCache implements Columns {
     const row = this.read(a);
     this.source.mix(row, forest.weights[a], this.read(b), forest.weights[b]);
     this.drop(b);
+    this.pinned[a] = Number(forest.counts[a] + forest.counts[b] >= this.large);
     for (let slot = 0, at = columnOf[a]; slot < holders.length; slot++, at += width) {
       if (holders[slot] >= 0) store[at] = row[columnOf[holders[slot]]];
     }
@@ -138,7 +149,7 @@ export class RowCache implements Columns {
     const short = count - (holders.length - held.length);
     if (short > 0) {
       const order = held
-        .filter((root) => root !== spared)
+        .filter((root) => root !== spared && !this.pinned[root])
         .sort((a, b) => counts[a] - counts[b] || readAt[a] - readAt[b]);
       for (const root of order.slice(0, Math.max(short, holders.length >> 3))) this.drop(root);
     }

@@ -1,6 +1,10 @@
 import type { Pace } from '../call/pace.ts';
-import type { GroupSums } from '../pairs/group-sums.ts';
+import type { Run } from '../call/run.ts';
+import type { Frame } from '../filter/frame.ts';
+import { GroupSums } from '../pairs/group-sums.ts';
 import type { PairTerms } from '../pairs/pair-terms.ts';
+import type { Space } from '../space/space.ts';
+import { identity } from '../structures/arrays.ts';
 import type { Forest } from './forest.ts';
 import type { PairMeans } from './pair-means.ts';
 
@@ -9,6 +13,8 @@ export interface Columns {
   roots: Int32Array;
   /** By root. */
   columnOf: Int32Array;
+  /** Set for a root whose row is held for good, so that a source need not fill its column. */
+  pinned: Uint8Array;
 }
 
 /** Makes and merges rows: one cluster's distances to all others, as values that rise with length. */
@@ -54,20 +60,54 @@ export function hostRows(forest: Forest, means: PairMeans): RowSource {
   };
 }
 
-/** Rows of mean terms, from the backend's sums. */
-export function kernelRows(forest: Forest, terms: PairTerms, sums: GroupSums): RowSource {
-  const { weights, leafWeights } = forest;
-  const columnOfLeaf = new Int32Array(forest.size);
+function gatherMeans(
+  row: Float64Array,
+  byLeaf: Float64Array,
+  columns: Int32Array,
+  shares: Float64Array,
+  factor: number,
+): void {
+  for (let p = 0, size = byLeaf.length; p < size; p++) row[columns[p]] += factor * shares[p] * byLeaf[p];
+}
 
-  function gather(row: Float64Array, weight: number, byLeaf: Float64Array, roots: Int32Array): void {
-    row.fill(0);
-    if (terms.adds) {
-      for (let p = 0; p < byLeaf.length; p++) row[columnOfLeaf[p]] += leafWeights[p] * byLeaf[p];
-      for (let c = 0; c < row.length; c++) row[c] /= weight * weights[roots[c]];
-    } else {
-      for (let p = 0; p < byLeaf.length; p++)
-        row[columnOfLeaf[p]] = Math.max(row[columnOfLeaf[p]], byLeaf[p]);
+function gatherGreatest(row: Float64Array, byLeaf: Float64Array, columns: Int32Array): void {
+  for (let p = 0, size = byLeaf.length; p < size; p++)
+    if (byLeaf[p] > row[columns[p]]) row[columns[p]] = byLeaf[p];
+}
+
+/** Rows of mean terms, from the backend's sums over the leaves whose clusters are not pinned. */
+export function kernelRows(
+  space: Space,
+  frame: Frame,
+  terms: PairTerms,
+  forest: Forest,
+  run: Run,
+): RowSource {
+  const { weights, leafWeights } = forest;
+  let targets: Int32Array = identity(forest.size);
+  let sums: GroupSums | undefined;
+  /** By target: its cluster's column, and its share of that cluster's weight. */
+  const columnOfTarget = new Int32Array(forest.size);
+  const shares = new Float64Array(forest.size);
+
+  function aim(columns: Columns): GroupSums {
+    const { columnOf, pinned } = columns;
+    let needed = 0;
+    for (let p = 0; p < targets.length; p++) {
+      const root = forest.rootOf(targets[p]);
+      columnOfTarget[p] = columnOf[root];
+      shares[p] = leafWeights[targets[p]] / weights[root];
+      needed += 1 - pinned[root];
     }
+    if (sums && needed > 0.9 * targets.length) return sums;
+    sums?.release();
+    // Cluster by cluster, so that rows are filled from left to right.
+    const clusters = Array.from(forest.roots(), (root) =>
+      pinned[root] ? [] : [...forest.members(forest.branch(root))],
+    );
+    targets = Int32Array.from(clusters.flat());
+    sums = new GroupSums(space.pick(targets), frame, terms, run, { sources: space, weights: leafWeights });
+    return aim(columns);
   }
 
   return {
@@ -75,11 +115,12 @@ export function kernelRows(forest: Forest, terms: PairTerms, sums: GroupSums): R
     toLength: (value) => terms.length(value),
     toValue: (length) => terms.term(length),
     fill(roots, rows, columns, pace) {
-      for (let p = 0; p < forest.size; p++) columnOfLeaf[p] = columns.columnOf[forest.rootOf(p)];
       const groups = roots.map((root) => forest.members(forest.branch(root)));
-      return sums.forEach(groups, pace, (i, byLeaf) =>
-        gather(rows[i], weights[roots[i]], byLeaf, columns.roots),
-      );
+      return aim(columns).forEach(groups, pace, (i, byTarget) => {
+        rows[i].fill(0);
+        if (terms.adds) gatherMeans(rows[i], byTarget, columnOfTarget, shares, 1 / weights[roots[i]]);
+        else gatherGreatest(rows[i], byTarget, columnOfTarget);
+      });
     },
     mix: terms.adds ? average : greatest,
   };

@@ -19,7 +19,33 @@ interface Members {
 interface Piece {
   group: number;
   rows: Int32Array;
+  first: boolean;
   last: boolean;
+}
+
+const [REPLACE, ADD, RAISE] = [0, 1, 2];
+
+/** Folds a kernel's values into `sums` from `start` on, and returns the first row at which one is not trusted. */
+function foldTrusted(
+  sums: Float64Array,
+  rough: Float32Array,
+  trusted: Float64Array,
+  weight: number,
+  fold: number,
+  start: number,
+): number {
+  const size = sums.length;
+  const spoilt = FAR / 2;
+  const replaces = fold === REPLACE;
+  const adds = fold === ADD;
+  for (let p = start; p < size; p++) {
+    const value = rough[p];
+    if (!(value >= trusted[p] * weight && value < spoilt)) return p;
+    if (replaces) sums[p] = value;
+    else if (adds) sums[p] += value;
+    else if (value > sums[p]) sums[p] = value;
+  }
+  return size;
 }
 
 /**
@@ -70,7 +96,12 @@ export class GroupSums {
     const pieces: Piece[] = [];
     for (const [group, rows] of groups.entries()) {
       for (let at = 0; at < rows.length; at += terms.run) {
-        pieces.push({ group, rows: rows.subarray(at, at + terms.run), last: at + terms.run >= rows.length });
+        pieces.push({
+          group,
+          rows: rows.subarray(at, at + terms.run),
+          first: at === 0,
+          last: at + terms.run >= rows.length,
+        });
       }
     }
     const width = padded(space.size);
@@ -82,11 +113,8 @@ export class GroupSums {
       const batch = pieces.slice(start, end);
       const rough = await this.reduce(batch, rows);
       for (const [i, piece] of batch.entries()) {
-        this.add(piece.rows, rough.subarray(i * width, (i + 1) * width));
-        if (piece.last) {
-          sink(piece.group, sums);
-          sums.fill(0);
-        }
+        this.add(piece, rough.subarray(i * width, (i + 1) * width));
+        if (piece.last) sink(piece.group, sums);
         if (pace.due) await pace.step((start + i) / pieces.length);
       }
     }
@@ -108,15 +136,15 @@ export class GroupSums {
     return this.reducer.reduce(this.frame.pack(this.sources.vectors, rows), weights, ends);
   }
 
-  private add(rows: Int32Array, rough: Float32Array): void {
+  private add({ rows, first }: Piece, rough: Float32Array): void {
     const { sums, trusted } = this;
     const { adds } = this.terms;
     const weight = adds ? rows.reduce((total, row) => total + (this.weights?.[row] ?? 1), 0) : 1;
-    for (let p = 0; p < sums.length; p++) {
-      let value = rough[p];
-      if (!(value >= trusted[p] * weight && value < FAR / 2)) value = this.measure(rows, p);
-      if (adds) sums[p] += value;
-      else if (value > sums[p]) sums[p] = value;
+    const fold = first ? REPLACE : adds ? ADD : RAISE;
+    for (let p = foldTrusted(sums, rough, trusted, weight, fold, 0); p < sums.length; ) {
+      const value = this.measure(rows, p);
+      sums[p] = fold === REPLACE ? value : fold === ADD ? sums[p] + value : Math.max(sums[p], value);
+      p = foldTrusted(sums, rough, trusted, weight, fold, p + 1);
     }
   }
 

@@ -41,20 +41,22 @@ export function placeValues({ lowest, places }: Terms): Float64Array {
 /** Adds a row (`sign` 1) to a group's sums, or takes it out (-1). Sums are by group, then column, then place. */
 export function addTerms(terms: Terms, row: number, sums: Float64Array, group: number, sign: number): void {
   const { width, words, lowest, places } = terms;
-  for (let c = 0, at = 2 * row * width; c < width; c++, at += 2) {
+  for (let at = 2 * row * width, end = at + 2 * width, column = group * width * places; at < end; at += 2) {
     const low = words[at];
     const top = words[at + 1];
-    const exponent = (top >>> 20) & 2047;
-    const high = (top & 0xfffff) | (exponent === 0 ? 0 : 0x100000);
+    const exponent = (top >> 20) & 2047;
+    const high = (top & 0xfffff) | (((exponent + 2047) >> 11) << 20);
     const shift = exponent > lowest ? exponent - lowest : 0;
-    const place = (shift / DIGIT_BITS) | 0;
+    // Division by 28, and negation by a mask: both keep the engine in integers.
+    const place = (shift * 2341) >> 16;
+    const flip = (top ^ sign) >> 31;
     const up = shift - place * DIGIT_BITS;
     const down = DIGIT_BITS - up;
     const rest = (low >>> down) | (high << (32 - down));
-    const signed = ((top >> 31) | 1) * sign;
-    const to = (group * width + c) * places + place;
-    sums[to] += signed * ((low << up) & MASK);
-    sums[to + 1] += signed * (rest & MASK);
-    sums[to + 2] += signed * ((rest >>> DIGIT_BITS) | ((high >>> down) << (32 - DIGIT_BITS)));
+    const to = column + place;
+    sums[to] += (((low << up) & MASK) ^ flip) - flip;
+    sums[to + 1] += ((rest & MASK) ^ flip) - flip;
+    sums[to + 2] += (((rest >>> DIGIT_BITS) | ((high >> down) << (32 - DIGIT_BITS))) ^ flip) - flip;
+    column += places;
   }
 }
