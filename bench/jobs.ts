@@ -1,112 +1,123 @@
-import * as forel from '../src/index.ts';
 import type { Cloud, Workload } from './workloads.ts';
 
-export type Call = (context: forel.Context) => Promise<object>;
+/** The public functions, of the library or of the reference. */
+export type Library = Record<string, (...args: unknown[]) => unknown>;
 
-export interface Job {
+export interface Task {
   name: string;
+  /** The function to call. */
+  method: string;
+  options(points: Cloud): object;
+  /** Its arguments before the options, made outside the timing. By default the points. */
+  inputs?(points: Cloud, library: Library): Promise<unknown[]>;
+}
+
+export type Peer = 'ml-kmeans' | 'kmeans-wasm' | 'fastcluster' | 'scikit-learn';
+
+export interface Job extends Task {
+  title: string;
   workload: Workload;
   size: number;
-  /** Does what is not timed, and returns what is. */
-  prepare(points: Cloud): Call | Promise<Call>;
+  /** Peers that do the same job, and how many times faster than each the CPU backend is meant to be. */
+  peers?: [Peer, number?][];
 }
 
-function tree(workload: Workload, size: number): Job {
-  return {
-    name: 'tree',
-    workload,
-    size,
-    prepare: (points) => (context) => forel.spanningTree(points, { context }),
-  };
+const task = (name: string, method: string, options: object = {}): Task => ({
+  name,
+  method,
+  options: () => options,
+});
+
+export const TASKS = {
+  tree: task('Spanning tree', 'spanningTree'),
+  cut: (k: number): Task => ({
+    ...task(`Cut of a tree, k=${k}`, 'treeCut', { k }),
+    inputs: async (points, library) => [await library.spanningTree(points)],
+  }),
+  /** 20 iterations from the first rows, a start that every peer but kmeans-wasm accepts. */
+  lloyd: (k: number): Task => ({
+    name: `k-means, k=${k}`,
+    method: 'kmeans',
+    options: ({ data, dimensions }) => ({
+      init: { data: data.slice(0, k * dimensions), dimensions },
+      maxIterations: 20,
+    }),
+  }),
+  forel: (radius: number): Task => task(`FOREL, radius ${radius}`, 'forel', { radius }),
+  linkage: (method: string): Task =>
+    task(`Linkage, ${method}`, 'linkage', { method, exponent: method === 'power' ? 2 : undefined }),
+  dbscan: (radius: number): Task => task('DBSCAN', 'dbscan', { radius, minPoints: 10 }),
+  hdbscan: task('HDBSCAN', 'hdbscan', { minClusterSize: 15 }),
+  silhouette: {
+    ...task('Silhouette', 'silhouette'),
+    inputs: async (points) => [
+      points,
+      Int32Array.from({ length: points.data.length / points.dimensions }, (_, i) => i % 10),
+    ],
+  } satisfies Task,
+  /** A method with its defaults but for these options. */
+  plain: (method: string, options: Record<string, unknown>): Task =>
+    task([method, ...Object.entries(options).map((entry) => entry.join('='))].join(', '), method, options),
+};
+
+export function job(what: Task, workload: Workload, size: number, ...peers: [Peer, number?][]): Job {
+  return { ...what, title: `${what.name}; ${workload}, ${size.toLocaleString('en')}`, workload, size, peers };
 }
 
-function kmeans(workload: Workload, size: number, k: number): Job {
-  return {
-    name: `k-means k=${k}`,
-    workload,
-    size,
-    prepare(points) {
-      const init = { ...points, data: points.data.slice(0, k * points.dimensions) };
-      return (context) => forel.kmeans(points, { init, maxIterations: 20, context });
-    },
-  };
-}
+const { tree, cut, lloyd, forel, linkage, dbscan, hdbscan, silhouette, plain } = TASKS;
+const sizes = (what: Task, workload: Workload, ...all: number[]): Job[] =>
+  all.map((size) => job(what, workload, size));
 
-function spheres(workload: Workload, size: number, radius: number): Job {
-  const name = `FOREL R=${radius}`;
-  return { name, workload, size, prepare: (points) => (context) => forel.forel(points, { radius, context }) };
-}
-
-function twoStages(size: number): Job {
-  const prepare: Job['prepare'] = (points) => (context) => forel.forelTree(points, { k: 10, context });
-  return { name: 'forelTree k=10', workload: 'plane', size, prepare };
-}
-
-function linkage(
-  workload: Workload,
-  size: number,
-  method: forel.LinkageOptions['method'],
-  exponent?: number,
-): Job {
-  const prepare: Job['prepare'] = (points) => async (context) => {
-    const { merges } = await forel.linkage(points, { method, exponent, context });
-    // Mean heights may differ between backends in their last digits.
-    return { merges: merges.filter((_, at) => at % 4 !== 2) };
-  };
-  return { name: `linkage ${method}`, workload, size, prepare };
-}
-
-export const JOBS: Job[] = [
-  {
-    name: 'DBSCAN',
-    workload: 'plane',
-    size: 50_000,
-    prepare: (points) => (context) => forel.dbscan(points, { radius: 0.3, minPoints: 10, context }),
-  },
-  {
-    name: 'HDBSCAN',
-    workload: 'plane',
-    size: 50_000,
-    prepare: (points) => (context) => forel.hdbscan(points, { minClusterSize: 15, context }),
-  },
-  ...(['plane', 'table'] as const).flatMap((workload) => [
-    ...(['single', 'ward', 'complete', 'average'] as const).map((method) =>
-      linkage(workload, 50_000, method),
+export const SUITES = {
+  peers: [
+    job(lloyd(64), 'table', 50_000, ['ml-kmeans', 15], ['kmeans-wasm', 6], ['scikit-learn']),
+    job(lloyd(100), 'embeddings', 20_000, ['ml-kmeans', 15], ['scikit-learn']),
+    job(tree, 'plane', 50_000, ['fastcluster', 25]),
+    job(tree, 'table', 20_000, ['fastcluster', 4]),
+    job(tree, 'noise', 20_000, ['fastcluster']),
+    job(linkage('ward'), 'plane', 50_000, ['fastcluster', 10]),
+    job(linkage('ward'), 'table', 20_000, ['fastcluster', 4]),
+    job(linkage('average'), 'table', 20_000, ['fastcluster', 2]),
+    job(hdbscan, 'plane', 50_000, ['scikit-learn', 20]),
+    job(dbscan(0.3), 'plane', 50_000, ['scikit-learn', 2]),
+  ],
+  growth: [
+    ...sizes(tree, 'plane', 10_000, 100_000),
+    ...sizes(lloyd(64), 'table', 10_000, 100_000),
+    ...sizes(plain('forelTree', { k: 10 }), 'plane', 100_000, 1_000_000),
+    ...sizes(tree, 'noise', 5000, 10_000),
+    ...sizes(linkage('ward'), 'table', 5000, 10_000),
+    ...sizes(linkage('average'), 'table', 5000, 10_000),
+    ...sizes(linkage('ward'), 'chain', 10_000, 20_000),
+    ...sizes(linkage('average'), 'chain', 10_000, 20_000),
+  ],
+  methods: [
+    job(tree, 'grid', 40_000),
+    job(tree, 'repeats', 50_000),
+    job(cut(30), 'plane', 50_000),
+    job(forel(25), 'plane', 100_000),
+    job(forel(0.4), 'plane', 100_000),
+    job(forel(8), 'table', 20_000),
+    ...['kmeans', 'minSum', 'macqueen', 'isodata', 'transfer', 'thorndike', 'referenceSets'].map((method) =>
+      job(plain(method, { k: 10 }), 'table', 20_000),
     ),
-    linkage(workload, 50_000, 'power', 2),
-  ]),
-  linkage('table', 20_000, 'ward'),
-  linkage('table', 20_000, 'average'),
-  linkage('noise', 20_000, 'average'),
-  ...[10_000, 20_000].flatMap((size) => [linkage('chain', size, 'ward'), linkage('chain', size, 'average')]),
-  kmeans('table', 50_000, 64),
-  kmeans('embeddings', 20_000, 100),
-  {
-    name: 'k-means defaults k=50',
-    workload: 'table',
-    size: 20_000,
-    prepare: (points) => (context) => forel.kmeans(points, { k: 50, context }),
-  },
-  spheres('plane', 100_000, 25),
-  spheres('plane', 100_000, 0.4),
-  spheres('table', 20_000, 8),
-  twoStages(100_000),
-  twoStages(1_000_000),
-  tree('plane', 10_000),
-  tree('plane', 50_000),
-  tree('plane', 100_000),
-  tree('grid', 40_000),
-  tree('repeats', 50_000),
-  tree('table', 20_000),
-  tree('table', 50_000),
-  tree('noise', 20_000),
-  {
-    name: 'cut k=30',
-    workload: 'plane',
-    size: 50_000,
-    async prepare(points) {
-      const edges = await forel.spanningTree(points);
-      return (context) => forel.treeCut(edges, { k: 30, context });
-    },
-  },
-];
+    job(silhouette, 'table', 20_000),
+  ],
+  linkages: (['plane', 'table'] as const).flatMap((workload) =>
+    ['single', 'ward', 'complete', 'average', 'power'].map((method) =>
+      job(linkage(method), workload, 50_000),
+    ),
+  ),
+  /** The jobs with targets for a hardware GPU. */
+  gpu: [job(tree, 'table', 50_000), job(linkage('ward'), 'table', 50_000), job(lloyd(64), 'table', 50_000)],
+};
+
+export type Suite = keyof typeof SUITES;
+
+export function jobTitled(title: string): Job {
+  const found = Object.values(SUITES)
+    .flat()
+    .find((each) => each.title === title);
+  if (!found) throw new Error(`there is no job "${title}"`);
+  return found;
+}

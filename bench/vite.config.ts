@@ -1,13 +1,20 @@
 import { defineConfig } from 'vite';
 import { kernelPlugins } from '../tools/plugins.ts';
 
-/** One file that imports only `webgpu` and Node's own modules, so that it can be carried to another machine. */
-export default defineConfig({
+/**
+ * The mode names the entry. Each becomes one file, and `kit.mjs` imports only `webgpu` and Node's own modules, so
+ * that it can be carried to another machine.
+ */
+export default defineConfig(({ mode }) => ({
   plugins: kernelPlugins(),
-  logLevel: 'warn',
+  logLevel: 'error',
   build: {
-    ssr: 'node.ts',
+    ssr: `${mode}.ts`,
     target: 'node20',
-    rolldownOptions: { external: ['webgpu'], output: { entryFileNames: 'bench.mjs', codeSplitting: false } },
+    emptyOutDir: false,
+    rolldownOptions: {
+      external: ['webgpu'],
+      output: { entryFileNames: `${mode}.mjs`, codeSplitting: false },
+    },
   },
-});
+}));

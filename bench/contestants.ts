@@ -1,0 +1,83 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findChrome } from '../src/cli/chrome/find.ts';
+import { launchChrome } from '../src/cli/chrome/launch.ts';
+import { servePage } from '../src/cli/chrome/server.ts';
+import type { Job, Peer } from './jobs.ts';
+import type { Figures } from './measure.ts';
+import { type Cloud, WORKLOADS } from './workloads.ts';
+
+/** Figures, or why there are none. */
+export type Outcome = (Figures & { version?: string }) | 'missing' | 'too slow';
+
+export const LIMIT_SECONDS = 150;
+const BUILT = import.meta.dirname;
+const PEERS = join(BUILT, '../peers');
+
+/** Runs a program that prints JSON last. A process of its own gives a true cold start and peak memory. */
+function runForJson<T>(program: string, args: string[], limit = LIMIT_SECONDS): T | 'missing' | 'too slow' {
+  const { status, stdout, stderr, error } = spawnSync(program, args, {
+    encoding: 'utf8',
+    timeout: 1000 * limit,
+  });
+  if (status === 0) return JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
+  if ((error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT') return 'too slow';
+  console.error(error?.message ?? stderr.trim().split('\n').slice(-12).join('\n'));
+  return 'missing';
+}
+
+export function inNode({ title }: Job, backend: string): Outcome {
+  return runForJson(process.execPath, [join(BUILT, 'kit.mjs'), '--job', title, '--backends', backend]);
+}
+
+export function checkInNode(): { count: number; wrong: string[] } {
+  const outcome = runForJson<{ count: number; wrong: string[] }>(
+    process.execPath,
+    [join(BUILT, 'kit.mjs'), '--check'],
+    1800,
+  );
+  if (typeof outcome === 'string')
+    throw new Error('the checks did not run; Dawn needs a Vulkan driver, or a GPU');
+  return outcome;
+}
+
+export async function inChrome({ title }: Job, backend: string): Promise<Outcome> {
+  const chrome = await findChrome();
+  if (!chrome) return 'missing';
+  const server = await servePage(BUILT);
+  const browser = await launchChrome(chrome);
+  try {
+    const page = await browser.newPage();
+    await page.goto(server.url);
+    const call = `import('./page.mjs').then((page) => page.measureTitled(...${JSON.stringify([title, backend])}))`;
+    const late = new Promise<Outcome>((resolve) =>
+      setTimeout(resolve, 1000 * LIMIT_SECONDS, 'too slow').unref(),
+    );
+    return await Promise.race([page.evaluate(call) as Promise<Outcome>, late]);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
+
+export function installPeers(): void {
+  spawnSync('npm ci --silent', { cwd: PEERS, shell: true, stdio: 'inherit' });
+}
+
+export function byPeer(job: Job, peer: Peer): Outcome {
+  if (peer === 'ml-kmeans' || peer === 'kmeans-wasm') {
+    return runForJson(process.execPath, [join(BUILT, 'peer.mjs'), peer, job.title]);
+  }
+  const points = WORKLOADS[job.workload](job.size);
+  const { init, ...options } = job.options(points) as { init?: Cloud };
+  const folder = mkdtempSync(join(tmpdir(), 'forel-bench-'));
+  const file = join(folder, 'points');
+  writeFileSync(file, points.data);
+  const settings = JSON.stringify({ ...options, k: init && init.data.length / init.dimensions });
+  const args = [join(PEERS, 'peer.py'), file, String(points.dimensions), job.method, settings];
+  const outcome = runForJson<Figures>(process.env.PYTHON ?? 'python3', args);
+  rmSync(folder, { recursive: true });
+  return outcome;
+}

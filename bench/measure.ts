@@ -1,0 +1,66 @@
+import * as forel from '../src/index.ts';
+import type { Job, Library } from './jobs.ts';
+import { WORKLOADS } from './workloads.ts';
+
+export const library = { ...forel } as unknown as Library;
+
+export interface Figures extends Partial<forel.Work> {
+  /** The first call, with all compiling, and the median of the later ones. */
+  coldMs: number;
+  warmMs?: number;
+  /** Equal for equal answers. */
+  digest?: string;
+  iterations?: number;
+  adapter?: forel.Adapter;
+  /** The whole process's peak, which on a software adapter includes the device's memory. */
+  residentBytes?: number;
+}
+
+/** Warm calls stop at this many, or once they have taken this long. */
+const [WARM_CALLS, WARM_MS] = [7, 2500];
+/** A call this long is not repeated: compiling is a small part of it. */
+const ONCE_MS = 8000;
+
+/** A hash of what must be exactly equal everywhere. Mean heights and silhouettes may differ in their last digits. */
+export function digestOf(result: unknown): string {
+  const { labels, from, to, merges, levels, mean } = result as Record<string, unknown>;
+  const exact = [labels, from, to, (merges as Float64Array | undefined)?.filter((_, at) => at % 4 !== 2)];
+  const text = `${exact.join(';')}${JSON.stringify(levels)}${(mean as number | undefined)?.toFixed(4)}`;
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return (hash >>> 0).toString(16);
+}
+
+/** Times whole calls. */
+export async function time<T>(
+  call: () => T | Promise<T>,
+): Promise<{ coldMs: number; warmMs?: number; result: T }> {
+  let start = performance.now();
+  let result = await call();
+  const coldMs = performance.now() - start;
+  const warm: number[] = [];
+  for (
+    let spent = 0;
+    coldMs < ONCE_MS && warm.length < WARM_CALLS && spent < WARM_MS;
+    spent += warm[warm.length - 1]
+  ) {
+    start = performance.now();
+    result = await call();
+    warm.push(performance.now() - start);
+  }
+  return { coldMs, warmMs: warm.sort((a, b) => a - b)[warm.length >> 1], result };
+}
+
+export async function measure(job: Job, settings: forel.ContextOptions): Promise<Figures> {
+  const context = await forel.createContext(settings);
+  const points = WORKLOADS[job.workload](job.size);
+  const inputs = (await job.inputs?.(points, library)) ?? [points];
+  const options = { ...job.options(points), context };
+  const { result, ...times } = await time(() => {
+    Object.assign(context.work, { pairs: 0, readBacks: 0 });
+    return library[job.method](...inputs, options);
+  });
+  context.destroy();
+  const { iterations } = result as { iterations?: number };
+  return { ...times, ...context.work, iterations, digest: digestOf(result), adapter: context.adapter };
+}

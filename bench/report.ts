@@ -1,0 +1,119 @@
+import type { Outcome } from './contestants.ts';
+import type { Job } from './jobs.ts';
+import type { Figures } from './measure.ts';
+import { seconds, table, times } from './words.ts';
+
+/** A job's outcomes, by contestant. */
+export interface Row {
+  job: Job;
+  outcomes: Record<string, Outcome | undefined>;
+}
+
+export const BACKENDS = ['cpu', 'webgpu'];
+
+export function figuresOf(outcome: Outcome | undefined): Figures | undefined {
+  return typeof outcome === 'object' ? outcome : undefined;
+}
+
+/** The warm time, or the one time of a call too long to repeat; NaN where there is none. */
+export function timeOf(outcome: Outcome | undefined): number {
+  const figures = figuresOf(outcome);
+  return figures?.warmMs ?? figures?.coldMs ?? Number.NaN;
+}
+
+function cell(outcome: Outcome | undefined, show: (figures: Figures) => string): string {
+  return typeof outcome === 'object' ? show(outcome) : (outcome ?? '-');
+}
+
+const warm = (outcome: Outcome | undefined): string => cell(outcome, (figures) => seconds(timeOf(figures)));
+const both = (outcome: Outcome | undefined): string =>
+  cell(outcome, ({ coldMs, warmMs }) => `${seconds(coldMs)} / ${seconds(warmMs)}`);
+const memory = (outcome: Outcome | undefined): string =>
+  cell(outcome, ({ residentBytes = 0 }) => (residentBytes / 1e6).toFixed(0));
+const ratio = (a: number, b: number): string => (Number.isNaN(a / b) ? '-' : times(a / b));
+
+export function peersTables(rows: Row[]): string {
+  const against = rows.flatMap(({ job, outcomes }) =>
+    (job.peers ?? []).map(([peer, target], i) => [
+      i === 0 ? job.title : '',
+      peer,
+      warm(outcomes[peer]),
+      ...BACKENDS.map((backend) => ratio(timeOf(outcomes[peer]), timeOf(outcomes[backend]))),
+      target ? `${target}x` : '',
+      `${memory(outcomes[peer])} / ${memory(outcomes.cpu)}`,
+    ]),
+  );
+  const own = rows.map(({ job, outcomes }) => [
+    job.title,
+    ...[...BACKENDS, 'chrome cpu', 'chrome webgpu'].map((name) => both(outcomes[name])),
+    warm(outcomes.auto),
+    cell(outcomes.webgpu, ({ readBacks }) => String(readBacks)),
+    cell(outcomes.webgpu, ({ pairs = 0 }) => (pairs / job.size ** 2).toPrecision(2)),
+  ]);
+  return [
+    table(
+      [
+        'Job',
+        'Peer',
+        'Its seconds',
+        'CPU is faster by',
+        'WebGPU is faster by',
+        'CPU target',
+        'MB, peer / CPU',
+      ],
+      against,
+    ),
+    'Our own seconds, cold / warm:',
+    table(
+      [
+        'Job',
+        'Node CPU',
+        'Node WebGPU',
+        'Chrome CPU',
+        'Chrome WebGPU',
+        "Node `'auto'`",
+        'Read-backs',
+        'Pairs / n²',
+      ],
+      own,
+    ),
+  ].join('\n\n');
+}
+
+/** Rows come in pairs, the smaller first. */
+export function growthTable(rows: Row[]): string {
+  const pairs = rows.flatMap((large, i) => (i % 2 ? [[rows[i - 1], large]] : []));
+  return table(
+    [
+      'Job',
+      'Points',
+      'CPU seconds',
+      'Time grows',
+      'Memory grows',
+      'WebGPU seconds',
+      'Time grows',
+      'Memory grows',
+    ],
+    pairs.map(([small, large]) => [
+      `${small.job.name}; ${small.job.workload}`,
+      [small, large].map(({ job }) => job.size.toLocaleString('en')).join(' to '),
+      ...BACKENDS.flatMap((backend) => {
+        const [a, b] = [small.outcomes[backend], large.outcomes[backend]];
+        const [before, after] = [a, b].map((outcome) => figuresOf(outcome)?.residentBytes ?? Number.NaN);
+        return [`${warm(a)} to ${warm(b)}`, ratio(timeOf(b), timeOf(a)), ratio(after, before)];
+      }),
+    ]),
+  );
+}
+
+export function plainTable(rows: Row[]): string {
+  return table(
+    ['Job', 'CPU seconds', 'MB', 'WebGPU seconds', 'MB', 'Read-backs', 'Iterations'],
+    rows.map(({ job, outcomes }) => [
+      job.title,
+      ...BACKENDS.flatMap((backend) => [warm(outcomes[backend]), memory(outcomes[backend])]),
+      cell(outcomes.webgpu, ({ readBacks }) => String(readBacks)),
+      cell(outcomes.cpu, ({ iterations }) => String(iterations ?? '')),
+    ]),
+  );
+}

@@ -1,0 +1,17 @@
+import type { Adapter } from '../src/index.ts';
+
+export function seconds(milliseconds: number | undefined): string {
+  return milliseconds === undefined ? '-' : (milliseconds / 1000).toPrecision(milliseconds < 99_950 ? 3 : 4);
+}
+
+export function times(ratio: number): string {
+  return `${ratio.toFixed(ratio < 10 ? 1 : 0)}x`;
+}
+
+export function adapterName({ name, software }: Adapter): string {
+  return `${name} (${software ? 'a software adapter, not a GPU' : 'hardware'})`;
+}
+
+export function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
