@@ -53,8 +53,6 @@ async function seedLengths(lengths: Lengths, k: number, random: () => number, pa
     seeds.push(trials[best]);
     await pace.step(seeds.length / k);
   }
-  // Dissimilarities need not be a metric: a seed keeps its own class whatever is at 0 from it.
-  for (const [label, seed] of seeds.entries()) labels[seed] = label;
   return { seeds: Int32Array.from(seeds), labels, cost: total(squares) };
 }
 
