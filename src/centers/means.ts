@@ -3,8 +3,8 @@ import { equal } from '../structures/arrays.ts';
 import { addTerms, placeValues, type Terms, termsOf } from '../structures/exact-sums.ts';
 
 const SPLITTER = 2 ** 27 + 1;
-/** Values past this are shrunk first, so that their sums and splits stay finite. */
-const HUGE = 2 ** 950;
+/** Values past this biased exponent are shrunk first, so that their sums and splits stay finite. */
+const HUGE = 1023 + 949;
 
 /** What rounding took from `product` = a·b, by Dekker's splitting. */
 function productError(a: number, b: number, product: number): number {
@@ -28,11 +28,6 @@ function weighted(values: Float64Array, width: number, masses: Float64Array): Te
   return termsOf(terms, 2 * width + 1);
 }
 
-function hasHuge(values: Float64Array): boolean {
-  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) > HUGE) return true;
-  return false;
-}
-
 /** Exact sums of a space's groups, and their rows. */
 export interface Totals {
   sums: Float64Array;
@@ -54,9 +49,11 @@ export class Means {
     const { values, width } = space.vectors;
     this.space = space;
     this.masses = masses;
-    this.shrink = hasHuge(values) ? 2 ** -74 : 1;
+    const plain = termsOf(values, width);
+    this.shrink = plain.highest > HUGE ? 2 ** -74 : 1;
     const safe = this.shrink === 1 ? values : values.map((value) => value * this.shrink);
-    this.terms = masses ? weighted(safe, width, masses) : termsOf(safe, width);
+    if (masses) this.terms = weighted(safe, width, masses);
+    else this.terms = safe === values ? plain : termsOf(safe, width);
     this.worth = placeValues(this.terms);
   }
 

@@ -29,8 +29,7 @@ export async function arrange(
     const rows = shuffle(given.slice(), createRandom(0));
     return { rows, points: frame.pack(vectors, rows) };
   }
-  const { order, boxes } = await buildBoxTree(frame.placeAll(vectors, given), pace);
-  const rows = pick(given, order);
+  const { order, boxes, points } = await buildBoxTree(frame.placeAll(vectors, given), pace);
   // Rounding keeps order, so these boxes hold the rounded points exactly.
-  return { rows, points: frame.pack(vectors, rows), boxes: new Float32Array(boxes) };
+  return { rows: pick(given, order), points: frame.pack(points), boxes: new Float32Array(boxes) };
 }

@@ -4,6 +4,7 @@ import { unitScale } from '../space/euclidean.ts';
 import type { Geometry } from '../space/geometry.ts';
 import type { Matrix } from '../space/points.ts';
 import type { Space } from '../space/space.ts';
+import { identity } from '../structures/arrays.ts';
 
 /** Float32's unit roundoff. */
 const UNIT = 2 ** -24;
@@ -28,11 +29,29 @@ function halfExtent({ width, values }: Matrix, center: Float64Array): number {
   let largest = 0;
   for (let at = 0; at < values.length; at += width) {
     for (let c = 0; c < width; c++) {
-      const gap = Math.abs(values[at + c] / 2 - center[c]);
+      const gap = Math.abs(values[at + c] * 0.5 - center[c]);
       if (gap > largest) largest = gap;
     }
   }
   return largest;
+}
+
+/** `Frame.place` straight into a packed point, for the one pass that every value takes. Returns the norm. */
+function packRow(
+  values: Float64Array,
+  from: number,
+  center: Float64Array,
+  scale: number,
+  out: Float32Array,
+  to: number,
+): number {
+  let squares = 0;
+  for (let c = 0, d = center.length; c < d; c++) {
+    const x = (values[from + c] * 0.5 - center[c]) * scale;
+    out[to + c * LANES] = x;
+    squares += x * x;
+  }
+  return Math.sqrt(squares);
 }
 
 /**
@@ -127,7 +146,7 @@ export class Frame {
     if (placed) for (let c = 0, at = row * d; c < d; c++) out[c] = values[at + c];
     else {
       // Halves, because the difference of two finite numbers may overflow.
-      for (let c = 0, at = row * d; c < d; c++) out[c] = (values[at + c] / 2 - center[c]) * scale;
+      for (let c = 0, at = row * d; c < d; c++) out[c] = (values[at + c] * 0.5 - center[c]) * scale;
       this.geometry.transform?.apply(out);
     }
     let squares = 0;
@@ -150,19 +169,21 @@ export class Frame {
       this.place(vectors, rows[p], point);
       for (let c = 0; c < width; c++) values[p * width + c] = point[c];
     }
-    return { size: rows.length, width, values };
+    return { size: rows.length, width, values, placed: true };
   }
 
   /** The given rows, or all, as kernels read them. */
   pack(vectors: Matrix, rows?: Int32Array): Bounded {
     const { dimensions } = this;
     const size = rows ? rows.length : vectors.size;
+    if (this.geometry.transform && !vectors.placed)
+      return this.pack(this.placeAll(vectors, rows ?? identity(size)));
     const values = new Float32Array(padded(size) * dimensions);
     const slack = new Float64Array(size);
-    const point = new Float64Array(dimensions);
+    const [center, scale] = vectors.placed ? [new Float64Array(dimensions), 2] : [this.center, this.scale];
     for (let p = 0; p < size; p++) {
-      slack[p] = this.slackAt(this.place(vectors, rows ? rows[p] : p, point));
-      for (let c = 0, at = offsetOf(p, dimensions); c < dimensions; c++) values[at + c * LANES] = point[c];
+      const from = (rows ? rows[p] : p) * dimensions;
+      slack[p] = this.slackAt(packRow(vectors.values, from, center, scale, values, offsetOf(p, dimensions)));
     }
     return { size, dimensions, values, slack, relative: this.relative };
   }

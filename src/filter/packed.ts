@@ -10,8 +10,10 @@ export function slicePacked({ size, dimensions, values }: Packed, start: number,
   };
 }
 
-/** A copy of the given points. */
-export function pickPacked({ dimensions, values: all }: Packed, points: Int32Array): Packed {
+/** The given points: a copy, unless they are all of them in order. */
+export function pickPacked(packed: Packed, points: Int32Array): Packed {
+  if (points.length === packed.size && points.every((point, p) => point === p)) return packed;
+  const { dimensions, values: all } = packed;
   const values = new Float32Array(padded(points.length) * dimensions);
   for (let p = 0; p < points.length; p++) {
     const from = offsetOf(points[p], dimensions);

@@ -37,7 +37,7 @@ class Ward implements Linkage {
     this.vectors = vectors;
     this.transform = geometry.transform;
     this.shrink = frame.unscale(1) / (geometry.transform?.scale ?? 1) > 1e250 ? 2 ** -60 : 1;
-    this.centroids = { ...frame.placeAll(vectors, identity(vectors.size)), placed: true };
+    this.centroids = frame.placeAll(vectors, identity(vectors.size));
     this.offsets = new Float64Array(vectors.values.length);
     this.gap = new Float64Array(vectors.width);
     this.point = new Float64Array(vectors.width);

@@ -1,6 +1,6 @@
 import type { Condensed, Metric, Points } from '../types.ts';
-import { distances } from './distances.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
+import { matrixOf } from './linkage.ts';
 
 interface Labelled {
   labels: Int32Array;
@@ -8,17 +8,6 @@ interface Labelled {
 }
 
 /** The full matrix of lengths, as rows. */
-function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
-  if (!('condensed' in input)) {
-    const { data, rows } = distances(input, { metric });
-    return Array.from({ length: rows }, (_, i) => Array.from(data.subarray(i * rows, (i + 1) * rows)));
-  }
-  const matrix: number[][] = Array.from({ length: input.size }, () => new Array(input.size).fill(0));
-  for (let i = 0, at = 0; i < input.size; i++) {
-    for (let j = i + 1; j < input.size; j++) matrix[i][j] = matrix[j][i] = input.condensed[at++];
-  }
-  return matrix;
-}
 
 function edgesOf(matrix: number[][]): Edge[] {
   return matrix

@@ -51,6 +51,26 @@ function fromRows(name: string, rows: unknown[]): Matrix {
   return matrix;
 }
 
+/** The index of the first value that is not finite, or -1. */
+function copyChecked(data: ArrayLike<unknown>, values: Float64Array): number {
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(data[i])) return i;
+    values[i] = (data[i] as number) + 0;
+  }
+  return -1;
+}
+
+/** The same for values that are copied already, which is much the quicker way for a typed array. */
+function checkInPlace(values: Float64Array): number {
+  for (let i = 0, size = values.length; i < size; i++) {
+    const magnitude = Math.abs(values[i]);
+    if (magnitude > 0 && magnitude < Infinity) continue;
+    if (magnitude !== 0) return i;
+    values[i] = 0;
+  }
+  return -1;
+}
+
 function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown): Matrix {
   if (typeof width !== 'number' || !Number.isInteger(width) || width < 1) {
     throw invalid(`${name} dimensions must be a whole number of at least 1, not ${show(width)}`);
@@ -61,11 +81,10 @@ function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown): Matri
   }
   const matrix = allocate(name, data.length / width, width);
   const { values } = matrix;
-  for (let i = 0; i < values.length; i++) {
-    const value = data[i];
-    if (!Number.isFinite(value)) throw notFinite(name, Math.floor(i / width), i % width, value);
-    values[i] = (value as number) + 0;
-  }
+  const floats = data instanceof Float64Array || data instanceof Float32Array;
+  if (floats) values.set(data);
+  const bad = floats ? checkInPlace(values) : copyChecked(data, values);
+  if (bad >= 0) throw notFinite(name, Math.floor(bad / width), bad % width, data[bad]);
   return matrix;
 }
 

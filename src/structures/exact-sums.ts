@@ -9,8 +9,9 @@ export interface Terms {
   width: number;
   /** The values' bits, low word first. */
   words: Int32Array;
-  /** The least biased exponent among them, where the grid starts. */
+  /** Their least biased exponent, where the grid starts, and their greatest. */
   lowest: number;
+  highest: number;
   /** Digits in one column's sum. 2²⁴ rows of digits stay exact in a float64. */
   places: number;
 }
@@ -30,7 +31,7 @@ function exponentRange(words: Int32Array): [number, number] {
 export function termsOf(values: Float64Array, width: number): Terms {
   const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
   const [lowest, highest] = exponentRange(words);
-  return { width, words, lowest, places: Math.floor((highest - lowest) / DIGIT_BITS) + 3 };
+  return { width, words, lowest, highest, places: Math.floor((highest - lowest) / DIGIT_BITS) + 3 };
 }
 
 /** What a digit in each place is worth. */
