@@ -73,6 +73,25 @@ test('--init keeps the cluster numbers, and may replace its own model', async ()
   expect((await json('min-sum reversed.csv --init nightly.json')).labels).toEqual(TRUTH.toReversed());
 });
 
+test('a model keeps the rows where the nearest centre would give other labels', async () => {
+  const bands = table(60, 2, (i, c) => Math.floor(i / 2) + (c ? 3 * (i % 2) + 0.1 * gaussian(random) : 0));
+  write('bands.csv', [['x', 'y'], ...bands]);
+  const run = await json('transfer bands.csv -k 2 --criterion determinant --model bands.json');
+  expect(run.labels).toEqual(bands.map((_, i) => i % 2));
+  expect(JSON.parse(read('bands.json')).rule).toBe('nearest-row');
+  expect((await json('predict bands.json bands.csv')).labels).toEqual(run.labels);
+});
+
+test.each(['macqueen', 'isodata', 'thorndike', 'transfer'])('%s starts from a model', async (method) => {
+  await saving;
+  expect((await json(`${method} reversed.csv --init four.json`)).labels).toEqual(TRUTH.toReversed());
+});
+
+test('reference sets are rows of the file', async () => {
+  write('gap.csv', [['x'], ['NA'], [0], [1], [2], [10], [11], [12]]);
+  expect((await json('reference-sets gap.csv -k 2 --set-size 1')).sets).toEqual([[2], [5]]);
+});
+
 test.each([1e-6, 1e5])('-k auto finds four blobs at a unit of %d, and says so', async (unit) => {
   write('unit.csv', [['x', 'y'], ...BLOBS.map((row) => row.map((value) => value * unit))]);
   const { out, err } = await forel(`${unit < 1 ? 'kmeans' : 'tree-cut'} unit.csv -k auto --max-k 6 --json`);

@@ -88,7 +88,7 @@ export function createMethodForm(onChange: () => void): MethodForm {
         fields.map(({ option, read }) => [option.name, read()]),
       );
       if (options.method !== 'power') options.exponent = undefined;
-      if (options.height !== undefined) options.k = undefined;
+      if (options.height !== undefined || options.criterion === 'concentration') options.k = undefined;
       const open = openLengths();
       return {
         method: chosen().name,

@@ -54,6 +54,13 @@ export const SPHERE_RADIUS: NumberOption = {
   help: 'radius of a sphere',
 };
 
+/** A threshold of MacQueen's method or ISODATA. */
+export function threshold(name: string, help: string): NumberOption {
+  return { name, kind: 'number', min: 0, length: 'radius', default: 'chosen from the data', help };
+}
+
+export const MERGE_DISTANCE = threshold('mergeDistance', 'centres closer than this merge');
+
 export function maxIterations(help: string): NumberOption {
   return { name: 'maxIterations', kind: 'integer', min: 1, default: 300, help };
 }

@@ -5,10 +5,15 @@ import { cappedLinkage } from '../methods/capped-linkage.ts';
 import { cutDendrogram } from '../methods/cut-dendrogram.ts';
 import { type DensityLinkageOptions, densityLinkage } from '../methods/density-linkage.ts';
 import { forelTree } from '../methods/forel-tree.ts';
+import { isodata } from '../methods/isodata.ts';
 import { kmeans } from '../methods/kmeans.ts';
 import { type LinkageOptions, linkage } from '../methods/linkage.ts';
+import { macqueen } from '../methods/macqueen.ts';
 import { minSum } from '../methods/min-sum.ts';
+import { referenceSets } from '../methods/reference-sets.ts';
 import { spanningTree } from '../methods/spanning-tree.ts';
+import { thorndike } from '../methods/thorndike.ts';
+import { transfer } from '../methods/transfer.ts';
 import { readSettings, type TreeCutOptions, treeCut } from '../methods/tree-cut.ts';
 import { joinEdges } from '../structures/join-edges.ts';
 import { UnionFind } from '../structures/union-find.ts';
@@ -75,6 +80,11 @@ export const SERIES = {
   linkage: dendrogramCuts,
   forelTree: /* @__PURE__ */ afresh(forelTree),
   minSum: /* @__PURE__ */ afresh(minSum),
+  transfer: /* @__PURE__ */ afresh(transfer),
+  thorndike: /* @__PURE__ */ afresh(thorndike),
+  macqueen: /* @__PURE__ */ afresh(macqueen),
+  isodata: /* @__PURE__ */ afresh(isodata),
+  referenceSets: /* @__PURE__ */ afresh(referenceSets),
   cappedLinkage: /* @__PURE__ */ afresh(cappedLinkage),
   densityLinkage: densityCuts,
 };

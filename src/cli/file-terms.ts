@@ -18,6 +18,7 @@ interface Placed extends Partial<Centered & Edges> {
   merges?: Float64Array;
   order?: Int32Array;
   levels?: ArrayLike<number>[][];
+  sets?: ArrayLike<number>[];
   spheres?: Placed;
 }
 
@@ -31,7 +32,7 @@ function renumberMerges(merges: Float64Array, { table, rows }: Input): Float64Ar
 
 export function inFileTerms(result: object, input: Input): Record<string, unknown> {
   const { table, rows, scaling } = input;
-  const { labels, probabilities, centers, from, to, merges, order, levels, spheres }: Placed = result;
+  const { labels, probabilities, centers, from, to, merges, order, levels, sets, spheres }: Placed = result;
   return {
     ...result,
     labels: labels && labelsByRow(table, rows, labels),
@@ -43,6 +44,7 @@ export function inFileTerms(result: object, input: Input): Record<string, unknow
     // Without merges it is FOREL's order, which lists clusters.
     order: merges && order ? pick(rows, order) : order,
     levels: levels?.map((classes) => classes.map((members) => pick(rows, members))),
+    sets: sets?.map((members) => pick(rows, members)),
     spheres: spheres && inFileTerms(spheres, input),
   };
 }

@@ -90,7 +90,8 @@ function readHeader({ method, metric, dimensions: given, columns, scaling, sizes
 
 function readRule(fields: Fields, { metric, dimensions, sizes }: Header): Rule {
   const coordinates = (name: string, rows: number): Float64Array => {
-    const data = readList(name, fields[name], rows * wholeNumber('dimensions', dimensions, 1));
+    const given = readList(name, fields[name]);
+    const data = readList(name, given, rows * wholeNumber('dimensions', dimensions, 1));
     return rows === 0 ? new Float64Array() : readMatrix(name, { data, dimensions }).values;
   };
   const rule = oneOf('rule', fields.rule ?? null, RULES);
