@@ -7,8 +7,6 @@ interface Labelled {
   sizes: Int32Array;
 }
 
-/** The full matrix of lengths, as rows. */
-
 function edgesOf(matrix: number[][]): Edge[] {
   return matrix
     .flatMap((row, from) => row.map((length, to) => ({ from, to, length })).slice(from + 1))
