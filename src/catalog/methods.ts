@@ -127,7 +127,7 @@ export const METHODS: readonly MethodEntry[] = [
         name: 'beta',
         kind: 'number',
         min: 0,
-        default: 0.025,
+        default: 0.03,
         help: 'under concentration, the cost of more clusters',
       },
       {
