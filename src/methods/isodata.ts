@@ -109,6 +109,7 @@ export async function isodata(points: Points, options: IsodataOptions): Promise<
   const origin = originOf('isodata', options.metric);
   const { masses, unit = 1 } = readWeights(options.weights, space.size) ?? {};
   const init = options.init === undefined ? undefined : space.read('init', options.init);
+  if (init) rowCount('the number of centres in init', init.size, space.size);
   const k = rowCount('k', options.k ?? init?.size, space.size);
   const least =
     options.minClusterSize === undefined ? 0 : wholeNumber('minClusterSize', options.minClusterSize, 1);

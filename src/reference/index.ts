@@ -4,8 +4,10 @@ export { type DistanceMatrix, distances } from './distances.ts';
 export { type Forel, type ForelOptions, forel } from './forel.ts';
 export { type ForelTree, type ForelTreeOptions, forelTree } from './forel-tree.ts';
 export { type Hdbscan, type HdbscanOptions, hdbscan } from './hdbscan.ts';
+export { type Isodata, type IsodataOptions, isodata } from './isodata.ts';
 export { type Kmeans, type KmeansOptions, kmeans } from './kmeans.ts';
 export { cutDendrogram, linkage } from './linkage.ts';
+export { type Macqueen, type MacqueenOptions, macqueen } from './macqueen.ts';
 export {
   type ReferenceSets,
   type ReferenceSetsOptions,
@@ -20,4 +22,5 @@ export { type MinSum, type MinSumOptions, minSum } from './min-sum.ts';
 export { type Predictor, predict } from './predict.ts';
 export { dualSpanningTree, spanningTree } from './spanning-tree.ts';
 export { cappedLinkage, densityLinkage, thresholdClasses } from './thresholds.ts';
+export { type Transfer, type TransferOptions, transfer } from './transfer.ts';
 export { type Tree, type TreeCut, type TreeCutOptions, treeCut } from './tree-cut.ts';

@@ -3,7 +3,7 @@ import { exp, log } from '../space/logarithms.ts';
 import type { Problem } from './criterion.ts';
 
 export interface BalanceOptions {
-  /** The weight of the scatter I, 1 by default, and of 1/Z, 0.025 by default. A lower `beta` gives more clusters. */
+  /** The weight of the scatter I, 1 by default, and of 1/Z, 0.03 by default. A lower `beta` gives more clusters. */
   alpha?: number;
   beta?: number;
   /** The exponent of distances in I, above 0 and at most 64. 2 by default; any other takes quadratic time. */
@@ -39,7 +39,7 @@ export class Balance {
   private readonly alpha: number;
   private readonly beta: number;
 
-  constructor({ alpha = 1, beta = 0.025, r = 2, s = -1 }: BalanceOptions) {
+  constructor({ alpha = 1, beta = 0.03, r = 2, s = -1 }: BalanceOptions) {
     const weight = (value: number): boolean => value >= 0 && value < Infinity;
     this.alpha = read('alpha', alpha, 'a finite number of at least 0', weight);
     this.beta = read('beta', beta, 'a finite number of at least 0', weight);

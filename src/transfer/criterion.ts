@@ -4,7 +4,7 @@ import type { Frame } from '../filter/frame.ts';
 import type { Space } from '../space/space.ts';
 
 /** A place must beat the best so far by this share, or rounding could toss a tied row to and fro. */
-export const CLEAR_GAIN = 2 ** -40;
+const CLEAR_GAIN = 2 ** -40;
 
 /** The rows to be partitioned. Their masses times `unit` are the caller's weights. */
 export interface Problem {

@@ -1,7 +1,7 @@
 import type { Pace } from '../call/pace.ts';
 import type { Groups } from '../centers/groups.ts';
 import { exp, log } from '../space/logarithms.ts';
-import { CLEAR_GAIN, type Criterion, type Problem, type Report } from './criterion.ts';
+import { type Criterion, clearlyUnder, type Problem, type Report } from './criterion.ts';
 import { dot, Factor } from './factor.ts';
 
 /** ln det Q of the metric's form, which multiplies det W and changes no choice. */
@@ -68,10 +68,11 @@ export class FriedmanRubin implements Criterion {
     const uu = dot(u, u);
     if (this.byTrace)
       for (let group = 0; group < groups.size; group++) along[group] = dot(u, centroids[group]);
-    const margin = CLEAR_GAIN * (this.byTrace ? this.trace + 1 : 1);
+    // The share of det W that is left once the row is out.
+    const left = Math.max(0, 1 - alpha * uu);
     const from = centroids[own];
     let best = own;
-    let least = 0;
+    let least = this.byTrace ? -1 - this.trace : 1;
     for (let group = 0; group < groups.size; group++) {
       if (group === own) continue;
       const to = centroids[group];
@@ -83,10 +84,18 @@ export class FriedmanRubin implements Criterion {
         vv += v * v;
       }
       const beta = weight * (groups.mass(group) / (groups.mass(group) + weight));
-      const change = this.byTrace
-        ? this.traceLoss(own, group, alpha, beta, uu, uv, vv)
-        : beta * vv - alpha * uu - alpha * beta * (uu * vv - uv * uv);
-      if (change < least - margin) [best, least] = [group, change];
+      const ratio = left * (1 + beta * vv) + alpha * beta * uv * uv;
+      let value = ratio;
+      if (this.byTrace) {
+        // Woodbury's identity for tr(W⁻¹T), where T = W + B is the same for every partition.
+        const [uBu, uBv, vBv] = this.between(own, group);
+        const gain =
+          alpha * (1 + beta * vv) * (uu + uBu) -
+          2 * alpha * beta * uv * (uv + uBv) -
+          beta * left * (vv + vBv);
+        value = ratio > 0 ? -1 - this.trace - gain / ratio : -Number.MAX_VALUE;
+      }
+      if (clearlyUnder(value, least)) [best, least] = [group, value];
     }
     return best;
   }
@@ -120,32 +129,22 @@ export class FriedmanRubin implements Criterion {
     return { objective: exp(logDeterminant), logDeterminant };
   }
 
-  /** How far a move lowers tr(W⁻¹T), by Woodbury's identity. T = W + B is the same for every partition. */
-  private traceLoss(
-    a: number,
-    b: number,
-    alpha: number,
-    beta: number,
-    uu: number,
-    uv: number,
-    vv: number,
-  ): number {
-    const { groups, along, products } = this;
-    const ratio = (1 - alpha * uu) * (1 + beta * vv) + alpha * beta * uv * uv;
-    if (ratio <= 0) return -Infinity;
-    let uTu = uu;
-    let uTv = uv;
-    let vTv = vv;
-    for (let group = 0; group < groups.size; group++) {
+  /** u'Bu, u'Bv and v'Bv for a move from a to b. */
+  private between(a: number, b: number): [number, number, number] {
+    const { groups, along } = this;
+    const from = this.products[a];
+    const to = this.products[b];
+    let uBu = 0;
+    let uBv = 0;
+    let vBv = 0;
+    for (let group = 0; group < along.length; group++) {
       const mass = groups.mass(group);
-      const alongV = along[group] + (products[a][group] - products[b][group]);
-      uTu += mass * along[group] * along[group];
-      uTv += mass * along[group] * alongV;
-      vTv += mass * alongV * alongV;
+      const alongV = along[group] + (from[group] - to[group]);
+      uBu += mass * along[group] * along[group];
+      uBv += mass * along[group] * alongV;
+      vBv += mass * alongV * alongV;
     }
-    return (
-      (beta * (1 - alpha * uu) * vTv + 2 * alpha * beta * uv * uTv - alpha * (1 + beta * vv) * uTu) / ratio
-    );
+    return [uBu, uBv, vBv];
   }
 
   private async refactor(pace: Pace): Promise<void> {
