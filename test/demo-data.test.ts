@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { typicalLength } from '../demo/data/lengths.ts';
-import { chooseProjection } from '../demo/data/projection.ts';
 import { withoutFlags } from '../demo/data/wording.ts';
-import { framing, viewsOf } from '../demo/plot/framing.ts';
-import { markOf } from '../demo/plot/marks.ts';
+import { framing, viewsOf } from '../src/describe/framing.ts';
+import { markOf } from '../src/describe/marks.ts';
+import { chooseProjection } from '../src/describe/projection.ts';
 import { selectFeatures } from '../src/table/features.ts';
 import { readTable } from '../src/table/read.ts';
 

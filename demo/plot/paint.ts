@@ -1,5 +1,5 @@
-import { framing, type View } from './framing.ts';
-import { fillMark, markOf } from './marks.ts';
+import { framing, type View } from '../../src/describe/framing.ts';
+import { fillMark, markOf } from '../../src/describe/marks.ts';
 import type { Scene } from './scene.ts';
 
 type Tree = NonNullable<Scene['tree']>;

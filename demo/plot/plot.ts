@@ -1,4 +1,4 @@
-import { viewsOf } from './framing.ts';
+import { viewsOf } from '../../src/describe/framing.ts';
 import { paint } from './paint.ts';
 import type { Scene } from './scene.ts';
 

@@ -1,4 +1,4 @@
-import { markOf } from '../plot/marks.ts';
+import { markOf } from '../../src/describe/marks.ts';
 import type { Engine, Outcome, Stage } from '../worker/protocol.ts';
 import { byId, element } from './dom.ts';
 import { count, duration, figure, inWords } from './format.ts';

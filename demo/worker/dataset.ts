@@ -1,6 +1,6 @@
+import { chooseProjection, type Projection } from '../../src/describe/projection.ts';
 import { type FeatureOptions, type Features, selectFeatures } from '../../src/table/features.ts';
 import { readTable } from '../../src/table/read.ts';
-import { chooseProjection, type Projection } from '../data/projection.ts';
 import { generate, SHAPES } from '../data/shapes.ts';
 import { withoutFlags } from '../data/wording.ts';
 import type { Job, Source } from './protocol.ts';

@@ -1,4 +1,4 @@
-/** How a cluster is drawn. The style sheet holds the colours, for light and for dark. */
+/** How a cluster is drawn. `palette.css` holds the colours, for light and for dark. */
 export interface Mark {
   /** The name of a CSS custom property. */
   colour: string;
