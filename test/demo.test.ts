@@ -39,7 +39,7 @@ afterAll(async () => {
 });
 
 async function settled(): Promise<void> {
-  await page.waitForSelector('main[aria-busy="false"]', { timeout: 90_000 });
+  await page.waitForSelector('#panel-explore[aria-busy="false"]', { timeout: 90_000 });
 }
 
 function useFreshPages(): void {

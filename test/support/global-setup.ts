@@ -7,6 +7,7 @@ import { launchChrome } from '../../src/cli/chrome/launch.ts';
 import { mailbox } from '../../src/cli/chrome/mailbox.ts';
 import { getBrowser } from '../../tools/get-browser.ts';
 import { kernelPlugins } from '../../tools/plugins.ts';
+import { lazySite } from './site-server.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -33,12 +34,13 @@ function harness(path: string): Plugin {
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const chrome = await getBrowser();
   const path = `/${randomUUID()}`;
+  const site = lazySite(`${path}/site`);
   const server = await createServer({
     configFile: false,
     root: project.config.root,
     appType: 'custom',
     logLevel: 'warn',
-    plugins: [...kernelPlugins(), harness(path)],
+    plugins: [...kernelPlugins(), site.plugin, harness(path)],
     cacheDir: 'node_modules/.vite/harness',
     optimizeDeps: { noDiscovery: true },
     server: { host: '127.0.0.1', port: 0, hmr: false, ws: false },
@@ -52,5 +54,6 @@ export default async function setup(project: TestProject): Promise<() => Promise
   return async () => {
     await browser.close();
     await server.close();
+    await site.close();
   };
 }
