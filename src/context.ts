@@ -44,7 +44,10 @@ class Engine implements Context {
 
   /** The GPU, connected on first use and again after a loss. Under `'auto'` there may be none. */
   connect(): Promise<Gpu | undefined> {
-    if (this.#gpu?.lost && !this.#options.device) this.#gpu = this.#connection = undefined;
+    if (this.#gpu?.lost && !this.#options.device) {
+      this.#gpu.destroy();
+      this.#gpu = this.#connection = undefined;
+    }
     this.#connection ??= import('./webgpu/gpu.ts')
       .then(({ connect }) => connect(this.#options, this.work))
       .then(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inPage } from './support/browser.ts';
+import { inPage, inPageModule } from './support/browser.ts';
 
 // Points are made in the page, on a device with default limits: 128 MiB a binding, 65,535 workgroups an axis.
 const SIZES = [
@@ -26,14 +26,6 @@ test.each(SIZES)('distances are right to the last of %i rows of %i', async (rows
 });
 
 test.each(SIZES)('a search finds the first and last of %i rows of %i', async (rows, dimensions) => {
-  const found = await inPage(
-    async (_, rows, dimensions) => {
-      const load = new Function('path', 'return import(path)');
-      const { searchEnds } = await load('/test/support/search-ends.ts');
-      return searchEnds(rows, dimensions);
-    },
-    rows,
-    dimensions,
-  );
+  const found = await inPageModule('search-ends.ts', 'searchEnds', rows, dimensions);
   expect(found).toEqual([1, rows - 2]);
 });

@@ -5,7 +5,7 @@ import * as reference from '../src/reference/index.ts';
 import { readSpace } from '../src/space/space.ts';
 import { exactSilhouettes, roughSilhouettes } from '../src/sums/silhouettes.ts';
 import { BACKENDS, expectClose, expectRefused, onCpu } from './support/backends.ts';
-import { inPage } from './support/browser.ts';
+import { inPageModule } from './support/browser.ts';
 import { HARD_PAIRS } from './support/centers.ts';
 import { ALL_CASES, integers, line, table, uniform } from './support/data.ts';
 
@@ -75,14 +75,7 @@ test.each([
   [87_382, 384],
   [4_194_241, 1],
 ])('sums of lengths are right to the last of %i rows of %i', async (rows, dimensions) => {
-  const { errors, pairs } = await inPage(
-    async (_, rows, dimensions) => {
-      const load = new Function('path', 'return import(path)');
-      return (await load('/test/support/sum-ends.ts')).sumEnds(rows, dimensions);
-    },
-    rows,
-    dimensions,
-  );
+  const { errors, pairs } = await inPageModule('sum-ends.ts', 'sumEnds', rows, dimensions);
   expectClose(errors, [0], 0, 1e-5);
   expect(pairs).toBe(3 * rows);
 });

@@ -150,7 +150,7 @@ class Roll {
    */
   private holds({ sphere: id, center, band }: SphereMove, sphere: Sphere, { field }: Stage): boolean {
     const bound = 2 * this.frame.relative * (field.radius + band) + this.frame.slackAt(sphere.norm);
-    return id === sphere.id && gapBetween(center, sphere.placed) + bound <= band;
+    return id === sphere.id && band < WIDEST && gapBetween(center, sphere.placed) + bound <= band;
   }
 
   private replay(

@@ -36,6 +36,11 @@ export class Hardware {
     if (milliseconds > SUBMIT_MS || fits > this.budget) this.budget = Math.max(this.leastBudget, fits);
   }
 
+  /** A pipeline made while the device was failing is invalid for good, so none is kept past an error. */
+  forgetPipelines(): void {
+    this.pipelines.clear();
+  }
+
   pipeline(kernel: Kernel): [GPUComputePipeline, GPUBindGroupLayout] {
     let compiled = this.pipelines.get(kernel);
     if (!compiled) {

@@ -204,7 +204,10 @@ export class Session {
     clearInterval(nudge);
     if (this.hardware.lost) throw this.lose();
     const error = errors.find(Boolean);
-    if (error) throw error;
+    if (error) {
+      this.hardware.forgetPipelines();
+      throw error;
+    }
     if (outcome.status === 'rejected') throw this.lose(outcome.reason);
     if (this.queued > 0) this.hardware.timed(this.queued, performance.now() - this.queuedAt);
     this.queued = 0;

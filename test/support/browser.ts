@@ -49,6 +49,12 @@ export function onGpu<Name extends FunctionName>(
   return request({ name, args }) as Promise<never>;
 }
 
+/** Calls an export of a module of this folder in Chrome, for what is too long or too deep for `inPage`. */
+export function inPageModule(file: string, name: string, ...args: unknown[]): Promise<never> {
+  const source = `(_, ...args) => import('/test/support/${file}').then((module) => module.${name}(...args))`;
+  return request({ source, args }) as Promise<never>;
+}
+
 /** Runs `fn` in Chrome. It travels as text, so it sees only its arguments; they and its result are plain data. */
 export function inPage<Args extends unknown[], Result>(
   fn: (forel: Forel, ...args: Args) => Result,

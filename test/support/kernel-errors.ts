@@ -1,0 +1,76 @@
+/** Measures kernels' real errors against their bounds, in Node or in the page. */
+import { FAR, padded } from '../../src/backend.ts';
+import { perform } from '../../src/call/run.ts';
+import { Frame } from '../../src/filter/frame.ts';
+import { createContext } from '../../src/index.ts';
+import { GroupSums } from '../../src/pairs/group-sums.ts';
+import { PairTerms } from '../../src/pairs/pair-terms.ts';
+import { PowerMean } from '../../src/pairs/power-mean.ts';
+import { readSpace } from '../../src/space/space.ts';
+import { identity } from '../../src/structures/arrays.ts';
+
+const contexts = {};
+
+async function on(backend, body) {
+  contexts[backend] ??= await createContext({ backend });
+  return perform({ context: contexts[backend] }, 0, body);
+}
+
+/** Over all pairs of a search: how many break the bound, and how many would without each of its parts. */
+export function chordErrors(backend, points) {
+  const space = readSpace(points, 'euclidean');
+  const frame = new Frame(space);
+  const packed = frame.pack(space.vectors);
+  const slots = padded(space.size);
+  return on(backend, async (run) => {
+    const count = space.size;
+    const request = {
+      count,
+      ward: false,
+      groups: new Int32Array(slots).fill(-1).fill(0, 0, count),
+      traits: new Float32Array(slots),
+      queries: packed,
+      queryGroups: new Int32Array(slots).fill(1),
+      queryTraits: new Float32Array(slots),
+      cutoffs: new Float32Array(slots).fill(FAR),
+    };
+    const { targets, keys } = await run.backend.search({ points: packed }).nearest(request, run.pace);
+    const broken = { whole: 0, relative: 0, slack: 0, floor: 0 };
+    for (const [at, target] of targets.entries()) {
+      const query = Math.floor(at / count);
+      const chord = Math.sqrt(keys[at]);
+      const error = Math.abs(chord - frame.toChord(space.length(query, target)));
+      const parts = {
+        relative: frame.relative * chord,
+        slack: packed.slack[query] - frame.floor,
+        floor: frame.floor,
+      };
+      const { relative, slack, floor } = parts;
+      if (!(error <= relative + slack + floor)) broken.whole++;
+      if (error > slack + floor) broken.relative++;
+      if (error > relative + floor) broken.slack++;
+      if (error > relative + slack) broken.floor++;
+    }
+    return broken;
+  });
+}
+
+/** The greatest relative error of a power mean from the first rows to each other row, and its bound. */
+export function meanErrors(backend, points, metric, exponent) {
+  const space = readSpace(points, metric);
+  const frame = new Frame(space);
+  const terms = new PairTerms(space, frame, exponent);
+  const group = identity(70);
+  return on(backend, async (run) => {
+    let worst = 0;
+    await new GroupSums(space, frame, terms, run).forEach([group], run.pace, (_, sums) => {
+      const mean = new PowerMean(exponent);
+      for (let row = group.length; row < space.size; row++) {
+        for (const member of group) mean.add(space.length(member, row), 1);
+        const rough = terms.length(terms.adds ? sums[row] / group.length : sums[row]);
+        worst = Math.max(worst, Math.abs(rough / mean.take() - 1));
+      }
+    });
+    return { worst, bound: terms.error };
+  });
+}
