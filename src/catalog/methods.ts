@@ -212,7 +212,13 @@ export const METHODS: readonly MethodEntry[] = [
     summary: 'Stand for each cluster by a few of its own rows; one row each gives k-medoids',
     options: [
       K,
-      { name: 'setSize', kind: 'integer', min: 1, default: 3, help: 'reference rows of each cluster' },
+      {
+        name: 'setSize',
+        kind: 'integer',
+        min: 1,
+        default: 3,
+        help: 'reference rows of each cluster; by default fewer if rows are short',
+      },
       maxIterations('most iterations'),
       SEED,
     ],

@@ -20,7 +20,7 @@ export const RESTARTS: NumberOption = {
   kind: 'integer',
   min: 1,
   default: 10,
-  help: 'runs to try, of which the best is kept',
+  help: 'runs to try, of which the best is kept; one by default from a given start',
 };
 
 export const SEED: NumberOption = {

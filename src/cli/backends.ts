@@ -1,9 +1,12 @@
-/** Where a job runs: in this process, or on WebGPU in Chrome. */
+/** Where jobs run: in this process, or on WebGPU in one Chrome that serves them all. */
 import { setTimeout as delay } from 'node:timers/promises';
 import { ForelError, invalid } from '../errors.ts';
 import type { Adapter } from '../types.ts';
+import type { Gpu } from './gpu.ts';
+import { interrupted, until } from './interruption.ts';
 import { checkJob, type Job, type Result, runOnCpu } from './job.ts';
-import { say } from './messages.ts';
+import { isInputError, say } from './messages.ts';
+import type { Task } from './task.ts';
 
 export const BACKENDS = ['auto', 'webgpu', 'cpu'] as const;
 
@@ -19,76 +22,133 @@ export interface Outcome {
   adapter?: Adapter;
 }
 
-/** About what it takes to start Chrome and compile the shaders. */
-const HEAD_START_MS = 2000;
+/** About what it takes to get a job onto the GPU: with Chrome to start, and with it running. */
+const HEAD_START_MS = { cold: 2000, warm: 200 };
 
-const GET_CHROME = 'install Chrome or Chromium, or give its path with --chrome';
+export const GET_CHROME = 'install Chrome or Chromium, or give its path with --chrome';
 
-function describe({ name, software }: Adapter): string {
+export function describeAdapter({ name, software }: Adapter): string {
   return software ? `${name} (a software adapter, not a GPU)` : name;
 }
 
-/** Loaded on demand, like all browser code, which takes longer to load than a small job to run. */
-async function findChrome(chosen?: string): Promise<string | undefined> {
-  return (await import('./chrome/find.ts')).findChrome(chosen);
-}
+export class Backends {
+  private readonly settings: BackendSettings;
+  private readonly chrome?: string;
+  private gpu?: Promise<Gpu>;
+  /** It can outlast the job that began it. */
+  private search?: Promise<Gpu | undefined>;
+  /** Under `auto`, once it is known that there is no GPU to move to. */
+  private cpuOnly: boolean;
 
-async function onCpu(job: Job): Promise<Outcome> {
-  const result = await runOnCpu(job);
-  say('Ran on the CPU.');
-  return { result };
-}
-
-async function onWebGpu(job: Job, settings: BackendSettings): Promise<Outcome> {
-  await checkJob(job);
-  const chrome = await findChrome(settings.chrome);
-  if (!chrome) throw new ForelError('unavailable', `WebGPU needs a browser: ${GET_CHROME}`);
-  const { withGpu } = await import('./gpu.ts');
-  const { chromeArg: chromeArgs = [], requireHardware = false } = settings;
-  return withGpu({ chrome, chromeArgs, requireHardware }, async ({ adapter, run }) => {
-    say(`Running on WebGPU: ${describe(adapter)}.`);
-    return { result: await run(job), adapter };
-  });
-}
-
-/** Starts on the CPU. A job that outlasts the head start moves to a real GPU, if Chrome has one. */
-async function onFastest(job: Job, settings: BackendSettings): Promise<Outcome> {
-  const chrome = await findChrome(settings.chrome);
-  if (!chrome) {
-    say(`Found no browser for WebGPU; to use a GPU, ${GET_CHROME}.`);
-    return onCpu(job);
+  private constructor(settings: BackendSettings, chrome?: string) {
+    this.settings = settings;
+    this.chrome = chrome;
+    this.cpuOnly = settings.backend === 'cpu';
   }
-  const cpu = new AbortController();
-  let finished = false;
-  const cpuResult = runOnCpu(job, { signal: cpu.signal }).finally(() => {
-    finished = true;
-  });
-  await Promise.race([cpuResult, delay(HEAD_START_MS, undefined, { ref: false })]);
-  if (!finished) {
-    const { withGpu } = await import('./gpu.ts');
-    const gpuSettings = { chrome, chromeArgs: settings.chromeArg ?? [], requireHardware: false };
+
+  /** Starts no browser: the first job that needs one does. */
+  static async find(settings: BackendSettings): Promise<Backends> {
+    if (settings.backend === 'cpu') {
+      if (settings.requireHardware) throw invalid('--require-hardware cannot go with --backend cpu');
+      return new Backends(settings);
+    }
+    // Browser code is loaded on demand, since that takes longer than a small job.
+    const { findChrome } = await import('./chrome/find.ts');
+    return new Backends(settings, await findChrome(settings.chrome));
+  }
+
+  async compute(job: Job, task: Task): Promise<Outcome> {
+    const { backend, requireHardware } = this.settings;
+    task.check();
+    if (backend !== 'webgpu' && !requireHardware) return this.onFastest(job, task);
+    await checkJob(job);
+    task.check();
+    task.progress(0, 'starting Chrome');
+    return this.onGpu(await task.untimed(() => this.connect()), job, task);
+  }
+
+  /** Leaves no browser, not even one that is still starting. */
+  async end(): Promise<void> {
+    await this.search;
+    await this.close();
+  }
+
+  private async close(): Promise<void> {
+    const opening = this.gpu;
+    this.gpu = undefined;
+    await (await opening?.catch(() => undefined))?.close();
+  }
+
+  /** The running browser, or a new one if there is none or it has died. */
+  private async connect(): Promise<Gpu> {
+    const running = await this.gpu?.catch(() => undefined);
+    if (running && !running.lost.aborted) return running;
+    if (running) await this.close();
+    this.gpu = this.start();
+    return this.gpu;
+  }
+
+  private async start(): Promise<Gpu> {
+    const { chrome } = this;
+    if (!chrome) throw new ForelError('unavailable', `WebGPU needs a browser: ${GET_CHROME}`);
+    const { chromeArg: chromeArgs = [], requireHardware = false } = this.settings;
+    const { openGpu } = await import('./gpu.ts');
+    return openGpu({ chrome, chromeArgs, requireHardware });
+  }
+
+  private async onGpu({ adapter, run }: Gpu, job: Job, task: Task): Promise<Outcome> {
+    task.check();
+    task.say(`Running on WebGPU: ${describeAdapter(adapter)}.`);
+    const onProgress = (fraction: number): void => task.progress(fraction, 'on WebGPU');
+    onProgress(0);
     try {
-      const outcome = await withGpu(gpuSettings, async ({ adapter, run }) => {
-        if (adapter.software) say(`Chrome offers only ${describe(adapter)}.`);
-        if (adapter.software || finished) return undefined;
-        cpu.abort();
-        say(`Running on WebGPU: ${describe(adapter)}.`);
-        return { result: await run(job), adapter };
-      });
-      if (outcome) return outcome;
+      return { result: await until(task.signal, run(job, onProgress)), adapter };
     } catch (error) {
-      if (cpu.signal.aborted) throw error;
-      say(`WebGPU is not available: ${(error as Error).message}`);
+      // The browser may be broken, or still at work. The next file gets a new one.
+      if (!isInputError(error)) await this.close();
+      throw error;
     }
   }
-  const result = await cpuResult;
-  say('Ran on the CPU.');
-  return { result };
-}
 
-export function compute(job: Job, settings: BackendSettings): Promise<Outcome> {
-  const { backend, requireHardware } = settings;
-  if (backend === 'cpu' && requireHardware) throw invalid('--require-hardware cannot go with --backend cpu');
-  if (backend === 'cpu') return onCpu(job);
-  return backend === 'webgpu' || requireHardware ? onWebGpu(job, settings) : onFastest(job, settings);
+  /** A real GPU, if Chrome has one. If it has none, no later job asks again. */
+  private async findHardware(): Promise<Gpu | undefined> {
+    try {
+      const gpu = await this.connect();
+      if (!gpu.adapter.software) return gpu;
+      say(`Chrome offers only ${describeAdapter(gpu.adapter)}.`);
+    } catch (error) {
+      if (!interrupted.aborted) say(`WebGPU is not available: ${(error as Error).message}`);
+    }
+    this.cpuOnly = true;
+    await this.close();
+    return undefined;
+  }
+
+  /** Starts on the CPU. A job that outlasts the head start moves to a real GPU, if there is one. */
+  private async onFastest(job: Job, task: Task): Promise<Outcome> {
+    if (!this.cpuOnly && !this.chrome) {
+      say(`Found no browser for WebGPU; to use a GPU, ${GET_CHROME}.`);
+      this.cpuOnly = true;
+    }
+    const moved = new AbortController();
+    const onCpu = runOnCpu(job, {
+      signal: AbortSignal.any([task.signal, moved.signal]),
+      onProgress: (fraction) => task.progress(fraction, 'on the CPU'),
+    });
+    const finished = onCpu.then(() => undefined);
+    const headStart = delay(HEAD_START_MS[this.gpu ? 'warm' : 'cold'], true, { ref: false });
+    if ((await Promise.race([finished, headStart])) && !this.cpuOnly) {
+      this.search ??= this.findHardware().finally(() => {
+        this.search = undefined;
+      });
+      const gpu = await Promise.race([finished, this.search]);
+      if (gpu) {
+        moved.abort();
+        return this.onGpu(gpu, job, task);
+      }
+    }
+    const result = await onCpu;
+    task.say('Ran on the CPU.');
+    return { result };
+  }
 }

@@ -5,12 +5,21 @@ import type { Adapter } from '../types.ts';
 import { ask } from './chrome/exchange.ts';
 import { launchChrome } from './chrome/launch.ts';
 import { servePage } from './chrome/server.ts';
+import { holdSignals, interrupted, until } from './interruption.ts';
 import type { Job, Result } from './job.ts';
 import type { Request } from './page.ts';
+import { hasProgressBar } from './progress.ts';
 
+/** A WebGPU device in headless Chrome. */
 export interface Gpu {
   adapter: Adapter;
-  run(job: Job): Promise<Result>;
+  /** The browser's name and version. */
+  version: string;
+  /** Aborts when the browser or its page is gone. */
+  lost: AbortSignal;
+  run(job: Job, onProgress?: (fraction: number) => void): Promise<Result>;
+  /** Removes the browser and its profile. Call it once. */
+  close(): Promise<void>;
 }
 
 export interface GpuSettings {
@@ -19,65 +28,87 @@ export interface GpuSettings {
   requireHardware: boolean;
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const OPENING_MS = 60_000;
+/** A browser that takes longer to quit is killed. */
+const CLOSING_MS = 3000;
 
-/** Holds back a fatal signal: `caught` resolves on one, and `release` lets it end the process. */
-function holdSignals(): { caught: Promise<void>; release(): void } {
-  let held: NodeJS.Signals | undefined;
-  let hold: (signal: NodeJS.Signals) => void;
-  const caught = new Promise<void>((resolve) => {
-    hold = (signal) => {
-      held = signal;
-      resolve();
-    };
-    for (const signal of SIGNALS) process.on(signal, hold);
-  });
-  function release(): void {
-    for (const signal of SIGNALS) process.off(signal, hold);
-    if (held) process.kill(process.pid, held);
-  }
-  return { caught, release };
-}
-
-async function openGpu(browser: Browser, pageUrl: string, requireHardware: boolean): Promise<Gpu> {
+async function connect(
+  browser: Browser,
+  pageUrl: string,
+  requireHardware: boolean,
+  loss: AbortController,
+): Promise<Omit<Gpu, 'close'>> {
   const page = await browser.newPage();
+  page.once('error', (cause) =>
+    loss.abort(new ForelError('device-lost', "Chrome's page crashed", { cause })),
+  );
+  let listener: ((fraction: number) => void) | undefined;
+  if (hasProgressBar()) await page.exposeFunction('showProgress', (fraction: number) => listener?.(fraction));
   await page.goto(pageUrl);
-  // A call into a crashed page would never return.
-  const crashed = new Promise<never>((_, reject) => {
-    page.once('error', (cause) => reject(new ForelError('device-lost', "Chrome's page crashed", { cause })));
-  });
-  function request(message: Request): Promise<unknown> {
+
+  async function request(message: Request): Promise<unknown> {
     const url = `${pageUrl}mail/${randomUUID()}`;
     const script = `import('${pageUrl}page.js').then((page) => page.serve('${url}'))`;
-    return Promise.race([crashed, ask(url, message, () => page.evaluate(script))]);
+    // The page's own errors come by mail, so this one is the browser's.
+    const wake = () => page.evaluate(script).catch((cause) => Promise.reject(quitError(cause)));
+    // A call into a crashed page would never return.
+    return until(loss.signal, ask(url, message, wake));
   }
-  const adapter = (await request({ open: { requireHardware } })) as Adapter;
-  return { adapter, run: (job) => request({ job }) as Promise<Result> };
+
+  return {
+    adapter: (await request({ open: { requireHardware } })) as Adapter,
+    version: await browser.version(),
+    lost: loss.signal,
+    run(job, onProgress) {
+      listener = onProgress;
+      return request({ job }) as Promise<Result>;
+    },
+  };
 }
 
-/** Lends `use` a WebGPU device in headless Chrome. However that ends, the browser and its profile go. */
-export async function withGpu<T>(settings: GpuSettings, use: (gpu: Gpu) => Promise<T>): Promise<T> {
+function quitError(cause?: unknown): ForelError {
+  return new ForelError('device-lost', 'Chrome quit or stopped answering', { cause });
+}
+
+/** Until it is closed, a fatal signal only aborts `interrupted`, so that its owner can close it. */
+export async function openGpu({ chrome, chromeArgs, requireHardware }: GpuSettings): Promise<Gpu> {
   // The build puts this module in one folder with the page's scripts.
   const server = await servePage(import.meta.dirname);
-  const signals = holdSignals();
+  const release = holdSignals();
+  const killer = new AbortController();
+  const loss = new AbortController();
   let browser: Browser | undefined;
+
+  async function close(): Promise<void> {
+    server.close();
+    const timer = setTimeout(() => killer.abort(), CLOSING_MS);
+    try {
+      await browser?.close();
+    } finally {
+      clearTimeout(timer);
+      release();
+    }
+  }
+
+  let stalled: NodeJS.Timeout | undefined;
   try {
-    browser = await launchChrome(settings.chrome, {
-      args: settings.chromeArgs,
+    browser = await launchChrome(chrome, {
+      args: chromeArgs,
       // A pipe opens no debugging port, and Chrome quits when it breaks, even if this process is killed.
       pipe: true,
+      signal: killer.signal,
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
-    const interrupted = signals.caught.then(() => Promise.reject(new Error('interrupted')));
-    return await Promise.race([
-      interrupted,
-      openGpu(browser, server.url, settings.requireHardware).then(use),
-    ]);
+    browser.once('disconnected', () => loss.abort(quitError()));
+    stalled = setTimeout(() => loss.abort(quitError()), OPENING_MS);
+    const connecting = connect(browser, server.url, requireHardware, loss);
+    return { ...(await until(interrupted, until(loss.signal, connecting))), close };
+  } catch (error) {
+    await close();
+    throw error;
   } finally {
-    server.close();
-    await browser?.close();
-    signals.release();
+    clearTimeout(stalled);
   }
 }

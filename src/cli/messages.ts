@@ -1,8 +1,33 @@
 import { ForelError } from '../errors.ts';
+import { printAbove } from './progress.ts';
 
-/** Tells the user, on standard error. A file's text must not reach the terminal as control codes. */
+let quiet = false;
+
+export function keepQuiet(): void {
+  quiet = true;
+}
+
+/** Text from files and their names must not steer the terminal, or reorder what it shows. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
+}
+
+/** Later lines are indented, so that none can pose as a message of its own. */
+function print(message: string): void {
+  printAbove(`${message.split('\n').map(printable).join('\n  ')}\n`);
+}
+
+/** Tells the user, on standard error. */
 export function say(message: string): void {
-  process.stderr.write(`${message.replace(/[^\P{Cc}\n]/gu, '\uFFFD')}\n`);
+  if (!quiet) print(message);
+}
+
+export function complain(message: string): void {
+  print(`error: ${message}`);
+}
+
+export function isInputError(error: unknown): boolean {
+  return error instanceof ForelError && ['invalid-input', 'too-large'].includes(error.code);
 }
 
 /** Runs `action`, and rewrites its complaint if the input is at fault. */

@@ -94,7 +94,7 @@ function modelOptions({ output, start }: MethodEntry): Option[] {
   ];
 }
 
-function givesLabels(output: MethodEntry['output']): boolean {
+export function givesLabels(output: MethodEntry['output']): boolean {
   return output === 'labels' || output === 'dendrogram';
 }
 
@@ -116,23 +116,48 @@ function readingOptions(): Option[] {
 function outputOptions(output: MethodEntry['output']): Option[] {
   return [
     new Option('-o, --out <file>', 'write here, not to standard output'),
+    new Option('--out-dir <folder>', "write each file's output here, under the file's name").conflicts('out'),
     new Option(
       '--json',
       givesLabels(output)
-        ? 'give the result as one line of JSON, in place of the rows'
+        ? 'give one line of JSON a file, in place of the rows'
         : 'give JSON, as this command always does',
     ),
   ];
 }
 
-function backendOptions(): Option[] {
+function overviewOptions({ output }: MethodEntry): Option[] {
+  if (!givesLabels(output)) return [];
+  return [
+    new Option('--summary <file>', 'write a CSV row for each cluster: size, centre, most central rows'),
+    new Option('--report <file>', "write a self-contained HTML page: plot, sizes, each cluster's profile"),
+  ];
+}
+
+function readSeconds(text: string): number {
+  const seconds = parseNumber(text, '.');
+  if (seconds > 0) return seconds;
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}
+
+export function browserOptions(): Option[] {
+  return [
+    new Option('--require-hardware', 'fail unless WebGPU has a real GPU'),
+    new Option('--chrome <path>', 'the browser to use (default: CHROME_PATH, else the one installed)'),
+    new Option('--chrome-arg <flag>', 'an extra flag for the browser; may be repeated').argParser(collect),
+  ];
+}
+
+function runningOptions(): Option[] {
   return [
     new Option('--backend <name>', 'webgpu runs in headless Chrome; auto moves there when a job is long')
       .choices(BACKENDS)
       .default('auto'),
-    new Option('--require-hardware', 'run on a real GPU, or fail'),
-    new Option('--chrome <path>', 'the browser to use (default: CHROME_PATH, else the one installed)'),
-    new Option('--chrome-arg <flag>', 'an extra flag for the browser; may be repeated').argParser(collect),
+    ...browserOptions(),
+    new Option('--timeout <seconds>', 'fail a file that takes longer (default: no limit)').argParser(
+      readSeconds,
+    ),
+    new Option('-q, --quiet', 'print only errors'),
   ];
 }
 
@@ -156,9 +181,9 @@ export function optionGroups(method: MethodEntry): Record<string, Option[]> {
         .default('auto'),
       ...readingOptions(),
     ],
-    'Output:': outputOptions(method.output),
+    'Output:': [...outputOptions(method.output), ...overviewOptions(method)],
     'Model:': modelOptions(method),
-    'Backend:': backendOptions(),
+    'Running:': runningOptions(),
   };
 }
 
@@ -166,6 +191,6 @@ export function predictGroups(): Record<string, Option[]> {
   return {
     'Input:': [...columnOptions('those that the model names'), ...readingOptions()],
     'Output:': outputOptions('labels'),
-    'Backend:': backendOptions(),
+    'Running:': runningOptions(),
   };
 }

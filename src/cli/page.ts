@@ -5,11 +5,23 @@ import { type Job, runJob } from './job.ts';
 
 export type Request = { open: { requireHardware: boolean } } | { job: Job };
 
+const PROGRESS_MS = 100;
+
+/** The command adds it to the page when it draws a progress bar. */
+const { showProgress } = globalThis as { showProgress?: (fraction: number) => void };
+
 let context: Context | undefined;
+let shownAt = -Infinity;
+
+function onProgress(fraction: number): void {
+  if (performance.now() - shownAt < PROGRESS_MS) return;
+  shownAt = performance.now();
+  showProgress?.(fraction);
+}
 
 export function serve(url: string): Promise<void> {
   return answer(url, async (request: Request) => {
-    if ('job' in request) return runJob(request.job, context);
+    if ('job' in request) return runJob(request.job, context, { onProgress });
     context = await createContext({ backend: 'webgpu', ...request.open });
     return context.adapter;
   });

@@ -1,22 +1,28 @@
 /** `forel predict`: labels a file by a saved model. */
-import type { Prediction } from '../index.ts';
+import type { Model, Prediction } from '../index.ts';
 import { countSizes } from '../structures/labels.ts';
-import { compute } from './backends.ts';
+import type { Backends } from './backends.ts';
+import { type Products, runBatch } from './batch.ts';
 import { describePrediction } from './describe.ts';
 import { nameLines } from './file-terms.ts';
-import { checkOutput } from './files.ts';
 import { loadInput } from './input.ts';
 import type { Result } from './job.ts';
-import { rewording, say } from './messages.ts';
+import { rewording } from './messages.ts';
 import { checkHasRows, checkWidth, modelColumns, openModel } from './models.ts';
-import { writeJson, writeRows } from './output.ts';
+import { jsonOutput, rowsOutput } from './output.ts';
+import { planOutputs } from './plan.ts';
 import type { Settings } from './run.ts';
+import type { Task } from './task.ts';
 
-export async function runPredict(modelFile: string, file: string, settings: Settings): Promise<void> {
-  const { out, decimal } = settings;
-  if (out !== undefined) await checkOutput('--out', out, [modelFile, file]);
-  const model = await openModel(modelFile);
-  checkHasRows(modelFile, model);
+async function labelFile(
+  model: Model,
+  modelFile: string,
+  settings: Settings,
+  task: Task,
+  backends: Backends,
+): Promise<Products> {
+  const { file } = task;
+  const { decimal } = settings;
   const { method, metric, scaling } = model;
   // The library applies the model's scaling.
   const input = await loadInput(file, settings, (table) => ({
@@ -28,12 +34,21 @@ export async function runPredict(modelFile: string, file: string, settings: Sett
   checkWidth(model, input);
 
   const { result, adapter } = await rewording(
-    () => compute({ method: 'predict', model, points: input.points, options: {} }, settings),
+    () => backends.compute({ method: 'predict', model, points: input.points, options: {} }, task),
     (message) => nameLines(message, input, new Map([['newPoints', input]])),
   );
   const { labels, backend } = result as Result & Prediction;
   const labelled = { labels, sizes: countSizes(labels, model.sizes.length), backend };
-  say(describePrediction(labelled));
-  if (!settings.json) return writeRows(out, input, labels);
-  return writeJson(out, input, labelled, { model: modelFile, method, adapter, metric, scaling });
+  task.say(describePrediction(labelled));
+  if (!settings.json) return { out: rowsOutput(input, labels) };
+  return { out: jsonOutput(input, labelled, { model: modelFile, method, adapter, metric, scaling }) };
+}
+
+export async function runPredict(modelFile: string, files: string[], settings: Settings): Promise<void> {
+  const plan = await planOutputs(files, [modelFile], settings, Boolean(settings.json));
+  const model = await openModel(modelFile);
+  checkHasRows(modelFile, model);
+  await runBatch(files, plan, settings, (task, backends) =>
+    labelFile(model, modelFile, settings, task, backends),
+  );
 }

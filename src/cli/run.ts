@@ -1,28 +1,33 @@
-/** One run of a method, from its file to its output. */
+/** A run of a method, from its files to their outputs. */
 
 import { rowCount } from '../call/options.ts';
 import { choiceOptions, givesLength, splitOptions } from '../catalog/methods.ts';
 import type { MethodEntry } from '../catalog/types.ts';
 import { invalid } from '../errors.ts';
-import { type Choice, cutDendrogram, type Dendrogram } from '../index.ts';
+import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../index.ts';
 import { findColumn } from '../table/columns.ts';
 import type { SCALES } from '../table/features.ts';
 import type { DecimalMark } from '../table/numbers.ts';
 import type { ReadOptions } from '../table/read.ts';
 import type { Metric } from '../types.ts';
-import { type BackendSettings, compute, type Outcome } from './backends.ts';
+import type { Backends, Outcome } from './backends.ts';
+import { type BatchSettings, type Products, runBatch } from './batch.ts';
 import { type Described, describeChoice, describeClusters } from './describe.ts';
 import { type Input, nameLines, skippedRows } from './file-terms.ts';
-import { checkApart, checkOutput, writeOutput } from './files.ts';
 import { inFile, type Lists, loadInput, splitLists } from './input.ts';
 import type { Job, Result } from './job.ts';
-import { rewording, say } from './messages.ts';
+import { rewording } from './messages.ts';
 import { modelColumns, modelText } from './models.ts';
-import { writeJson, writeRows } from './output.ts';
+import { jsonOutput, rowsOutput } from './output.ts';
+import { surveyClusters } from './overview.ts';
+import { planOutputs } from './plan.ts';
+import { type Findings, reportText } from './report/page.ts';
 import { openStart, startOptions } from './start.ts';
+import { summaryText } from './summary.ts';
+import type { Task } from './task.ts';
 
 /** The parsed command line. A method's own options are here too, under the library's names. */
-export interface Settings extends BackendSettings, ReadOptions, Lists, Record<string, unknown> {
+export interface Settings extends BatchSettings, ReadOptions, Lists, Record<string, unknown> {
   weights?: string;
   scale: (typeof SCALES)[number];
   decimal?: DecimalMark;
@@ -32,27 +37,30 @@ export interface Settings extends BackendSettings, ReadOptions, Lists, Record<st
   maxK?: number;
   radius?: number;
   json?: boolean;
-  out?: string;
-  /** The model files to start from and to write. */
-  init?: string;
-  model?: string;
 }
 
-/** Refuses, before any work, options that do not go together and files that may not be written. */
-async function checkSettings(method: MethodEntry, settings: Settings, data: string[]): Promise<void> {
-  const { k, minK = 2, maxK = Infinity, out, init, model } = settings;
+/** Whether the run gives each row a cluster. */
+function labelsRows(method: MethodEntry, settings: Settings): boolean {
+  return method.output === 'labels' || splitOptions(method, settings).cut !== undefined;
+}
+
+/** The options that name a second table, each with its path. */
+function otherFiles({ options }: MethodEntry, settings: Settings): [name: string, path: string][] {
+  return options
+    .filter(({ kind, name }) => kind === 'points' && settings[name] !== undefined)
+    .map(({ name }) => [name, String(settings[name])]);
+}
+
+/** Refuses, before any work, options that do not go together. */
+function checkSettings(method: MethodEntry, settings: Settings): void {
+  const { k, minK = 2, maxK = Infinity, init } = settings;
   if (k === undefined && init === undefined && method.options.some((o) => o.name === 'k' && o.required)) {
     throw invalid("required option '-k, --k <number>' not specified");
   }
   if (k !== 'auto' && (settings.minK ?? settings.maxK)) throw invalid('--min-k and --max-k go with -k auto');
   if (minK > maxK) throw invalid(`--min-k ${minK} is above --max-k ${maxK}`);
-  if (out !== undefined) await checkOutput('--out', out, init === undefined ? data : [...data, init]);
-  if (model === undefined) return;
-  if (method.output === 'dendrogram' && !splitOptions(method, settings).cut) {
-    throw invalid('--model needs clusters; give -k or --height');
-  }
-  await checkOutput('--model', model, data);
-  if (out !== undefined) await checkApart(out, model);
+  const extra = ['model', 'summary', 'report'].find((name) => settings[name] !== undefined);
+  if (extra && !labelsRows(method, settings)) throw invalid(`--${extra} needs clusters; give -k or --height`);
 }
 
 /** Runs the method once, or for each k of a range. */
@@ -60,26 +68,47 @@ async function cluster(
   job: Job,
   cut: Record<string, unknown> | undefined,
   settings: Settings,
+  compute: (job: Job) => Promise<Outcome>,
 ): Promise<Outcome & { choice?: Omit<Choice, 'result' | 'backend'> }> {
   if (settings.k === 'auto') {
     const options = { ...choiceOptions(job.method, job.options), min: settings.minK, max: settings.maxK };
-    const { result: chosen, adapter } = await compute({ ...job, method: 'chooseK', options }, settings);
+    const { result: chosen, adapter } = await compute({ ...job, method: 'chooseK', options });
     const { k, tried, scores, result } = chosen as Result & Choice;
     return { result: { ...result }, adapter, choice: { k, tried, scores } };
   }
-  const { result, adapter } = await compute(job, settings);
+  const { result, adapter } = await compute(job);
   return { result: { ...result, ...(cut && cutDendrogram(result as Result & Dendrogram, cut)) }, adapter };
 }
 
-export async function runMethod(method: MethodEntry, file: string, settings: Settings): Promise<void> {
-  const { decimal, out, init } = settings;
-  const { options, cut } = splitOptions(method, settings);
-  const otherFiles = method.options
-    .filter(({ kind, name }) => kind === 'points' && name in options)
-    .map(({ name }) => [name, String(settings[name])]);
-  await checkSettings(method, settings, [file, ...otherFiles.map(([, path]) => path)]);
+/** The outputs beside the main one. */
+async function sideProducts(
+  settings: Settings,
+  clustering: Result & Described,
+  findings: Omit<Findings, 'labels' | 'clusters'>,
+  task: Task,
+): Promise<Products> {
+  const { model, summary, report } = settings;
+  const { input, metric } = findings;
+  const products: Products = {};
+  if (model !== undefined) products.model = [await modelText(clustering, input)];
+  if ((summary ?? report) === undefined) return products;
+  const clusters = await surveyClusters(input, clustering, metric, task);
+  if (summary !== undefined) products.summary = [summaryText(input, clusters)];
+  if (report !== undefined)
+    products.report = [reportText({ ...findings, labels: clustering.labels, clusters })];
+  return products;
+}
 
-  const start = init === undefined ? undefined : await openStart(init, method, settings);
+async function clusterFile(
+  method: MethodEntry,
+  settings: Settings,
+  start: Model | undefined,
+  task: Task,
+  backends: Backends,
+): Promise<Products> {
+  const { file } = task;
+  const { decimal, init } = settings;
+  const { options, cut } = splitOptions(method, settings);
   const metric = start?.metric ?? settings.metric;
   const input = await loadInput(file, settings, (table) => ({
     ...(start ? modelColumns(start, table, settings) : splitLists(table, settings)),
@@ -95,7 +124,7 @@ export async function runMethod(method: MethodEntry, file: string, settings: Set
   // The cut comes last, and a bad k should not have to wait for it.
   if (typeof cut?.k === 'number') rowCount('k', cut.k, input.rows.length);
   const others = new Map<string, Input>();
-  for (const [name, path] of otherFiles) {
+  for (const [name, path] of otherFiles(method, settings)) {
     const other = await loadInput(path, settings, () => ({
       columns,
       scale: scaling ?? 'none',
@@ -109,20 +138,13 @@ export async function runMethod(method: MethodEntry, file: string, settings: Set
   const { result, adapter, choice } = await rewording(
     async () => {
       const all = { ...options, ...(start && (await startOptions(start, method, input))), metric, weights };
-      return cluster({ method: method.name, points, options: all }, cut, settings);
+      return cluster({ method: method.name, points, options: all }, cut, settings, (job) =>
+        backends.compute(job, task),
+      );
     },
     (message) => nameLines(message, input, new Map([...others, ['newPoints', input]])),
   );
-  const clustering = 'labels' in result ? (result as Result & Described) : undefined;
-  if (choice) say(describeChoice(choice));
-  if (clustering) {
-    const k = settings.k === 'auto' ? choice?.k : (settings.k ?? start?.sizes.length);
-    say(describeClusters(clustering, { k, radius: settings.radius }, scaling !== undefined).join('\n'));
-    // First, since a reader of the rows may leave early and so end the command.
-    if (settings.model !== undefined) await writeOutput(settings.model, [await modelText(clustering, input)]);
-    if (!settings.json) return writeRows(out, input, clustering.labels);
-  }
-  return writeJson(out, input, result, {
+  const facts = {
     method: method.name,
     adapter,
     metric: metric ?? 'euclidean',
@@ -132,5 +154,28 @@ export async function runMethod(method: MethodEntry, file: string, settings: Set
     ...Object.fromEntries(
       [...others].map(([name, other]) => [name, { file: other.file, skippedRows: skippedRows(other) }]),
     ),
-  });
+  };
+  if (!('labels' in result)) return { out: jsonOutput(input, result, facts) };
+
+  const clustering = result as Result & Described;
+  const k = settings.k === 'auto' ? choice?.k : (settings.k ?? start?.sizes.length);
+  const notes = [
+    ...(choice ? [describeChoice(choice)] : []),
+    ...describeClusters(clustering, { k, radius: settings.radius }, scaling !== undefined),
+  ];
+  for (const note of notes) task.say(note);
+  return {
+    ...(await sideProducts(settings, clustering, { input, metric, title: method.title, notes }, task)),
+    out: settings.json ? jsonOutput(input, result, facts) : rowsOutput(input, clustering.labels),
+  };
+}
+
+export async function runMethod(method: MethodEntry, files: string[], settings: Settings): Promise<void> {
+  checkSettings(method, settings);
+  const others = otherFiles(method, settings).map(([, path]) => path);
+  const plan = await planOutputs(files, others, settings, settings.json || !labelsRows(method, settings));
+  const start = settings.init === undefined ? undefined : await openStart(settings.init, method, settings);
+  await runBatch(files, plan, settings, (task, backends) =>
+    clusterFile(method, settings, start, task, backends),
+  );
 }

@@ -1,0 +1,89 @@
+/** Takes each file in turn from reading to writing. With many files, one's failure is its own. */
+import { mkdir } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { ForelError } from '../errors.ts';
+import { type BackendSettings, Backends } from './backends.ts';
+import { type Chunks, writeOutput } from './destination.ts';
+import { interrupted, until } from './interruption.ts';
+import { jsonLine } from './json.ts';
+import { complain, keepQuiet, printable, say } from './messages.ts';
+import { OUTPUTS, type OutputName, type OutputSettings, type Plan } from './plan.ts';
+import { enableProgress } from './progress.ts';
+import { Task } from './task.ts';
+
+export interface BatchSettings extends BackendSettings, OutputSettings {
+  timeout?: number;
+  quiet?: boolean;
+}
+
+/** What a file gives, before any of it is written. */
+export type Products = Partial<Record<OutputName, Chunks>>;
+
+export type Work = (task: Task, backends: Backends) => Promise<Products>;
+
+/** A reader such as `head` may leave early, which is no fault. */
+export function isClosedPipe(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).code === 'EPIPE';
+}
+
+function failureLine(file: string, error: Error): Chunks {
+  const code =
+    error instanceof ForelError ? error.code : error.name === 'TimeoutError' ? 'timeout' : 'failed';
+  return jsonLine({ error: { code, message: error.message }, run: { file } });
+}
+
+export async function runBatch(
+  files: readonly string[],
+  { paths, shared }: Plan,
+  settings: BatchSettings,
+  work: Work,
+): Promise<void> {
+  const { outDir, timeout, quiet } = settings;
+  const many = files.length > 1;
+  const lines: (Uint8Array | string)[] = [];
+  const failed: string[] = [];
+  const backends = await Backends.find(settings);
+  if (quiet) keepQuiet();
+  else await enableProgress();
+
+  async function emit(path: string | undefined, chunks: Chunks): Promise<void> {
+    if (path !== undefined || shared === undefined) return until(interrupted, writeOutput(path, chunks));
+    for (const chunk of chunks) lines.push(chunk);
+  }
+
+  async function runFile(file: string, at: number): Promise<void> {
+    const place = many ? `${at + 1}/${files.length} ` : '';
+    const task = new Task(file, place + printable(basename(file)), timeout);
+    let products: Products;
+    try {
+      products = await until(task.signal, work(task, backends));
+      task.check();
+    } finally {
+      task.end();
+    }
+    if (outDir !== undefined) await mkdir(outDir, { recursive: true });
+    // The main output is last, since its reader may leave early and so end the command.
+    for (const output of OUTPUTS) {
+      if (products[output]) await emit(paths[at][output], products[output]);
+    }
+  }
+
+  try {
+    for (const [at, file] of files.entries()) {
+      await runFile(file, at).catch((error: Error) => {
+        if (!many || interrupted.aborted || isClosedPipe(error)) throw error;
+        failed.push(file);
+        complain(error.message.startsWith(`${file}: `) ? error.message : `${file}: ${error.message}`);
+        return paths[at].out === undefined ? emit(undefined, failureLine(file, error)) : undefined;
+      });
+    }
+    if (shared !== undefined) await writeOutput(shared, lines);
+  } catch (error) {
+    if (!isClosedPipe(error) || failed.length === 0) throw error;
+  } finally {
+    await backends.end();
+  }
+  if (failed.length > 0)
+    throw new Error(`${failed.length} of ${files.length} files failed: ${failed.join(', ')}`);
+  if (many) say(`Finished all ${files.length} files.`);
+}

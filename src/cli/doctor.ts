@@ -1,0 +1,88 @@
+/** `forel doctor`: whether this machine can run jobs on a GPU, and what to do if not. */
+import { version } from '../../package.json';
+import { equal } from '../structures/arrays.ts';
+import { type BackendSettings, GET_CHROME } from './backends.ts';
+import { interrupted, until } from './interruption.ts';
+import { type Job, type Result, runOnCpu } from './job.ts';
+import { printable } from './messages.ts';
+
+type DoctorSettings = Omit<BackendSettings, 'backend'>;
+
+const GET_BROWSER = [
+  `${GET_CHROME} or CHROME_PATH`,
+  'without root: npx @puppeteer/browsers install chrome@stable --path ~/.cache/puppeteer',
+];
+const MEND_BROWSER = [
+  'check that the browser runs by itself, and update it: WebGPU needs Chrome 113 or later',
+  'on Linux, ldd on the program shows any missing library; --chrome PATH tries another browser',
+];
+const GET_DRIVER =
+  process.platform === 'linux'
+    ? [
+        "install the GPU's Vulkan driver (mesa-vulkan-drivers, or NVIDIA's); vulkaninfo --summary should list the GPU",
+        'give this user access to /dev/dri, usually by the group render',
+        'in a container, pass the GPU in: --device /dev/dri, or --gpus all with NVIDIA_DRIVER_CAPABILITIES=all',
+      ]
+    : ["update the GPU's driver and the browser; a virtual machine or a remote session may hide the GPU"];
+const BLOCKLIST = 'if Chrome distrusts the driver, try --chrome-arg=--ignore-gpu-blocklist';
+
+function report(subject: string, ...lines: string[]): void {
+  const text = lines.flatMap((line) => line.split('\n')).map(printable);
+  process.stdout.write(`${subject.padEnd(10)}${text.join(`\n${' '.repeat(10)}`)}\n`);
+}
+
+/** Reports each link from the browser to a right answer. Returns whether the chain holds. */
+async function checkWebGpu({
+  chrome: chosen,
+  chromeArg = [],
+  requireHardware,
+}: DoctorSettings): Promise<boolean> {
+  const { findChrome } = await import('./chrome/find.ts');
+  const { openGpu } = await import('./gpu.ts');
+  let cure = GET_BROWSER;
+  try {
+    const chrome = await findChrome(chosen);
+    report('Browser', chrome ?? 'none found');
+    if (!chrome) throw new Error('it needs a browser');
+    cure = MEND_BROWSER;
+    const gpu = await openGpu({ chrome, chromeArgs: chromeArg, requireHardware: false }).catch((error) => {
+      if (error.message.startsWith('WebGPU')) cure = [...GET_DRIVER, BLOCKLIST];
+      throw error;
+    });
+    try {
+      const { name, software } = gpu.adapter;
+      report('Version', gpu.version);
+      report('Adapter', name);
+      report(
+        'Hardware',
+        software ? 'no: the adapter is software, so --backend auto stays on the CPU' : 'yes',
+      );
+      cure = [...GET_DRIVER, BLOCKLIST];
+      await compareBackends((job) => until(interrupted, gpu.run(job)));
+      report('WebGPU', "works: a trial job gave the CPU's labels");
+      if (software) report('For a GPU', ...cure);
+      return !(software && requireHardware);
+    } finally {
+      await gpu.close();
+    }
+  } catch (error) {
+    report('WebGPU', `does not work: ${(error as Error).message}`);
+    report('To fix', ...cure);
+    return false;
+  }
+}
+
+async function compareBackends(onGpu: (job: Job) => Promise<Result>): Promise<void> {
+  const points = { data: new Float64Array(2000).map((_, at) => Math.sin(at * at)), dimensions: 4 };
+  const job: Job = { method: 'kmeans', points, options: { k: 5, restarts: 1 } };
+  const [gpu, cpu] = [await onGpu(job), await runOnCpu(job)];
+  if (!equal(gpu.labels as Int32Array, cpu.labels as Int32Array)) {
+    throw new Error("a trial job's labels differ from the CPU's");
+  }
+}
+
+export async function runDoctor(settings: DoctorSettings): Promise<void> {
+  report('forel', `${version}, on Node ${process.versions.node}, ${process.platform} ${process.arch}`);
+  report('CPU', 'needs no browser: --backend cpu');
+  if (!(await checkWebGpu(settings))) process.exitCode = 1;
+}

@@ -1,0 +1,90 @@
+/** What the summary and the report tell of each cluster. */
+import { Means } from '../centers/means.ts';
+import { representatives } from '../index.ts';
+import { readSpace, type Space } from '../space/space.ts';
+import { readWeights } from '../space/weights.ts';
+import { pick } from '../structures/arrays.ts';
+import { createRandom, shuffle } from '../structures/random.ts';
+import { membersOf } from '../sums/length-sums.ts';
+import { unscale } from '../table/scale.ts';
+import type { Centered, Clustering, Metric } from '../types.ts';
+import type { Input } from './file-terms.ts';
+import type { Task } from './task.ts';
+
+export interface Cluster {
+  label: number;
+  /** Points, not rows of the file. */
+  members: Int32Array;
+  /** In the file's units. A cluster that weighs nothing has none. */
+  center?: Float64Array;
+  /** Points, the most central first. */
+  central: number[];
+}
+
+const CENTRAL_ROWS = 5;
+/** A few seconds' work: one cluster of about 63,000 rows, or ten of 20,000. */
+const MOST_PAIRS = 4e9;
+const LEAST_SAMPLE = 1000;
+
+/** The most rows of a cluster that may be compared with each other. */
+function sampleSize(members: readonly Int32Array[]): number {
+  const pairs = (most: number): number =>
+    members.reduce((sum, { length }) => sum + Math.min(length, most) ** 2, 0);
+  let most = members.reduce((greatest, { length }) => Math.max(greatest, length), 0);
+  while (most > LEAST_SAMPLE && pairs(most) > MOST_PAIRS)
+    most = Math.max(LEAST_SAMPLE, Math.floor(most * 0.9));
+  return most;
+}
+
+async function findCentral(
+  { points }: Input,
+  labels: Int32Array,
+  members: readonly Int32Array[],
+  metric: Metric | undefined,
+  task: Task,
+): Promise<number[][]> {
+  const most = sampleSize(members);
+  const large = members.filter(({ length }) => length > most);
+  if (large.length > 0)
+    task.say(`Took the central rows of each large cluster from ${most} random rows of it.`);
+  const sampled = labels.slice();
+  const random = createRandom(0);
+  for (const rows of large) for (const row of shuffle(rows.slice(), random).subarray(most)) sampled[row] = -1;
+  return representatives(points, sampled, {
+    count: CENTRAL_ROWS,
+    metric,
+    signal: task.signal,
+    onProgress: (fraction) => task.progress(fraction, 'finding central rows'),
+  });
+}
+
+/** Centroids as the methods take them: by weight, and on the sphere where the metric has one. */
+function centroids(space: Space, labels: Int32Array, count: number, weights?: Float64Array) {
+  const means = new Means(space, readWeights(weights, space.size)?.masses);
+  const totals = means.totalsOf(labels, count);
+  return (label: number, member: number): Float64Array | undefined =>
+    means.mass(totals, label) > 0 ? means.centerRow(means.mean(totals, label), member) : undefined;
+}
+
+export async function surveyClusters(
+  input: Input,
+  { labels, sizes, centers }: Clustering & Partial<Centered>,
+  metric: Metric | undefined,
+  task: Task,
+): Promise<Cluster[]> {
+  const { points, scaling, weights } = input;
+  const members = membersOf(labels, sizes.length);
+  const central = await findCentral(input, labels, members, metric, task);
+  const centerOf = centers
+    ? (label: number) => pick(centers, [label], points.dimensions)
+    : centroids(readSpace(points, metric), labels, sizes.length, weights);
+  return members.map((rows, label) => {
+    const center = centerOf(label, rows[0]);
+    return {
+      label,
+      members: rows,
+      center: center && scaling ? unscale(center, scaling) : center,
+      central: central[label] ?? [],
+    };
+  });
+}

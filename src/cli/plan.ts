@@ -1,0 +1,98 @@
+/** Where each file's outputs go. All that could go wrong with their names is refused before any work. */
+import { type BigIntStats, fstatSync } from 'node:fs';
+import { basename, join, parse } from 'node:path';
+import { invalid } from '../errors.ts';
+import { checkWritable, identityOf, locate } from './destination.ts';
+
+export const OUTPUTS = ['model', 'summary', 'report', 'out'] as const;
+
+export type OutputName = (typeof OUTPUTS)[number];
+
+export type Paths = Partial<Record<OutputName, string>>;
+
+export interface OutputSettings extends Paths {
+  outDir?: string;
+  /** The model to start from, which `model` alone may replace. */
+  init?: string;
+}
+
+export interface Plan {
+  /** For each file. Without `out`, its main output goes to `shared`, or else to standard output. */
+  paths: Paths[];
+  /** The one file that takes a line of JSON from every input. */
+  shared?: string;
+}
+
+const NAME = '{name}';
+
+function pathsFor(file: string, settings: OutputSettings, json: boolean): Paths {
+  const { name } = parse(file);
+  const paths: Paths = {};
+  for (const output of OUTPUTS) paths[output] = settings[output]?.replaceAll(NAME, () => name);
+  if (settings.outDir === undefined) return paths;
+  if (file === '-') throw invalid('standard input has no name to go by in --out-dir; give --out');
+  return { ...paths, out: join(settings.outDir, json ? `${name}.json` : basename(file)) };
+}
+
+/** The file that the shell has put in place of a standard stream. */
+function redirection(descriptor: number): string | undefined {
+  const stats: BigIntStats = fstatSync(descriptor, { bigint: true });
+  return stats.isFile() ? identityOf(stats) : undefined;
+}
+
+async function locateInputs(files: readonly string[]): Promise<Map<string | undefined, string>> {
+  const inputs = new Map<string | undefined, string>();
+  for (const file of files) inputs.set(file === '-' ? redirection(0) : await locate(file), file);
+  return inputs;
+}
+
+/** `others` are read too, for every file. `json` is whether the main output is JSON. */
+export async function planOutputs(
+  files: readonly string[],
+  others: readonly string[],
+  settings: OutputSettings,
+  json: boolean,
+): Promise<Plan> {
+  const { out, outDir, init } = settings;
+  const many = files.length > 1;
+  if (outDir === '') throw invalid('--out-dir needs the name of a folder');
+  if (many && !json && (out ?? outDir) === undefined) {
+    throw invalid(`${files.length} files need --out-dir for their rows, or --json for a line each`);
+  }
+  const shared = many && json && !out?.includes(NAME) ? out : undefined;
+  const own = shared === undefined ? settings : { ...settings, out: undefined };
+  const paths = files.map((file) => pathsFor(file, own, json));
+
+  const inputs = await locateInputs([...files, ...others]);
+  const start = init === undefined ? undefined : await locate(init);
+  const claims = new Map<string, { flag: string; file?: string }>();
+  function claim(place: string | undefined, path: string, flag: string, file?: string): void {
+    // Devices and pipes hold nothing to lose.
+    if (place === undefined) return;
+    const input = inputs.get(place) ?? (place === start && flag !== '--model' ? init : undefined);
+    if (input !== undefined) throw invalid(`${flag} would overwrite the input ${input}; choose another name`);
+    const rival = claims.get(place);
+    if (rival && rival.flag !== flag) throw invalid(`${rival.flag} and ${flag} both name ${path}`);
+    if (rival) {
+      const byName = flag === '--out-dir' || settings[flag.slice(2) as OutputName]?.includes(NAME);
+      const cure = byName ? 'rename one, or run them apart' : `put ${NAME} in ${flag} for each file's name`;
+      throw invalid(`${rival.file} and ${file} would both be written to ${path}; ${cure}`);
+    }
+    claims.set(place, { flag, file });
+  }
+  async function claimFile(path: string, flag: string, file?: string): Promise<void> {
+    await checkWritable(flag, path, outDir);
+    claim(await locate(path), path, flag, file);
+  }
+
+  if (shared !== undefined) await claimFile(shared, '--out');
+  else if (paths[0].out === undefined) claim(redirection(1), 'standard output', 'standard output');
+  for (const [at, file] of files.entries()) {
+    for (const output of OUTPUTS.toReversed()) {
+      const path = paths[at][output];
+      const flag = output === 'out' && outDir !== undefined ? '--out-dir' : `--${output}`;
+      if (path !== undefined) await claimFile(path, flag, file);
+    }
+  }
+  return { paths, shared };
+}

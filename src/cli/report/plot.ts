@@ -1,0 +1,149 @@
+/** The report's scatter plot, as SVG that needs no script. */
+import { framing, type View, viewsOf } from '../../describe/framing.ts';
+import { type Mark, markOf } from '../../describe/marks.ts';
+import { chooseProjection } from '../../describe/projection.ts';
+import { readSpace } from '../../space/space.ts';
+import { identity } from '../../structures/arrays.ts';
+import { createRandom, shuffle } from '../../structures/random.ts';
+import type { Metric } from '../../types.ts';
+import type { Input } from '../file-terms.ts';
+import type { Cluster } from '../overview.ts';
+import { counted, figure } from './figures.ts';
+import { type Html, html } from './html.ts';
+
+const WIDTH = 840;
+const HEIGHT = 480;
+/** Room for the axes. */
+const LEFT = 84;
+const BELOW = 46;
+const MOST_NUMBERED = 30;
+
+interface Axis {
+  name: string;
+  /** From the plane to the file's units. A principal component has none. */
+  scale?: { offset: number; unit: number };
+}
+
+interface Scene {
+  positions: Float64Array;
+  labels: Int32Array;
+  clusters: readonly Cluster[];
+  axes: Axis[];
+}
+
+/** A mark around the current point, to be stroked `radius` wide. */
+function outlinePath(outline: Mark['outline'], radius: number): string {
+  const r = Number((0.7 * radius).toFixed(1));
+  if (outline === 'triangle') return `m0 -${r}l${r} ${2 * r}h-${2 * r}z`;
+  return outline === 'diamond' ? `m0 -${r}l${r} ${r}-${r} ${r}-${r}-${r}z` : 'h0';
+}
+
+function markPath({ colour, outline }: Mark, radius: number, places: readonly string[]): Html {
+  const tail = outlinePath(outline, radius);
+  const width = ((tail === 'h0' ? 2 : 0.8) * radius).toFixed(1);
+  return html`<path class="${outline}" style="color:var(${colour})" stroke-width="${width}" d="${places.map((place) => `M${place}${tail}`).join('')}"/>`;
+}
+
+export function swatch(label: number): Html {
+  return html`<svg class="swatch" viewBox="0 0 14 14" aria-hidden="true">${markPath(markOf(label), 5.5, ['7 7'])}</svg>`;
+}
+
+/** Keeps one random row of those that would hide each other, so that size is bounded and no cluster covers another. */
+function drawPoints(pixels: Float64Array, labels: Int32Array): { marks: Html[]; outside: number } {
+  const radius = Math.min(4, Math.max(1, 0.11 * Math.sqrt((WIDTH * HEIGHT) / labels.length)));
+  const cell = Math.max(1.5, radius / 2);
+  const taken = new Set<number>();
+  const groups = new Map<string, { label: number; places: string[] }>();
+  let outside = 0;
+  for (const row of shuffle(identity(labels.length), createRandom(0))) {
+    const [x, y] = [pixels[2 * row], pixels[2 * row + 1]];
+    if (!(x >= 0 && x <= WIDTH && y >= 0 && y <= HEIGHT)) {
+      outside++;
+      continue;
+    }
+    const spot = Math.floor(y / cell) * WIDTH + Math.floor(x / cell);
+    if (taken.has(spot)) continue;
+    taken.add(spot);
+    const { colour, outline } = markOf(labels[row]);
+    const group = groups.get(colour + outline) ?? { label: labels[row], places: [] };
+    groups.set(colour + outline, group);
+    group.places.push(`${Number(x.toFixed(1))} ${Number(y.toFixed(1))}`);
+  }
+  const noiseFirst = [...groups.values()].sort((a, b) => a.label - b.label);
+  return { marks: noiseFirst.map(({ label, places }) => markPath(markOf(label), radius, places)), outside };
+}
+
+/** Round values between the ends of an axis, each with its place from 0 to 1. */
+function ticks(low: number, high: number): { share: number; text: string }[] {
+  const rough = (high - low) / 7;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  return Array.from({ length: 8 }, (_, at) => (Math.ceil(low / step) + at) * step)
+    .map((value) => ({ share: (value - low) / (high - low), text: figure(value, step) }))
+    .filter(({ share }) => share > 0.02 && share < 0.98);
+}
+
+function drawAxes([across, up]: Axis[], view: View): Html {
+  const [x, y] = view;
+  const reach = Math.max(x.half, y.half) || 1;
+  const [probe] = framing(view, WIDTH, HEIGHT)(Float64Array.of(x.middle + reach, y.middle));
+  const perPixel = reach / (probe - WIDTH / 2);
+  const marks = ({ scale }: Axis, middle: number, length: number) => {
+    const end = (side: number): number => middle + (side * perPixel * length) / 2;
+    return scale ? ticks(scale.offset + scale.unit * end(-1), scale.offset + scale.unit * end(1)) : [];
+  };
+  const columns = marks(across, x.middle, WIDTH).map(({ share, text }) => {
+    const at = Math.round(share * WIDTH);
+    return html`<path class="grid" d="M${at} 0v${HEIGHT}"/><text x="${at}" y="${HEIGHT + 17}">${text}</text>`;
+  });
+  const rows = marks(up, y.middle, HEIGHT).map(({ share, text }) => {
+    const at = Math.round((1 - share) * HEIGHT);
+    return html`<path class="grid" d="M0 ${at}h${WIDTH}"/><text class="end" x="-6" y="${at + 4}">${text}</text>`;
+  });
+  return html`${columns}${rows}<rect class="grid" width="${WIDTH}" height="${HEIGHT}"/>
+<text x="${WIDTH / 2}" y="${HEIGHT + (across.scale ? 40 : 22)}">${across.name}</text>
+<text transform="translate(${up.scale ? 14 - LEFT : -14} ${HEIGHT / 2}) rotate(-90)">${up.name}</text>`;
+}
+
+function drawView({ positions, labels, clusters, axes }: Scene, view: View): { svg: Html; outside: number } {
+  const pixels = framing(view, WIDTH, HEIGHT)(positions);
+  if (axes[1].name === '') {
+    const random = createRandom(1);
+    for (let at = 1; at < pixels.length; at += 2) pixels[at] += 0.6 * HEIGHT * (random() - 0.5);
+  }
+  const { marks, outside } = drawPoints(pixels, labels);
+  const numbers = clusters.slice(0, MOST_NUMBERED).map(({ label, central }) => {
+    const [x, y] = [pixels[2 * central[0]], pixels[2 * central[0] + 1]];
+    const inside = x >= 0 && x <= WIDTH && y >= 0 && y <= HEIGHT;
+    return inside && html`<text class="number" x="${Math.round(x)}" y="${Math.round(y) - 6}">${label}</text>`;
+  });
+  const svg = html`<svg class="plot" viewBox="${-LEFT} -2 ${WIDTH + LEFT + 2} ${HEIGHT + BELOW + 2}" role="img" aria-label="The rows, coloured by cluster">${drawAxes(axes, view)}${marks}${numbers}</svg>`;
+  return { svg, outside };
+}
+
+/** `clusters` come largest first. */
+export function plot(input: Input, labels: Int32Array, clusters: readonly Cluster[], metric?: Metric): Html {
+  const { points, columns, scaling } = input;
+  const projected = columns.length > 2;
+  // These metrics see only a row's direction, so its length must not lead the components.
+  const angular = projected && (metric === 'cosine' || metric === 'correlation');
+  const data = angular ? readSpace(points, metric).vectors.values : points.data;
+  const projection = chooseProjection(data, columns);
+  const axes = projection.axes.map((name): Axis => {
+    const column = projected ? -1 : columns.indexOf(name);
+    return { name, scale: column < 0 ? undefined : (scaling?.[column] ?? { offset: 0, unit: 1 }) };
+  });
+  const scene = { positions: projection.apply(data), labels, clusters, axes };
+  const { whole, bulk } = viewsOf(scene.positions);
+  const { svg, outside } = drawView(scene, bulk ?? whole);
+  const caption = [
+    projected &&
+      `The ${columns.length} columns, seen along their first two principal components. Clusters that overlap here may lie apart in other directions. `,
+    columns.length === 1 && 'The rows are spread upwards at random, to be seen apart. ',
+    "A cluster's number stands above its most central row.",
+  ];
+  const all =
+    outside > 0 &&
+    html`<details><summary>With the ${counted(outside, 'far row')} outside this view</summary>${drawView(scene, whole).svg}</details>`;
+  return html`<figure>${svg}<figcaption>${caption}</figcaption>${all}</figure>`;
+}

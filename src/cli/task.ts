@@ -1,0 +1,65 @@
+import { interrupted } from './interruption.ts';
+import { say } from './messages.ts';
+import { showProgress } from './progress.ts';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The work on one file: its time limit, its messages and its share of the progress bar. */
+export class Task {
+  readonly file: string;
+  /** Aborts on a timeout or an interruption. */
+  readonly signal: AbortSignal;
+  private readonly label: string;
+  private readonly seconds: number;
+  private readonly late = new AbortController();
+  private deadline: number;
+  private timer?: NodeJS.Timeout;
+
+  constructor(file: string, label: string, seconds = Infinity) {
+    this.file = file;
+    this.label = label;
+    this.seconds = seconds;
+    this.signal = AbortSignal.any([interrupted, this.late.signal]);
+    this.deadline = performance.now() + 1000 * seconds;
+    this.progress(0, 'reading');
+    this.watch();
+  }
+
+  say(message: string): void {
+    say(`${this.file}: ${message}`);
+  }
+
+  progress(fraction: number, stage: string): void {
+    if (!this.signal.aborted) showProgress({ fraction, text: `${this.label}: ${stage}` });
+  }
+
+  /** Throws if the work is to stop. It reads the clock, since a busy thread fires no timer. */
+  check(): void {
+    this.watch();
+    this.signal.throwIfAborted();
+  }
+
+  /** Waits for what is not this file's own work, with the clock stopped. */
+  async untimed<T>(wait: () => Promise<T>): Promise<T> {
+    clearTimeout(this.timer);
+    const left = this.deadline - performance.now();
+    try {
+      return await wait();
+    } finally {
+      this.deadline = performance.now() + left;
+      this.watch();
+    }
+  }
+
+  end(): void {
+    clearTimeout(this.timer);
+    showProgress(undefined);
+  }
+
+  private watch(): void {
+    clearTimeout(this.timer);
+    const left = this.deadline - performance.now();
+    if (left <= 0) this.late.abort(new DOMException(`timed out after ${this.seconds} s`, 'TimeoutError'));
+    else this.timer = setTimeout(() => this.watch(), Math.min(left, LONGEST_TIMER_MS)).unref();
+  }
+}
