@@ -1,4 +1,143 @@
+/** The Race view: its controls, and the results as they come in. */
+import { byId, element } from '../ui/dom.ts';
+import { count } from '../ui/format.ts';
+import { plotRace } from './chart.ts';
+import { download, toCsv, toJson } from './export.ts';
+import { findGpu, type Gpu, nameOf, type Race, type Rules, runRace, sizesOf } from './race.ts';
+import { reasonsOf, tableOf, verdictOf } from './table.ts';
+import { DATA, type DataName, LANES, SIZES, TASKS, type TaskName } from './tasks.ts';
+import markup from './view.html?raw';
+import './style.css';
+
+const LIMITS = [0.25, 1, 3, 10, 30];
+const DEFAULT_LIMIT = 3;
+const DEFAULT_LARGEST = 32_000;
+
+const part = (name: string): HTMLElement => byId(`race-${name}`, HTMLElement);
+
+function select(
+  name: string,
+  choices: [value: string | number, text: string][],
+  first?: number,
+): HTMLSelectElement {
+  const list = byId(`race-${name}`, HTMLSelectElement);
+  list.append(...choices.map(([value, text]) => new Option(text, String(value), false, value === first)));
+  return list;
+}
+
+function describeGpu(gpu: Gpu): (Node | string)[] {
+  if (!gpu.adapter) return ['Unavailable, so the others race without it', element('small', {}, gpu.reason)];
+  const { name, software } = gpu.adapter;
+  if (!software) return [name];
+  return [
+    `Software adapter: ${name}`,
+    element('small', {}, 'The CPU emulates it, so its times are not a GPU’s.'),
+  ];
+}
+
+function showChart(race: Race): void {
+  const chart = part('chart');
+  if (chart.clientWidth > 0) chart.replaceChildren(plotRace(race, chart.clientWidth));
+}
+
+function showRace(race: Race): void {
+  part('title').textContent = `${TASKS[race.rules.task].title} on ${DATA[race.rules.data]}`;
+  showChart(race);
+  part('figures').hidden = race.results.length === 0;
+  part('table').replaceChildren(...tableOf(race));
+  part('reasons').replaceChildren(...reasonsOf(race).map((reason) => element('li', {}, reason)));
+}
+
 export function mount(root: HTMLElement): { hide(): void } {
-  root.replaceChildren(Object.assign(document.createElement('h2'), { textContent: 'Race' }));
-  return { hide: () => undefined };
+  root.innerHTML = markup;
+  const task = select(
+    'task',
+    Object.entries(TASKS).map(([name, { title }]) => [name, title]),
+  );
+  const data = select('data', Object.entries(DATA));
+  const largest = select(
+    'largest',
+    SIZES.slice(1).map((size) => [size, count(size)]),
+    DEFAULT_LARGEST,
+  );
+  const limit = select(
+    'limit',
+    LIMITS.map((seconds) => [seconds, `${seconds} s`]),
+    DEFAULT_LIMIT,
+  );
+  const fields = byId('race-rules', HTMLFieldSetElement);
+  const progress = byId('race-progress', HTMLProgressElement);
+  const [start, status] = [part('start'), part('status')];
+  const finding = findGpu();
+  let race: Race | undefined;
+  let running: AbortController | undefined;
+
+  const readRules = (): Rules => ({
+    task: task.value as TaskName,
+    data: data.value as DataName,
+    largest: Number(largest.value),
+    limitSeconds: Number(limit.value),
+  });
+
+  /** Results stay until the next race. Before the first, the empty axes follow the rules. */
+  async function showRules(): Promise<void> {
+    const { about, peer } = TASKS[readRules().task];
+    part('about').textContent = about;
+    part('peer').textContent = `${peer}, from npm`;
+    const gpu = await finding;
+    if (race?.results.length || running) return;
+    race = { rules: readRules(), gpu, results: [] };
+    showRace(race);
+  }
+
+  function setRunning(controller: AbortController | undefined): void {
+    running = controller;
+    fields.disabled = Boolean(running);
+    progress.hidden = !running;
+    start.textContent = running ? 'Stop the race' : 'Start the race';
+  }
+
+  async function run(): Promise<void> {
+    const controller = new AbortController();
+    setRunning(controller);
+    status.textContent = 'Starting…';
+    progress.value = 0;
+    const current: Race = { rules: readRules(), gpu: await finding, results: [] };
+    const sizes = sizesOf(current.rules);
+    race = current;
+    let ending = 'Finished.';
+    try {
+      await runRace(current, controller.signal, (lane, size) => {
+        status.textContent = `Timing ${nameOf(lane, current)} on ${count(size, 'point')}…`;
+        progress.value = (sizes.indexOf(size) + LANES.indexOf(lane) / LANES.length) / sizes.length;
+        showRace(current);
+      });
+    } catch (error) {
+      ending = controller.signal.aborted ? 'Stopped early.' : `The race failed: ${(error as Error).message}.`;
+    }
+    setRunning(undefined);
+    status.textContent = `${ending} ${verdictOf(current)}`;
+    showRace(current);
+  }
+
+  start.addEventListener('click', () => (running ? running.abort() : run()));
+  fields.addEventListener('change', showRules);
+  for (const [extension, type, write] of [
+    ['csv', 'text/csv', toCsv],
+    ['json', 'application/json', toJson],
+  ] as const) {
+    part(extension).addEventListener('click', () => {
+      if (race) download(`forel-race-${race.rules.task}.${extension}`, new Blob([write(race)], { type }));
+    });
+  }
+  // A new chart changes the height of its own box, which must not draw another.
+  let width = 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width !== width) requestAnimationFrame(() => race && showChart(race));
+    width = contentRect.width;
+  }).observe(part('chart'));
+  void finding.then((gpu) => part('adapter').replaceChildren(...describeGpu(gpu)));
+  void showRules();
+  // Work in another view would spoil the times.
+  return { hide: () => running?.abort() };
 }

@@ -1,0 +1,53 @@
+import Papa from 'papaparse';
+import { element } from '../ui/dom.ts';
+import { nameOf, type Race } from './race.ts';
+import { DATA, TASKS } from './tasks.ts';
+
+/** A flat record for each run. What was not measured is `null`. */
+function recordsOf(race: Race): Record<string, string | number | boolean | null>[] {
+  return race.results.map((result) => {
+    const timed = result.status === 'finished' ? result : undefined;
+    const agreement = timed?.agreement;
+    return {
+      contestant: nameOf(result.lane, race),
+      points: result.size,
+      status: result.status,
+      milliseconds: timed ? Number(timed.milliseconds.toPrecision(4)) : null,
+      runs: timed?.runs ?? null,
+      comparedWith: agreement ? nameOf(agreement.with, race) : null,
+      labelsEqual: agreement?.equal ?? null,
+      adjustedRand: agreement?.adjustedRand ?? null,
+      reason: 'reason' in result ? result.reason : null,
+    };
+  });
+}
+
+function conditionsOf({ rules, gpu }: Race): Record<string, string | number | boolean | null> {
+  return {
+    task: TASKS[rules.task].title,
+    data: DATA[rules.data],
+    limitSeconds: rules.limitSeconds,
+    adapter: gpu.adapter?.name ?? null,
+    softwareAdapter: gpu.adapter?.software ?? null,
+    cores: navigator.hardwareConcurrency,
+    browser: navigator.userAgent,
+  };
+}
+
+export function toJson(race: Race): string {
+  return `${JSON.stringify({ ...conditionsOf(race), results: recordsOf(race) }, null, 2)}\n`;
+}
+
+/** Every row carries the conditions, so that files from several machines can be joined. */
+export function toCsv(race: Race): string {
+  const conditions = conditionsOf(race);
+  const rows = recordsOf(race).map((record) => ({ ...record, ...conditions }));
+  return `${Papa.unparse(rows, { newline: '\n' })}\n`;
+}
+
+export function download(name: string, contents: Blob): void {
+  const href = URL.createObjectURL(contents);
+  element('a', { href, download: name }).click();
+  // Some browsers read the address only after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,53 @@
+/** The race's results in words and figures. */
+import { element } from '../ui/dom.ts';
+import { count, duration } from '../ui/format.ts';
+import { nameOf, type Race, type Result } from './race.ts';
+import { LANES } from './tasks.ts';
+
+const note = (text: string): HTMLElement => element('small', {}, text);
+
+function describe(result: Result, race: Race): (Node | string)[] {
+  if (result.status === 'stopped') return ['stopped', note(`over ${race.rules.limitSeconds}\u00a0s`)];
+  if (result.status !== 'finished') return [result.status];
+  const { milliseconds, agreement } = result;
+  const time = milliseconds < 1 ? `${milliseconds.toPrecision(2)}\u00a0ms` : duration(milliseconds);
+  if (!agreement) return [time];
+  if (agreement.equal) return [time, note('✓\u00a0equal')];
+  // Rounded down, so that labels that differ never show an index of 1.
+  const index = (Math.floor(1e4 * agreement.adjustedRand) / 1e4).toFixed(4);
+  return [time, element('small', { className: 'race-differ' }, `differ, ARI\u00a0${index}`)];
+}
+
+export function tableOf(race: Race): HTMLElement[] {
+  const heads = ['Points', ...LANES.map((lane) => nameOf(lane, race))];
+  const rows = [...new Set(race.results.map(({ size }) => size))].map((size) => {
+    const cells = LANES.map((lane) => {
+      const result = race.results.find((each) => each.lane === lane && each.size === size);
+      return element('td', {}, ...(result ? describe(result, race) : []));
+    });
+    return element('tr', {}, element('th', { scope: 'row' }, count(size)), ...cells);
+  });
+  return [
+    element('thead', {}, element('tr', {}, ...heads.map((head) => element('th', { scope: 'col' }, head)))),
+    element('tbody', {}, ...rows),
+  ];
+}
+
+/** Why a contestant left the race, where that was not the time limit. */
+export function reasonsOf(race: Race): string[] {
+  return race.results.flatMap((result) =>
+    'reason' in result && result.status !== 'unavailable'
+      ? `${nameOf(result.lane, race)}, ${result.status} at ${count(result.size, 'point')}: ${result.reason}`
+      : [],
+  );
+}
+
+export function verdictOf({ results }: Race): string {
+  const checks = results.flatMap((result) => ('agreement' in result && result.agreement) || []);
+  const differing = checks.filter(({ equal }) => !equal).length;
+  if (checks.length === 0) return 'No labels were compared.';
+  const all = count(checks.length, 'comparison');
+  return differing === 0
+    ? `The labels were equal in ${checks.length > 1 ? 'all ' : ''}${all}.`
+    : `The labels differed in ${differing} of ${all}.`;
+}
