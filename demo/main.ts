@@ -1,7 +1,8 @@
+import { mount } from './explore/view.ts';
 import { startTabs } from './tabs.ts';
 
 startTabs({
-  explore: () => import('./explore/view.ts'),
+  explore: async () => ({ mount }),
   watch: () => import('./watch/view.ts'),
   race: () => import('./race/view.ts'),
 });

@@ -80,3 +80,13 @@ export function generate(shape: Shape, rows: number): Float64Array {
   }
   return data;
 }
+
+/** The shape as a CSV file. */
+export function shapeText(shape: Shape, rows: number): string {
+  const data = generate(shape, rows);
+  const lines = Array.from(
+    { length: rows },
+    (_, row) => `${data[2 * row].toFixed(6)},${data[2 * row + 1].toFixed(6)}\n`,
+  );
+  return `x,y\n${lines.join('')}`;
+}

@@ -1,72 +1,117 @@
+/** The Explore view: every change of a control starts a run, and the last good result stays until the next. */
+import { OFFERED } from '../data/offered.ts';
 import { SHAPES, type Shape } from '../data/shapes.ts';
+import { ZOOM_STEP } from '../plot/gestures.ts';
 import { createPlot } from '../plot/plot.ts';
 import { byId } from '../ui/dom.ts';
 import { createMethodForm } from '../ui/method-form.ts';
 import { createSourceForm } from '../ui/source-form.ts';
 import { showSummary } from '../ui/summary.ts';
-import { startWorker } from '../worker/client.ts';
-import type { Source } from '../worker/protocol.ts';
+import { createRunner } from '../worker/client.ts';
+import type { Job, Source } from '../worker/protocol.ts';
+import { showDendrogram } from './dendrogram.ts';
+import { createExports, type Run } from './exports.ts';
+import { showProfiles } from './profiles.ts';
+import { createReadingForm } from './reading-form.ts';
+import { showSizes } from './sizes.ts';
+import { showCancelled, showEnd, showProblem, showProgress } from './status.ts';
+import { hideRow, showRow } from './tip.ts';
 
-const page = byId('panel-explore', HTMLElement);
-const progress = byId('progress', HTMLProgressElement);
-const error = byId('error', HTMLElement);
-const backend = byId('backend', HTMLSelectElement);
-
-const showScene = createPlot(byId('plot', HTMLCanvasElement), byId('show-far', HTMLInputElement));
-const methodForm = createMethodForm(run);
-const sourceForm = createSourceForm(runNewSource);
-
-/** The source of the result on the page, which the controls go back to after a bad file. */
-let shown: Source | undefined;
+let shown: Run | undefined;
+/** A file that gave no table. Saying what its first line holds tries it again. */
+let refused: Source | undefined;
 let lastShape: Shape | undefined;
 
-const submit = startWorker({
-  progress(fraction) {
-    progress.value = fraction;
-  },
-  outcome(outcome) {
-    shown = sourceForm.read();
-    finish('');
+const backend = byId('backend', HTMLSelectElement);
+const plot = createPlot(byId('plot', HTMLCanvasElement), byId('show-far', HTMLInputElement), (pointed) => {
+  if (pointed && shown) void showRow(shown.job, shown.outcome.result.labels, pointed);
+  else hideRow();
+});
+const offerExports = createExports(plot, showProblem);
+const methodForm = createMethodForm(run);
+const sourceForm = createSourceForm(runNewSource, showProblem);
+const readingForm = createReadingForm((ofHeader) => {
+  if (ofHeader && refused) sourceForm.restore(refused);
+  methodForm.clearLengths();
+  run();
+});
+
+const runner = createRunner({
+  progress: showProgress,
+  outcome(outcome, job) {
+    shown = { job, outcome };
+    refused = undefined;
+    showEnd();
     methodForm.suggest(outcome.suggested);
+    readingForm.offer(outcome.columns);
     showSummary(outcome);
-    showScene(outcome.scene);
+    showSizes(outcome, plot.focus);
+    showProfiles(outcome);
+    showDendrogram(outcome);
+    offerExports(shown);
+    plot.show(outcome.scene);
   },
-  failure({ message, unreadable }) {
-    if (unreadable && shown) sourceForm.restore(shown);
-    finish(shown ? `${message}\nThe previous result is still shown.` : message);
+  failure({ message, columns }) {
+    if (columns) readingForm.offer(columns);
+    else if (shown) goBack(shown);
+    showEnd(shown ? `${message}\nThe previous result is still shown.` : message);
   },
 });
 
-function finish(problem: string): void {
-  page.ariaBusy = 'false';
-  error.textContent = problem;
-  error.hidden = problem === '';
+/** Makes the controls say again what the result on the page was made from. */
+function goBack({ job, outcome }: Run): void {
+  refused = sourceForm.read();
+  sourceForm.restore(job.source);
+  readingForm.write(job.reading);
+  readingForm.offer(outcome.columns);
+  if (job.method === methodForm.read().method)
+    methodForm.suggest({ ...job.options, ...job.cut, ...outcome.suggested });
 }
 
 function run(): void {
-  page.ariaBusy = 'true';
-  progress.removeAttribute('value');
-  submit({
-    ...methodForm.read(),
-    source: sourceForm.read(),
-    backend: backend.value === 'cpu' ? 'cpu' : 'webgpu',
-  });
+  const settings = methodForm.read();
+  const reading = readingForm.read();
+  const weighs = OFFERED.some(({ name, weights }) => name === settings.method && weights);
+  byId('weights', HTMLSelectElement).disabled = !weighs;
+  if (!weighs) reading.weights = undefined;
+  showProgress();
+  runner.run({ ...settings, source: sourceForm.read(), reading, backend: backend.value as Job['backend'] });
 }
 
-/** A new shape starts from its own number of groups, and any new source from lengths that suit it. */
+/** A new shape starts from its own number of groups, and any new source from columns and lengths that suit it. */
 function runNewSource(): void {
   const source = sourceForm.read();
   const shape = 'shape' in source ? SHAPES[source.shape] : undefined;
   if (shape && shape !== lastShape) methodForm.setK(shape.groups);
   lastShape = shape;
+  refused = undefined;
   methodForm.clearLengths();
+  readingForm.write({});
+  // A file may be dropped on any view.
+  if (!shape) location.hash = 'explore';
   run();
 }
 
+function onClick(id: string, action: () => void): void {
+  byId(id, HTMLButtonElement).addEventListener('click', action);
+}
+
 backend.addEventListener('change', run);
+onClick('cancel', () => {
+  runner.cancel();
+  showCancelled();
+  byId('again', HTMLButtonElement).focus();
+});
+onClick('again', () => {
+  run();
+  byId('plot', HTMLCanvasElement).focus();
+});
+onClick('zoom-in', () => plot.zoomBy(ZOOM_STEP));
+onClick('zoom-out', () => plot.zoomBy(1 / ZOOM_STEP));
+onClick('zoom-reset', plot.reset);
 
 export function mount(): { hide(): void } {
-  runNewSource();
+  if ('shape' in sourceForm.read()) runNewSource();
   // A run goes on while another view is shown.
-  return { hide() {} };
+  return { hide: hideRow };
 }

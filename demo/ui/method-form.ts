@@ -10,7 +10,7 @@ export interface MethodForm {
   /** Sets k, unless it is left to the data. */
   setK(k: number): void;
   /** Writes these values into those of their boxes that are still empty, and shows a k that was chosen. */
-  suggest(values: Record<string, number>): void;
+  suggest(values: Record<string, unknown>): void;
   /** A length suits one set of points under one metric, and no other. */
   clearLengths(): void;
 }

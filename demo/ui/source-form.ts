@@ -13,7 +13,7 @@ export interface SourceForm {
 const ROW_COUNTS = [150, 600, 5000, 20_000, 100_000];
 const FIRST_ROW_COUNT = 600;
 
-export function createSourceForm(onChange: () => void): SourceForm {
+export function createSourceForm(onChange: () => void, onProblem: (message: string) => void): SourceForm {
   const shapes = byId('shape', HTMLSelectElement);
   const rows = byId('rows', HTMLSelectElement);
   const ownFile = Object.assign(new Option('Your file', ''), { hidden: true, disabled: true });
@@ -25,6 +25,7 @@ export function createSourceForm(onChange: () => void): SourceForm {
 
   function show(next: Source): void {
     source = next;
+    if ('file' in source) ownFile.text = source.file.name;
     shapes.value = 'shape' in source ? source.shape : ownFile.value;
     rows.disabled = 'file' in source;
     if ('shape' in source) rows.value = String(source.rows);
@@ -36,8 +37,13 @@ export function createSourceForm(onChange: () => void): SourceForm {
       onChange();
     });
   }
-  onFile(byId('file', HTMLInputElement), (file) => {
-    show({ id: ++lastId, file });
+  onFile(byId('file', HTMLInputElement), async (file) => {
+    const id = ++lastId;
+    // A copy, so that the result can still be saved after the file has changed on disk.
+    const bytes = await file.arrayBuffer().catch(() => undefined);
+    if (id !== lastId) return;
+    if (!bytes) return onProblem(`${file.name}: it is a folder, or a file that cannot be read`);
+    show({ id, file: new File([bytes], file.name) });
     onChange();
   });
   show(source);

@@ -2,30 +2,48 @@ import type { Failure, Job, Outcome, Reply, Request } from './protocol.ts';
 
 export interface Listeners {
   progress(fraction: number): void;
-  outcome(outcome: Outcome): void;
+  outcome(outcome: Outcome, job: Job): void;
   failure(failure: Failure): void;
 }
 
-/** Starts the worker and returns a function that gives it a job. Only the latest job is heard from. */
-export function startWorker(on: Listeners): (job: Job) => void {
-  const worker = new Worker(new URL('./main.ts', import.meta.url), { type: 'module' });
-  let latest = 0;
-  let crash: Failure | undefined;
-  worker.addEventListener('message', ({ data: reply }: MessageEvent<Reply>) => {
-    if (reply.id !== latest) return;
-    if ('progress' in reply) on.progress(reply.progress);
-    else if ('outcome' in reply) on.outcome(reply.outcome);
-    else on.failure(reply.failure);
-  });
-  worker.addEventListener('error', ({ message }) => {
-    crash = {
-      message: `The worker stopped (${message ?? 'it did not load'}); reload the page`,
-      unreadable: false,
-    };
-    on.failure(crash);
-  });
-  return (job) => {
-    if (crash) on.failure(crash);
-    else worker.postMessage({ id: ++latest, job } satisfies Request);
+export interface Runner {
+  /** Only the latest job is heard from. */
+  run(job: Job): void;
+  /** Ends the worker, which also stops work that never looks at a signal, such as reading a file. */
+  cancel(): void;
+}
+
+export function createRunner(on: Listeners): Runner {
+  let worker: Worker | undefined;
+  let latest: Request | undefined;
+  let lastId = 0;
+
+  function cancel(): void {
+    worker?.terminate();
+    worker = latest = undefined;
+  }
+
+  function start(): Worker {
+    const started = new Worker(new URL('./main.ts', import.meta.url), { type: 'module', name: 'clustering' });
+    started.addEventListener('message', ({ data: reply }: MessageEvent<Reply>) => {
+      if (reply.id !== latest?.id) return;
+      if ('progress' in reply) on.progress(reply.progress);
+      else if ('outcome' in reply) on.outcome(reply.outcome, latest.job);
+      else on.failure(reply.failure);
+    });
+    started.addEventListener('error', ({ message }) => {
+      cancel();
+      on.failure({ message: `The worker stopped: ${message ?? 'it did not load'}` });
+    });
+    return started;
+  }
+
+  return {
+    run(job) {
+      worker ??= start();
+      latest = { id: ++lastId, job };
+      worker.postMessage(latest);
+    },
+    cancel,
   };
 }

@@ -1,16 +1,19 @@
-import { type BackendName, type Context, createContext, ForelError } from 'forel';
+import { type Context, createContext, ForelError } from 'forel';
+import type { Job } from './protocol.ts';
 
 export interface OpenContext {
   context: Context;
-  /** Why this is a CPU context although WebGPU was asked for. */
+  /** Why the context has no GPU, unless none was asked for. */
   fallback?: string;
 }
 
-const opened = new Map<BackendName, Promise<OpenContext>>();
+const opened = new Map<Job['backend'], Promise<OpenContext>>();
 
-async function open(backend: BackendName): Promise<OpenContext> {
+async function open(backend: Job['backend']): Promise<OpenContext> {
   try {
-    return { context: await createContext({ backend }) };
+    const context = await createContext({ backend });
+    // Only a demand for WebGPU gives the reason.
+    return backend === 'auto' && !context.adapter ? await contextFor('webgpu') : { context };
   } catch (error) {
     if (backend === 'cpu' || !(error instanceof ForelError && error.code === 'unavailable')) throw error;
     return { ...(await contextFor('cpu')), fallback: error.message };
@@ -18,7 +21,7 @@ async function open(backend: BackendName): Promise<OpenContext> {
 }
 
 /** One context a backend, so that shaders compile once. */
-export function contextFor(backend: BackendName): Promise<OpenContext> {
+export function contextFor(backend: Job['backend']): Promise<OpenContext> {
   const opening = opened.get(backend) ?? open(backend);
   opened.set(backend, opening);
   return opening;

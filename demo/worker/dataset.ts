@@ -1,42 +1,46 @@
+import { viewsOf } from '../../src/describe/framing.ts';
 import { chooseProjection, type Projection } from '../../src/describe/projection.ts';
-import { type FeatureOptions, type Features, selectFeatures } from '../../src/table/features.ts';
-import { readTable } from '../../src/table/read.ts';
-import { generate, SHAPES } from '../data/shapes.ts';
-import { withoutFlags } from '../data/wording.ts';
-import type { Job, Source } from './protocol.ts';
+import { type Features, selectFeatures } from '../../src/table/features.ts';
+import type { Table } from '../../src/table/read.ts';
+import type { Axis, Layout } from '../plot/scene.ts';
+import type { Job } from './protocol.ts';
+import { numericColumns, tableFor } from './table.ts';
 
-type Contents = Pick<Features, 'points' | 'columns' | 'notes'>;
-
-export interface Dataset extends Contents {
-  title: string;
+export interface Dataset extends Features {
+  table: Table;
+  offered: string[];
   projection: Projection;
-  positions: Float64Array;
+  layout: Layout;
 }
 
-async function contentsOf(source: Source, options: FeatureOptions): Promise<Contents> {
-  if ('shape' in source) {
-    const data = generate(SHAPES[source.shape], source.rows);
-    return { points: { data, dimensions: 2 }, columns: ['x', 'y'], notes: [] };
-  }
-  const table = readTable(new Uint8Array(await source.file.arrayBuffer()));
-  const { points, columns, notes } = selectFeatures(table, options);
-  return { points, columns, notes: notes.map(withoutFlags) };
-}
-
-export function titleOf(source: Source): string {
-  return 'shape' in source ? SHAPES[source.shape].title : source.file.name;
+/** A column's axis is marked in the file's units, whatever scaling its points went through. */
+function axesOf({ columns, scaling }: Features, { axes }: Projection): Layout['axes'] {
+  const axis = (title: string): Axis => ({
+    title,
+    ...((columns.length <= 2 && scaling?.[columns.indexOf(title)]) || { offset: 0, unit: 1 }),
+  });
+  return [axis(axes[0]), axis(axes[1])];
 }
 
 let latest: { key: string; dataset: Dataset } | undefined;
 
 /** The job's points. They are the same object for as long as the source and its reading stay the same. */
-export async function datasetFor({ source, metric, lengthGiven }: Job): Promise<Dataset> {
-  const key = JSON.stringify([source.id, metric, lengthGiven]);
-  if (latest?.key !== key) {
-    const contents = await contentsOf(source, { metric, lengthGiven });
-    const projection = chooseProjection(contents.points.data, contents.columns);
-    const positions = projection.apply(contents.points.data);
-    latest = { key, dataset: { ...contents, title: titleOf(source), projection, positions } };
-  }
+export async function datasetFor(job: Job): Promise<Dataset> {
+  const { source, reading, metric, lengthGiven } = job;
+  const table = await tableFor(job);
+  const key = JSON.stringify([source.id, reading, metric, lengthGiven]);
+  if (latest?.key === key) return latest.dataset;
+  if (reading.columns?.length === 0) throw new Error('tick at least one column');
+  const features = selectFeatures(table, { ...reading, metric, lengthGiven });
+  const { points, columns, scaling } = features;
+  const projection = chooseProjection(points.data, columns);
+  const positions = projection.apply(points.data);
+  const layout: Layout = {
+    key: JSON.stringify([source.id, columns, scaling, positions.length]),
+    positions,
+    axes: axesOf(features, projection),
+    ...viewsOf(positions),
+  };
+  latest = { key, dataset: { ...features, table, offered: numericColumns(table), projection, layout } };
   return latest.dataset;
 }

@@ -1,7 +1,10 @@
+/** The worker that clusters. */
+import { titleOf } from '../data/names.ts';
 import { withoutFlags } from '../data/wording.ts';
 import { cluster } from './cluster.ts';
-import { type Dataset, datasetFor, titleOf } from './dataset.ts';
+import { type Dataset, datasetFor } from './dataset.ts';
 import type { Reply, Request } from './protocol.ts';
+import { columnsToMend } from './table.ts';
 
 let current = { id: 0, controller: new AbortController() };
 
@@ -17,6 +20,14 @@ function reportProgress(progress: number): void {
   send({ id: current.id, progress });
 }
 
+/** The library counts points, and the user knows the file's lines. */
+function byLine(message: string, { table, rows }: Dataset): string {
+  const line = (point: string): string => `line ${table.lines[rows[Number(point)]]}`;
+  return message
+    .replace(/^the weight of row (\d+) is/, (_, point: string) => `${line(point)} has the weight`)
+    .replace(/^points row (\d+)/, (_, point: string) => line(point));
+}
+
 async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
   let dataset: Dataset | undefined;
   try {
@@ -26,11 +37,14 @@ async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
     });
     reading = Promise.allSettled([read]);
     dataset = await read;
+    send({ id, progress: 0 });
     send({ id, outcome: await cluster(job, dataset, signal, reportProgress) });
   } catch (error) {
     if (signal.aborted) return;
     const reason = error instanceof Error ? withoutFlags(error.message) : String(error);
-    send({ id, failure: { message: `${titleOf(job.source)}: ${reason}`, unreadable: !dataset } });
+    const message = `${titleOf(job.source)}: ${dataset ? byLine(reason, dataset) : reason}`;
+    const columns = dataset ? { offered: dataset.offered, used: dataset.columns } : await columnsToMend(job);
+    send({ id, failure: { message, columns } });
   }
 }
 

@@ -1,12 +1,21 @@
 /** The ways from a job to labels. */
-import type { BackendName, Centered, Clustering, Context, Points, SpanningTree } from 'forel';
+import type {
+  BackendName,
+  Centered,
+  Clustering,
+  Context,
+  Dendrogram,
+  Forel,
+  Origin,
+  Points,
+  SpanningTree,
+} from 'forel';
 import * as forel from 'forel';
 import { choiceOptions } from '../../src/catalog/methods.ts';
-import { countSizes } from '../../src/structures/labels.ts';
 import { dropKept, keep } from './kept.ts';
 import type { Job, Stage } from './protocol.ts';
 
-export type Result = Clustering & Partial<Centered> & { spheres?: Centered; cuts?: ArrayLike<number> };
+export type Result = Clustering & Partial<Centered & Origin> & { spheres?: Forel; cuts?: ArrayLike<number> };
 
 interface Call {
   context: Context;
@@ -20,6 +29,7 @@ interface Labelled {
   /** Where the distance work ran. */
   backend: BackendName;
   tree?: SpanningTree;
+  dendrogram?: Dendrogram;
   /** The k that was chosen, and its mean silhouette. */
   choice?: { k: number; silhouette: number };
 }
@@ -64,7 +74,7 @@ const byDendrogram: Way = async ({ options, cut, metric }, points, call) => {
   );
   call.signal.throwIfAborted();
   const [result, cutting] = await timed('cut', () => forel.cutDendrogram(dendrogram, cut ?? {}));
-  return { result, stages: [stage, cutting], backend: dendrogram.backend };
+  return { result, stages: [stage, cutting], backend: dendrogram.backend, dendrogram };
 };
 
 /** The classes of one threshold, without overlap, are a clustering. */
@@ -77,7 +87,8 @@ const byThreshold: Way = ({ options, metric }, points, call) =>
     classes.forEach((members, label) => {
       for (const row of members) labels[row] = label;
     });
-    return { labels, sizes: countSizes(labels, classes.length), backend };
+    const sizes = Int32Array.from(classes, ({ length }) => length);
+    return { method: 'thresholdClasses', metric, labels, sizes, backend };
   });
 
 const WAYS: Readonly<Record<string, Way>> = {
@@ -92,9 +103,10 @@ const byChoice: Way = async (job, points, call) => {
     forel.chooseK(points, { ...choiceOptions(method, options), ...call, metric }),
   );
   const choice = { k, silhouette: scores[tried.indexOf(k)] };
-  if (method !== 'treeCut') return { result, stages: [stage], backend: result.backend, choice };
-  // The plot needs the tree, which a choice does not return.
-  const cut = await byTree({ ...job, options: { ...options, k } }, points, call);
+  if (!(method in WAYS)) return { result, stages: [stage], backend: result.backend, choice };
+  // The page draws the tree or dendrogram, which a choice does not return.
+  const settled = job.cut ? { ...job, cut: { k } } : { ...job, options: { ...options, k } };
+  const cut = await WAYS[method](settled, points, call);
   return { ...cut, stages: [stage, ...cut.stages], choice };
 };
 

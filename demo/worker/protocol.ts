@@ -1,13 +1,26 @@
-import type { Adapter, BackendName } from 'forel';
+import type { Adapter, BackendName, Clustering, Predictor } from 'forel';
 import type { MetricName, Span } from '../../src/catalog/types.ts';
+import type { Trait } from '../../src/describe/profiles.ts';
+import type { SCALES } from '../../src/table/features.ts';
+import type { DecimalMark } from '../../src/table/numbers.ts';
 import type { Scene } from '../plot/scene.ts';
 
 /** Messages are copies, so `id` tells the worker when it already has the data. */
 export type Source = { id: number } & ({ shape: string; rows: number } | { file: File });
 
+/** How a table becomes points. Whatever is absent is decided as on the command line. */
+export interface Reading {
+  columns?: string[];
+  weights?: string;
+  scale?: (typeof SCALES)[number];
+  header?: boolean;
+  decimal?: DecimalMark;
+}
+
 /** All that a run depends on. A job makes the one before it stale. */
 export interface Job {
   source: Source;
+  reading: Reading;
   /** The name of a library function. */
   method: string;
   options: Record<string, unknown>;
@@ -19,7 +32,7 @@ export interface Job {
   metric?: MetricName;
   /** Whether the options hold a length in the data's own units. */
   lengthGiven: boolean;
-  backend: BackendName;
+  backend: BackendName | 'auto';
 }
 
 export interface Stage {
@@ -31,17 +44,43 @@ export interface Stage {
 
 export interface Engine {
   backend: BackendName;
+  /** The adapter that was at hand, whether or not it did the work. */
   adapter?: Adapter;
-  /** Why WebGPU was asked for and not used. */
+  /** Why there is no WebGPU. */
   fallback?: string;
+}
+
+/** The columns that hold numbers, and which of them are the features. */
+export interface Columns {
+  offered: string[];
+  used: string[];
+}
+
+/** The largest clusters, by the columns that tell them apart best. */
+export interface Profile {
+  columns: string[];
+  overall: { mean: number; deviation: number }[];
+  clusters: { label: number; traits: Trait[] }[];
+}
+
+/** The top of a dendrogram. Heights are shares of the root's, and `x` is a share of the width. */
+export interface Branches {
+  /** Each runs up from a node to the height of its parent, then across. Above the cut it has no label. */
+  branches: { x: number; height: number; parentX: number; parentHeight: number; label?: number }[];
+  leaves: number;
+  top: number;
+  cut: number;
 }
 
 export interface Outcome {
   title: string;
-  dimensions: number;
+  columns: Columns;
+  scaled: boolean;
   notes: string[];
   scene: Scene;
-  sizes: Int32Array;
+  result: Clustering & Predictor;
+  profile: Profile;
+  dendrogram?: Branches;
   /** The result's single values, such as `objective`. */
   figures: Record<string, number | boolean>;
   /** The values chosen for the job's `openLengths`, and for a k of `'auto'`. */
@@ -52,8 +91,8 @@ export interface Outcome {
 
 export interface Failure {
   message: string;
-  /** Whether the source gave no points, so that no choice of options could help. */
-  unreadable: boolean;
+  /** Absent if the source gave no columns of numbers, so that no choice of options could help. */
+  columns?: Columns;
 }
 
 export interface Request {

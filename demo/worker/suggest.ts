@@ -1,6 +1,4 @@
 import { type CallOptions, distances } from 'forel';
-import { pick } from '../../src/structures/arrays.ts';
-import { createRandom } from '../../src/structures/random.ts';
 import { typicalLength } from '../data/lengths.ts';
 import type { Dataset } from './dataset.ts';
 import type { Job } from './protocol.ts';
@@ -8,6 +6,8 @@ import type { Job } from './protocol.ts';
 const PROBES = { least: 8, most: 200 };
 /** Larger data gets fewer probes, to keep to about this many distances. */
 const DISTANCES = 2e6;
+/** Steps of this share spread over the rows, and fall in with no period of theirs. */
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** A value that suits the data, for each length that the job leaves open. */
 export async function suggestLengths(
@@ -19,10 +19,11 @@ export async function suggestLengths(
   if (open.length === 0) return {};
   const { data, dimensions } = points;
   const size = data.length / dimensions;
-  const random = createRandom(0);
   const length = Math.max(PROBES.least, Math.min(PROBES.most, Math.floor(DISTANCES / size)));
-  const rows = Array.from({ length }, () => Math.floor(random() * size));
-  const probes = { data: pick(data, rows, dimensions), dimensions };
+  const probes = Array.from({ length }, (_, probe) => {
+    const row = Math.floor(((probe * GOLDEN) % 1) * size);
+    return data.subarray(row * dimensions, (row + 1) * dimensions);
+  });
   const measured = await distances(points, { ...call, metric, to: probes });
   return Object.fromEntries(open.map(([name, span]) => [name, typicalLength(span, measured.data, size)]));
 }

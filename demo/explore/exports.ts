@@ -1,0 +1,88 @@
+/** What the user takes away: files, a picture and code. */
+import { commandFor, POINTS_FILE, scriptFor } from '../data/code.ts';
+import { derivedName, fileNameOf } from '../data/names.ts';
+import { OFFERED } from '../data/offered.ts';
+import type { Plot } from '../plot/plot.ts';
+import { byId, element } from '../ui/dom.ts';
+import { count } from '../ui/format.ts';
+import type { Job, Outcome } from '../worker/protocol.ts';
+import { clerk } from './clerk.ts';
+import { listedSizes } from './sizes.ts';
+import { clusterName } from './swatch.ts';
+
+export interface Run {
+  job: Job;
+  outcome: Outcome;
+}
+
+/** A browser may start to read a download well after the click. */
+const URL_LIFE_MS = 60_000;
+
+async function save(name: string, contents: Promise<Blob>): Promise<void> {
+  // With no type, a browser may add an extension of its own.
+  const href = URL.createObjectURL(new Blob([await contents], { type: 'application/octet-stream' }));
+  element('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
+}
+
+/** Returns a function that makes the buttons serve a run. */
+export function createExports(plot: Plot, onProblem: (message: string) => void): (run: Run) => void {
+  const language = byId('language', HTMLSelectElement);
+  const code = byId('code', HTMLElement);
+  const input = byId('save-input', HTMLButtonElement);
+  const copied = byId('copied', HTMLElement);
+  let shown: Run | undefined;
+
+  function onClick(id: string, action: (run: Run) => Promise<void>): void {
+    byId(id, HTMLButtonElement).addEventListener('click', () => {
+      if (shown) action(shown).catch((error: Error) => onProblem(error.message));
+    });
+  }
+
+  function showCode(): void {
+    if (!shown) return;
+    const { job, outcome } = shown;
+    const script = language.value === 'script';
+    code.textContent = (script ? scriptFor : commandFor)(job, outcome);
+    copied.textContent = '';
+    input.hidden = !script && 'file' in job.source;
+    input.textContent = `Download ${script ? POINTS_FILE : fileNameOf(job.source)}`;
+  }
+
+  onClick('save-rows', ({ job, outcome }) =>
+    save(derivedName(job.source, 'clustered'), clerk().labelled(job, outcome.result.labels)),
+  );
+  onClick('save-model', ({ job, outcome }) =>
+    save(derivedName(job.source, 'model', '.json'), clerk().model(job, outcome.result)),
+  );
+  onClick('save-picture', ({ job, outcome }) => {
+    const method = OFFERED.find(({ name }) => name === job.method)?.title;
+    const title = `${outcome.title} · ${method} · ${count(outcome.result.sizes.length, 'cluster')}`;
+    const entries = listedSizes(outcome).map(({ label, size }) => ({
+      label,
+      text: `${clusterName(label)}: ${count(size)}`,
+    }));
+    return save(derivedName(job.source, 'clusters', '.png'), plot.picture({ title, entries }));
+  });
+  onClick('save-input', ({ job }) =>
+    language.value === 'script'
+      ? save(POINTS_FILE, clerk().points(job))
+      : save(fileNameOf(job.source), clerk().input(job)),
+  );
+  onClick('copy-code', async () => {
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      copied.textContent = 'Copied.';
+    } catch {
+      // A page served without TLS, or in a frame, may have no clipboard.
+      getSelection()?.selectAllChildren(code);
+      copied.textContent = 'The code is selected; copy it from the keyboard or the menu.';
+    }
+  });
+  language.addEventListener('change', showCode);
+
+  return (run) => {
+    shown = run;
+    showCode();
+  };
+}
