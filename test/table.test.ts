@@ -62,10 +62,6 @@ describe('reading', () => {
     expect(() => features(text)).toThrow(refusal(message));
   });
 
-  it('refuses bytes that are not UTF-8', () => {
-    expect(() => readTable(Buffer.from('név,x\na,1\n', 'latin1'))).toThrow(refusal('UTF-8'));
-  });
-
   it('lets options settle an ambiguous file', () => {
     expect(values('x;y\n1,234;5\n2,500;6\n', { decimal: ',' })).toEqual([1.234, 5, 2.5, 6]);
     expect(read('2019,2020\n1,2\n', { header: true }).rowCount).toBe(1);
@@ -84,6 +80,15 @@ describe('columns', () => {
     expect(features(survey).notes).toEqual([
       'Using "x", "y".',
       'Left out "n" (row number); "area", "userId" (identifier); "code", "day" (text); "wave" (constant); "spare" (empty).',
+    ]);
+  });
+
+  it('leaves out dates and codes that are written as numbers', () => {
+    const text =
+      'PLZ,shop_id,day,timestamp,year,x\n10115,7.0,20240131,1700000000.5,2023,1\n80331,9.0,20240201,1700000900,2024,5\n';
+    expect(features(text).notes).toEqual([
+      'Using "x".',
+      'Left out "PLZ", "shop_id" (identifier); "day", "timestamp", "year" (date).',
     ]);
   });
 

@@ -1,10 +1,17 @@
 import { invalid, show } from '../errors.ts';
 import { identity, pick } from '../structures/arrays.ts';
 import type { Metric } from '../types.ts';
-import { type Choice, coordinateColumns, findColumn, listNames, measuredColumns } from './columns.ts';
+import {
+  type Choice,
+  coordinateColumns,
+  findColumn,
+  findColumns,
+  listNames,
+  measuredColumns,
+} from './columns.ts';
 import type { DecimalMark } from './numbers.ts';
-import type { Column, Table } from './read.ts';
 import { type ColumnScale, measureSpread, spreadRatio, standardScale } from './scale.ts';
+import { type Column, placeOf, type Table } from './table.ts';
 import { readValues } from './values.ts';
 
 export const SCALES = ['auto', 'standard', 'none'] as const;
@@ -43,16 +50,23 @@ export interface Features {
 }
 
 function chooseColumns(table: Table, { columns, exclude = [], weights, metric }: FeatureOptions): Choice {
-  const listed = columns?.map((name) => findColumn(table, name));
+  const listed = columns?.flatMap((name) => findColumns(table, name));
   const repeated = listed?.find((column, index) => listed.indexOf(column) !== index);
   if (repeated) throw invalid(`the column ${show(repeated.name)} is listed twice`);
-  const excluded = [...exclude, ...(weights === undefined ? [] : [weights])].map((name) =>
-    findColumn(table, name),
+  const excluded = [...exclude, ...(weights === undefined ? [] : [weights])].flatMap((name) =>
+    findColumns(table, name),
   );
   const candidates = (listed ?? table.columns).filter((column) => !excluded.includes(column));
-  if (metric === 'haversine')
-    return { used: coordinateColumns(candidates, listed !== undefined), leftOut: [] };
+  const only = (used: Column[]): Choice => ({
+    used,
+    leftOut: candidates
+      .filter((column) => !used.includes(column))
+      .map((column) => ({ column, reason: 'not a coordinate' })),
+  });
+  if (metric === 'haversine') return only(coordinateColumns(candidates, listed !== undefined));
   if (listed) return { used: candidates, leftOut: [] };
+  const geometry = candidates.filter((column) => column.geometry);
+  if (geometry.length > 0) return only(geometry);
   return measuredColumns(candidates, metric !== undefined && metric !== 'euclidean');
 }
 
@@ -64,8 +78,10 @@ function describeLeftOut({ leftOut }: Choice): string[] {
 }
 
 /** A spreadsheet's closing row of sums, which would otherwise be a far outlier. */
-function findTotals({ columns, rowCount }: Table): number | undefined {
-  const last = rowCount - 1;
+function findTotals({ format, columns, rowCount }: Table): number | undefined {
+  if (format !== 'delimited') return undefined;
+  let last = rowCount - 1;
+  while (last > 0 && columns.every(({ cells }) => cells[last] === '')) last--;
   const labelled = ({ cells }: Column): boolean =>
     TOTAL.test(cells[last]) && cells.indexOf(cells[last]) === last;
   return last > 0 && columns.some(labelled) ? last : undefined;
@@ -110,14 +126,15 @@ export function selectFeatures(table: Table, options: FeatureOptions = {}): Feat
       `no measured numeric column is left${leftOut && `: ${leftOut}`}; the file needs one (or give --columns)`,
     );
   }
-  const notes = [`Using ${listNames(used)}.`];
+  const notes = [...table.notes, `Using ${listNames(used)}.`];
   if (leftOut) notes.push(`Left out ${leftOut}.`);
-  if (table.headerEnd === undefined) notes.push('Read the first line as data; --header reads it as names.');
+  const onMap = used.every(({ geometry }) => geometry) && options.metric === undefined;
+  if (onMap) notes.push('Took the degrees as a flat plane; --metric haversine measures along the globe.');
 
   const needed = options.weights === undefined ? used : [...used, findColumn(table, options.weights)];
   const all = readValues(table, needed, options.decimal);
   const totals = findTotals(table);
-  if (totals !== undefined) notes.push(`Skipped line ${table.lines[totals]}, a row of totals.`);
+  if (totals !== undefined) notes.push(`Skipped ${placeOf(table, totals)}, a row of totals.`);
   const candidates = identity(table.rowCount).filter((row) => row !== totals);
   const rows = candidates.filter((row) => all.every((values) => !Number.isNaN(values[row])));
   if (rows.length < candidates.length) {
@@ -130,7 +147,8 @@ export function selectFeatures(table: Table, options: FeatureOptions = {}): Feat
 
   const values = all.map((column) => pick(column, rows));
   const weights = options.weights === undefined ? undefined : values.pop();
-  const scaling = chooseScaling(values, options, notes);
+  // Stretching one axis would distort a map.
+  const scaling = chooseScaling(values, onMap ? { ...options, metric: 'euclidean' } : options, notes);
   const columns = used.map(({ name }) => name);
   return { points: interleave(values, scaling), columns, rows, weights, scaling, notes };
 }

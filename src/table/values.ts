@@ -1,9 +1,9 @@
 import { invalid, show } from '../errors.ts';
 import { type DecimalMark, isAmbiguous, isMissing, parseNumber, provenMark } from './numbers.ts';
-import type { Column, Table } from './read.ts';
+import { type Column, placeOf, type Table } from './table.ts';
 
 export function locate(table: Table, column: Column, row: number): string {
-  return `line ${table.lines[row]}, column ${show(column.name)}`;
+  return `${placeOf(table, row)}, column ${show(column.name)}`;
 }
 
 /** Each column's decimal mark: the one that its cells prove, else the one that the other columns do. */
@@ -15,7 +15,7 @@ function decimalMarks(table: Table, columns: Column[]): DecimalMark[] {
     if (mark) return mark;
     // Semicolons go with decimal commas, and there a point may set off thousands.
     const row = column.cells.findIndex(
-      (cell) => isAmbiguous(cell, ',') || (table.delimiter === ';' && isAmbiguous(cell, '.')),
+      (cell) => isAmbiguous(cell, ',') || (table.source?.delimiter === ';' && isAmbiguous(cell, '.')),
     );
     if (row < 0) return '.';
     throw invalid(
@@ -25,8 +25,18 @@ function decimalMarks(table: Table, columns: Column[]): DecimalMark[] {
   });
 }
 
+function finiteValues(table: Table, column: Column): Float64Array {
+  const values = column.values as Float64Array;
+  const row = values.findIndex((value) => Math.abs(value) === Infinity);
+  if (row >= 0) throw invalid(`${locate(table, column, row)}: ${values[row]} is not a finite number`);
+  return values;
+}
+
 /** The columns as numbers, with NaN for a missing value. Anything else in a cell is an error. */
 export function readValues(table: Table, columns: Column[], decimal?: DecimalMark): Float64Array[] {
+  const fault = columns.find((column) => column.fault)?.fault;
+  if (fault) throw invalid(`${fault}; correct it or remove the field (or give --exclude or --columns)`);
+  if (table.format === 'npy') return columns.map((column) => finiteValues(table, column));
   const marks = decimal ? columns.map(() => decimal) : decimalMarks(table, columns);
   return columns.map((column, c) =>
     new Float64Array(table.rowCount).map((_, row) => {

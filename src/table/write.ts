@@ -1,10 +1,13 @@
-import { matchColumns } from './columns.ts';
-import type { Table } from './read.ts';
+import { writeNpy } from './npy.ts';
+import type { Table } from './table.ts';
+import { type Insertion, insertText } from './text.ts';
 
 /** "cluster", or the first of "cluster_2", "cluster_3" and so on that the table does not have. */
 export function clusterColumnName(table: Table): string {
+  const names = [...table.columns.map(({ name }) => name), ...(table.source?.keys ?? [])];
+  const taken = new Set(names.map((name) => name.toLowerCase()));
   let name = 'cluster';
-  for (let n = 2; matchColumns(table, name).length > 0; n++) name = `cluster_${n}`;
+  for (let n = 2; taken.has(name); n++) name = `cluster_${n}`;
   return name;
 }
 
@@ -15,15 +18,17 @@ export function labelsByRow(table: Table, rows: Int32Array, labels: ArrayLike<nu
   return byRow;
 }
 
-/** The file as it was read, with one more cell at the end of each row. */
+/** The file as it was read, in its own format, with one more value in each row. */
 export function writeTable(table: Table, labels: readonly (number | null)[]): Uint8Array<ArrayBuffer> {
-  const parts: string[] = [];
-  let copied = 0;
-  function append(end: number, cell: string | number): void {
-    parts.push(table.text.slice(copied, end) + table.delimiter + cell);
-    copied = end;
-  }
-  if (table.headerEnd !== undefined) append(table.headerEnd, clusterColumnName(table));
-  for (let row = 0; row < table.rowCount; row++) append(table.rowEnds[row], labels[row] ?? '');
-  return new TextEncoder().encode(parts.join('') + table.text.slice(copied));
+  const { source } = table;
+  if (!source) return writeNpy(table, labels);
+  const { header, ends, joints } = source;
+  const name = clusterColumnName(table);
+  const insertions = joints.map(
+    ({ text, replaces }, row): Insertion => ({ at: ends[row], text: text(name, labels[row]), replaces }),
+  );
+  if (header) insertions.unshift({ at: header.end, text: header.joint.text(name, name) });
+  // A JSON object may list its names after its rows.
+  if (header && header.end > ends[0]) insertions.sort((a, b) => a.at - b.at);
+  return insertText(source, insertions);
 }

@@ -1,0 +1,127 @@
+/** Finds the rows of JSON or JSON Lines, and parses them one at a time, so that no tree of the whole file is held. */
+import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { invalid, show } from '../errors.ts';
+import { checkLimit } from './limits.ts';
+import { countLines } from './rows.ts';
+
+export interface Span {
+  start: number;
+  end: number;
+  line: number;
+}
+
+const STRICT = { disallowComments: true };
+const GREATEST_DEPTH = 100;
+/** A value closes at the end of the first line, and no comma follows. */
+const LINES = /^\s*[[{].*[\]}][ \t]*[\r\n]\s*[[{]/;
+
+export function looksLikeJson(text: string): boolean {
+  return /^\s*(\{\s*["}]|\[\s*([[{\]]|("[^"\n]*"|[-\d.eE+]+|null|NaN)\s*(,|\]\s*($|[\r\n]\s*\[))))/.test(
+    text,
+  );
+}
+
+/** Python writes NaN, which JSON lacks. A missing value of the same length takes its place. */
+export function maskNaN(text: string): string {
+  if (!text.includes('NaN')) return text;
+  return text.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"|\bNaN\b/g, (token) => (token === 'NaN' ? '"?"' : token));
+}
+
+function malformed(line: number, error: ParseError['error']): Error {
+  const cause = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, ' $&');
+  return invalid(`line ${line} is not valid JSON: ${cause.toLowerCase()}`);
+}
+
+function lineSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  let line = 1;
+  let counted = 0;
+  for (const { 0: content, index: start } of text.matchAll(/\S[^\r\n]*/g)) {
+    line += countLines(text, '\n', counted, start);
+    counted = start;
+    checkLimit('rows', spans.push({ start, end: start + content.length, line }));
+  }
+  return spans;
+}
+
+/** Each array that is inside no other, by its path: where it is, and its elements that are objects or arrays. */
+function findLists(text: string): Map<string, { span: Span; items: Span[]; stray?: number }> {
+  const lists: ReturnType<typeof findLists> = new Map();
+  const open: Span[] = [];
+  let list: ReturnType<typeof lists.get>;
+  let listDepth = 0;
+  function begin(start: number, line: number): Span {
+    const span = { start, end: start, line: line + 1 };
+    if (list && open.length === listDepth) checkLimit('rows', list.items.push(span));
+    if (open.push(span) > GREATEST_DEPTH) throw invalid(`line ${span.line} is nested too deeply`);
+    return span;
+  }
+  function end(offset: number): void {
+    const span = open.pop() as Span;
+    span.end = offset + 1;
+    if (span === list?.span) list = undefined;
+  }
+  visit(
+    text,
+    {
+      onObjectBegin: (offset, _, line) => void begin(offset, line),
+      onArrayBegin(offset, _, line, __, path) {
+        const span = begin(offset, line);
+        if (list) return;
+        list = { span, items: [] };
+        listDepth = open.length;
+        lists.set(path().join('.'), list);
+      },
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onLiteralValue(_, __, ___, line) {
+        if (list && open.length === listDepth) list.stray ??= line + 1;
+      },
+      onError(error, _, __, line) {
+        throw malformed(line + 1, error);
+      },
+    },
+    STRICT,
+  );
+  return lists;
+}
+
+/** The rows. Names that stand beside rows of arrays, as pandas writes them, come first. */
+export function findRows(text: string, records?: string): Span[] {
+  if (LINES.test(text)) return lineSpans(text);
+  const lists = findLists(text);
+  const paths = [...lists]
+    .filter(([path, { items }]) => path === '' || items.length > 0)
+    .map(([path]) => path);
+  if (records === undefined && paths.length === 0) {
+    // One record, or a document with no rows.
+    return lists.has('features') ? [] : [{ start: 0, end: text.length, line: 1 }];
+  }
+  const path =
+    records ?? (paths.length === 1 ? paths[0] : paths.find((name) => /^(features|data)$/.test(name)));
+  const list = path === undefined ? undefined : lists.get(path);
+  if (!list) {
+    const cause =
+      records === undefined ? 'several lists may be the rows' : `there is no list ${show(records)}`;
+    throw invalid(
+      `${cause}: the file has ${paths.slice(0, 12).map(show).join(', ')}; keep one (or give --records)`,
+    );
+  }
+  if (list.stray) throw invalid(`line ${list.stray} has a row that is neither an object nor an array`);
+  const names = lists.get('columns');
+  return names?.stray && text[list.items[0]?.start] === '[' ? [names.span, ...list.items] : list.items;
+}
+
+/** The tree's offsets count from the span's start. */
+export function parseRow(text: string, { start, end, line }: Span): Node {
+  const errors: ParseError[] = [];
+  let node: Node | undefined;
+  try {
+    node = parseTree(text.slice(start, end), errors, STRICT);
+  } catch (error) {
+    throw error instanceof RangeError ? invalid(`line ${line} is nested too deeply`) : error;
+  }
+  if (errors.length > 0) throw malformed(line, errors[0].error);
+  if (!node?.children) throw invalid(`line ${line} has a row that is neither an object nor an array`);
+  return node;
+}

@@ -1,0 +1,22 @@
+import { ForelError } from '../errors.ts';
+
+/** A text file must fit in one string, and its cells in Node's default heap. */
+export const LIMITS = {
+  bytes: 500_000_000,
+  rows: 10_000_000,
+  columns: 20_000,
+  'cells of text': 40_000_000,
+  numbers: 125_000_000,
+};
+
+export function checkLimit(what: keyof typeof LIMITS, count: number): void {
+  if (count <= LIMITS[what]) return;
+  const limit = LIMITS[what].toLocaleString('en');
+  throw new ForelError('too-large', `the file passes the limit of ${limit} ${what}; use a part of it`);
+}
+
+export function checkShape(rows: number, columns: number, cells: 'cells of text' | 'numbers'): void {
+  checkLimit('rows', rows);
+  checkLimit('columns', columns);
+  checkLimit(cells, rows * columns);
+}

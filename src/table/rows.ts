@@ -1,0 +1,78 @@
+/** Splits delimited text into rows of cells. */
+import Papa from 'papaparse';
+
+export interface Row {
+  /** Without quotes or padding. */
+  cells: string[];
+  line: number;
+  /** Where in the text its last cell ends. */
+  end: number;
+  afterBlank: boolean;
+  /** Whether a quoted cell is not closed properly. */
+  broken: boolean;
+}
+
+/** A stretch of the text, from the start of a line. */
+export interface Stretch {
+  text: string;
+  offset: number;
+  line: number;
+  newline: '\n' | '\r';
+}
+
+export function countLines(text: string, newline: string, from = 0, to = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf(newline, from); at >= 0 && at < to; at = text.indexOf(newline, at + 1)) count++;
+  return count;
+}
+
+/** What follows the first `lines` lines. */
+export function skipLines({ text, offset, line, newline }: Stretch, lines: number): Stretch {
+  let at = 0;
+  for (let n = 0; n < lines && at < text.length; n++) at = text.indexOf(newline, at) + 1 || text.length;
+  return { text: text.slice(at), offset: offset + at, line: line + lines, newline };
+}
+
+/** The parser knows a quote only at a cell's very edge, so padding moves inside. Every offset stays. */
+function tuckPadding(text: string, delimiter: string): string {
+  if (delimiter === ' ') return text.replaceAll('\t', ' ').replace(/"( +)$/, '$1"');
+  const edge = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  if (!new RegExp(`(^|${edge}) +"|" +$`, 'm').test(text)) return text;
+  return text.replace(new RegExp(`(^|${edge})( *)"([^"]*(?:""[^"]*)*)"( *)`, 'gm'), '$1"$2$3$4"');
+}
+
+/** Visits every row but blank lines, or the first `most`. */
+export function parseRows(stretch: Stretch, delimiter: string, visit: (row: Row) => void, most = 0): void {
+  const { text, offset, newline } = stretch;
+  // The parser drops a byte-order mark, and counts from after it.
+  const origin = text.startsWith('\uFEFF') ? 1 : 0;
+  let start = origin;
+  let { line } = stretch;
+  let afterBlank = false;
+  let visited = 0;
+  Papa.parse<string[]>(tuckPadding(text, delimiter), {
+    delimiter,
+    newline,
+    // The fast mode holds every line at once.
+    fastMode: false,
+    step({ data, errors, meta }, parser) {
+      const next = origin + meta.cursor;
+      let end = next;
+      while (end > start && (text[end - 1] === '\n' || text[end - 1] === '\r')) end--;
+      const cells = data.map((cell) => cell.trim());
+      const empty = cells.every((cell) => cell === '');
+      if (!empty || /[^ ]/.test(text.slice(start, end))) {
+        visit({ cells, line, end: offset + end, afterBlank, broken: errors.length > 0 });
+        if (++visited === most) parser.abort();
+      }
+      afterBlank = empty;
+      line += countLines(text, newline, start, next);
+      start = next;
+    },
+  });
+}
+
+/** Between spaces, an empty cell is only more space. */
+export function filledCells(cells: string[]): string[] {
+  return cells.filter((cell) => cell !== '');
+}
