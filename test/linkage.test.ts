@@ -104,8 +104,8 @@ describe('with more clusters than cached rows', () => {
   const radial = table(1500, 40, (i) => gaussian(random) * 1.002 ** i);
 
   test.each([
-    ['noise', uniform(2200, 24), { method: 'average' }],
-    ['noise', uniform(2200, 24), { method: 'complete' }],
+    ['noise', uniform(3000, 24), { method: 'average' }],
+    ['noise', uniform(3000, 24), { method: 'complete' }],
     ['one growing cluster', radial, { method: 'average' }],
     ['blobs', blobs(2200, 12, 3, 3), power(-1)],
   ])('the merges on %s are those of the matrix', async (_, points, options) => {

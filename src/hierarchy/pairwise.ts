@@ -11,11 +11,12 @@ import { identity } from '../structures/arrays.ts';
 import { Candidates } from './candidates.ts';
 import { mergeByChain } from './chain.ts';
 import type { Forest, Merge } from './forest.ts';
+import { kernelRows } from './kernel-rows.ts';
 import { inOrder } from './merge-order.ts';
 import { PairMeans } from './pair-means.ts';
-import { hostRows, kernelRows } from './rows.ts';
+import { hostRows } from './rows.ts';
 
-const LISTED = 16;
+const LISTED = 32;
 /** Coordinate pairs up to which a height is measured on the host even where a kernel's would do. */
 const CHEAP = 2 ** 15;
 

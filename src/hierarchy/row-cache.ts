@@ -4,7 +4,7 @@ import type { Forest } from './forest.ts';
 import type { Columns, RowSource } from './rows.ts';
 
 /** Entries held for each leaf, and in all (384 MB). */
-const ENTRIES_EACH = 1200;
+const ENTRIES_EACH = 2000;
 const ENTRIES = 48e6;
 const FEWEST_ROWS = 8;
 
