@@ -1,8 +1,8 @@
 /** The library counts points and sees scaled coordinates. A user needs the file's rows and units. */
 import { pick } from '../structures/arrays.ts';
 import type { Features } from '../table/features.ts';
-import type { Table } from '../table/read.ts';
 import { unscale } from '../table/scale.ts';
+import { placeOf, type Table } from '../table/table.ts';
 import { labelsByRow } from '../table/write.ts';
 import type { Centered, Edges } from '../types.ts';
 
@@ -52,7 +52,7 @@ export function inFileTerms(result: object, input: Input): Record<string, unknow
 /** Puts the file's line in place of a point's number in one of the library's messages. */
 export function nameLines(message: string, main: Input, others: Map<string, Input>): string {
   const line = ({ file, table, rows }: Input, point: string): string =>
-    `${file}: line ${table.lines[rows[Number(point)]]}`;
+    `${file}: ${placeOf(table, rows[Number(point)])}`;
   return message
     .replace(/^the weight of row (\d+) is/, (_, point: string) => `${line(main, point)} has the weight`)
     .replace(/^(\w+) row (\d+)/, (whole, argument: string, point: string) => {

@@ -1,11 +1,29 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { invalid } from '../errors.ts';
+import { ForelError, invalid } from '../errors.ts';
+import { checkLimit } from '../table/limits.ts';
 
 export function reason({ errno = 0, message }: NodeJS.ErrnoException): string {
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
-export function readInput(path: string): Promise<Uint8Array> {
-  return readFile(path).catch((error) => Promise.reject(invalid(reason(error))));
+/** The bytes of a file, or of standard input for "-". */
+export async function readInput(path: string): Promise<Uint8Array> {
+  try {
+    if (path !== '-') checkLimit('bytes', (await stat(path)).size);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    // A pipe shows its size only as it is read.
+    for await (const chunk of path === '-'
+      ? process.stdin
+      : createReadStream(path, { highWaterMark: 1 << 20 })) {
+      size += chunk.length;
+      checkLimit('bytes', size);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  } catch (error) {
+    throw error instanceof ForelError ? error : invalid(reason(error as NodeJS.ErrnoException));
+  }
 }

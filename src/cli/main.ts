@@ -36,7 +36,7 @@ const MANY_FILES =
   "With many files, {name} in an output's path stands for each file's name without its extension.";
 const EXIT_STATUS = 'Exit status: 0 done, 1 failed (of many files, any one), 2 bad usage or input.';
 const PREDICT_EXAMPLE = '  forel predict model.json new.csv --out labelled.csv';
-const FILE_HELP = 'a CSV or TSV file, in UTF-8';
+const FILE_HELP = 'CSV, TSV, JSON, JSON Lines, GeoJSON or .npy; - is standard input';
 
 function addOptions(command: Command, groups: Record<string, Option[]>, example: string): void {
   command.addHelpText('after', `\nExamples:\n${example}\n\n${MANY_FILES}\n${EXIT_STATUS}`);
@@ -54,6 +54,7 @@ function buildProgram(): Command {
     .helpCommand(true)
     .commandsGroup('Methods:')
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
     .addHelpText(
       'after',

@@ -26,7 +26,7 @@ export function complain(message: string): void {
   print(`error: ${message}`);
 }
 
-export function isInputError(error: unknown): boolean {
+export function isInputError(error: unknown): error is ForelError {
   return error instanceof ForelError && ['invalid-input', 'too-large'].includes(error.code);
 }
 
@@ -38,7 +38,7 @@ export async function rewording<T>(
   try {
     return await action();
   } catch (cause) {
-    if (!(cause instanceof ForelError) || cause.code !== 'invalid-input') throw cause;
+    if (!isInputError(cause)) throw cause;
     throw new ForelError(cause.code, reword(cause.message), { cause });
   }
 }

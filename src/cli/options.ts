@@ -15,7 +15,10 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function readNumber({ kind, min = -Infinity, auto }: NumberOption, text: string): number {
+function readNumber(
+  { kind, min = -Infinity, auto }: Pick<NumberOption, 'kind' | 'min' | 'auto'>,
+  text: string,
+): number {
   const value = /^[-+]?inf(inity)?$/i.test(text)
     ? Number(text.replace(/inf.*/i, 'Infinity'))
     : parseNumber(text, '.');
@@ -105,8 +108,20 @@ function columnOptions(usual: string): Option[] {
   ];
 }
 
+function readDelimiter(text: string): string {
+  const delimiter = text.replace(/^(tab|\\t)$/, '\t').replace(/^space$/, ' ');
+  if (/^[\t -~]$/.test(delimiter) && !/["\w.-]/.test(delimiter)) return delimiter;
+  throw new InvalidArgumentError('Give one mark such as ; or |, or tab, or space.');
+}
+
 function readingOptions(): Option[] {
   return [
+    new Option('--encoding <name>', 'such as utf-8 or windows-1252, if the guess is wrong'),
+    new Option('--delimiter <mark>', 'what separates cells: a mark, tab or space').argParser(readDelimiter),
+    new Option('--skip <lines>', 'the number of lines above the table').argParser((text) =>
+      readNumber({ kind: 'integer', min: 0 }, text),
+    ),
+    new Option('--records <field>', 'the field of a JSON object that holds the rows'),
     new Option('--decimal <mark>', 'the decimal mark, if the cells leave it open').choices(['.', ',']),
     new Option('--header', 'the first line holds column names, even if they are numbers'),
     new Option('--no-header', 'the first line holds data'),

@@ -40,7 +40,7 @@ async function labelFile(
   const { labels, backend } = result as Result & Prediction;
   const labelled = { labels, sizes: countSizes(labels, model.sizes.length), backend };
   task.say(describePrediction(labelled));
-  if (!settings.json) return { out: rowsOutput(input, labels) };
+  if (!settings.json) return { out: rowsOutput(input, labels, settings) };
   return { out: jsonOutput(input, labelled, { model: modelFile, method, adapter, metric, scaling }) };
 }
 

@@ -166,7 +166,7 @@ async function clusterFile(
   for (const note of notes) task.say(note);
   return {
     ...(await sideProducts(settings, clustering, { input, metric, title: method.title, notes }, task)),
-    out: settings.json ? jsonOutput(input, result, facts) : rowsOutput(input, clustering.labels),
+    out: settings.json ? jsonOutput(input, result, facts) : rowsOutput(input, clustering.labels, settings),
   };
 }
 
