@@ -31,11 +31,12 @@ export function plotRace(race: Race, width: number): Element {
   const stopped = runs.filter(({ status }) => status === 'stopped');
   const lastLegs = stopped.flatMap((end) => runs.filter(({ name }) => name === end.name).slice(-2));
   const least = Math.floor(Math.log10(Math.min(1, ...runs.map(({ time }) => time))));
-  const top = 1.6 * Math.max(limit, ...runs.map(({ time }) => time));
+  const top = 2.5 * Math.max(limit, ...runs.map(({ time }) => time));
   const decades = Array.from({ length: Math.floor(Math.log10(top)) - least + 1 }, (_, at) =>
     Number(`1e${least + at}`),
   );
   const every = Math.ceil((sizes.length * 70) / (width - 60));
+  const ticks = sizes.filter((_, at) => at % every === 0);
   const lanes = LANES.filter((lane) => lane !== 'webgpu' || race.gpu.adapter);
   const domain = lanes.map((lane) => nameOf(lane, race));
   const place = { x: 'size', y: 'time', z: 'name' };
@@ -51,30 +52,24 @@ export function plotRace(race: Race, width: number): Element {
     x: {
       type: 'log',
       domain: [sizes[0], sizes[sizes.length - 1]],
-      ticks: sizes.filter((_, at) => at % every === 0),
-      tickFormat: (size: number) => count(size),
-      label: 'Points',
       inset: 12,
-      grid: true,
     },
-    y: {
-      type: 'log',
-      domain: [decades[0], top],
-      ticks: decades,
-      tickFormat: timeTick,
-      label: 'Time (lower is faster)',
-      grid: true,
-    },
+    y: { type: 'log', domain: [decades[0], top] },
     color: { domain, range: lanes.map((lane) => LOOKS[lane].colour) },
     symbol: { domain, range: lanes.map((lane) => LOOKS[lane].symbol), legend: true },
     marks: [
+      // As `tickFormat`, a log scale would leave some of these ticks without a label.
+      Plot.axisX(ticks, { text: (size: number) => count(size), label: 'Points' }),
+      Plot.axisY(decades, { text: timeTick, label: 'Time (lower is faster)' }),
+      Plot.gridX(ticks),
+      Plot.gridY(decades),
       Plot.ruleY([limit], { stroke: 'var(--edge)', strokeDasharray: '4 4' }),
       Plot.text([limit], {
         y: Plot.identity,
-        text: () => `× stopped at ${timeTick(limit)}`,
+        text: () => `Limit of ${timeTick(limit)}; × was stopped`,
         frameAnchor: 'left',
         dx: 4,
-        dy: -9,
+        dy: -15,
         fill: 'var(--muted)',
       }),
       Plot.line(lastLegs, { ...place, stroke: 'name', strokeDasharray: '2 4' }),

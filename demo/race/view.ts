@@ -49,6 +49,7 @@ function showRace(race: Race): void {
 }
 
 export function mount(root: HTMLElement): { hide(): void } {
+  root.classList.add('race');
   root.innerHTML = markup;
   const task = select(
     'task',

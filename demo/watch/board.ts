@@ -17,7 +17,7 @@ const OUTLINES: Record<Mark['outline'], string> = {
   triangle: 'M0-1.4L1.2.7H-1.2z',
   diamond: 'M0-1.3L1.3 0L0 1.3L-1.3 0z',
 };
-const PLUS = 'M-1.5 0h3M0-1.5v3';
+const PLUS = 'M-.5-1.8h1v1.3h1.3v1H.5v1.3h-1V.5h-1.3v-1h1.3z';
 
 type Attributes = Record<string, string | number>;
 
@@ -106,7 +106,7 @@ export function createBoard(): Board {
       ];
       fill(
         centers,
-        crosses.map((center) => placed(PLUS, center)),
+        crosses.map((center, label) => placed(PLUS, center, label)),
       );
       drawTree(spots, film?.tree, frame);
     },

@@ -91,7 +91,9 @@ async function recordTree({ points, k }: Script): Promise<Film> {
     const cut = pieces === k ? wanted : await treeCut(tree, { k: pieces, minClusterSize });
     const which = `The best cut ${cut.optimal ? '' : 'found '}into ${pieces} pieces of at least ${count(minClusterSize, 'point')}`;
     const news =
-      pieces === 1 ? 'Uncut, F is the mean edge length' : `${which} removes ${count(pieces - 1, 'edge')}`;
+      pieces === 1
+        ? 'Uncut, F is the mean edge length'
+        : `${which} removes ${count(pieces - 1, 'edge')}, dotted`;
     frames.push({
       caption: pieces === k ? ending(true, news, k) : `${news}.`,
       labels: cut.labels,
@@ -117,7 +119,7 @@ async function recordKmeans(script: Script): Promise<Film> {
     frames.push(
       { caption: `Each centre moves to the centroid of its group.${refill}`, labels: before, centers },
       {
-        caption: `Each point joins its nearest centre, which moves ${count(marked.length, 'point')}.`,
+        caption: `Each point joins its nearest centre. That changes the group of ${count(marked.length, 'point')}, ringed.`,
         labels,
         centers,
         marked,

@@ -23,8 +23,8 @@ const COMETS: Shape = {
       [2.1, 1.5, 3.2],
       [0.2, -1.1, 0.15],
     ][group];
-    const tail = 2.1 * (1 - along ** 0.45);
-    const spread = (): number => 0.19 * random.normal();
+    const tail = 1.45 * (1 - along ** 0.45);
+    const spread = (): number => 0.17 * random.normal();
     return [x + tail * Math.cos(angle) + spread(), y + tail * Math.sin(angle) + spread()];
   },
 };

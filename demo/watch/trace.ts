@@ -1,6 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import type { Reading } from './film.ts';
 
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
 /** Charts the readings of this name: bold up to `now`, and faint after. */
 export function plotTrace(all: Reading[], name: string, now: Reading | undefined, width: number): Element {
   const readings = all.filter((reading) => reading.name === name);
@@ -17,7 +19,14 @@ export function plotTrace(all: Reading[], name: string, now: Reading | undefined
     style: { fontSize: '11px' },
     ariaLabel: `Chart of ${name}`,
     x: { label: readings[0].axis, ticks: Math.max(1, Math.min(5, span)), tickFormat: 'd', inset: 6 },
-    y: { label: null, ticks: 4, tickFormat: '~s', grid: true, nice: true, zero: true },
+    y: {
+      label: null,
+      ticks: 4,
+      tickFormat: (value: number) => COMPACT.format(value).replace('-', '−'),
+      grid: true,
+      nice: true,
+      zero: true,
+    },
     marks: [
       Plot.line(readings, { ...line, stroke: 'var(--edge)', strokeOpacity: 0.5 }),
       Plot.line(past, { ...line, stroke: 'var(--accent)', strokeWidth: 2 }),

@@ -19,7 +19,7 @@ function showReading(film: Film | undefined, index: number): void {
   const now = film?.frames.slice(0, index + 1).findLast(({ reading }) => reading)?.reading;
   const shown = now ?? all.at(0);
   part('name').textContent = shown?.name ?? '';
-  part('value').textContent = now ? figure(now.value) : '–';
+  part('value').textContent = now ? figure(now.value < 1000 ? now.value : Math.round(now.value)) : '–';
   const trace = part('trace');
   trace.replaceChildren(
     shown && trace.clientWidth > 0 ? plotTrace(all, shown.name, now, trace.clientWidth) : '',
@@ -27,6 +27,7 @@ function showReading(film: Film | undefined, index: number): void {
 }
 
 export function mount(root: HTMLElement): { hide(): void } {
+  root.classList.add('watch');
   root.innerHTML = markup;
   const [algorithms, preset, tool] = ['algorithm', 'preset', 'tool'].map((name) =>
     byId(`watch-${name}`, HTMLSelectElement),
