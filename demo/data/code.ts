@@ -42,14 +42,14 @@ function path(name: string): string {
 
 export function commandFor(job: Job, run: Run): string {
   const { options, cut } = settledOptions(job, run);
-  const { columns = [], weights, header, decimal } = job.reading;
+  const { columns = [], weights, format } = job.reading;
   const out = options.thresholds
     ? derivedName(job.source, 'classes', '.json')
     : derivedName(job.source, 'clustered');
   const entries = [
     ...Object.entries({ ...options, ...cut }),
     ...columns.map((name): [string, string] => ['columns', name]),
-    ...Object.entries({ weights, header, decimal, scale: run.scaled ? 'standard' : 'none', out: path(out) }),
+    ...Object.entries({ weights, ...format, scale: run.scaled ? 'standard' : 'none', out: path(out) }),
   ];
   return ['forel', kebab(job.method), quote(path(fileNameOf(job.source))), ...entries.flatMap(flag)].join(
     ' ',

@@ -43,7 +43,9 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
     if (!shown) return;
     const { job, outcome } = shown;
     const script = language.value === 'script';
-    code.textContent = (script ? scriptFor : commandFor)(job, outcome);
+    const parts = (script ? scriptFor : commandFor)(job, outcome).split(/(\s+)/);
+    // A word in a box of its own does not break at its hyphens.
+    code.replaceChildren(...parts.map((part, at) => (at % 2 ? part : element('span', {}, part))));
     copied.textContent = '';
     input.hidden = !script && 'file' in job.source;
     input.textContent = `Download ${script ? POINTS_FILE : fileNameOf(job.source)}`;

@@ -28,7 +28,7 @@ function shiftBar(shift: number): HTMLElement {
   return bar;
 }
 
-export function showProfiles({ profile: { columns, overall, clusters }, columns: { used } }: Outcome): void {
+export function showProfiles({ profile: { columns, overall, clusters }, dimensions }: Outcome): void {
   const formats = overall.map(formatFor);
   const cell = (
     { mean, deviation, shift }: Omit<Trait, 'shift'> & Partial<Trait>,
@@ -60,5 +60,5 @@ export function showProfiles({ profile: { columns, overall, clusters }, columns:
     ),
   );
   byId('profiles-more', HTMLElement).textContent =
-    used.length > columns.length ? `These ${columns.length} of the ${used.length} columns differ most.` : '';
+    dimensions > columns.length ? `These ${columns.length} of the ${dimensions} columns differ most.` : '';
 }

@@ -1,6 +1,7 @@
 /** The controls that turn a table into points. */
 import { byId, element } from '../ui/dom.ts';
 import type { Columns, Reading } from '../worker/protocol.ts';
+import { createFormatForm } from './format-form.ts';
 
 export interface ReadingForm {
   read(): Reading;
@@ -10,12 +11,11 @@ export interface ReadingForm {
   offer(columns: Columns): void;
 }
 
-/** `onChange` is told whether the change was to how the file is split into names and rows. */
-export function createReadingForm(onChange: (ofHeader: boolean) => void): ReadingForm {
+/** `onChange` is told whether the change was to the file's format. */
+export function createReadingForm(onChange: (ofFormat: boolean) => void): ReadingForm {
   const list = byId('columns', HTMLElement);
-  const [scale, weights, header, decimal] = ['scale', 'weights', 'header', 'decimal'].map((id) =>
-    byId(id, HTMLSelectElement),
-  );
+  const scale = byId('scale', HTMLSelectElement);
+  const weights = byId('weights', HTMLSelectElement);
   let offered: string[] = [];
   let columns: string[] | undefined;
   let mass: string | undefined;
@@ -36,13 +36,13 @@ export function createReadingForm(onChange: (ofHeader: boolean) => void): Readin
   );
   byId('no-columns', HTMLButtonElement).addEventListener('click', () => choose([]));
   byId('usual-columns', HTMLButtonElement).addEventListener('click', () => choose(undefined));
-  for (const select of [scale, decimal]) select.addEventListener('change', () => onChange(false));
+  scale.addEventListener('change', () => onChange(false));
   weights.addEventListener('change', () => {
     mass = offered[weights.selectedIndex - 1];
     choose(columns?.filter((name) => name !== mass));
   });
-  header.addEventListener('change', () => {
-    // The columns get other names.
+  const format = createFormatForm(() => {
+    // The columns may get other names.
     columns = mass = undefined;
     onChange(true);
   });
@@ -52,15 +52,13 @@ export function createReadingForm(onChange: (ofHeader: boolean) => void): Readin
       columns,
       weights: mass,
       scale: scale.value as Reading['scale'],
-      header: header.value ? header.value === 'names' : undefined,
-      decimal: (decimal.value || undefined) as Reading['decimal'],
+      format: format.read(),
     }),
     write(reading) {
       columns = reading.columns;
       mass = reading.weights;
       scale.value = reading.scale ?? 'auto';
-      header.value = reading.header === undefined ? '' : reading.header ? 'names' : 'data';
-      decimal.value = reading.decimal ?? '';
+      format.write(reading.format ?? {});
     },
     offer({ offered: names, used }) {
       // Making the boxes again would take the focus from them.

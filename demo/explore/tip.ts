@@ -12,7 +12,7 @@ const ring = byId('ring', HTMLElement);
 let wanted: number | undefined;
 
 /** Beside the point, on whichever side has room, and within the frame. */
-function place({ x, y }: Pointed): void {
+function moveTo({ x, y }: Pointed): void {
   const frame = tip.parentElement as HTMLElement;
   const { offsetWidth: width, offsetHeight: height } = tip;
   const left = x + GAP + width < frame.clientWidth ? x + GAP : x - GAP - width;
@@ -31,19 +31,13 @@ export async function showRow(job: Job, labels: Int32Array, pointed: Pointed): P
   const { point } = pointed;
   if (point === wanted) return;
   wanted = point;
-  const { line, cells, unlisted } = await clerk().row(job, point);
+  const { place, cells, unlisted } = await clerk().row(job, point);
   if (point !== wanted) return;
   tip.replaceChildren(
-    element(
-      'p',
-      {},
-      swatch(labels[point]),
-      element('strong', {}, clusterName(labels[point])),
-      ` · line ${line}`,
-    ),
+    element('p', {}, swatch(labels[point]), element('strong', {}, clusterName(labels[point])), ` · ${place}`),
     element('dl', {}, ...cells.flatMap(([name, text]) => [element('dt', {}, name), element('dd', {}, text)])),
     unlisted > 0 ? element('p', { className: 'hint' }, `and ${count(unlisted, 'more column')}`) : '',
   );
   tip.hidden = ring.hidden = false;
-  place(pointed);
+  moveTo(pointed);
 }

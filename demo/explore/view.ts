@@ -18,7 +18,7 @@ import { showCancelled, showEnd, showProblem, showProgress } from './status.ts';
 import { hideRow, showRow } from './tip.ts';
 
 let shown: Run | undefined;
-/** A file that gave no table. Saying what its first line holds tries it again. */
+/** A file that gave no table. Saying how it is written tries it again. */
 let refused: Source | undefined;
 let lastShape: Shape | undefined;
 
@@ -30,8 +30,8 @@ const plot = createPlot(byId('plot', HTMLCanvasElement), byId('show-far', HTMLIn
 const offerExports = createExports(plot, showProblem);
 const methodForm = createMethodForm(run);
 const sourceForm = createSourceForm(runNewSource, showProblem);
-const readingForm = createReadingForm((ofHeader) => {
-  if (ofHeader && refused) sourceForm.restore(refused);
+const readingForm = createReadingForm((ofFormat) => {
+  if (ofFormat && refused) sourceForm.restore(refused);
   methodForm.clearLengths();
   run();
 });

@@ -46,11 +46,11 @@ function factNodes([name, value, detail]: Fact): HTMLElement[] {
   return [element('dt', {}, name), element('dd', {}, value, detail ? element('small', {}, detail) : '')];
 }
 
-function showCaption({ title, columns, scene, result }: Outcome): void {
+function showCaption({ title, dimensions, scene, result }: Outcome): void {
   const points = count(scene.labels.length, 'point');
   byId('source', HTMLElement).replaceChildren(
     element('strong', {}, title),
-    ` · ${points} in ${count(columns.used.length, 'dimension')}`,
+    ` · ${points} in ${count(dimensions, 'dimension')}`,
   );
   const axes = scene.axes.flatMap((axis) => axis.title || []).join(' and ');
   byId('plot', HTMLElement).ariaLabel =

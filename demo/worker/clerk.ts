@@ -2,13 +2,14 @@
 import { expose } from 'comlink';
 import { predict, saveModel } from 'forel';
 import { findColumn } from '../../src/table/columns.ts';
+import { placeOf } from '../../src/table/table.ts';
 import { labelsByRow, writeTable } from '../../src/table/write.ts';
 import { datasetFor } from './dataset.ts';
 import type { Job, Outcome } from './protocol.ts';
 import { bytesOf } from './table.ts';
 
 export interface Row {
-  line: number;
+  place: string;
   cells: [name: string, text: string][];
   /** How many more cells the row has. */
   unlisted: number;
@@ -19,10 +20,13 @@ const LISTED_CELLS = 18;
 const clerk = {
   async row(job: Job, point: number): Promise<Row> {
     const { table, rows } = await datasetFor(job);
-    const listed = table.columns.slice(0, LISTED_CELLS);
+    // A vector's elements say least about a row.
+    const listed = table.columns
+      .toSorted((a, b) => Number(!!a.vector) - Number(!!b.vector))
+      .slice(0, LISTED_CELLS);
     return {
-      line: table.lines[rows[point]],
-      cells: listed.map(({ name, cells }) => [name, cells[rows[point]]]),
+      place: placeOf(table, rows[point]),
+      cells: listed.map((column) => [column.name, String((column.values ?? column.cells)[rows[point]])]),
       unlisted: table.columns.length - listed.length,
     };
   },

@@ -58,9 +58,11 @@ export async function cluster(
   if (tree) scene.tree = { from: tree.from, to: tree.to, cuts: Array.from(result.cuts ?? []) };
   return {
     title: titleOf(job.source),
-    columns: { offered: dataset.offered, used: dataset.columns },
+    columns: dataset.ticks,
+    dimensions: points.dimensions,
     scaled: dataset.scaling !== undefined,
-    notes: 'file' in job.source ? dataset.notes.map(withoutFlags) : [],
+    // The ticks show which columns are in use.
+    notes: dataset.notes.filter((note) => !note.startsWith('Using ')).map(withoutFlags),
     scene,
     result,
     profile: profileOf(dataset, result),

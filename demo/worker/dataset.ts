@@ -3,12 +3,12 @@ import { chooseProjection, type Projection } from '../../src/describe/projection
 import { type Features, selectFeatures } from '../../src/table/features.ts';
 import type { Table } from '../../src/table/read.ts';
 import type { Axis, Layout } from '../plot/scene.ts';
-import type { Job } from './protocol.ts';
-import { numericColumns, tableFor } from './table.ts';
+import type { Columns, Job } from './protocol.ts';
+import { columnsOf, tableFor } from './table.ts';
 
 export interface Dataset extends Features {
   table: Table;
-  offered: string[];
+  ticks: Columns;
   projection: Projection;
   layout: Layout;
 }
@@ -31,7 +31,12 @@ export async function datasetFor(job: Job): Promise<Dataset> {
   const key = JSON.stringify([source.id, reading, metric, lengthGiven]);
   if (latest?.key === key) return latest.dataset;
   if (reading.columns?.length === 0) throw new Error('tick at least one column');
-  const features = selectFeatures(table, { ...reading, metric, lengthGiven });
+  const features = selectFeatures(table, {
+    ...reading,
+    decimal: reading.format?.decimal,
+    metric,
+    lengthGiven,
+  });
   const { points, columns, scaling } = features;
   const projection = chooseProjection(points.data, columns);
   const positions = projection.apply(points.data);
@@ -41,6 +46,6 @@ export async function datasetFor(job: Job): Promise<Dataset> {
     axes: axesOf(features, projection),
     ...viewsOf(positions),
   };
-  latest = { key, dataset: { ...features, table, offered: numericColumns(table), projection, layout } };
+  latest = { key, dataset: { ...features, table, ticks: columnsOf(table, columns), projection, layout } };
   return latest.dataset;
 }

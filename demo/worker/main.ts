@@ -1,4 +1,5 @@
 /** The worker that clusters. */
+import { placeOf } from '../../src/table/table.ts';
 import { titleOf } from '../data/names.ts';
 import { withoutFlags } from '../data/wording.ts';
 import { cluster } from './cluster.ts';
@@ -22,7 +23,7 @@ function reportProgress(progress: number): void {
 
 /** The library counts points, and the user knows the file's lines. */
 function byLine(message: string, { table, rows }: Dataset): string {
-  const line = (point: string): string => `line ${table.lines[rows[Number(point)]]}`;
+  const line = (point: string): string => placeOf(table, rows[Number(point)]);
   return message
     .replace(/^the weight of row (\d+) is/, (_, point: string) => `${line(point)} has the weight`)
     .replace(/^points row (\d+)/, (_, point: string) => line(point));
@@ -43,7 +44,7 @@ async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     const reason = error instanceof Error ? withoutFlags(error.message) : String(error);
     const message = `${titleOf(job.source)}: ${dataset ? byLine(reason, dataset) : reason}`;
-    const columns = dataset ? { offered: dataset.offered, used: dataset.columns } : await columnsToMend(job);
+    const columns = dataset?.ticks ?? (await columnsToMend(job));
     send({ id, failure: { message, columns } });
   }
 }

@@ -2,19 +2,18 @@ import type { Adapter, BackendName, Clustering, Predictor } from 'forel';
 import type { MetricName, Span } from '../../src/catalog/types.ts';
 import type { Trait } from '../../src/describe/profiles.ts';
 import type { SCALES } from '../../src/table/features.ts';
-import type { DecimalMark } from '../../src/table/numbers.ts';
+import type { ReadOptions } from '../../src/table/read.ts';
 import type { Scene } from '../plot/scene.ts';
 
 /** Messages are copies, so `id` tells the worker when it already has the data. */
 export type Source = { id: number } & ({ shape: string; rows: number } | { file: File });
 
-/** How a table becomes points. Whatever is absent is decided as on the command line. */
+/** How a file becomes points. Whatever is absent is decided as on the command line. */
 export interface Reading {
   columns?: string[];
   weights?: string;
   scale?: (typeof SCALES)[number];
-  header?: boolean;
-  decimal?: DecimalMark;
+  format?: ReadOptions;
 }
 
 /** All that a run depends on. A job makes the one before it stale. */
@@ -50,7 +49,7 @@ export interface Engine {
   fallback?: string;
 }
 
-/** The columns that hold numbers, and which of them are the features. */
+/** The columns that hold numbers, and which of them are the features. A vector counts as one. */
 export interface Columns {
   offered: string[];
   used: string[];
@@ -75,6 +74,7 @@ export interface Branches {
 export interface Outcome {
   title: string;
   columns: Columns;
+  dimensions: number;
   scaled: boolean;
   notes: string[];
   scene: Scene;

@@ -1,7 +1,7 @@
 /** From a source to its table. A shape is read as the file that it would be saved as. */
 import { measuredColumns } from '../../src/table/columns.ts';
 import { looksNumeric } from '../../src/table/numbers.ts';
-import { readTable, type Table } from '../../src/table/read.ts';
+import { type Column, readTable, type Table } from '../../src/table/read.ts';
 import { SHAPES, shapeText } from '../data/shapes.ts';
 import type { Columns, Job, Source } from './protocol.ts';
 
@@ -13,22 +13,33 @@ export async function bytesOf(source: Source): Promise<Uint8Array<ArrayBuffer>> 
 let latest: { key: string; table: Promise<Table> } | undefined;
 
 /** The same object for as long as the source and its format stay the same. */
-export function tableFor({ source, reading: { header } }: Job): Promise<Table> {
-  const key = JSON.stringify([source.id, header]);
+export function tableFor({ source, reading: { format } }: Job): Promise<Table> {
+  const key = JSON.stringify([source.id, format]);
   if (latest?.key !== key) {
-    latest = { key, table: bytesOf(source).then((bytes) => readTable(bytes, { header })) };
+    latest = { key, table: bytesOf(source).then((bytes) => readTable(bytes, format)) };
   }
   return latest.table;
 }
 
-export function numericColumns(table: Table): string[] {
-  return table.columns.filter(({ cells }) => cells.some(looksNumeric)).map(({ name }) => name);
+/** What the user may tick. `used` names the features one by one. */
+export function columnsOf({ columns }: Table, used: readonly string[]): Columns {
+  const names = (some: Column[]): string[] => [
+    ...new Set(some.map(({ name, vector }) => (vector === undefined ? name : `${vector}[]`))),
+  ];
+  const chosen = new Set(used);
+  return {
+    offered: names(columns.filter((column) => column.values || column.cells.some(looksNumeric))),
+    used: names(columns.filter(({ name }) => chosen.has(name))),
+  };
 }
 
 /** What to offer after a failure, which leaving a column out may mend. */
 export async function columnsToMend(job: Job): Promise<Columns | undefined> {
   const table = await tableFor(job).catch(() => undefined);
-  const offered = table ? numericColumns(table) : [];
-  if (!table || offered.length === 0) return undefined;
-  return { offered, used: measuredColumns(table.columns, false).used.map(({ name }) => name) };
+  if (!table) return undefined;
+  const columns = columnsOf(
+    table,
+    measuredColumns(table.columns, false).used.map(({ name }) => name),
+  );
+  return columns.offered.length > 0 ? columns : undefined;
 }

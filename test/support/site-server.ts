@@ -21,7 +21,7 @@ export function lazySite(path: string): { plugin: Plugin; close(): Promise<void>
     // The build does not know this path, so only relative addresses can work.
     return preview({
       configFile: false,
-      root: outDir,
+      root: ROOT,
       base: '/any/path/',
       appType: 'mpa',
       build: { outDir },
