@@ -20,7 +20,7 @@ export const RESTARTS: NumberOption = {
   kind: 'integer',
   min: 1,
   default: 10,
-  help: 'runs to try, of which the best is kept; one by default from a given start',
+  help: 'runs to try, of which the best is kept; a given start runs once unless this is set',
 };
 
 export const SEED: NumberOption = {

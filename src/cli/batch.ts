@@ -60,6 +60,8 @@ export async function runBatch(
       task.check();
     } finally {
       task.end();
+      // After a timeout, a pipe that stays open would keep the process alive.
+      if (file === '-') process.stdin.destroy();
     }
     if (outDir !== undefined) await mkdir(outDir, { recursive: true });
     // The main output is last, since its reader may leave early and so end the command.

@@ -99,6 +99,9 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+// A limit on file size should fail that write, and not end the process.
+process.on('SIGXFSZ', () => {});
+
 try {
   await buildProgram().parseAsync();
 } catch (error) {

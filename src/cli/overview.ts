@@ -22,17 +22,18 @@ export interface Cluster {
 }
 
 const CENTRAL_ROWS = 5;
-/** A few seconds' work: one cluster of about 63,000 rows, or ten of 20,000. */
+/** A few seconds' work in up to `FEW_COLUMNS`: one cluster of about 63,000 rows, or ten of 20,000. */
 const MOST_PAIRS = 4e9;
+const FEW_COLUMNS = 16;
 const LEAST_SAMPLE = 1000;
 
 /** The most rows of a cluster that may be compared with each other. */
-function sampleSize(members: readonly Int32Array[]): number {
+function sampleSize(members: readonly Int32Array[], columns: number): number {
+  const budget = MOST_PAIRS * Math.min(1, FEW_COLUMNS / columns);
   const pairs = (most: number): number =>
     members.reduce((sum, { length }) => sum + Math.min(length, most) ** 2, 0);
   let most = members.reduce((greatest, { length }) => Math.max(greatest, length), 0);
-  while (most > LEAST_SAMPLE && pairs(most) > MOST_PAIRS)
-    most = Math.max(LEAST_SAMPLE, Math.floor(most * 0.9));
+  while (most > LEAST_SAMPLE && pairs(most) > budget) most = Math.max(LEAST_SAMPLE, Math.floor(most * 0.9));
   return most;
 }
 
@@ -43,7 +44,7 @@ async function findCentral(
   metric: Metric | undefined,
   task: Task,
 ): Promise<number[][]> {
-  const most = sampleSize(members);
+  const most = sampleSize(members, points.dimensions);
   const large = members.filter(({ length }) => length > most);
   if (large.length > 0)
     task.say(`Took the central rows of each large cluster from ${most} random rows of it.`);
@@ -59,10 +60,15 @@ async function findCentral(
 }
 
 /** Centroids as the methods take them: by weight, and on the sphere where the metric has one. */
-function centroids(space: Space, labels: Int32Array, count: number, weights?: Float64Array) {
+function centroids(
+  space: Space,
+  labels: Int32Array,
+  count: number,
+  weights?: Float64Array,
+): (label: number, member: number) => Float64Array | undefined {
   const means = new Means(space, readWeights(weights, space.size)?.masses);
   const totals = means.totalsOf(labels, count);
-  return (label: number, member: number): Float64Array | undefined =>
+  return (label, member) =>
     means.mass(totals, label) > 0 ? means.centerRow(means.mean(totals, label), member) : undefined;
 }
 

@@ -23,7 +23,7 @@ export interface Findings {
   notes: readonly string[];
 }
 
-const MOST_CLUSTERS = 60;
+const MOST_CLUSTERS = 200;
 const MOST_TRAITS = 8;
 /** The shift, in standard deviations, that fills a bar. */
 const FULL_SHIFT = 2.5;
@@ -33,26 +33,44 @@ function sizeTable(shown: readonly Cluster[], { clusters, labels }: Findings): H
     some.reduce((sum, { members }) => sum + members.length, 0);
   const rest = clusters.length - shown.length;
   const noise = labels.length - total(clusters);
-  const rows = shown.map(({ label, members }) => ({
-    name: html`${swatch(label)} <a href="#cluster-${label}">Cluster ${label}</a>`,
-    size: members.length,
-  }));
-  if (rest > 0)
-    rows.push({ name: html`${counted(rest, 'smaller cluster')}`, size: total(clusters) - total(shown) });
-  if (noise > 0) rows.push({ name: html`${swatch(-1)} Noise`, size: noise });
-  const most = Math.max(...rows.map(({ size }) => size));
+  const most = Math.max(...shown.map(({ members }) => members.length));
+  const row = (name: Html, size: number, bar = 0): Html =>
+    html`<tr><th scope="row">${name}<td>${whole(size)}<td>${percent(size / labels.length)}<td class="bar"><i style="width:${bar.toFixed(1)}%"></i>\n`;
+  const rows = shown.map(({ label, members: { length } }) =>
+    row(
+      html`${swatch(label)} <a href="#cluster-${label}">Cluster ${label}</a>`,
+      length,
+      (100 * length) / most,
+    ),
+  );
+  if (rest > 0) rows.push(row(html`${counted(rest, 'smaller cluster')}`, total(clusters) - total(shown)));
+  if (noise > 0) rows.push(row(html`${swatch(-1)} Noise`, noise));
   return html`<table class="sizes"><tr><th>Cluster<th>Rows<th>Share<td>
-${rows.map(({ name, size }) => html`<tr><th scope="row">${name}<td>${whole(size)}<td>${percent(size / labels.length)}<td class="bar"><i style="width:${((100 * size) / most).toFixed(1)}%"></i>\n`)}</table>`;
+${rows}</table>`;
 }
 
 function traitRow(name: string, { mean, deviation, shift }: Trait, overall: Spread): Html {
-  const step = overall.deviation / 10;
+  // A tight cluster needs more digits than the whole.
+  const step = Math.max(Math.min(deviation, overall.deviation), overall.deviation / 1000) / 10;
   const width = 50 * Math.min(1, Math.abs(shift) / FULL_SHIFT);
   const place = `width:${width.toFixed(1)}%;margin-left:${(shift < 0 ? 50 - width : 50).toFixed(1)}%`;
   return html`<tr><th scope="row">${name}<td>${figure(mean, step)} <small>± ${figure(deviation, step)}</small><td>${figure(overall.mean, step)}<td class="bar shift" title="${figure(shift, 0.1)} standard deviations"><i style="${place}"></i>\n`;
 }
 
-function profileCards(shown: readonly Cluster[], { points, scaling, columns, rows }: Input): Html[] {
+/** Longitudes within half a turn of their cluster's centre, so that 179 and -179 do not average to 0. */
+function unwrapped({ data }: Input['points'], clusters: readonly Cluster[]): Input['points'] {
+  const copy = data.slice();
+  for (const { members, center } of clusters) {
+    if (!center) continue;
+    for (const point of members)
+      copy[2 * point + 1] -= 360 * Math.round((data[2 * point + 1] - center[1]) / 360);
+  }
+  return { data: copy, dimensions: 2 };
+}
+
+function profileCards(shown: readonly Cluster[], { input, metric }: Findings): Html[] {
+  const { scaling, columns, rows } = input;
+  const points = metric === 'haversine' ? unwrapped(input.points, shown) : input.points;
   const { overall, clusters } = profileClusters(
     points,
     shown.map(({ members }) => members),
@@ -78,7 +96,7 @@ export function reportText(findings: Findings): string {
   const some = input.columns.length > MOST_TRAITS ? `The ${MOST_TRAITS} columns` : 'The columns';
   const profiles = html`<h2>Profiles</h2>
 <p>${some} that set each cluster apart, the most telling first, in the file's units. A bar is the difference from the mean of all rows; a full one is ${FULL_SHIFT} standard deviations or more.${input.weights && ' Each row counts once here, whatever its weight.'} Rows count from 1, without the header.</p>
-<div class="cards">${profileCards(shown, input)}</div>`;
+<div class="cards">${profileCards(shown, findings)}</div>`;
   return html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

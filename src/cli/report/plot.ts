@@ -57,7 +57,7 @@ function drawPoints(pixels: Float64Array, labels: Int32Array): { marks: Html[]; 
   let outside = 0;
   for (const row of shuffle(identity(labels.length), createRandom(0))) {
     const [x, y] = [pixels[2 * row], pixels[2 * row + 1]];
-    if (!(x >= 0 && x <= WIDTH && y >= 0 && y <= HEIGHT)) {
+    if (!isInside(x, y)) {
       outside++;
       continue;
     }
@@ -105,20 +105,41 @@ function drawAxes([across, up]: Axis[], view: View): Html {
 <text transform="translate(${up.scale ? 14 - LEFT : -14} ${HEIGHT / 2}) rotate(-90)">${up.name}</text>`;
 }
 
-function drawView({ positions, labels, clusters, axes }: Scene, view: View): { svg: Html; outside: number } {
+function isInside(x: number, y: number): boolean {
+  return x >= 0 && x <= WIDTH && y >= 0 && y <= HEIGHT;
+}
+
+/** The clusters' numbers, less those that would print over a larger cluster's. */
+function drawNumbers(pixels: Float64Array, clusters: readonly Cluster[]): Html[] {
+  const placed: { label: number; x: number; y: number }[] = [];
+  for (const { label, central } of clusters.slice(0, MOST_NUMBERED)) {
+    const [x, y] = pixels.subarray(2 * central[0]);
+    const crowded = placed.some(
+      (other) => Math.abs(other.x - x) < 12 * `${label}`.length && Math.abs(other.y - y) < 14,
+    );
+    if (isInside(x, y) && !crowded) placed.push({ label, x, y });
+  }
+  return placed.map(
+    ({ label, x, y }) =>
+      html`<text class="number" x="${Math.round(x)}" y="${Math.round(y) - 6}">${label}</text>`,
+  );
+}
+
+/** `losesCluster` is whether some cluster has no row in the view. */
+function drawView(
+  { positions, labels, clusters, axes }: Scene,
+  view: View,
+): { svg: Html; outside: number; losesCluster: boolean } {
   const pixels = framing(view, WIDTH, HEIGHT)(positions);
   if (axes[1].name === '') {
     const random = createRandom(1);
     for (let at = 1; at < pixels.length; at += 2) pixels[at] += 0.6 * HEIGHT * (random() - 0.5);
   }
   const { marks, outside } = drawPoints(pixels, labels);
-  const numbers = clusters.slice(0, MOST_NUMBERED).map(({ label, central }) => {
-    const [x, y] = [pixels[2 * central[0]], pixels[2 * central[0] + 1]];
-    const inside = x >= 0 && x <= WIDTH && y >= 0 && y <= HEIGHT;
-    return inside && html`<text class="number" x="${Math.round(x)}" y="${Math.round(y) - 6}">${label}</text>`;
-  });
+  const numbers = drawNumbers(pixels, clusters);
+  const seen = (point: number): boolean => isInside(pixels[2 * point], pixels[2 * point + 1]);
   const svg = html`<svg class="plot" viewBox="${-LEFT} -2 ${WIDTH + LEFT + 2} ${HEIGHT + BELOW + 2}" role="img" aria-label="The rows, coloured by cluster">${drawAxes(axes, view)}${marks}${numbers}</svg>`;
-  return { svg, outside };
+  return { svg, outside, losesCluster: clusters.some(({ members }) => !members.some(seen)) };
 }
 
 /** `clusters` come largest first. */
@@ -135,7 +156,7 @@ export function plot(input: Input, labels: Int32Array, clusters: readonly Cluste
   });
   const scene = { positions: projection.apply(data), labels, clusters, axes };
   const { whole, bulk } = viewsOf(scene.positions);
-  const { svg, outside } = drawView(scene, bulk ?? whole);
+  const { svg, outside, losesCluster } = drawView(scene, bulk ?? whole);
   const caption = [
     projected &&
       `The ${columns.length} columns, seen along their first two principal components. Clusters that overlap here may lie apart in other directions. `,
@@ -144,6 +165,6 @@ export function plot(input: Input, labels: Int32Array, clusters: readonly Cluste
   ];
   const all =
     outside > 0 &&
-    html`<details><summary>With the ${counted(outside, 'far row')} outside this view</summary>${drawView(scene, whole).svg}</details>`;
+    html`<details${losesCluster && ' open'}><summary>With the ${counted(outside, 'far row')} outside this view</summary>${drawView(scene, whole).svg}</details>`;
   return html`<figure>${svg}<figcaption>${caption}</figcaption>${all}</figure>`;
 }
