@@ -2,8 +2,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { measureBatch } from './batch.ts';
 import { chart } from './chart.ts';
 import { byPeer, checkInNode, inChrome, inNode, installPeers, type Outcome } from './contestants.ts';
+import { filesTable } from './files.ts';
 import { type Job, SUITES, type Suite } from './jobs.ts';
 import { BACKENDS, figuresOf, growthTable, peersTables, plainTable, type Row, timeOf } from './report.ts';
 import { adapterName, seconds } from './words.ts';
@@ -54,7 +56,8 @@ function rewrite(suite: string, text: string): void {
   );
 }
 
-const asked = process.argv.length > 2 ? process.argv.slice(2) : ['check', ...Object.keys(TABLES)];
+const asked =
+  process.argv.length > 2 ? process.argv.slice(2) : ['check', ...Object.keys(TABLES), 'files', 'batch'];
 for (const name of asked) {
   if (name === 'check') {
     const { count, wrong } = checkInNode();
@@ -62,8 +65,22 @@ for (const name of asked) {
     console.log(`${count} checks against the reference pass on both backends`);
     continue;
   }
+  if (name === 'files') {
+    const table = filesTable(join(DOCS, '../dist/cli.js'));
+    console.log(table);
+    rewrite(name, `${table}\n\n${machineOf([])}`);
+    continue;
+  }
+  if (name === 'batch') {
+    const table = measureBatch();
+    console.log(table);
+    rewrite(name, table);
+    continue;
+  }
   if (!(name in TABLES))
-    throw new Error(`there is no suite "${name}"; there are check, ${Object.keys(TABLES).join(', ')}`);
+    throw new Error(
+      `there is no suite "${name}"; there are check, files, batch, ${Object.keys(TABLES).join(', ')}`,
+    );
   const suite = name as keyof typeof TABLES;
   if (suite === 'peers') installPeers();
   const rows: Row[] = [];
