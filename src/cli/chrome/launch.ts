@@ -17,8 +17,11 @@ const OFFLINE = [
  * at all, or send its GPU process into a busy loop, even with `--enable-unsafe-swiftshader`.
  */
 const VULKAN = ['--use-angle=vulkan', '--enable-features=Vulkan', '--disable-vulkan-surface'];
-const LINUX_GPU_DEVICES = ['/dev/dri/renderD128', '/dev/nvidiactl', '/dev/dxg'];
+/** A container may be given any one of the host's render nodes. */
+const RENDER_NODES = Array.from({ length: 64 }, (_, i) => `/dev/dri/renderD${128 + i}`);
+const LINUX_GPU_DEVICES = [...RENDER_NODES, '/dev/nvidiactl', '/dev/dxg'];
 const ADAPTER_WAIT_MS = 8000;
+const STARTING_MS = 60_000;
 
 /** A call may run for hours, and watching the network would copy every transfer through the protocol. */
 export const CONNECTION = { protocolTimeout: 0, networkEnabled: false } as const;
@@ -27,11 +30,26 @@ async function launch(executablePath: string, options: LaunchOptions, gpuFlags: 
   // Chrome refuses to start its sandbox as root. Everyone else keeps it.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const args = ['--enable-unsafe-webgpu', ...OFFLINE, ...gpuFlags, ...sandbox, ...(options.args ?? [])];
+  // Puppeteer's `timeout` does not cover the first exchange on a pipe, and `CONNECTION` lifts the limit that would.
+  const { timeout = STARTING_MS } = options;
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), timeout);
+  const signal = AbortSignal.any([late.signal, options.signal ?? []].flat());
   try {
-    return await puppeteer.launch({ ...CONNECTION, ...options, executablePath, headless: true, args });
+    return await puppeteer.launch({
+      ...CONNECTION,
+      ...options,
+      executablePath,
+      headless: true,
+      args,
+      signal,
+      timeout,
+    });
   } catch (cause) {
-    const reason = (cause as Error).message.trim();
+    const reason = late.signal.aborted ? `no answer in ${timeout / 1000} s` : (cause as Error).message.trim();
     throw new ForelError('unavailable', `${executablePath} did not start: ${reason}`, { cause });
+  } finally {
+    clearTimeout(timer);
   }
 }
 
