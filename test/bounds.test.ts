@@ -29,6 +29,12 @@ describe.each(SIDES)('on %s', (_, call) => {
       expect(worst).toBeLessThan(Math.min(bound, 1e-5));
     }
   });
+
+  test('the bound on a mean holds for angles whose squares float32 may flush to zero', async () => {
+    const points = table(200, 2, (i, c) => (c === 0 ? 1 : i * 2e-21));
+    const { worst, bound } = await call(meanErrors, points, 'cosine', 1);
+    expect(worst).toBeLessThan(bound);
+  });
 });
 
 // Gaps of 1e-9, which float64 sees and float32 does not: without its bound, each method gets these wrong.

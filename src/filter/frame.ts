@@ -61,10 +61,11 @@ function packRow(
  * - Storing a coordinate moves it by at most u = 2⁻²⁴ of itself, so c moves by u(|a| + |b|) ≤ 2u|a| + uc.
  * - WGSL may round each difference, product and sum either way, by 2u. The terms are never negative, so in
  *   any order, fused or not, the sum is within (d + 2)·2u of itself, and its root within (d + 2)u.
- *   A division (2.5 ULP) and the rounding of traits add under 8u.
+ * - Ward's division (2.5 ULP) and its traits add 4u to the root. Where a kernel takes the root itself (4.5 ULP)
+ *   and compares bounds, that adds 15u instead.
  * - A square under 2⁻¹²⁶ may be flushed to zero, which moves the root by at most sqrt(d)·2⁻⁶³.
  *
- * So |c - c̃| ≤ `relative`·c̃ + slack(a), with either end as a. `relative` is twice what is needed,
+ * So |c - c̃| ≤ `relative`·c̃ + slack(a), with either end as a. `relative` is (2d + 32)u where (d + 18)u is needed,
  * which covers the second-order terms and the host's own arithmetic on bounds.
  */
 export class Frame {

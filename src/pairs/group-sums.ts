@@ -76,7 +76,7 @@ export class GroupSums {
     this.terms = terms;
     this.weights = weights;
     const points = frame.pack(space.vectors);
-    const near = points.slack.map((slack) => slack / INPUT_ERROR);
+    const near = points.slack.map((slack) => Math.max(slack / INPUT_ERROR, terms.leastChord));
     const nearSquares = new Float32Array(padded(space.size));
     if (terms.perPair) nearSquares.set(near.map((chord) => Math.min(FAR, chord * chord)));
     this.trusted = near.map((chord) =>

@@ -7,6 +7,13 @@ const UNIT = 2 ** -24;
 export const INPUT_ERROR = 2e-6;
 /** Below this |r|, the root of a sum of powers would magnify its rounding too much. */
 const SMALL_EXPONENT = 1 / 16;
+/** Times a logarithm, it is still finite in float32. Past it, a kernel vouches only for x = 1 anyway. */
+const LARGE_EXPONENT = 2 ** 100;
+/**
+ * How much each curve magnifies a chord's error, and its own roundings in units of u. WGSL allows a root 9u and a
+ * division 5u, and `scale` adds 3u. An arc is 3.6 times as steep at its worst, and its three halvings add 65u.
+ */
+const CURVE_ERRORS = { line: [1, 17], square: [2, 33], arc: [4, 120] };
 
 /** The median of a few lengths, and at least what float32 can resolve. */
 function typicalLength(space: Space, frame: Frame): number {
@@ -28,6 +35,8 @@ export class PairTerms {
   /** A bound on the relative error of a mean length made from kernels' sums. */
   readonly error: number;
   readonly typical: number;
+  /** A shorter chord's term may be flushed to zero, by more than `error` allows. */
+  readonly leastChord: number;
 
   constructor(space: Space, frame: Frame, exponent: number) {
     const { curve } = space.geometry;
@@ -36,15 +45,18 @@ export class PairTerms {
     this.typical = typicalLength(space, frame);
     const y = Math.min(curve === 'arc' ? 1 : Infinity, frame.toChord(this.typical) * 2 ** -32);
     const scale = 1 / { line: y, square: y * y, arc: Math.asin(y) }[curve];
-    this.law = { curve: CURVES.indexOf(curve), scale, mode, exponent: mode === curved ? exponent : 1 };
+    const clamped = Math.max(-LARGE_EXPONENT, Math.min(LARGE_EXPONENT, exponent));
+    this.law = { curve: CURVES.indexOf(curve), scale, mode, exponent: mode === curved ? clamped : 1 };
+    this.leastChord = curve === 'square' ? 2 ** -18 : 0;
     this.run = mode === curved ? 16 : 64;
 
-    // The curve magnifies a chord's error, and adds roundings of its own. A sum adds 2u a term, which the root
-    // divides by |r|. A logarithm of up to 24 doublings adds under 150u. A Box-Cox term is at most 29, and an
-    // error in it weighs at most 2.9 times as much in the length.
+    // A sum adds 2u a term, and exp2 or the series 24u, which the root divides by |r|. A logarithm of up to 24
+    // doublings adds under 150u. A Box-Cox term is under 30, and an error in it weighs at most 2.9 times as much
+    // in the length.
     const summing = (2 * this.run + 24) * UNIT;
-    const own = [summing, 0, summing / Math.abs(exponent) + 150 * UNIT, 29 * 2.9 * summing][mode];
-    this.error = { line: 1, square: 2, arc: 4 }[curve] * (frame.relative + INPUT_ERROR + 16 * UNIT) + own;
+    const own = [summing, 0, summing / Math.abs(exponent) + 150 * UNIT, 30 * 2.9 * summing][mode];
+    const [steepness, roundings] = CURVE_ERRORS[curve];
+    this.error = steepness * (frame.relative + INPUT_ERROR) + roundings * UNIT + own;
   }
 
   /** Whether a mean is a sum of terms, and not their greatest. */
