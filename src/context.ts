@@ -2,16 +2,16 @@ import type { Backend, Work } from './backend.ts';
 import { checkNames, oneOf } from './call/options.ts';
 import { openCpu } from './cpu/backend.ts';
 import { ForelError, invalid, show } from './errors.ts';
-import type { Adapter, BackendName } from './types.ts';
+import type { Adapter, AdapterSource, BackendName, Device } from './types.ts';
 import type { Gpu } from './webgpu/gpu.ts';
 
 export interface ContextOptions {
   /** `'auto'` takes the faster for each job. It is the default, unless `device` or `gpu` is given. */
   backend?: BackendName | 'auto';
   /** The application's own device. It is never destroyed here. */
-  device?: GPUDevice;
+  device?: Device;
   /** Where to ask for an adapter, in place of `navigator.gpu`. */
-  gpu?: GPU;
+  gpu?: AdapterSource;
   /** Reject unless there is a hardware adapter. */
   requireHardware?: boolean;
 }

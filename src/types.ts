@@ -4,6 +4,13 @@ export type Points = readonly ArrayLike<number>[] | { data: ArrayLike<number>; d
 export type Metric =
   'euclidean' | 'cosine' | 'correlation' | 'haversine' | { quadratic: readonly ArrayLike<number>[] };
 
+/** A global class's instances, or any object in a project that has no types for that class. */
+type Instance<Name extends string> =
+  typeof globalThis extends Record<Name, { prototype: infer T }> ? T : object;
+/** `GPUDevice` and `GPU`, which TypeScript 5 does not declare. */
+export type Device = Instance<'GPUDevice'>;
+export type AdapterSource = Instance<'GPU'>;
+
 export type BackendName = 'webgpu' | 'cpu';
 
 export interface Clustering {

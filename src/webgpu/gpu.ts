@@ -1,6 +1,6 @@
 import type { Backend, Work } from '../backend.ts';
 import { ForelError } from '../errors.ts';
-import type { Adapter } from '../types.ts';
+import type { Adapter, AdapterSource, Device } from '../types.ts';
 import { assigner } from './assigner.ts';
 import { Hardware } from './hardware.ts';
 import { reducer } from './reducer.ts';
@@ -18,8 +18,8 @@ export interface Gpu {
 }
 
 interface Source {
-  device?: GPUDevice;
-  gpu?: GPU;
+  device?: Device;
+  gpu?: AdapterSource;
   requireHardware?: boolean;
 }
 

@@ -21,7 +21,9 @@ export class Hardware {
 
   constructor(device: GPUDevice, software: boolean) {
     this.device = device;
-    this.maxBytes = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize, 2 ** 30);
+    const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
+    // Buffers are rounded up to 16 bytes, and a limit need not be a multiple of that.
+    this.maxBytes = Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 30) & ~15;
     this.threads = software ? 2 ** 9 : 2 ** 16;
     this.maxSteps = software ? 2 ** 14 : 2 ** 22;
     this.budget = this.leastBudget = software ? 2 ** 28 : 2 ** 31;

@@ -37,6 +37,12 @@ function encodeParams({ kernel, params }: Step): DataView {
   return view;
 }
 
+function checkSize(label: string, bytes: number, limit: number): void {
+  if (bytes > limit) {
+    throw new ForelError('too-large', `${label} needs ${bytes} bytes; this device's limit is ${limit}`);
+  }
+}
+
 /** One call's use of a device. It owns the call's buffers, and lets no result out past an error. */
 export class Session {
   readonly hardware: Hardware;
@@ -61,10 +67,7 @@ export class Session {
 
   /** A storage buffer of zeros. */
   allocate(label: string, bytes: number): GPUBuffer {
-    const { maxBytes } = this.hardware;
-    if (bytes > maxBytes) {
-      throw new ForelError('too-large', `${label} needs ${bytes} bytes; this device's limit is ${maxBytes}`);
-    }
+    checkSize(label, bytes, this.hardware.maxBytes);
     return this.create(label, Math.max(16, Math.ceil(bytes / 16) * 16), STORAGE | COPY_SRC | COPY_DST);
   }
 
@@ -109,6 +112,7 @@ export class Session {
     const all: [GPUBuffer, number][] = [...parts, [this.status, this.status.size]];
     const offsets = [0];
     for (const [, bytes] of all) offsets.push(offsets[offsets.length - 1] + bytes);
+    checkSize('a read-back', offsets[all.length], this.device.limits.maxBufferSize);
     const staging = this.create('read-back', offsets[all.length], MAP_READ | COPY_DST);
     await this.wait(
       this.guarded(() => {
@@ -207,6 +211,12 @@ export class Session {
     if (error) {
       this.hardware.forgetPipelines();
       throw error;
+    }
+    // Mapping gives a RangeError when the host has no memory for the copy. The device is still sound.
+    if (outcome.status === 'rejected' && outcome.reason instanceof RangeError) {
+      throw new ForelError('out-of-memory', 'the host has no memory for a read-back', {
+        cause: outcome.reason,
+      });
     }
     if (outcome.status === 'rejected') throw this.lose(outcome.reason);
     if (this.queued > 0) this.hardware.timed(this.queued, performance.now() - this.queuedAt);

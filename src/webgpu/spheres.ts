@@ -50,6 +50,10 @@ function movesOf(
 }
 
 export function spheres(session: Session, field: SphereField): SphereRoller {
+  // Boxes only save work, so do without those that pass the device's limit.
+  if (field.boxes && field.boxes.byteLength > session.hardware.maxBytes) {
+    return spheres(session, { ...field, boxes: undefined });
+  }
   const { points, radius, bandBase, bandScale, globe } = field;
   const { size, dimensions } = points;
   const { hardware } = session;
