@@ -24,7 +24,7 @@ export default defineConfig(({ mode }) => ({
   plugins: [...kernelPlugins(), mode === 'cli' && executable],
   build: { target: 'es2022', minify: false, ...(mode === 'cli' ? command : library) },
   test: {
-    include: ['test/**/*.test.ts'],
+    include: ['test/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,

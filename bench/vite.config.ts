@@ -13,7 +13,6 @@ export default defineConfig(({ mode }) => ({
     target: 'node20',
     emptyOutDir: false,
     rolldownOptions: {
-      external: ['webgpu'],
       output: { entryFileNames: `${mode}.mjs`, codeSplitting: false },
     },
   },

@@ -11,7 +11,7 @@ import { lazySite } from './site-server.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
-    harness: { pageUrl: string; chromeEndpoint: string };
+    harness: { pageUrl: string; chromeEndpoint?: string };
   }
 }
 
@@ -32,7 +32,7 @@ function harness(path: string): Plugin {
 
 /** Serves the library's source on loopback, and starts the one Chrome that all test files share. */
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  const chrome = await getBrowser();
+  const chrome = project.getProvidedContext().engine ? undefined : await getBrowser();
   const path = `/${randomUUID()}`;
   const site = lazySite(`${path}/site`);
   const server = await createServer({
@@ -45,14 +45,14 @@ export default async function setup(project: TestProject): Promise<() => Promise
     optimizeDeps: { noDiscovery: true },
     server: { host: '127.0.0.1', port: 0, hmr: false, ws: false },
   });
-  const [browser] = await Promise.all([launchChrome(chrome), server.listen()]);
+  const [browser] = await Promise.all([chrome ? launchChrome(chrome) : undefined, server.listen()]);
   const { port } = (server.httpServer as Server).address() as AddressInfo;
   project.provide('harness', {
     pageUrl: `http://127.0.0.1:${port}${path}`,
-    chromeEndpoint: browser.wsEndpoint(),
+    chromeEndpoint: browser?.wsEndpoint(),
   });
   return async () => {
-    await browser.close();
+    await browser?.close();
     await server.close();
     await site.close();
   };

@@ -2,7 +2,7 @@
 import { answer } from '../../src/cli/chrome/exchange.ts';
 import * as forel from '../../src/index.ts';
 
-export type Request = { name: string; args: unknown[] } | { source: string; args: unknown[] };
+export type Request = ({ name: string; file?: string } | { source: string }) & { args: unknown[] };
 
 const functions = forel as unknown as Record<string, (...args: unknown[]) => unknown>;
 
@@ -15,10 +15,15 @@ async function callOnGpu(name: string, args: unknown[]): Promise<unknown> {
   return functions[name](...inputs, { ...(options as object), context: await context });
 }
 
-export function serve(url: string): Promise<void> {
-  return answer(url, async (request: Request) =>
-    'name' in request
-      ? callOnGpu(request.name, request.args)
-      : new Function(`return ${request.source}`)()(forel, ...request.args),
-  );
+/** Imports a module of this folder. Written here, it would make Vite add its client to the page. */
+type Load = (file: string) => Promise<typeof functions>;
+
+export async function handle(request: Request, load: Load): Promise<unknown> {
+  if ('source' in request) return new Function(`return ${request.source}`)()(forel, ...request.args);
+  const { file, name, args } = request;
+  return file ? (await load(file))[name](...args) : callOnGpu(name, args);
+}
+
+export function serve(url: string, load: Load): Promise<void> {
+  return answer(url, (request: Request) => handle(request, load));
 }

@@ -1,0 +1,24 @@
+/** `npm run test:engines`: the tests that compare the two backends, with WebGPU from Firefox and from lavapipe. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { defineConfig } from 'vitest/config';
+import { kernelPlugins } from '../tools/plugins.ts';
+
+const include = readdirSync('test')
+  .map((name) => `test/${name}`)
+  .filter((file) => file.endsWith('.test.ts') && /\b(onBoth|BACKENDS)\b/.test(readFileSync(file, 'utf8')));
+
+export default defineConfig({
+  test: {
+    projects: (['firefox', 'lavapipe'] as const).map((engine) => ({
+      plugins: kernelPlugins(),
+      test: {
+        name: engine,
+        include,
+        provide: { engine },
+        globalSetup: ['test/support/global-setup.ts', 'test/support/runtimes-setup.ts'],
+        testTimeout: 300_000,
+        hookTimeout: 120_000,
+      },
+    })),
+  },
+});

@@ -1,0 +1,4 @@
+import * as forel from 'forel';
+import { cluster } from './cluster.js';
+
+cluster(forel).catch(String).then(postMessage);
