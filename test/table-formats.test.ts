@@ -84,12 +84,21 @@ describe('files as they are saved', () => {
     expect(values('5,6\n1,2\n8,9\n')).toEqual([5, 6, 1, 2, 8, 9]);
   });
 
+  it.each([
+    'x\n"1,630.5"\n"2,000"\n7\n',
+    'n;x\na;1.630,5\nb;2.000\nc;7\n',
+    'n;x\na;1\u00A0630,5\nb;2\u00A0000\nc;7\n',
+  ])('reads the grouped thousands of %j', (text) => {
+    expect(values(text)).toEqual([1630.5, 2000, 7]);
+  });
+
   it('reads one column with decimal commas', () => {
     expect(String(rewrite('x\n1,5\n2\n3,25\n'))).toBe('x;cluster\n1,5;0\n2;1\n3,25;2\n');
   });
 
   it.each<[string, string, Options, number[]]>([
     ['x\n1,5\n4,25\n', '--decimal', { decimal: ',' }, [1.5, 4.25]],
+    ['n;x\na;1.630\nb;7,5\n', '--decimal', { decimal: ',' }, [1630, 7.5]],
     ['0,1\n0,0\n3,4\n', '--header', { header: true }, [0, 0, 3, 4]],
     ['1.5,high\n2,3\n4,5\n', '--header', { header: true }, [2, 3, 4, 5]],
     ['2024\nx,y\n1.5,2\n3,4.25\n', '--skip', { skip: 1 }, POINTS],
@@ -201,6 +210,7 @@ describe('JSON', () => {
 
   it.each([
     ['[]', 'no rows'],
+    ['// shops\n[{"x":1}]', 'line 1 is not valid JSON'],
     ['[{"x":1},\n{"x":2}', 'line 2 is not valid JSON'],
     ['{"x":1}\n{"x":2}\n{"x":\n', 'line 3 is not valid JSON'],
     ['[{"x":1},{"x":"two"},{"x":3}]', 'line 1, record 2, column "x": "two"'],

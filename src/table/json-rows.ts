@@ -12,13 +12,13 @@ export interface Span {
 
 const STRICT = { disallowComments: true };
 const GREATEST_DEPTH = 100;
+const OPENING = /^\s*(\{\s*["}]|\[\s*([[{\]]|("[^"\n]*"|[-\d.eE+]+|null|NaN)\s*(,|\]\s*($|[\r\n]\s*\[))))/;
 /** A value closes at the end of the first line, and no comma follows. */
 const LINES = /^\s*[[{].*[\]}][ \t]*[\r\n]\s*[[{]/;
 
+/** A comment or a Markdown fence above JSON is an error in JSON, and no title of a table. */
 export function looksLikeJson(text: string): boolean {
-  return /^\s*(\{\s*["}]|\[\s*([[{\]]|("[^"\n]*"|[-\d.eE+]+|null|NaN)\s*(,|\]\s*($|[\r\n]\s*\[))))/.test(
-    text,
-  );
+  return OPENING.test(text.slice(0, 1 << 16).replace(/^(\s*(\/[/*]|#|```).*)+/, ''));
 }
 
 /** Python writes NaN, which JSON lacks. A missing value of the same length takes its place. */

@@ -9,6 +9,11 @@ const PLAIN = {
 const EITHER_WAY = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
 /** With grouped digits, a currency, a percent sign, an accountant's brackets or a spreadsheet's apostrophe. */
 const DRESSED = /^[-+−('<>\p{Sc}\s]*(\d{1,3}([.,'’\s]\d{3})+|\d+)([.,]\d+)?[-)%\p{Sc}\s]*$/u;
+/** Thousands set off by one mark throughout, by the decimal mark that goes with them. */
+const GROUPED = {
+  '.': /^[-+−]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d+)?$/,
+  ',': /^[-+−]?[1-9]\d{0,2}([.'’\s])\d{3}(\1\d{3})*(,\d+)?$/,
+};
 
 export function isMissing(cell: string): boolean {
   return MISSING.test(cell);
@@ -38,4 +43,15 @@ export function provenMark(cells: readonly string[]): DecimalMark | undefined {
   }
   if (votes[','] > votes['.']) return ',';
   return votes['.'] > 0 ? '.' : undefined;
+}
+
+/** The decimal mark of a cell that has both it and grouped thousands, and so can be read only one way. */
+export function groupedMark(cells: readonly string[]): DecimalMark | undefined {
+  return (['.', ','] as const).find((mark) => cells.some((cell) => GROUPED[mark].exec(cell)?.[3]));
+}
+
+/** The cell without its thousands marks. */
+export function ungroup(cell: string, mark: DecimalMark): string {
+  const group = GROUPED[mark].exec(cell)?.[1];
+  return group ? cell.replaceAll(group, '') : cell;
 }

@@ -18,7 +18,7 @@ export interface Insertion {
 }
 
 /** The detector is slow, and a wrong guess changes no byte of the output. */
-const SAMPLE_BYTES = 1 << 15;
+const SAMPLE_BYTES = 1 << 12;
 /** Below this code, no encoding uses an ASCII byte as a part of another character. */
 const FIRST_TRAIL_BYTE = 0x30;
 const REMEDY = 'save it as "CSV UTF-8" (or give --encoding)';

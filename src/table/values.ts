@@ -1,5 +1,13 @@
 import { invalid, show } from '../errors.ts';
-import { type DecimalMark, isAmbiguous, isMissing, parseNumber, provenMark } from './numbers.ts';
+import {
+  type DecimalMark,
+  groupedMark,
+  isAmbiguous,
+  isMissing,
+  parseNumber,
+  provenMark,
+  ungroup,
+} from './numbers.ts';
 import { type Column, placeOf, type Table } from './table.ts';
 
 export function locate(table: Table, column: Column, row: number): string {
@@ -7,8 +15,8 @@ export function locate(table: Table, column: Column, row: number): string {
 }
 
 /** Each column's decimal mark: the one that its cells prove, else the one that the other columns do. */
-function decimalMarks(table: Table, columns: Column[]): DecimalMark[] {
-  const proven = columns.map(({ cells }) => provenMark(cells));
+function decimalMarks(table: Table, columns: Column[], grouped: (DecimalMark | undefined)[]): DecimalMark[] {
+  const proven = columns.map(({ cells }, c) => grouped[c] ?? provenMark(cells));
   const agreed = new Set(proven.filter((mark) => mark !== undefined));
   return columns.map((column, c) => {
     const mark = proven[c] ?? (agreed.size === 1 ? [...agreed][0] : undefined);
@@ -37,15 +45,17 @@ export function readValues(table: Table, columns: Column[], decimal?: DecimalMar
   const fault = columns.find((column) => column.fault)?.fault;
   if (fault) throw invalid(`${fault}; correct it or remove the field (or give --exclude or --columns)`);
   if (table.format === 'npy') return columns.map((column) => finiteValues(table, column));
-  const marks = decimal ? columns.map(() => decimal) : decimalMarks(table, columns);
+  // Thousands marks are taken only where they cannot be a slip for the decimal mark.
+  const grouped = columns.map(({ cells }) => decimal ?? groupedMark(cells));
+  const marks = decimalMarks(table, columns, grouped);
   return columns.map((column, c) =>
     new Float64Array(table.rowCount).map((_, row) => {
       const cell = column.cells[row];
-      const value = parseNumber(cell, marks[c]);
+      const value = parseNumber(grouped[c] ? ungroup(cell, marks[c]) : cell, marks[c]);
       if (Number.isFinite(value) || isMissing(cell)) return value;
       throw invalid(
         `${locate(table, column, row)}: ${show(cell)} is not a finite number written like 1234${marks[c]}5; ` +
-          'correct it or remove the column (or give --exclude or --columns)',
+          'correct it or remove the column (or give --decimal, --exclude or --columns)',
       );
     }),
   );
