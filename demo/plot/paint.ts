@@ -27,14 +27,20 @@ function inView({ camera: { width, height } }: Surface, pixels: Float64Array): I
   return rows.subarray(0, count);
 }
 
+function nodesOf({ camera, pixels }: Surface, { nodes }: Tree): Float64Array {
+  return nodes ? camera.place(nodes) : pixels;
+}
+
 /** Visits the uncut edges that may cross the canvas, and are too long for their ends' marks to hide. */
 function forEdges(
-  { camera: { width, height } }: Surface,
-  { from, to, cuts }: Tree,
-  nodes: Float64Array,
+  surface: Surface,
+  tree: Tree,
   radius: number,
   visit: (x: number, y: number, across: number, down: number) => void,
 ): void {
+  const { width, height } = surface.camera;
+  const { from, to, cuts } = tree;
+  const nodes = nodesOf(surface, tree);
   const removed = new Set(cuts);
   for (let edge = 0; edge < from.length; edge++) {
     const ax = nodes[2 * from[edge]];
@@ -77,9 +83,9 @@ function paintFew(surface: Surface, { labels, tree }: Scene, layers: Layer[], ra
   const { pen, pixels, camera, colour } = surface;
   pen.fillStyle = colour('--paper');
   pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
-  if (tree && !tree.nodes) {
+  if (tree) {
     const lines: number[] = [];
-    forEdges(surface, tree, pixels, radius, (...line) => lines.push(...line));
+    forEdges(surface, tree, radius, (...line) => lines.push(...line));
     strokeLines(surface, lines, colour('--edge'), 1);
   }
   for (const layer of layers) {
@@ -95,9 +101,9 @@ function paintCrowd(surface: Surface, { labels, tree }: Scene, layers: Layer[], 
   const { raster, pixels, colour } = surface;
   raster.clear(raster.pack(colour('--paper')));
   const long: number[] = [];
-  if (tree && !tree.nodes) {
+  if (tree) {
     const grey = raster.pack(colour('--noise'));
-    forEdges(surface, tree, pixels, radius, (x, y, across, down) => {
+    forEdges(surface, tree, radius, (x, y, across, down) => {
       if (Math.abs(across) + Math.abs(down) > SHORT_EDGE) long.push(x, y, across, down);
       else raster.line(x, y, across, down, grey);
     });
@@ -144,7 +150,9 @@ function paintRing(surface: Surface, x: number, y: number, scale = 1): void {
   strokeWithHalo(surface, scale);
 }
 
-function paintCuts(surface: Surface, { from, to, cuts }: Tree, nodes: Float64Array): void {
+function paintCuts(surface: Surface, tree: Tree): void {
+  const { from, to, cuts } = tree;
+  const nodes = nodesOf(surface, tree);
   const { pen, camera } = surface;
   if (cuts.length > MOST_SIGNS) return;
   const scale = signScale(cuts.length);
@@ -180,7 +188,7 @@ function paintCenters(surface: Surface, centers: Float64Array): void {
 
 /** With `focus`, the other clusters fade behind that one. */
 export function paint(surface: Surface, scene: Scene, focus?: number): void {
-  const { camera, pixels, colour } = surface;
+  const { camera, pixels } = surface;
   const { tree, centers, labels } = scene;
   const rows = inView(surface, pixels);
   const layers: Layer[] =
@@ -190,15 +198,7 @@ export function paint(surface: Surface, scene: Scene, focus?: number): void {
   const roomPerPoint = Math.sqrt((camera.width * camera.height) / rows.length);
   const radius = Math.min(4.5, 0.6 + 0.085 * roomPerPoint);
   (rows.length > SMOOTH_POINTS ? paintCrowd : paintFew)(surface, scene, layers, radius);
-  if (tree) {
-    const nodes = tree.nodes ? camera.place(tree.nodes) : pixels;
-    if (tree.nodes) {
-      const lines: number[] = [];
-      forEdges(surface, tree, nodes, 0, (...line) => lines.push(...line));
-      strokeLines(surface, lines, colour('--ink'), 1);
-    }
-    paintCuts(surface, tree, nodes);
-  }
+  if (tree) paintCuts(surface, tree);
   if (centers) paintCenters(surface, camera.place(centers));
   paintAxes(surface, scene.axes);
 }
