@@ -297,10 +297,10 @@ describe('NumPy arrays', () => {
 
 it.each([
   ['500,000,000 bytes', () => new Uint8Array(LIMITS.bytes + 1)],
-  ['10,000,000 rows', () => Buffer.from(`x\n${'1\n'.repeat(LIMITS.rows + 1)}`)],
+  ['5,000,000 rows', () => Buffer.from(`x\n${'1\n'.repeat(LIMITS.rows + 1)}`)],
   ['20,000 columns', () => Buffer.from(`${'1.5,'.repeat(LIMITS.columns)}2\n`)],
   ['20,000 columns', () => Buffer.from(`[[${'1.5,'.repeat(LIMITS.columns)}2]]`)],
-  ['40,000,000 cells', () => Buffer.from(`${'1.5,2,3,4,5\n'.repeat(200)}${'1\n'.repeat(8_000_000)}`)],
+  ['25,000,000 cells', () => Buffer.from(`${'1.5,2,3,4,5,6\n'.repeat(200)}${'1\n'.repeat(4_500_000)}`)],
   ['125,000,000 numbers', () => new Uint8Array(dump(new Float32Array(1), [1_000_000, 126]))],
 ])('refuses a file past %s', (limit, make) => {
   expect(() => readTable(make())).toThrow(refusal(limit, 'too-large'));

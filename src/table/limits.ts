@@ -3,9 +3,9 @@ import { ForelError } from '../errors.ts';
 /** A text file must fit in one string, and its cells in Node's default heap. */
 export const LIMITS = {
   bytes: 500_000_000,
-  rows: 10_000_000,
+  rows: 5_000_000,
   columns: 20_000,
-  'cells of text': 40_000_000,
+  'cells of text': 25_000_000,
   numbers: 125_000_000,
 };
 
