@@ -4,6 +4,7 @@ import { derivedName, fileNameOf } from '../data/names.ts';
 import { OFFERED } from '../data/offered.ts';
 import type { Plot } from '../plot/plot.ts';
 import { byId, element } from '../ui/dom.ts';
+import { download } from '../ui/download.ts';
 import { count } from '../ui/format.ts';
 import type { Job, Outcome } from '../worker/protocol.ts';
 import { clerk } from './clerk.ts';
@@ -13,16 +14,6 @@ import { clusterName } from './swatch.ts';
 export interface Run {
   job: Job;
   outcome: Outcome;
-}
-
-/** A browser may start to read a download well after the click. */
-const URL_LIFE_MS = 60_000;
-
-async function save(name: string, contents: Promise<Blob>): Promise<void> {
-  // With no type, a browser may add an extension of its own.
-  const href = URL.createObjectURL(new Blob([await contents], { type: 'application/octet-stream' }));
-  element('a', { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
 }
 
 /** Returns a function that makes the buttons serve a run. */
@@ -52,10 +43,10 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
   }
 
   onClick('save-rows', ({ job, outcome }) =>
-    save(derivedName(job.source, 'clustered'), clerk().labelled(job, outcome.result.labels)),
+    download(derivedName(job.source, 'clustered'), clerk().labelled(job, outcome.result.labels)),
   );
   onClick('save-model', ({ job, outcome }) =>
-    save(derivedName(job.source, 'model', '.json'), clerk().model(job, outcome.result)),
+    download(derivedName(job.source, 'model', '.json'), clerk().model(job, outcome.result)),
   );
   onClick('save-picture', ({ job, outcome }) => {
     const method = OFFERED.find(({ name }) => name === job.method)?.title;
@@ -64,12 +55,12 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
       label,
       text: `${clusterName(label)}: ${count(size)}`,
     }));
-    return save(derivedName(job.source, 'clusters', '.png'), plot.picture({ title, entries }));
+    return download(derivedName(job.source, 'clusters', '.png'), plot.picture({ title, entries }));
   });
   onClick('save-input', ({ job }) =>
     language.value === 'script'
-      ? save(POINTS_FILE, clerk().points(job))
-      : save(fileNameOf(job.source), clerk().input(job)),
+      ? download(POINTS_FILE, clerk().points(job))
+      : download(fileNameOf(job.source), clerk().input(job)),
   );
   onClick('copy-code', async () => {
     try {

@@ -40,7 +40,7 @@ async function library(backend: 'cpu' | 'webgpu'): Promise<Contestant> {
 }
 
 async function reference(): Promise<Contestant> {
-  const { cutDendrogram, kmeans, linkage, treeCut } = await import('../../src/reference/index.ts');
+  const { cutDendrogram, kmeans, linkage, treeCut } = await import('forel/reference');
   return {
     prepare: (task, points) => () => {
       if (task === 'kmeans') return kmeans(points, lloydOptions(points)).labels;

@@ -1,5 +1,4 @@
 import Papa from 'papaparse';
-import { element } from '../ui/dom.ts';
 import { nameOf, type Race } from './race.ts';
 import { DATA, TASKS } from './tasks.ts';
 
@@ -43,11 +42,4 @@ export function toCsv(race: Race): string {
   const conditions = conditionsOf(race);
   const rows = recordsOf(race).map((record) => ({ ...record, ...conditions }));
   return `${Papa.unparse(rows, { newline: '\n' })}\n`;
-}
-
-export function download(name: string, contents: Blob): void {
-  const href = URL.createObjectURL(contents);
-  element('a', { href, download: name }).click();
-  // Some browsers read the address only after the click has returned.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

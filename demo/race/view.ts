@@ -1,8 +1,9 @@
 /** The Race view: its controls, and the results as they come in. */
 import { byId, element } from '../ui/dom.ts';
+import { download } from '../ui/download.ts';
 import { count } from '../ui/format.ts';
 import { plotRace } from './chart.ts';
-import { download, toCsv, toJson } from './export.ts';
+import { toCsv, toJson } from './export.ts';
 import { findGpu, type Gpu, nameOf, type Race, type Rules, runRace, sizesOf } from './race.ts';
 import { reasonsOf, tableOf, verdictOf } from './table.ts';
 import { DATA, type DataName, LANES, SIZES, TASKS, type TaskName } from './tasks.ts';
