@@ -9,6 +9,8 @@ struct Params {
   // The batch stops past this many events in all, or in one move.
   mostEvents: u32,
   mostInMove: u32,
+  // It also stops if none of this many seeds is free.
+  mostSeeds: u32,
   bandBase: f32,
   bandScale: f32,
   // 0 unless centres lie on a globe. Its power is radius^2 - |origin|^2.
@@ -72,6 +74,10 @@ fn sumChanges(thread: u32) {
   }
 }
 
+fn seedsEnd() -> u32 {
+  return min(params.size, roll.cursor + params.mostSeeds);
+}
+
 fn findSeed(thread: u32) {
   for (var i = roll.cursor + thread; i < atomicLoad(&freeSeed); i += 64u) {
     if (owners[seeds[i]] == 0u) {
@@ -111,10 +117,10 @@ fn recenter() -> bool {
 }
 
 fn reseed() -> bool {
-  roll.cursor = atomicLoad(&freeSeed);
-  if (roll.cursor >= params.size) {
+  if (atomicLoad(&freeSeed) >= seedsEnd()) {
     return false;
   }
+  roll.cursor = atomicLoad(&freeSeed);
   for (var c = 0u; c < params.dimensions; c++) {
     let x = coordinate(seeds[roll.cursor], c);
     track[slot(MEAN, c)] = x;
@@ -146,7 +152,7 @@ fn beginMove(action: u32) {
 fn main(@builtin(local_invocation_index) thread: u32) {
   if (thread == 0u) {
     chosen = choose();
-    atomicStore(&freeSeed, params.size);
+    atomicStore(&freeSeed, seedsEnd());
   }
   let action = workgroupUniformLoad(&chosen);
   if (action == RECENTER) {

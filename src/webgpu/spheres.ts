@@ -82,11 +82,16 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
     tileCount,
     firstNode: Math.ceil((leavesOf(field) * LANES) / TILE),
     mostInMove: Math.floor((64 * hardware.maxSteps) / (dimensions + 1)),
+    mostSeeds: 64 * hardware.maxSteps,
     globeRadius: globe?.radius ?? 0,
     globePower: globe ? globe.origin.reduce((power, x) => power - x * x, globe.radius ** 2) : 0,
   };
   // With boxes few tiles are listed, and idle workgroups cost a software adapter dearly.
-  const groups = Math.min(tileCount, field.boxes ? hardware.threads / 128 : 2 ** 15);
+  const fewest = Math.max(
+    hardware.threads / 128,
+    Math.ceil((tileCount * (dimensions + 1)) / hardware.maxSteps),
+  );
+  const groups = Math.min(tileCount, field.boxes ? fewest : 2 ** 15);
   const marks = shards.map(
     ({ start, size, buffer }): Step => ({
       kernel: sphereMark,
