@@ -1,5 +1,13 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -11,6 +19,15 @@ import { commit, install, pack, ROOT, run } from './install.ts';
 
 const BOTH = 'webgpu 0,0,1,1; cpu 0,0,1,1';
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
+/** Every package's declarations are checked; only TypeScript's own are not. */
+const STRICT = {
+  strict: true,
+  skipLibCheck: false,
+  skipDefaultLibCheck: true,
+  target: 'es2022',
+  lib: ['es2022', 'dom'],
+  noEmit: true,
+};
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'forel-installs-')));
 const APPS = { 'npm pack': join(scratch, 'packed'), git: join(scratch, 'cloned') };
@@ -109,17 +126,16 @@ test('an app that imports only kmeans ships under 40 kB, with no Puppeteer or pa
 describe.each([
   ['bundler', 'esnext'],
   ['nodenext', 'nodenext'],
-])('with %s resolution, the types are strictly sound', (resolution, module) => {
-  const flags = `--noEmit --strict --skipLibCheck false --target es2022 --lib es2022,dom --module ${module}`;
-
+])('with %s resolution, the types are strictly sound', (moduleResolution, module) => {
   test.each([
-    ['5, which lacks WebGPU', app, []],
-    ['5 with @webgpu/types', app, ['webgpu-types.ts', '--types', '@webgpu/types']],
-    ['7', ROOT, ['webgpu-types.ts']],
-  ])('in TypeScript %s', async (_, home, extra) => {
-    const args = [...flags.split(' '), '--moduleResolution', resolution, 'types.ts', 'kmeans/main.ts'];
-    // Unless told, TypeScript 5 loads every `@types` package that is installed.
-    const tsc = [join(home, 'node_modules/typescript/bin/tsc'), '--typeRoots', 'none'];
-    expect(await run(app, process.execPath, ...tsc, ...args, ...extra)).toBe('');
+    ['5, which lacks WebGPU', app, [], []],
+    ['5 with @webgpu/types', app, ['webgpu-types.ts'], ['@webgpu/types']],
+    ['7', ROOT, ['webgpu-types.ts'], []],
+  ])('in TypeScript %s', async (_, home, files, types) => {
+    const compilerOptions = { moduleResolution, module, types, ...STRICT };
+    const project = { compilerOptions, files: ['types.ts', 'kmeans/main.ts', ...files] };
+    writeFileSync(join(app, 'tsconfig.check.json'), JSON.stringify(project));
+    const tsc = join(home, 'node_modules/typescript/bin/tsc');
+    expect(await run(app, process.execPath, tsc, '--project', 'tsconfig.check.json')).toBe('');
   });
 });
