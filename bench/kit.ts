@@ -4,7 +4,6 @@
  */
 import { parseArgs } from 'node:util';
 import { type ContextOptions, createContext } from '../src/index.ts';
-import { openDawn } from '../tools/runtimes.ts';
 import { checkAll } from './check.ts';
 import { jobTitled, SUITES, type Suite } from './jobs.ts';
 import { type Figures, measure } from './measure.ts';
@@ -22,7 +21,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const backends = values.backends.split(',') as ContextOptions['backend'][];
-const gpu = backends.some((backend) => backend !== 'cpu') ? (await openDawn()).gpu : undefined;
+const gpu = backends.some((backend) => backend !== 'cpu') ? (await import('webgpu')).create([]) : undefined;
 // Dawn aborts the process if this object is collected while a device lives.
 Object.assign(globalThis, { gpu });
 

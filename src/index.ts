@@ -1,7 +1,5 @@
 export type { Work } from './backend.ts';
-export type { CallOptions } from './call/run.ts';
 export { type Context, type ContextOptions, createContext } from './context.ts';
-export type { Tree } from './cut/read-tree.ts';
 export { ForelError, type ForelErrorCode } from './errors.ts';
 export { adjustedRand } from './methods/adjusted-rand.ts';
 export { type CappedLinkage, type CappedLinkageOptions, cappedLinkage } from './methods/capped-linkage.ts';
@@ -44,6 +42,8 @@ export { type TreeCut, type TreeCutOptions, treeCut } from './methods/tree-cut.t
 export { loadModel, saveModel } from './model/format.ts';
 export type { ModelExtras } from './model/from-result.ts';
 export type { ColumnScale, Model } from './model/model.ts';
+export type { CallOptions } from './run.ts';
+export type { Tree } from './solvers/cut/read-tree.ts';
 export type {
   Adapter,
   BackendName,

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { Pace } from '../src/call/pace.ts';
-import { beats } from '../src/choice/compare.ts';
-import { SERIES } from '../src/choice/series.ts';
 import { chooseK, createContext, cutDendrogram, linkage, silhouette, spanningTree } from '../src/index.ts';
+import { beats } from '../src/methods/choice/compare.ts';
+import { SERIES } from '../src/methods/choice/series.ts';
 import { readSpace } from '../src/space/space.ts';
 import { expectClose, expectRefused, onCpu } from './support/backends.ts';
 import { onGpu } from './support/browser.ts';

@@ -1,17 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { Pace } from '../src/call/pace.ts';
-import { Bound } from '../src/cut/bound.ts';
-import { type Cut, type CutSettings, cutTree } from '../src/cut/cut-tree.ts';
-import { ExactSearch } from '../src/cut/exact-search.ts';
-import { chooseFloor, exactMasses } from '../src/cut/floor.ts';
-import { greedyCuts } from '../src/cut/greedy.ts';
-import { measureCut } from '../src/cut/objective.ts';
-import { readTree } from '../src/cut/read-tree.ts';
-import { rootTree } from '../src/cut/rooted.ts';
-import { contract } from '../src/cut/skeleton.ts';
 import { type Edges, type Tree, type TreeCutOptions, treeCut } from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
 import { enumerateCuts } from '../src/reference/tree-cut.ts';
+import { Bound } from '../src/solvers/cut/bound.ts';
+import { type Cut, type CutSettings, cutTree } from '../src/solvers/cut/cut-tree.ts';
+import { ExactSearch } from '../src/solvers/cut/exact-search.ts';
+import { chooseFloor, exactMasses } from '../src/solvers/cut/floor.ts';
+import { greedyCuts } from '../src/solvers/cut/greedy.ts';
+import { measureCut } from '../src/solvers/cut/objective.ts';
+import { readTree } from '../src/solvers/cut/read-tree.ts';
+import { rootTree } from '../src/solvers/cut/rooted.ts';
+import { contract } from '../src/solvers/cut/skeleton.ts';
 import { blobs, createRandom, line, uniform } from './support/data.ts';
 
 /** A tree in which each vertex but 0 hangs from an earlier one. */

@@ -15,7 +15,7 @@ export default defineConfig({
         name: engine,
         include,
         provide: { engine },
-        globalSetup: ['test/support/global-setup.ts', 'test/support/runtimes-setup.ts'],
+        globalSetup: 'test/support/global-setup.ts',
         testTimeout: 300_000,
         hookTimeout: 120_000,
       },

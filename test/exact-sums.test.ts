@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Means } from '../src/centers/means.ts';
+import { Means } from '../src/solvers/centers/means.ts';
 import { readSpace } from '../src/space/space.ts';
 import { addTerms, termsOf } from '../src/structures/exact-sums.ts';
 import { onBoth } from './support/backends.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { perform } from '../src/call/run.ts';
-import { coreDistances } from '../src/density/core-distances.ts';
-import { gatherSites } from '../src/density/sites.ts';
 import { reachabilityTree } from '../src/methods/hdbscan.ts';
 import * as reference from '../src/reference/index.ts';
+import { perform } from '../src/run.ts';
+import { coreDistances } from '../src/solvers/density/core-distances.ts';
+import { gatherSites } from '../src/solvers/density/sites.ts';
 import { readSpace } from '../src/space/space.ts';
 import { shuffle } from '../src/structures/random.ts';
 import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { perform } from '../src/call/run.ts';
 import { adjustedRand } from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
+import { perform } from '../src/run.ts';
+import { exactSilhouettes, roughSilhouettes } from '../src/solvers/sums/silhouettes.ts';
 import { readSpace } from '../src/space/space.ts';
-import { exactSilhouettes, roughSilhouettes } from '../src/sums/silhouettes.ts';
 import { BACKENDS, expectClose, expectRefused, onCpu } from './support/backends.ts';
 import { inPageModule } from './support/browser.ts';
 import { HARD_PAIRS } from './support/centers.ts';

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { Pace } from '../src/call/pace.ts';
 import * as forel from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
+import { hostSums } from '../src/solvers/sums/length-sums.ts';
+import { Misplaced } from '../src/solvers/sums/misplaced.ts';
 import { readSpace } from '../src/space/space.ts';
-import { hostSums } from '../src/sums/length-sums.ts';
-import { Misplaced } from '../src/sums/misplaced.ts';
 import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
 import { expectFalling, expectFields, HARD_PAIRS, withSteps } from './support/centers.ts';
 import {

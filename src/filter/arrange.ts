@@ -2,8 +2,8 @@ import type { Bounded, Targets } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
 import type { Matrix } from '../space/points.ts';
 import { pick } from '../structures/arrays.ts';
-import { buildBoxTree } from '../structures/box-tree.ts';
 import { createRandom, shuffle } from '../structures/random.ts';
+import { buildBoxTree } from './box-tree.ts';
 import type { Frame } from './frame.ts';
 
 export interface Arranged extends Targets {

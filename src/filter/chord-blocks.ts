@@ -1,6 +1,6 @@
 import { type Packed, padded } from '../backend.ts';
-import type { Run } from '../call/run.ts';
-import { slicePacked, wholeRuns } from './packed.ts';
+import { slicePacked, wholeRuns } from '../packed.ts';
+import type { Run } from '../run.ts';
 
 /** Limits on one block: values in any of its three arrays, and coordinate pairs. */
 const VALUES = 2 ** 22;

@@ -8,12 +8,12 @@ import {
   padded,
   type Search,
 } from '../backend.ts';
-import type { Run } from '../call/run.ts';
+import { pickPacked } from '../packed.ts';
+import type { Run } from '../run.ts';
 import type { Matrix } from '../space/points.ts';
-import { commonGroup, summarize } from '../structures/box-tree.ts';
 import { type Arranged, arrange } from './arrange.ts';
+import { commonGroup, summarize } from './box-tree.ts';
 import type { Frame } from './frame.ts';
-import { pickPacked } from './packed.ts';
 
 /** The group of a query that may find every target. */
 export const OUTSIDE = 2 ** 31 - 1;

@@ -1,13 +1,13 @@
 import { nonNegative, rowCount } from '../call/options.ts';
-import { type CallOptions, checkOptions, perform } from '../call/run.ts';
-import { cappedMerges } from '../capped/capped-merges.ts';
+import { originOf } from '../call/origin.ts';
+import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { cappedMerges } from '../solvers/capped/capped-merges.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { readSpace } from '../space/space.ts';
 import { EdgeList } from '../structures/edge-list.ts';
 import { joinEdges } from '../structures/join-edges.ts';
 import { UnionFind } from '../structures/union-find.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 import { treeCost } from './spanning-tree.ts';
 
 export interface CappedLinkageOptions extends CallOptions {

@@ -1,15 +1,15 @@
 import { checkNames, oneOf, wholeNumber } from '../call/options.ts';
+import { originOf } from '../call/origin.ts';
 import { Pace } from '../call/pace.ts';
-import { type CallOptions, checkOptions, perform } from '../call/run.ts';
-import { beats, type Candidate } from '../choice/compare.ts';
-import { type AnySeries, type MethodWithK, type OptionsOf, type ResultOf, SERIES } from '../choice/series.ts';
 import { ForelError, invalid } from '../errors.ts';
+import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { roughSilhouettes } from '../solvers/sums/silhouettes.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { isList, readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
-import { roughSilhouettes } from '../sums/silhouettes.ts';
 import type { BackendName, Clustering, Metric, Points } from '../types.ts';
-import { originOf } from './origin.ts';
+import { beats, type Candidate } from './choice/compare.ts';
+import { type AnySeries, type MethodWithK, type OptionsOf, type ResultOf, SERIES } from './choice/series.ts';
 
 interface Range<Name> extends CallOptions {
   /** The function that clusters. By default `'kmeans'`. */

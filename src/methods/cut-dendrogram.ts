@@ -1,11 +1,11 @@
 import { nonNegative, rowCount } from '../call/options.ts';
-import { type CallOptions, checkOptions } from '../call/run.ts';
+import { originOf } from '../call/origin.ts';
 import { invalid } from '../errors.ts';
-import { readMerges } from '../hierarchy/dendrogram.ts';
+import { type CallOptions, checkOptions } from '../run.ts';
+import { readMerges } from '../solvers/hierarchy/dendrogram.ts';
 import { identity } from '../structures/arrays.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import type { BackendName, Clustering, Metric, Origin } from '../types.ts';
-import { originOf } from './origin.ts';
 
 /** What is read of a `linkage` result. A plain array, as from JSON, serves as well as a typed one. */
 export interface Merges {

@@ -1,15 +1,15 @@
 import { nonNegative, wholeNumber } from '../call/options.ts';
-import { type CallOptions, checkOptions, part, perform } from '../call/run.ts';
-import { Balls } from '../density/balls.ts';
-import { densityCost } from '../density/lists.ts';
-import { gatherSites } from '../density/sites.ts';
+import { originOf } from '../call/origin.ts';
+import { type CallOptions, checkOptions, part, perform } from '../run.ts';
+import { Balls } from '../solvers/density/balls.ts';
+import { densityCost } from '../solvers/density/lists.ts';
+import { gatherSites } from '../solvers/density/sites.ts';
 import { unitScale } from '../space/euclidean.ts';
 import { readSpace } from '../space/space.ts';
 import { readWeights, type Weights } from '../space/weights.ts';
 import { pick, where } from '../structures/arrays.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface DbscanOptions extends CallOptions {
   radius: number;

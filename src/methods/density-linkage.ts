@@ -1,13 +1,13 @@
 import { rowCount, wholeNumber } from '../call/options.ts';
-import { type CallOptions, checkOptions, part, perform } from '../call/run.ts';
+import { originOf } from '../call/origin.ts';
 import { invalid } from '../errors.ts';
+import { type CallOptions, checkOptions, part, perform } from '../run.ts';
+import { denseFirst } from '../solvers/thresholds/dense-first.ts';
 import { readSpace } from '../space/space.ts';
 import { joinEdges } from '../structures/join-edges.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import { UnionFind } from '../structures/union-find.ts';
-import { denseFirst } from '../thresholds/dense-first.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 import { buildTree, treeCost } from './spanning-tree.ts';
 
 export interface DensityLinkageOptions extends CallOptions {

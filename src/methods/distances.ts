@@ -1,7 +1,7 @@
-import { type CallOptions, checkOptions, perform } from '../call/run.ts';
 import { ForelError, invalid } from '../errors.ts';
 import { forEachChordBlock } from '../filter/chord-blocks.ts';
 import { Frame } from '../filter/frame.ts';
+import { type CallOptions, checkOptions, perform } from '../run.ts';
 import { readSpace } from '../space/space.ts';
 import type { BackendName, Metric, Points } from '../types.ts';
 

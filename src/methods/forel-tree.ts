@@ -1,9 +1,10 @@
 import { nonNegative } from '../call/options.ts';
-import { checkOptions, part, perform, type Run } from '../call/run.ts';
-import { rollSpheres, type Spheres } from '../centers/roll-spheres.ts';
-import { type Cut, type CutSettings, cutTree } from '../cut/cut-tree.ts';
+import { originOf } from '../call/origin.ts';
 import { invalid } from '../errors.ts';
+import { checkOptions, part, perform, type Run } from '../run.ts';
 import { nearestRows } from '../settle/nearest-rows.ts';
+import { rollSpheres, type Spheres } from '../solvers/centers/roll-spheres.ts';
+import { type Cut, type CutSettings, cutTree } from '../solvers/cut/cut-tree.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import { readWeights, type Weights } from '../space/weights.ts';
 import { pick, where } from '../structures/arrays.ts';
@@ -18,7 +19,6 @@ import {
   sphereClusters,
   sphereCost,
 } from './forel.ts';
-import { originOf } from './origin.ts';
 import { buildTree } from './spanning-tree.ts';
 import { readSettings } from './tree-cut.ts';
 

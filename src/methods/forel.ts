@@ -1,14 +1,14 @@
 import { nonNegative, oneOf, readMaxIterations, readSeed } from '../call/options.ts';
-import { type CallOptions, checkCallback, checkOptions, perform } from '../call/run.ts';
-import { rollSpheres, type SphereSettings, type Spheres } from '../centers/roll-spheres.ts';
+import { originOf } from '../call/origin.ts';
 import { boxesHelp } from '../filter/arrange.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
+import { rollSpheres, type SphereSettings, type Spheres } from '../solvers/centers/roll-spheres.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import { readWeights, type Weights } from '../space/weights.ts';
 import { identity } from '../structures/arrays.ts';
 import { groupsByFirstRow, numberByFirstRow } from '../structures/labels.ts';
 import { createRandom, shuffle } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface ForelStep {
   /** Spheres removed before this one. */

@@ -1,16 +1,16 @@
 import { wholeNumber } from '../call/options.ts';
-import { type CallOptions, checkOptions, part, perform, type Run } from '../call/run.ts';
-import { condense } from '../density/condense.ts';
-import { coreDistances } from '../density/core-distances.ts';
-import { excessOfMass, type Selection } from '../density/excess-of-mass.ts';
-import { densityCost } from '../density/lists.ts';
-import { gatherSites } from '../density/sites.ts';
+import { originOf } from '../call/origin.ts';
+import { type CallOptions, checkOptions, part, perform, type Run } from '../run.ts';
 import { boruvka } from '../settle/boruvka.ts';
+import { condense } from '../solvers/density/condense.ts';
+import { coreDistances } from '../solvers/density/core-distances.ts';
+import { excessOfMass, type Selection } from '../solvers/density/excess-of-mass.ts';
+import { densityCost } from '../solvers/density/lists.ts';
+import { gatherSites } from '../solvers/density/sites.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import { EdgeList } from '../structures/edge-list.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import type { Clustering, Edges, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface HdbscanOptions extends CallOptions {
   /** The fewest rows in a cluster: at least 2, and 5 by default. */

@@ -1,11 +1,12 @@
-import { Fitting } from '../adaptive/fitting.ts';
-import { Shapes } from '../adaptive/shapes.ts';
-import { merge, split } from '../adaptive/split-merge.ts';
 import { nonNegative, readMaxIterations, readSeed, rowCount, wholeNumber } from '../call/options.ts';
+import { originOf } from '../call/origin.ts';
 import type { Pace } from '../call/pace.ts';
-import { type CallOptions, checkOptions, perform } from '../call/run.ts';
-import type { Labelling } from '../centers/nearest-center.ts';
-import { renumber } from '../centers/partition.ts';
+import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { Fitting } from '../solvers/adaptive/fitting.ts';
+import { Shapes } from '../solvers/adaptive/shapes.ts';
+import { merge, split } from '../solvers/adaptive/split-merge.ts';
+import type { Labelling } from '../solvers/centers/nearest-center.ts';
+import { renumber } from '../solvers/centers/partition.ts';
 import { readFlatSpace } from '../space/flat.ts';
 import type { Space } from '../space/space.ts';
 import { readWeights } from '../space/weights.ts';
@@ -13,7 +14,6 @@ import { equal, identity, where } from '../structures/arrays.ts';
 import { groupsByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface IsodataOptions extends CallOptions {
   /** The number of clusters to aim at. With `init` it defaults to the number of centres, and may differ from it. */

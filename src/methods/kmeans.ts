@@ -1,17 +1,17 @@
 import { oneOf, readMaxIterations, readSeed, wholeNumber } from '../call/options.ts';
-import { type CallOptions, checkCallback, checkOptions, perform } from '../call/run.ts';
-import { type Fit, Lloyd, type LloydSettings } from '../centers/lloyd.ts';
-import { Means } from '../centers/means.ts';
-import { NearestCenter } from '../centers/nearest-center.ts';
-import { seedCenters } from '../centers/seeding.ts';
-import { readStart } from '../centers/start.ts';
+import { originOf } from '../call/origin.ts';
 import { Frame } from '../filter/frame.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
+import { type Fit, Lloyd, type LloydSettings } from '../solvers/centers/lloyd.ts';
+import { Means } from '../solvers/centers/means.ts';
+import { NearestCenter } from '../solvers/centers/nearest-center.ts';
+import { seedCenters } from '../solvers/centers/seeding.ts';
+import { readStart } from '../solvers/centers/start.ts';
 import { readSpace } from '../space/space.ts';
 import { readWeights } from '../space/weights.ts';
 import { countSizes } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface KmeansStep extends Centered {
   restart: number;

@@ -1,17 +1,17 @@
 import { oneOf } from '../call/options.ts';
-import { type CallOptions, checkOptions, perform, type Run } from '../call/run.ts';
+import { originOf } from '../call/origin.ts';
 import { invalid, show } from '../errors.ts';
-import { leafOrder, mergesOf } from '../hierarchy/dendrogram.ts';
-import { Forest, type Merge } from '../hierarchy/forest.ts';
-import { inOrder } from '../hierarchy/merge-order.ts';
-import { mergeByLengths, mergeByPairs } from '../hierarchy/pairwise.ts';
-import { mergeByWard } from '../hierarchy/ward.ts';
+import { type CallOptions, checkOptions, perform, type Run } from '../run.ts';
+import { leafOrder, mergesOf } from '../solvers/hierarchy/dendrogram.ts';
+import { Forest, type Merge } from '../solvers/hierarchy/forest.ts';
+import { inOrder } from '../solvers/hierarchy/merge-order.ts';
+import { mergeByLengths, mergeByPairs } from '../solvers/hierarchy/pairwise.ts';
+import { mergeByWard } from '../solvers/hierarchy/ward.ts';
 import { isCondensed, type Lengths, readCondensed, treeOfLengths } from '../space/condensed.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { readSpace, Space } from '../space/space.ts';
 import { identity, pick, where } from '../structures/arrays.ts';
 import type { BackendName, Condensed, Edges, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 import { buildTree, treeCost } from './spanning-tree.ts';
 
 const METHODS = ['ward', 'single', 'complete', 'average', 'power'] as const;

@@ -1,13 +1,13 @@
-import { Fitting } from '../adaptive/fitting.ts';
-import { RunningCenters } from '../adaptive/running-centers.ts';
 import { nonNegative, readMaxIterations, readSeed } from '../call/options.ts';
-import { type CallOptions, checkOptions, perform } from '../call/run.ts';
-import { readStart } from '../centers/start.ts';
+import { originOf } from '../call/origin.ts';
+import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { Fitting } from '../solvers/adaptive/fitting.ts';
+import { RunningCenters } from '../solvers/adaptive/running-centers.ts';
+import { readStart } from '../solvers/centers/start.ts';
 import { readFlatSpace } from '../space/flat.ts';
 import { readWeights } from '../space/weights.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface MacqueenOptions extends CallOptions {
   /** The number of clusters at the start. It may be left out when `init` is given. */

@@ -1,17 +1,17 @@
 import { readMaxIterations, readSeed } from '../call/options.ts';
+import { originOf } from '../call/origin.ts';
 import type { Pace } from '../call/pace.ts';
-import { type CallOptions, checkCallback, checkOptions, perform } from '../call/run.ts';
-import { Groups } from '../centers/groups.ts';
-import { NearestCenter } from '../centers/nearest-center.ts';
-import { dropEmpty, seedPartition } from '../centers/partition.ts';
-import { readStart } from '../centers/start.ts';
 import { Frame } from '../filter/frame.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
+import { Groups } from '../solvers/centers/groups.ts';
+import { NearestCenter } from '../solvers/centers/nearest-center.ts';
+import { dropEmpty, seedPartition } from '../solvers/centers/partition.ts';
+import { readStart } from '../solvers/centers/start.ts';
 import { readSpace } from '../space/space.ts';
 import { readWeights } from '../space/weights.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface MinSumStep {
   /** The pass, from 1, and the row that it has just moved; 0 and -1 for the starting groups. */

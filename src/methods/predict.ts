@@ -1,10 +1,10 @@
-import { type CallOptions, checkOptions, part, perform, type Run } from '../call/run.ts';
-import { NearestCenter } from '../centers/nearest-center.ts';
 import { invalid } from '../errors.ts';
 import { Frame } from '../filter/frame.ts';
 import { modelOf, type Predictor } from '../model/from-result.ts';
 import type { Model } from '../model/model.ts';
+import { type CallOptions, checkOptions, part, perform, type Run } from '../run.ts';
 import { firstRowsWithin, nearestRows } from '../settle/nearest-rows.ts';
+import { NearestCenter } from '../solvers/centers/nearest-center.ts';
 import { readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import type { BackendName, Points } from '../types.ts';

@@ -1,20 +1,20 @@
 import { readMaxIterations, readSeed, rowCount, wholeNumber } from '../call/options.ts';
+import { originOf } from '../call/origin.ts';
 import type { Pace } from '../call/pace.ts';
-import { type CallOptions, checkCallback, checkOptions, part, perform, type Run } from '../call/run.ts';
 import { invalid } from '../errors.ts';
+import { type CallOptions, checkCallback, checkOptions, part, perform, type Run } from '../run.ts';
+import { centralRows } from '../solvers/sums/central-rows.ts';
+import { hostSums, kernelSums, membersOf, sumTo } from '../solvers/sums/length-sums.ts';
+import { nearestSets } from '../solvers/sums/nearest-set.ts';
+import { bestSeeding, type Seeding } from '../solvers/sums/seeding.ts';
+import { reportObjective, summableLengths, summableSpace } from '../solvers/sums/summable.ts';
 import { isCondensed, type Lengths, readCondensed } from '../space/condensed.ts';
 import { readSpace, Space } from '../space/space.ts';
 import { equal } from '../structures/arrays.ts';
 import { countSizes, groupsByFirstRow, numberByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import { orderBy } from '../structures/sort.ts';
-import { centralRows } from '../sums/central-rows.ts';
-import { hostSums, kernelSums, membersOf, sumTo } from '../sums/length-sums.ts';
-import { nearestSets } from '../sums/nearest-set.ts';
-import { bestSeeding, type Seeding } from '../sums/seeding.ts';
-import { reportObjective, summableLengths, summableSpace } from '../sums/summable.ts';
 import type { Clustering, Condensed, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface ReferenceSetsStep {
   /** From 1. */

@@ -1,8 +1,8 @@
-import { type CallOptions, checkOptions, perform } from '../call/run.ts';
-import { readLabels } from '../centers/start.ts';
 import { invalid } from '../errors.ts';
+import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { readLabels } from '../solvers/centers/start.ts';
+import { roughSilhouettes } from '../solvers/sums/silhouettes.ts';
 import { readSpace } from '../space/space.ts';
-import { roughSilhouettes } from '../sums/silhouettes.ts';
 import type { BackendName, Metric, Points } from '../types.ts';
 
 export interface SilhouetteOptions extends CallOptions {

@@ -1,13 +1,13 @@
-import { type CallOptions, checkOptions, perform, type Run } from '../call/run.ts';
+import { originOf } from '../call/origin.ts';
 import { boxesHelp } from '../filter/arrange.ts';
 import { Frame } from '../filter/frame.ts';
 import { Neighbors } from '../filter/neighbors.ts';
+import { type CallOptions, checkOptions, perform, type Run } from '../run.ts';
 import { boruvka } from '../settle/boruvka.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import { EdgeList } from '../structures/edge-list.ts';
 import type { Edges, Metric, Points, SpanningTree } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface SpanningTreeOptions extends CallOptions {
   metric?: Metric;

@@ -1,16 +1,16 @@
 import { readMaxIterations, readSeed } from '../call/options.ts';
-import { type CallOptions, checkCallback, checkOptions, part, perform } from '../call/run.ts';
-import { dropEmpty } from '../centers/partition.ts';
-import { readStart } from '../centers/start.ts';
+import { originOf } from '../call/origin.ts';
+import { type CallOptions, checkCallback, checkOptions, part, perform } from '../run.ts';
+import { dropEmpty } from '../solvers/centers/partition.ts';
+import { readStart } from '../solvers/centers/start.ts';
+import { kernelSums } from '../solvers/sums/length-sums.ts';
+import { Misplaced } from '../solvers/sums/misplaced.ts';
+import { bestSeeding } from '../solvers/sums/seeding.ts';
+import { reportObjective, summableSpace } from '../solvers/sums/summable.ts';
 import { readSpace } from '../space/space.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
-import { kernelSums } from '../sums/length-sums.ts';
-import { Misplaced } from '../sums/misplaced.ts';
-import { bestSeeding } from '../sums/seeding.ts';
-import { reportObjective, summableSpace } from '../sums/summable.ts';
 import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
-import { originOf } from './origin.ts';
 
 export interface ThorndikeStep {
   /** The iteration, from 1, and the row that it has just moved; 0 and -1 for the starting clusters. */

@@ -1,15 +1,15 @@
 import { nonNegative, oneOf } from '../call/options.ts';
-import { type CallOptions, checkOptions, part, perform, type Run } from '../call/run.ts';
+import { originOf } from '../call/origin.ts';
 import { invalid, show } from '../errors.ts';
+import { type CallOptions, checkOptions, part, perform, type Run } from '../run.ts';
+import { graphOfLengths, graphOfSpace } from '../solvers/thresholds/close-pairs.ts';
+import { classesOf, cliqueLevels, componentLevels, type Level } from '../solvers/thresholds/levels.ts';
 import { isCondensed, type Lengths, readCondensed, treeOfLengths } from '../space/condensed.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { isList } from '../space/points.ts';
 import { readSpace, Space } from '../space/space.ts';
 import { identity } from '../structures/arrays.ts';
-import { graphOfLengths, graphOfSpace } from '../thresholds/close-pairs.ts';
-import { classesOf, cliqueLevels, componentLevels, type Level } from '../thresholds/levels.ts';
 import type { BackendName, Condensed, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 import { buildTree, treeCost } from './spanning-tree.ts';
 
 export interface ThresholdClassesOptions extends CallOptions {

@@ -1,5 +1,5 @@
 import { checkNames, wholeNumber } from '../call/options.ts';
-import { readMerges } from '../hierarchy/dendrogram.ts';
+import { readMerges } from '../solvers/hierarchy/dendrogram.ts';
 import type { Merges } from './cut-dendrogram.ts';
 
 export interface HierarchyNode {

@@ -1,21 +1,23 @@
 import { oneOf, readMaxIterations, readSeed, wholeNumber } from '../call/options.ts';
+import { originOf } from '../call/origin.ts';
 import type { Pace } from '../call/pace.ts';
-import { type CallOptions, checkCallback, checkOptions, perform, type Run } from '../call/run.ts';
-import { Groups } from '../centers/groups.ts';
-import { Means } from '../centers/means.ts';
-import { NearestCenter } from '../centers/nearest-center.ts';
-import { renumber } from '../centers/partition.ts';
-import { readStart } from '../centers/start.ts';
 import { ForelError, invalid } from '../errors.ts';
 import { Frame } from '../filter/frame.ts';
-import { readFlatSpace } from '../space/flat.ts';
-import { readWeights } from '../space/weights.ts';
-import { where } from '../structures/arrays.ts';
-import { countSizes, groupsByFirstRow } from '../structures/labels.ts';
-import { createRandom } from '../structures/random.ts';
-import { Balance, type BalanceOptions } from '../transfer/balance.ts';
-import { judgeConcentration } from '../transfer/concentration.ts';
-import { type Criterion, clearlyUnder, type Judge, type Problem, pass } from '../transfer/criterion.ts';
+import { type CallOptions, checkCallback, checkOptions, perform, type Run } from '../run.ts';
+import { Groups } from '../solvers/centers/groups.ts';
+import { Means } from '../solvers/centers/means.ts';
+import { NearestCenter } from '../solvers/centers/nearest-center.ts';
+import { renumber } from '../solvers/centers/partition.ts';
+import { readStart } from '../solvers/centers/start.ts';
+import { Balance, type BalanceOptions } from '../solvers/transfer/balance.ts';
+import { judgeConcentration } from '../solvers/transfer/concentration.ts';
+import {
+  type Criterion,
+  clearlyUnder,
+  type Judge,
+  type Problem,
+  pass,
+} from '../solvers/transfer/criterion.ts';
 import {
   bestPartition,
   concentrationScorer,
@@ -23,12 +25,16 @@ import {
   matrixScorer,
   type Scorer,
   scatterScorer,
-} from '../transfer/exhaustive.ts';
-import { FriedmanRubin } from '../transfer/friedman-rubin.ts';
-import { Scatter } from '../transfer/scatter.ts';
-import { createSeeder } from '../transfer/starts.ts';
+} from '../solvers/transfer/exhaustive.ts';
+import { FriedmanRubin } from '../solvers/transfer/friedman-rubin.ts';
+import { Scatter } from '../solvers/transfer/scatter.ts';
+import { createSeeder } from '../solvers/transfer/starts.ts';
+import { readFlatSpace } from '../space/flat.ts';
+import { readWeights } from '../space/weights.ts';
+import { where } from '../structures/arrays.ts';
+import { countSizes, groupsByFirstRow } from '../structures/labels.ts';
+import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
-import { originOf } from './origin.ts';
 
 const CRITERIA = ['scatter', 'determinant', 'trace', 'concentration'] as const;
 const BALANCE = ['alpha', 'beta', 'r', 's'] as const;

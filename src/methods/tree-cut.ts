@@ -1,12 +1,12 @@
 import { nonNegative, oneOf, rowCount, wholeNumber } from '../call/options.ts';
-import { type CallOptions, checkOptions, part, perform } from '../call/run.ts';
-import { CRITERIA, type Cut, type CutSettings, cutTree } from '../cut/cut-tree.ts';
-import { isTree, readTree, type Tree } from '../cut/read-tree.ts';
+import { originOf } from '../call/origin.ts';
 import { invalid } from '../errors.ts';
+import { type CallOptions, checkOptions, part, perform } from '../run.ts';
+import { CRITERIA, type Cut, type CutSettings, cutTree } from '../solvers/cut/cut-tree.ts';
+import { isTree, readTree, type Tree } from '../solvers/cut/read-tree.ts';
 import { readSpace } from '../space/space.ts';
 import { pick } from '../structures/arrays.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
-import { originOf } from './origin.ts';
 import { buildTree, treeCost } from './spanning-tree.ts';
 
 export interface TreeCutOptions extends CallOptions {

@@ -1,8 +1,8 @@
 /** A clustering, reduced to what labels new points. */
 import { nonNegative, oneOf, wholeNumber } from '../call/options.ts';
-import { readLabels } from '../centers/start.ts';
+import { originOf } from '../call/origin.ts';
 import { invalid, show } from '../errors.ts';
-import { originOf } from '../methods/origin.ts';
+import { readLabels } from '../solvers/centers/start.ts';
 import { isList, readMatrix } from '../space/points.ts';
 import { readGeometry, readSpace } from '../space/space.ts';
 import { equal } from '../structures/arrays.ts';

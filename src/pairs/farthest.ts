@@ -1,5 +1,5 @@
-import type { Run } from '../call/run.ts';
 import type { Frame } from '../filter/frame.ts';
+import type { Run } from '../run.ts';
 import type { Space } from '../space/space.ts';
 import { identity } from '../structures/arrays.ts';
 import { GroupSums } from './group-sums.ts';

@@ -1,7 +1,7 @@
 import { FAR, padded, type Reducer } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
-import type { Run } from '../call/run.ts';
 import type { Frame } from '../filter/frame.ts';
+import type { Run } from '../run.ts';
 import type { Space } from '../space/space.ts';
 import { INPUT_ERROR, type PairTerms } from './pair-terms.ts';
 

@@ -1,6 +1,6 @@
 import type { Nearest } from '../backend.ts';
-import { part, type Run } from '../call/run.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
+import { part, type Run } from '../run.ts';
 import type { Space } from '../space/space.ts';
 import { identity, where } from '../structures/arrays.ts';
 import type { EdgeList } from '../structures/edge-list.ts';

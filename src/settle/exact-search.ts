@@ -1,10 +1,10 @@
 import { ABSENT, LANES, padded } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
+import { type BoxTree, buildBoxTree, commonGroup, summarize } from '../filter/box-tree.ts';
 import type { Frame } from '../filter/frame.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
 import type { Matrix } from '../space/points.ts';
 import { pick } from '../structures/arrays.ts';
-import { type BoxTree, buildBoxTree, commonGroup, summarize } from '../structures/box-tree.ts';
 
 /** A float64 search on the host, for the queries whose neighbours float32 cannot tell apart. */
 export class ExactSearch {

@@ -1,5 +1,5 @@
-import type { Run } from '../call/run.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
+import type { Run } from '../run.ts';
 import { Shortlist } from '../structures/shortlist.ts';
 import { Settler } from './settler.ts';
 

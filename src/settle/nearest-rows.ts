@@ -1,6 +1,6 @@
-import type { Run } from '../call/run.ts';
 import { Frame } from '../filter/frame.ts';
 import { Neighbors } from '../filter/neighbors.ts';
+import type { Run } from '../run.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import type { Space } from '../space/space.ts';
 import { identity } from '../structures/arrays.ts';

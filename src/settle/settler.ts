@@ -1,7 +1,7 @@
 import type { Bounded } from '../backend.ts';
-import { part, type Run } from '../call/run.ts';
 import { type Neighbors, OUTSIDE, type Tags } from '../filter/neighbors.ts';
-import { pickPacked } from '../filter/packed.ts';
+import { pickPacked } from '../packed.ts';
+import { part, type Run } from '../run.ts';
 import type { Matrix } from '../space/points.ts';
 import { identity } from '../structures/arrays.ts';
 import { ExactSearch } from './exact-search.ts';

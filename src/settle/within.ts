@@ -1,5 +1,5 @@
-import type { Run } from '../call/run.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
+import type { Run } from '../run.ts';
 import type { Space } from '../space/space.ts';
 import type { Settler } from './settler.ts';
 

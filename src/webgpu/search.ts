@@ -3,7 +3,7 @@ import nearestSort from '../../shaders/nearest-sort.wgsl';
 import nearestTree from '../../shaders/nearest-tree.wgsl';
 import { LANES, leavesOf, type NearestRequest, padded, type Search, type Targets } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
-import { slicePacked, wholeRuns } from '../filter/packed.ts';
+import { slicePacked, wholeRuns } from '../packed.ts';
 import type { Session, Step } from './session.ts';
 import { putShards } from './shards.ts';
 

@@ -1,5 +1,5 @@
 import { type Packed, padded } from '../backend.ts';
-import { slicePacked, wholeRuns } from '../filter/packed.ts';
+import { slicePacked, wholeRuns } from '../packed.ts';
 import type { Session } from './session.ts';
 
 /** Points in a shard whose dispatches and rows of results stay within any device's limits. */

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { denoScript } from '../../tools/deno.ts';
 import { getBrowser } from '../../tools/get-browser.ts';
-import { denoScript } from '../../tools/runtimes.ts';
 
 /** As they ship: expanded and minified. */
 const KERNELS = Object.values(import.meta.glob('../../shaders/*.wgsl', { eager: true, import: 'default' }));

@@ -6,7 +6,6 @@ import which from 'which';
 import { ask } from '../../src/cli/chrome/exchange.ts';
 import { CONNECTION } from '../../src/cli/chrome/launch.ts';
 import { decode, encode } from '../../src/cli/chrome/wire.ts';
-import { openDawn } from '../../tools/runtimes.ts';
 import type { Request } from './page.ts';
 
 declare module 'vitest' {
@@ -61,7 +60,8 @@ async function firefox(): Promise<Host> {
 
 /** Chrome refuses lavapipe, so Dawn runs in this process, which stands in for the page. */
 async function lavapipe(): Promise<Host> {
-  const { gpu, globals } = await openDawn();
+  const { create, globals } = await import('webgpu');
+  const gpu = create([]);
   const info = (await gpu.requestAdapter())?.info;
   if (!/llvmpipe/.test(`${info?.device} ${info?.description}`)) {
     throw new Error(

@@ -1,11 +1,11 @@
 /** Measures kernels' real errors against their bounds, in Node or in the page. */
 import { FAR, padded } from '../../src/backend.ts';
-import { perform } from '../../src/call/run.ts';
 import { Frame } from '../../src/filter/frame.ts';
 import { createContext } from '../../src/index.ts';
 import { GroupSums } from '../../src/pairs/group-sums.ts';
 import { PairTerms } from '../../src/pairs/pair-terms.ts';
 import { PowerMean } from '../../src/pairs/power-mean.ts';
+import { perform } from '../../src/run.ts';
 import { readSpace } from '../../src/space/space.ts';
 import { identity } from '../../src/structures/arrays.ts';
 

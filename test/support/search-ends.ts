@@ -1,7 +1,7 @@
-import { perform } from '../../src/call/run.ts';
 import { Frame } from '../../src/filter/frame.ts';
 import { Neighbors } from '../../src/filter/neighbors.ts';
 import { createContext } from '../../src/index.ts';
+import { perform } from '../../src/run.ts';
 import { readSpace } from '../../src/space/space.ts';
 import { identity } from '../../src/structures/arrays.ts';
 

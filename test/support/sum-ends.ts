@@ -1,7 +1,7 @@
-import { perform } from '../../src/call/run.ts';
 import { createContext } from '../../src/index.ts';
+import { perform } from '../../src/run.ts';
+import { kernelSums } from '../../src/solvers/sums/length-sums.ts';
 import { readSpace } from '../../src/space/space.ts';
-import { kernelSums } from '../../src/sums/length-sums.ts';
 
 /** Runs in the page, under default limits: the worst relative error of all rows' sums to the first and last row. */
 export async function sumEnds(rows, dimensions) {

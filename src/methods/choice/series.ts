@@ -1,0 +1,99 @@
+/** A method's clusterings for one k after another, with the work that they share done once. */
+
+import { ForelError, invalid } from '../../errors.ts';
+import { type CallOptions, checkOptions } from '../../run.ts';
+import { joinEdges } from '../../structures/join-edges.ts';
+import { UnionFind } from '../../structures/union-find.ts';
+import type { Clustering, Origin, Points } from '../../types.ts';
+import { cappedLinkage } from '../capped-linkage.ts';
+import { cutDendrogram } from '../cut-dendrogram.ts';
+import { type DensityLinkageOptions, densityLinkage } from '../density-linkage.ts';
+import { forelTree } from '../forel-tree.ts';
+import { isodata } from '../isodata.ts';
+import { kmeans } from '../kmeans.ts';
+import { type LinkageOptions, linkage } from '../linkage.ts';
+import { macqueen } from '../macqueen.ts';
+import { minSum } from '../min-sum.ts';
+import { referenceSets } from '../reference-sets.ts';
+import { spanningTree } from '../spanning-tree.ts';
+import { thorndike } from '../thorndike.ts';
+import { transfer } from '../transfer.ts';
+import { readSettings, type TreeCutOptions, treeCut } from '../tree-cut.ts';
+
+/** The clustering for one k. `call` holds the context, the signal and the progress of that step. */
+type Step<Result> = (k: number, call: CallOptions) => Promise<Result>;
+
+/** Does the shared work under `call`. */
+type Series<Options, Result> = (points: Points, options: Options, call: CallOptions) => Promise<Step<Result>>;
+
+type Own<Options> = Omit<Options, 'k' | 'init' | 'initialLabels' | keyof CallOptions>;
+
+function afresh<Options, Result>(
+  method: (points: Points, options: Options) => Promise<Result>,
+): Series<Own<Options>, Result> {
+  return async (points, options) => (k, call) => method(points, { ...options, ...call, k } as Options);
+}
+
+async function treeCuts(points: Points, { metric, ...options }: Own<TreeCutOptions>, call: CallOptions) {
+  // A bad option should not have to wait for the tree.
+  checkOptions('treeCut', options as CallOptions, ['minClusterSize', 'criterion', 'searchBudget', 'metric']);
+  readSettings({ ...options, k: 1 }, 1);
+  const tree = await spanningTree(points, { ...call, metric });
+  return (k: number, step: CallOptions) => treeCut(tree, { ...options, ...step, k });
+}
+
+async function dendrogramCuts(
+  points: Points,
+  {
+    linkage: method,
+    ...options
+  }: Omit<Own<LinkageOptions>, 'method'> & { linkage?: LinkageOptions['method'] },
+  call: CallOptions,
+) {
+  const dendrogram = await linkage(points, { ...options, ...call, method }).catch((error: unknown) => {
+    const misnamed = error instanceof ForelError && error.message.startsWith('method must');
+    throw misnamed ? invalid(error.message.replace('method', 'linkage')) : error;
+  });
+  return async (k: number) => cutDendrogram(dendrogram, { k });
+}
+
+async function densityCuts(
+  points: Points,
+  options: Own<DensityLinkageOptions>,
+  call: CallOptions,
+): Promise<Step<Clustering & Origin>> {
+  const groups = await densityLinkage(points, { ...options, ...call, onProgress: undefined });
+  const tree = await spanningTree(points, { ...call, metric: options.metric });
+  const { labels, sizes } = groups;
+  const members = new Int32Array(sizes.length);
+  for (const [row, label] of labels.entries()) members[label] = row;
+  return async (k) => {
+    const sets = new UnionFind(labels.length);
+    for (const [row, label] of labels.entries()) sets.union(row, members[label]);
+    return { ...groups, ...joinEdges(sets, tree, sizes.length - k) };
+  };
+}
+
+/** The methods that take `k`. The first is the default. */
+export const SERIES = {
+  kmeans: /* @__PURE__ */ afresh(kmeans),
+  treeCut: treeCuts,
+  linkage: dendrogramCuts,
+  forelTree: /* @__PURE__ */ afresh(forelTree),
+  minSum: /* @__PURE__ */ afresh(minSum),
+  transfer: /* @__PURE__ */ afresh(transfer),
+  thorndike: /* @__PURE__ */ afresh(thorndike),
+  macqueen: /* @__PURE__ */ afresh(macqueen),
+  isodata: /* @__PURE__ */ afresh(isodata),
+  referenceSets: /* @__PURE__ */ afresh(referenceSets),
+  cappedLinkage: /* @__PURE__ */ afresh(cappedLinkage),
+  densityLinkage: densityCuts,
+};
+
+export type MethodWithK = keyof typeof SERIES;
+export type OptionsOf<Name extends MethodWithK> = Parameters<(typeof SERIES)[Name]>[1];
+export type ResultOf<Name extends MethodWithK> = Awaited<
+  ReturnType<Awaited<ReturnType<(typeof SERIES)[Name]>>>
+>;
+
+export type AnySeries = Series<object, Clustering & Origin>;

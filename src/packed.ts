@@ -1,0 +1,29 @@
+import { LANES, offsetOf, type Packed, padded } from './backend.ts';
+
+/** Up to `count` points from `start`, a multiple of `LANES`, sharing their memory. */
+export function slicePacked({ size, dimensions, values }: Packed, start: number, count: number): Packed {
+  const taken = Math.min(count, size - start);
+  return {
+    size: taken,
+    dimensions,
+    values: values.subarray(start * dimensions, (start + padded(taken)) * dimensions),
+  };
+}
+
+/** The given points: a copy, unless they are all of them in order. */
+export function pickPacked(packed: Packed, points: Int32Array): Packed {
+  if (points.length === packed.size && points.every((point, p) => point === p)) return packed;
+  const { dimensions, values: all } = packed;
+  const values = new Float32Array(padded(points.length) * dimensions);
+  for (let p = 0; p < points.length; p++) {
+    const from = offsetOf(points[p], dimensions);
+    const to = offsetOf(p, dimensions);
+    for (let c = 0; c < dimensions * LANES; c += LANES) values[to + c] = all[from + c];
+  }
+  return { size: points.length, dimensions, values };
+}
+
+/** The most whole runs of points within `limit`, and at least one. */
+export function wholeRuns(limit: number): number {
+  return Math.max(1, Math.floor(limit / LANES)) * LANES;
+}

@@ -1,0 +1,94 @@
+import type { Pace } from '../../call/pace.ts';
+import { Frame } from '../../filter/frame.ts';
+import type { Run } from '../../run.ts';
+import type { Space } from '../../space/space.ts';
+import { where } from '../../structures/arrays.ts';
+import { countSizes, groupsByFirstRow } from '../../structures/labels.ts';
+import type { Centered, Clustering } from '../../types.ts';
+import { Lloyd } from '../centers/lloyd.ts';
+import { Means } from '../centers/means.ts';
+import { type Labelling, NearestCenter } from '../centers/nearest-center.ts';
+import { renumber } from '../centers/partition.ts';
+import { seedCenters } from '../centers/seeding.ts';
+import { Shapes } from './shapes.ts';
+
+/** There are no restarts to mend a seeding that misses a cluster, so the best of several is taken. */
+const SEEDINGS = 5;
+/** The k-means steps after which a start's spread is measured. */
+const TRIAL_STEPS = 2;
+
+/** What MacQueen's method and ISODATA share: rows on a backend, their start, and the spread of that start. */
+export class Fitting {
+  readonly space: Space;
+  readonly frame: Frame;
+  readonly means: Means;
+  private readonly run: Run;
+  private nearest: NearestCenter;
+  private capacity: number;
+
+  /** `capacity` is the most centres expected, and at least those of the start. */
+  constructor(
+    space: Space,
+    init: Space | undefined,
+    masses: Float64Array | undefined,
+    capacity: number,
+    run: Run,
+  ) {
+    this.space = space;
+    this.frame = init ? new Frame(space, init) : new Frame(space);
+    this.means = new Means(space, masses);
+    this.run = run;
+    this.capacity = capacity;
+    this.nearest = new NearestCenter(space, this.frame, capacity, run, this.means.terms);
+  }
+
+  assign(centers: Space, pace: Pace): Promise<Labelling> {
+    if (centers.size > this.capacity) {
+      this.nearest.release();
+      this.capacity = centers.size;
+      this.nearest = new NearestCenter(this.space, this.frame, this.capacity, this.run, this.means.terms);
+    }
+    return this.nearest.assign(centers, pace);
+  }
+
+  /** The rows of the greedy k-means++ draw whose clusters have the least scatter. */
+  async seed(k: number, random: () => number, pace: Pace): Promise<Int32Array> {
+    const { means } = this;
+    let best: { rows: Int32Array; scatter: number } | undefined;
+    let draw = 0;
+    do {
+      const stage = pace.part(draw / SEEDINGS, (draw + 1) / SEEDINGS);
+      const rows = await seedCenters(this.nearest, k, means.masses, random, stage);
+      const state = await this.assign(this.space.pick(rows), stage.part(1, 1));
+      const filled = where(rows.length, (group) => means.mass(state, group) > 0);
+      const centers = means.centers(state, state.labels, filled);
+      const scatter = this.lloyd().inertia(centers, renumber(state.labels, filled, rows.length));
+      if (!best || scatter < best.scatter) best = { rows, scatter };
+    } while (++draw < SEEDINGS);
+    return best.rows;
+  }
+
+  /** The clusters that a start leads to, from which default thresholds come. */
+  async shapesNear(start: Space, pace: Pace): Promise<Shapes> {
+    const { centers, labels } = await this.lloyd().run(start, pace);
+    return new Shapes(this, centers, labels);
+  }
+
+  /** The result for each row's nearest centre, without the centres that have no rows. */
+  clusters(centers: Space, nearest: Int32Array, keepOrder: boolean): Omit<Clustering, 'backend'> & Centered {
+    const order = groupsByFirstRow(nearest, centers.size);
+    if (keepOrder) order.sort();
+    const labels = renumber(nearest, order, centers.size);
+    return { labels, sizes: countSizes(labels, order.length), centers: centers.pick(order).rows.values };
+  }
+
+  private lloyd(): Lloyd {
+    return new Lloyd(this.nearest, this.means, { jancey: false, reseed: true, maxIterations: TRIAL_STEPS });
+  }
+}
+
+/** The mean of two rows with these masses. Halves, because their difference may overflow. */
+export function blend(a: Float64Array, aMass: number, b: Float64Array, bMass: number): Float64Array {
+  if (bMass > aMass) return blend(b, bMass, a, aMass);
+  return a.map((x, c) => x + (b[c] / 2 - x / 2) * ((2 * bMass) / (aMass + bMass)));
+}

@@ -1,0 +1,104 @@
+import type { Bounded } from '../../backend.ts';
+import type { Frame } from '../../filter/frame.ts';
+import type { Space } from '../../space/space.ts';
+import { identity } from '../../structures/arrays.ts';
+
+export interface Cluster {
+  /** One of its points. */
+  readonly id: number;
+  /** New members go at the end. */
+  members: number[];
+  /** The mean of the first `centered` members, and the member farthest from it. */
+  center: Float64Array;
+  centered: number;
+  outermost: number;
+  /** The member that last stood in the way of a merge, which is likely to do so again. */
+  obstacle: number;
+  /** If known, a point of every cluster that it may yet merge with. */
+  partners?: number[];
+}
+
+/** Clusters of distinct points under a cap on their diameter, each held in a ball. */
+export class Clusters {
+  readonly space: Space;
+  readonly frame: Frame;
+  readonly packed: Bounded;
+  /** Float64 positions in the frame, row-major. */
+  readonly places: Float64Array;
+  /** The cap, as a length and as a chord. */
+  readonly cap: number;
+  readonly capChord: number;
+  /** For each point, at least its chord to its cluster's centre. */
+  readonly radii: Float64Array;
+  private readonly clusterOf: Cluster[];
+
+  constructor(space: Space, frame: Frame, cap: number) {
+    const d = frame.dimensions;
+    this.space = space;
+    this.frame = frame;
+    this.packed = frame.pack(space.vectors);
+    this.places = frame.placeAll(space.vectors, identity(space.size)).values;
+    this.cap = cap;
+    this.capChord = frame.toChord(cap);
+    this.radii = this.packed.slack.slice();
+    this.clusterOf = Array.from({ length: space.size }, (_, id) => {
+      const center = this.places.subarray(id * d, (id + 1) * d);
+      return { id, members: [id], center, centered: 1, outermost: id, obstacle: id, partners: undefined };
+    });
+  }
+
+  of(point: number): Cluster {
+    return this.clusterOf[point];
+  }
+
+  /** The clusters that may still merge. */
+  live(): Cluster[] {
+    return this.clusterOf.filter((cluster, point) => cluster.id === point && cluster.partners?.length !== 0);
+  }
+
+  /** At least the chord from a point to `center`. */
+  radius(point: number, center: Float64Array): number {
+    const { places } = this;
+    let squares = 0;
+    for (let c = 0, at = point * center.length; c < center.length; c++) {
+      const gap = places[at + c] - center[c];
+      squares += gap * gap;
+    }
+    return this.frame.upper(Math.sqrt(squares), this.packed.slack[point]);
+  }
+
+  /** A kernel's square from this point is surely past `chord` if it is over the result. */
+  squareLimit(point: number, chord: number): number {
+    return ((chord + this.packed.slack[point]) / (1 - this.frame.relative)) ** 2;
+  }
+
+  /** Moves the members of `small` to `large`. */
+  merge(large: Cluster, small: Cluster): void {
+    const from = large.members.length;
+    for (const point of small.members) {
+      large.members.push(point);
+      this.clusterOf[point] = large;
+    }
+    if (small.partners && small.partners.length < (large.partners?.length ?? Infinity)) {
+      large.partners = small.partners;
+    }
+    const recenter = large.members.length >= 1.25 * large.centered;
+    if (recenter) this.recenter(large);
+    for (const point of large.members.slice(recenter ? 0 : from)) {
+      this.radii[point] = this.radius(point, large.center);
+      if (this.radii[point] > this.radii[large.outermost]) large.outermost = point;
+    }
+  }
+
+  private recenter(cluster: Cluster): void {
+    const { members } = cluster;
+    const d = this.frame.dimensions;
+    const center = cluster.centered > 1 ? cluster.center.fill(0) : new Float64Array(d);
+    for (const point of members) {
+      for (let c = 0; c < d; c++) center[c] += this.places[point * d + c] / members.length;
+    }
+    cluster.center = center;
+    cluster.centered = members.length;
+    cluster.outermost = members[0];
+  }
+}

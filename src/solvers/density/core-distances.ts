@@ -1,0 +1,126 @@
+import type { Nearest } from '../../backend.ts';
+import { invalid } from '../../errors.ts';
+import { part, type Run } from '../../run.ts';
+import { KEPT, type Reachability } from '../../settle/boruvka.ts';
+import { Settler } from '../../settle/settler.ts';
+import { identity } from '../../structures/arrays.ts';
+import { Heap } from '../../structures/heap.ts';
+import { forEachList } from './lists.ts';
+import type { Sites } from './sites.ts';
+
+/** Lists up to this long are kept, to spare the tree its first search. */
+const LONGEST_KEPT = 64;
+
+/** The least length within which the positions offered have a given mass. */
+class Quantile {
+  private readonly masses: Float64Array;
+  private readonly lengths: Float64Array;
+  private readonly farthest = new Heap((a, b) => this.lengths[b] - this.lengths[a]);
+  private surplus = 0;
+
+  constructor(masses: Float64Array) {
+    this.masses = masses;
+    this.lengths = new Float64Array(masses.length);
+  }
+
+  /** Infinity until there is enough mass. */
+  get value(): number {
+    return this.surplus < 0 ? Infinity : this.lengths[this.farthest.items[0]];
+  }
+
+  begin(mass: number): void {
+    this.farthest.items.length = 0;
+    this.surplus = -mass;
+  }
+
+  offer(position: number, length: number): void {
+    const { farthest, masses } = this;
+    if (length >= this.value) return;
+    this.lengths[position] = length;
+    farthest.push(position);
+    this.surplus += masses[position];
+    while (this.surplus >= masses[farthest.items[0]]) this.surplus -= masses[farthest.pop()];
+  }
+}
+
+/**
+ * Each site's core distance: the length to its `minPoints`-th nearest row, itself and its copies included.
+ * There must be that many rows.
+ */
+export async function coreDistances(
+  { space, index, masses }: Sites,
+  minPoints: number,
+  run: Run,
+): Promise<Reachability> {
+  const { rows, frame } = index;
+  const size = rows.length;
+  const groups = identity(size);
+  // The spare slots show that nothing unlisted is nearer. They cost little when all pairs are compared.
+  const slots = Math.max(KEPT, Math.min(size, minPoints + (minPoints >> 5) + (index.leaves > 0 ? 3 : 12)));
+  const cores = new Float64Array(size);
+  const quantile = new Quantile(masses);
+
+  /** Measures only the candidates that float32 cannot rank against the deciding one. */
+  const fromList = (p: number, { targets, keys }: Nearest, start: number): boolean => {
+    const slack = index.points.slack[p];
+    const end = start + slots;
+    let wanted = minPoints - masses[p];
+    if (wanted <= 0) return true;
+    let first = start;
+    while (wanted > masses[targets[first]]) wanted -= masses[targets[first++]];
+    const chord = Math.sqrt(keys[first]);
+    const low = frame.lower(chord, slack);
+    const high = frame.upper(chord, slack);
+    let last = first;
+    while (last + 1 < end && frame.lower(Math.sqrt(keys[last + 1]), slack) <= high) last++;
+    if (last + 1 === end) return false;
+    while (first > start && frame.upper(Math.sqrt(keys[first - 1]), slack) >= low) {
+      wanted += masses[targets[--first]];
+    }
+    if (first === last) {
+      cores[p] = space.length(rows[p], rows[targets[first]]);
+      return true;
+    }
+    quantile.begin(wanted);
+    for (let at = first; at <= last; at++)
+      quantile.offer(targets[at], space.length(rows[p], rows[targets[at]]));
+    cores[p] = quantile.value;
+    return true;
+  };
+
+  const kept = slots <= LONGEST_KEPT ? size * slots : 0;
+  const nearest = { targets: new Int32Array(kept), keys: new Float32Array(kept) };
+  const tied: number[] = [];
+  await forEachList(index, { positions: groups, slots, groups }, part(run, 0, 0.9), (p, lists, at) => {
+    if (!fromList(p, lists, at)) tied.push(p);
+    if (kept === 0 || at > 0) return;
+    nearest.targets.set(lists.targets, p * slots);
+    nearest.keys.set(lists.keys, p * slots);
+  });
+  await new Settler(index).fromPositions(
+    Int32Array.from(tied),
+    { groups },
+    {
+      count: 2 * slots,
+      begin(p) {
+        quantile.begin(minPoints - masses[p]);
+        return Infinity;
+      },
+      visit(p, q) {
+        quantile.offer(q, space.length(rows[p], rows[q]));
+        cores[p] = quantile.value;
+        return cores[p] === Infinity ? Infinity : frame.toChord(cores[p]);
+      },
+    },
+    part(run, 0.9, 1),
+  );
+
+  if (cores.includes(Infinity)) {
+    const row = rows.reduce(
+      (least, next, p) => (cores[p] === Infinity ? Math.min(least, next) : least),
+      Infinity,
+    );
+    throw invalid(`the core distance of row ${row} overflows float64`);
+  }
+  return { cores, nearest: kept > 0 ? nearest : undefined };
+}

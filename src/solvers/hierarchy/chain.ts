@@ -1,0 +1,73 @@
+import type { Pace } from '../../call/pace.ts';
+import type { Forest } from './forest.ts';
+import type { PairMeans } from './pair-means.ts';
+import { RowCache } from './row-cache.ts';
+import type { RowSource } from './rows.ts';
+
+const SHORT_CHAIN = 16;
+
+/** The first column from `start` whose entry is at most `limit`, or the row's length. */
+function firstWithin(row: Float64Array, start: number, limit: number): number {
+  const size = row.length;
+  for (let c = start; c < size; c++) if (row[c] <= limit) return c;
+  return size;
+}
+
+/** Merges the rest of a forest by one chain of nearest neighbours, over cached rows. */
+export async function mergeByChain(
+  forest: Forest,
+  means: PairMeans,
+  source: RowSource,
+  pace: Pace,
+): Promise<void> {
+  const cache = new RowCache(forest, source);
+  const { nodes } = forest;
+
+  /** The nearest cluster, the lowest on a tie. Entries within the source's error of the least are settled. */
+  function nearest(root: number): number {
+    const row = cache.read(root);
+    const { roots } = cache;
+    let [best, least, second] = [-1, Infinity, Infinity];
+    for (let c = firstWithin(row, 0, second); c < row.length; c = firstWithin(row, c + 1, second)) {
+      if (nodes[roots[c]] < 0 || roots[c] === root) continue;
+      if (row[c] < least || best < 0) [best, second, least] = [roots[c], least, row[c]];
+      else second = row[c];
+    }
+    if (source.error === 0) return best;
+    const limit = source.toValue(source.toLength(least) * (1 + 3 * source.error));
+    if (second > limit) return best;
+    const own = forest.branch(root);
+    least = Infinity;
+    for (let c = firstWithin(row, 0, limit); c < row.length; c = firstWithin(row, c + 1, limit)) {
+      if (nodes[roots[c]] < 0 || roots[c] === root) continue;
+      const length = means.settle(own, forest.branch(roots[c]));
+      if (length < least) [best, least] = [roots[c], length];
+    }
+    return best;
+  }
+
+  const total = forest.live;
+  const chain = [0];
+  const onChain = new Uint8Array(forest.size);
+  while (forest.live > 1) {
+    const done = 1 - (forest.live / total) ** 2;
+    const top = chain[chain.length - 1];
+    onChain[top] = 1;
+    if (!cache.has(top)) await cache.load(top, chain.at(-2), pace.part(done, done));
+    const next = nearest(top);
+    if (onChain[next]) {
+      // It is the one before, unless rounding has closed a ring; then too this merge is a best one to within it.
+      if (!cache.has(next)) await cache.load(next, top, pace.part(done, done));
+      const [a, b] = [Math.min(top, next), Math.max(top, next)];
+      const height = source.toLength(cache.read(a)[cache.columnOf[b]]);
+      cache.merge(a, b);
+      forest.merge(a, b, height, source.error === 0);
+      cache.tidy();
+      // Going on from the new cluster stays among cached rows. A long chain is too dear to walk again.
+      const kept = chain.length > SHORT_CHAIN ? chain.lastIndexOf(next) : 0;
+      for (const left of chain.splice(kept)) onChain[left] = 0;
+      if (chain.length === 0) chain.push(a);
+    } else chain.push(next);
+    if (pace.due) await pace.step(done);
+  }
+}

@@ -1,0 +1,44 @@
+import type { Pace } from '../../call/pace.ts';
+import { Heap } from '../../structures/heap.ts';
+import type { Forest, Merge } from './forest.ts';
+
+/** How far a height that is not `exact` may be off, and how to get the true one. */
+interface Rough {
+  error: number;
+  settle(merge: Merge): number;
+}
+
+/**
+ * A forest's merges in the order of making one at a time: of those whose parts exist, the first by
+ * (height, lower root). Heights too close to order are settled.
+ */
+export async function inOrder({ merges, size }: Forest, pace: Pace, rough?: Rough): Promise<Merge[]> {
+  const ready = new Heap((i, j) => {
+    const x = merges[i];
+    const y = merges[j];
+    if (rough && Math.abs(x.height - y.height) <= 3 * rough.error * Math.max(x.height, y.height)) {
+      for (const merge of [x, y]) {
+        if (!merge.exact) Object.assign(merge, { height: rough.settle(merge), exact: true });
+      }
+    }
+    return x.height - y.height || x.a.root - y.a.root;
+  });
+  const parents = new Int32Array(merges.length).fill(-1);
+  const waiting = new Uint8Array(merges.length);
+  for (let i = 0; i < merges.length; i++) {
+    for (const { node } of [merges[i].a, merges[i].b]) {
+      if (node < size) continue;
+      parents[node - size] = i;
+      waiting[i]++;
+    }
+    if (waiting[i] === 0) ready.push(i);
+  }
+  const ordered: Merge[] = [];
+  while (ready.items.length > 0) {
+    const i = ready.pop();
+    ordered.push(merges[i]);
+    if (parents[i] >= 0 && --waiting[parents[i]] === 0) ready.push(parents[i]);
+    if (ordered.length % 256 === 0) await pace.step();
+  }
+  return ordered;
+}

@@ -1,0 +1,66 @@
+import type { Pace } from '../../call/pace.ts';
+import { Frame } from '../../filter/frame.ts';
+import { GroupSums } from '../../pairs/group-sums.ts';
+import { PairTerms } from '../../pairs/pair-terms.ts';
+import type { Run } from '../../run.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import type { Space } from '../../space/space.ts';
+
+/** For a group of rows, every row's summed length to its members. */
+export interface LengthSums {
+  /** A bound on the relative gap to `sumTo`. */
+  error: number;
+  /** Calls `sink` for each group in turn. Groups must not be empty, and the array of sums is reused. */
+  forEach(groups: Int32Array[], pace: Pace, sink: (group: number, sums: Float64Array) => void): Promise<void>;
+  release(): void;
+}
+
+/** The float64 sum that settles close calls. Its order is that of `members`, so it is the same everywhere. */
+export function sumTo(lengths: Lengths, row: number, members: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < members.length; i++) sum += lengths.length(row, members[i]);
+  return sum;
+}
+
+/** Sums from the backend's kernels. The space must be summable. */
+export function kernelSums(space: Space, run: Run): LengthSums {
+  const frame = new Frame(space);
+  const terms = new PairTerms(space, frame, 1);
+  const groupSums = new GroupSums(space, frame, terms, run);
+  const lengths = new Float64Array(space.size);
+  return {
+    error: terms.error + space.size * Number.EPSILON,
+    forEach: (groups, pace, sink) =>
+      groupSums.forEach(groups, pace, (group, sums) => {
+        for (let row = 0; row < sums.length; row++) lengths[row] = sums[row] * terms.typical;
+        sink(group, lengths);
+      }),
+    release: () => groupSums.release(),
+  };
+}
+
+/** The sums of `sumTo` themselves. */
+export function hostSums(lengths: Lengths): LengthSums {
+  const sums = new Float64Array(lengths.size);
+  return {
+    error: 0,
+    async forEach(groups, pace, sink) {
+      for (const [group, members] of groups.entries()) {
+        const stride = Math.ceil(1024 / members.length);
+        for (let row = 0; row < sums.length; row++) {
+          sums[row] = sumTo(lengths, row, members);
+          if (row % stride === 0 && pace.due) await pace.step((group + row / sums.length) / groups.length);
+        }
+        sink(group, sums);
+      }
+    },
+    release() {},
+  };
+}
+
+/** Each group's rows, rising. Noise, -1, is in none. */
+export function membersOf(labels: Int32Array, count: number): Int32Array[] {
+  const members: number[][] = Array.from({ length: count }, () => []);
+  for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) members[labels[row]].push(row);
+  return members.map((rows) => Int32Array.from(rows));
+}

@@ -1,0 +1,63 @@
+import type { Pace } from '../../call/pace.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import { membersOf, sumTo } from './length-sums.ts';
+
+/** The mean length over all pairs within clusters: an estimate that follows moves, settled only when need be. */
+export class WithinMean {
+  /** Whether `value` is the float64 mean of the present labels. */
+  settled = false;
+  private readonly lengths: Lengths;
+  private readonly labels: Int32Array;
+  private readonly sizes: Int32Array;
+  /** The relative error of the first total, and of a float64 one. */
+  private readonly error: number;
+  private readonly rounding: number;
+  private pairs: number;
+  private total: number;
+  private doubt: number;
+
+  /** `labels` and `sizes` are the mover's own arrays. */
+  constructor(lengths: Lengths, labels: Int32Array, sizes: Int32Array, total: number, error: number) {
+    this.lengths = lengths;
+    this.labels = labels;
+    this.sizes = sizes;
+    this.rounding = 2 * lengths.size * Number.EPSILON;
+    this.error = error + this.rounding;
+    this.pairs = sizes.reduce((sum, size) => sum + (size * (size - 1)) / 2, 0);
+    this.total = total;
+    this.doubt = total * this.error;
+  }
+
+  /** 0 when every row is alone. */
+  get value(): number {
+    return this.pairs && this.total / this.pairs;
+  }
+
+  /** How far settling could move `value`. */
+  get slack(): number {
+    return this.settled ? 0 : this.pairs && (this.doubt + this.total * this.rounding) / this.pairs;
+  }
+
+  /** Follows a move that takes away the sum `lost`, adds the sum `gained`, and changes the count of pairs. */
+  async follow(lost: number, gained: number, pairs: number, pace: Pace): Promise<void> {
+    this.doubt += (lost + gained) * this.rounding + this.total * Number.EPSILON;
+    this.total += gained - lost;
+    this.pairs += pairs;
+    this.settled = false;
+    // When long lengths leave the total, their error stays behind.
+    if (this.doubt > 2 * this.error * this.total) await this.settle(pace);
+  }
+
+  async settle(pace: Pace): Promise<void> {
+    let total = 0;
+    for (const members of membersOf(this.labels, this.sizes.length)) {
+      for (let i = 1; i < members.length; i++) {
+        total += sumTo(this.lengths, members[i], members.subarray(0, i));
+        if (pace.due) await pace.step();
+      }
+    }
+    this.total = total;
+    this.doubt = total * this.rounding;
+    this.settled = true;
+  }
+}

@@ -1,0 +1,88 @@
+import type { Pace } from '../../call/pace.ts';
+import { ForelError } from '../../errors.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import { numberByFirstRow } from '../../structures/labels.ts';
+import { UnionFind } from '../../structures/union-find.ts';
+import type { Edges } from '../../types.ts';
+import { forEachClique } from './cliques.ts';
+import { type Graph, narrow } from './close-pairs.ts';
+
+/** Limits on the cliques of all levels together, and on the rows that they list. */
+const MAX_CLIQUES = 1_000_000;
+const MAX_MEMBERS = 20_000_000;
+
+/** The classes at one threshold: each has rising rows, and they are in lexicographic order. */
+export type Level = number[][];
+
+/** The rows of each group, in order of first rows. */
+export function classesOf(groups: Int32Array): Level {
+  const { labels, sizes } = numberByFirstRow(groups);
+  const classes: Level = Array.from(sizes, () => []);
+  for (let row = 0; row < labels.length; row++) classes[labels[row]].push(row);
+  return classes;
+}
+
+/** The connected components at each threshold, which are those of the spanning tree's short edges. */
+export async function componentLevels(tree: Edges, thresholds: number[], pace: Pace): Promise<Level[]> {
+  const { from, to, lengths } = tree;
+  const sets = new UnionFind(from.length + 1);
+  const levels: Level[] = [];
+  let edge = 0;
+  for (const threshold of thresholds) {
+    for (; edge < from.length && lengths[edge] <= threshold; edge++) sets.union(from[edge], to[edge]);
+    levels.push(classesOf(sets.roots()));
+    await pace.step(levels.length / thresholds.length);
+  }
+  return levels;
+}
+
+function compareClasses(a: number[], b: number[]): number {
+  // No maximal clique is the beginning of another.
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return a[i] - b[i];
+  return 0;
+}
+
+function refuse(what: string, threshold: number, limit: number): never {
+  throw new ForelError(
+    'too-large',
+    `at threshold ${threshold} the ${what} pass the limit of ${limit}; give lower or fewer thresholds`,
+  );
+}
+
+/**
+ * The maximal cliques at each threshold. `graph` holds the pairs within the last one, and is used up.
+ * Vertex v stands for the equal rows `copies[v]`.
+ */
+export async function cliqueLevels(
+  graph: Graph,
+  lengths: Lengths,
+  copies: number[][],
+  thresholds: number[],
+  pace: Pace,
+): Promise<Level[]> {
+  const levels: Level[] = [];
+  let cliques = 0;
+  let members = 0;
+  for (const [i, threshold] of thresholds.toReversed().entries()) {
+    const stage = pace.part(i / thresholds.length, (i + 1) / thresholds.length);
+    if (i > 0) await narrow(graph, lengths, threshold, stage);
+    // Sorting by first row as they come leaves many short sorts, between which the page can run.
+    const byFirstRow = new Map<number, Level>();
+    await forEachClique(graph, stage, (clique) => {
+      const rows: number[] = [];
+      for (const vertex of clique) for (const row of copies[vertex]) rows.push(row);
+      members += rows.length;
+      if (++cliques > MAX_CLIQUES) refuse('cliques', threshold, MAX_CLIQUES);
+      if (members > MAX_MEMBERS) refuse('rows listed in cliques', threshold, MAX_MEMBERS);
+      const sorted = rows.toSorted((a, b) => a - b);
+      if (!byFirstRow.get(sorted[0])?.push(sorted)) byFirstRow.set(sorted[0], [sorted]);
+    });
+    const level: Level = [];
+    for (const [first] of copies) {
+      for (const rows of byFirstRow.get(first)?.sort(compareClasses) ?? []) level.push(rows);
+      if (stage.due) await stage.step(1);
+    }
+    levels.push(level);
+  }
+  return levels.reverse();
+}
