@@ -1,4 +1,5 @@
 import { chmodSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import type { BuildEnvironmentOptions, Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
@@ -26,6 +27,9 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: ['test/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
+    // Workers keep their page from file to file, and wait on Chrome too much to leave a core to it.
+    isolate: false,
+    maxWorkers: Math.min(4, availableParallelism()),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -74,7 +74,7 @@ function scanRun(query: i32, run: i32): void {
     const group = intAt(groups, target);
     const key = floatAt(squares, ctz(hits));
     if (key < load<f32>(keys + list) && group !== ABSENT && group !== intAt(queryGroups, query)) {
-      replaceTop(keys + list, found + list, count, key, target);
+      inline.always(replaceTop(keys + list, found + list, count, key, target));
     }
   }
 }

@@ -13,6 +13,7 @@ export default defineConfig(({ mode }) => ({
     target: 'node20',
     emptyOutDir: false,
     rolldownOptions: {
+      external: ['webgpu'],
       output: { entryFileNames: `${mode}.mjs`, codeSplitting: false },
     },
   },

@@ -143,7 +143,7 @@ describe('with WebGPU', () => {
     expect(await sizes()).toEqual([99, 1]);
     const close = await picture();
     await site.page.click('#show-far');
-    expect((await picture()) === close).toBe(false);
+    await expect.poll(async () => (await picture()) === close, PATIENCE).toBe(false);
   });
 
   test('keeps the result and its tree after a bad file', async () => {

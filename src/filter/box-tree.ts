@@ -46,7 +46,11 @@ function partition(tree: BoxTree, axis: number, range: [number, number, number],
   const { width, values } = tree.points;
   let [left, middle, right] = range;
   while (left < right) {
-    const pivot = values[(left + Math.floor(random() * (right - left + 1))) * width + axis];
+    // The median of three, one from each third, with a random offset so that no order of rows is the worst.
+    const third = Math.floor((right - left + 1) / 3);
+    const first = (left + Math.floor(random() * third)) * width + axis;
+    const [a, b, c] = [values[first], values[first + third * width], values[first + 2 * third * width]];
+    const pivot = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
     let i = left;
     let j = right;
     while (i <= j) {

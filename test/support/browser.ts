@@ -1,4 +1,4 @@
-import { afterAll } from 'vitest';
+import { afterAll, inject } from 'vitest';
 import { type Host, openHost } from './hosts.ts';
 import type { Request } from './page.ts';
 
@@ -7,14 +7,11 @@ export type Forel = typeof import('../../src/index.ts');
 type Callable = (...args: never[]) => unknown;
 type FunctionName = { [Name in keyof Forel]: Forel[Name] extends Callable ? Name : never }[keyof Forel];
 
-/** Each test file has a page of its own, opened on first use. */
+/** Opened on first use. In Chrome it serves all of a worker's files, so that shaders compile once. */
 let opening: Promise<Host> | undefined;
 
-afterAll(async () => {
-  const host = await opening;
-  opening = undefined;
-  await host?.close();
-});
+// Chrome ends with the run. Another engine is a file's own.
+if (inject('engine')) afterAll(async () => (await opening)?.close());
 
 async function request(message: Request): Promise<unknown> {
   opening ??= openHost();

@@ -145,14 +145,22 @@ export class RowCache implements Columns {
   private freeSlots(count: number, spared: number | undefined): number[] {
     const { holders, readAt } = this;
     const { counts } = this.forest;
-    const held = holders.filter((root) => root >= 0);
-    const short = count - (holders.length - held.length);
-    if (short > 0) {
-      const order = held
-        .filter((root) => root !== spared && !this.pinned[root])
-        .sort((a, b) => counts[a] - counts[b] || readAt[a] - readAt[b]);
-      for (const root of order.slice(0, Math.max(short, holders.length >> 3))) this.drop(root);
+    const free: number[] = [];
+    for (
+      let slot = holders.indexOf(-1);
+      slot >= 0 && free.length < count;
+      slot = holders.indexOf(-1, slot + 1)
+    ) {
+      free.push(slot);
     }
-    return [...holders.keys()].filter((slot) => holders[slot] < 0);
+    if (free.length === count) return free;
+    const order = holders
+      .filter((root) => root >= 0 && root !== spared && !this.pinned[root])
+      .sort((a, b) => counts[a] - counts[b] || readAt[a] - readAt[b]);
+    for (const root of order.slice(0, Math.max(count - free.length, holders.length >> 3))) {
+      free.push(this.slotOf[root]);
+      this.drop(root);
+    }
+    return free;
   }
 }
