@@ -49,25 +49,24 @@ export function coarsen(points: usize, runs: i32, d: i32, scale: f32, out: usize
   }
 }
 
-/** For two queries: the factor and the offset of the bound on D, which is factor·(target's share) + offset. */
-export const gates = memory.data(16, 16);
+/** For two queries: a pair passes if its D is under factor·(target's trait) + offset. */
+const gates = memory.data(16, 16);
 
-/** Sets query `slot`'s gate to let through every key under `worst`. `gain` is the squared scale, with a margin. */
-export function setGate(slot: usize, worst: f32, ward: bool, trait: f32, gain: f32, d: i32): void {
-  const limit = min<f32>(worst * gain, 1e30);
-  store<f32>(gates + (slot << 3), ward ? limit : 0);
-  store<f32>(gates + (slot << 3), (ward ? limit * trait : limit) + 257 * <f32>d, 4);
+/** The targets that `nextCoarseHit` let pass: 16 bits for each of its two queries. */
+export let hitLanes = 0;
+
+export function setGate(slot: usize, factor: f32, offset: f32): void {
+  store<f32>(gates + (slot << 3), factor);
+  store<f32>(gates + (slot << 3), offset, 4);
 }
 
-function passes(dots: v128, norm: v128, norms: usize, traits: usize, gate: usize): v128 {
+function passes(dots: v128, norm: v128, norms: usize, traits: usize, back: usize, gate: usize): v128 {
   const squares = f32x4.convert_i32x4_s(i32x4.sub(i32x4.add(norm, v128.load(norms)), i32x4.add(dots, dots)));
-  return f32x4.lt(
-    squares,
-    f32x4.add(f32x4.mul(v128.load32_splat(gate), v128.load(traits)), v128.load32_splat(gate, 4)),
-  );
+  const own = f32x4.add(f32x4.mul(v128.load32_splat(gate), v128.load(traits)), v128.load32_splat(gate, 4));
+  return f32x4.lt(squares, f32x4.pmax(own, v128.load(back)));
 }
 
-function anyPasses(
+function lanesPassing(
   a: v128,
   b: v128,
   c: v128,
@@ -75,18 +74,19 @@ function anyPasses(
   query: usize,
   run: usize,
   traits: usize,
+  back: usize,
   gate: usize,
 ): i32 {
   const norm = v128.load32_splat(query);
-  const low = v128.or(
-    inline.always(passes(a, norm, run, traits, gate)),
-    inline.always(passes(b, norm, run + 16, traits + 16, gate)),
+  const low = i16x8.narrow_i32x4_s(
+    inline.always(passes(a, norm, run, traits, back, gate)),
+    inline.always(passes(b, norm, run + 16, traits + 16, back + 16, gate)),
   );
-  const high = v128.or(
-    inline.always(passes(c, norm, run + 32, traits + 32, gate)),
-    inline.always(passes(d, norm, run + 48, traits + 48, gate)),
+  const high = i16x8.narrow_i32x4_s(
+    inline.always(passes(c, norm, run + 32, traits + 32, back + 32, gate)),
+    inline.always(passes(d, norm, run + 48, traits + 48, back + 48, gate)),
   );
-  return <i32>v128.any_true(v128.or(low, high));
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
 }
 
 function addDot(sum: v128, a: v128, b: v128): v128 {
@@ -94,8 +94,8 @@ function addDot(sum: v128, a: v128, b: v128): v128 {
 }
 
 /**
- * Finds the first run from `first` in which a target passes the gate of `query` or of the query after it.
- * Returns 4·run + a bit for each, or 4·`end`.
+ * The first run from `first` in which a target passes its own gate in `backGates`, or that of `query` or of the
+ * query after it; else `end`. It sets `hitLanes`.
  */
 export function nextCoarseHit(
   query: usize,
@@ -104,6 +104,7 @@ export function nextCoarseHit(
   end: i32,
   runBytes: usize,
   traits: usize,
+  backGates: usize,
 ): i32 {
   for (let run = first; run < end; run++) {
     const base = points + <usize>run * runBytes;
@@ -136,10 +137,14 @@ export function nextCoarseHit(
       row += STEP;
     } while (row < base + runBytes);
     const shares = traits + <usize>run * STEP;
+    const back = backGates + <usize>run * STEP;
     const hits =
-      inline.always(anyPasses(a0, a1, a2, a3, query, base, shares, gates)) |
-      (inline.always(anyPasses(b0, b1, b2, b3, query + 4, base, shares, gates + 8)) << 1);
-    if (hits !== 0) return 4 * run + hits;
+      inline.always(lanesPassing(a0, a1, a2, a3, query, base, shares, back, gates)) |
+      (inline.always(lanesPassing(b0, b1, b2, b3, query + 4, base, shares, back, gates + 8)) << 16);
+    if (hits === 0) continue;
+    hitLanes = hits;
+    return run;
   }
-  return 4 * end;
+  hitLanes = 0;
+  return end;
 }

@@ -1,7 +1,9 @@
 export { assign } from './assign';
 export { coarseLimit, coarsen, coarseRunBytes } from './coarse';
-export { openLists, scanAll, scanTree, setQueries, setTargets, sortLists } from './nearest';
+export { rowBytes, scanAll, setCopies, toRows } from './nearest-all';
+export { scanTree } from './nearest-tree';
 export { reduce, setLaw } from './reduce';
+export { openLists, setQueries, setTargets, sortLists } from './request';
 export { markSphere } from './sphere';
 export { squaredChords } from './squares';
 

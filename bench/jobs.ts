@@ -20,6 +20,8 @@ export interface Job extends Task {
   size: number;
   /** Peers that do the same job, and how many times faster than each the CPU backend is meant to be. */
   peers?: [Peer, number?][];
+  /** It would take a software adapter minutes, and show nothing that another job does not. */
+  needsHardware?: boolean;
 }
 
 const task = (name: string, method: string, options: object = {}): Task => ({

@@ -13,7 +13,7 @@ import { adapterName, seconds } from './words.ts';
 const DOCS = join(import.meta.dirname, '../../docs');
 const TABLES = { peers: peersTables, growth: growthTable, methods: plainTable, linkages: plainTable };
 
-async function measureRow(job: Job, suite: Suite): Promise<Row> {
+async function measureRow(job: Job, suite: Suite, software: boolean): Promise<Row> {
   const outcomes: Row['outcomes'] = {};
   const record = (name: string, outcome: Outcome): void => {
     outcomes[name] = outcome;
@@ -21,7 +21,8 @@ async function measureRow(job: Job, suite: Suite): Promise<Row> {
       `${job.title.padEnd(44)} ${name.padEnd(14)} ${figuresOf(outcome) ? `${seconds(timeOf(outcome))} s` : outcome}`,
     );
   };
-  for (const backend of BACKENDS) record(backend, inNode(job, backend));
+  record('cpu', inNode(job, 'cpu'));
+  record('webgpu', software && job.needsHardware ? 'not run' : inNode(job, 'webgpu'));
   if (suite === 'peers') {
     record('auto', inNode(job, 'auto'));
     for (const backend of BACKENDS) record(`chrome ${backend}`, await inChrome(job, backend));
@@ -84,12 +85,12 @@ for (const name of asked) {
   const suite = name as keyof typeof TABLES;
   if (suite === 'peers') installPeers();
   const rows: Row[] = [];
-  for (const job of SUITES[suite]) rows.push(await measureRow(job, suite));
+  const software = (): boolean => figuresOf(rows[0]?.outcomes.webgpu)?.adapter?.software ?? false;
+  for (const job of SUITES[suite]) rows.push(await measureRow(job, suite, software()));
   rewrite(suite, `${TABLES[suite](rows)}\n\n${machineOf(rows)}`);
   if (suite !== 'peers') continue;
-  const software = figuresOf(rows[0].outcomes.webgpu)?.adapter?.software;
   writeFileSync(
     join(DOCS, 'performance.svg'),
-    chart(rows, `forel, WebGPU ${software ? 'in software' : 'on a GPU'}`),
+    chart(rows, `forel, WebGPU ${software() ? 'in software' : 'on a GPU'}`),
   );
 }

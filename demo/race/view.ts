@@ -124,12 +124,12 @@ export function mount(root: HTMLElement): { hide(): void } {
 
   start.addEventListener('click', () => (running ? running.abort() : run()));
   fields.addEventListener('change', showRules);
-  for (const [extension, type, write] of [
-    ['csv', 'text/csv', toCsv],
-    ['json', 'application/json', toJson],
+  for (const [extension, write] of [
+    ['csv', toCsv],
+    ['json', toJson],
   ] as const) {
     part(extension).addEventListener('click', () => {
-      if (race) download(`forel-race-${race.rules.task}.${extension}`, new Blob([write(race)], { type }));
+      if (race) download(`forel-race-${race.rules.task}.${extension}`, new Blob([write(race)]));
     });
   }
   // A new chart changes the height of its own box, which must not draw another.

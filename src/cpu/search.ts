@@ -25,51 +25,53 @@ export function search(machine: Machine, { points, boxes }: Targets): Search {
   const boxesAt = boxes ? machine.put(boxes) : 0;
   const runsInSlice = Math.ceil(SLICE / (QUERY_BLOCK * LANES * dimensions));
   const scale = boxes ? 0 : coarseScale(points, code.coarseLimit(dimensions));
-  const coarsen = (address: number, size: number): number => {
-    if (boxes) return 0;
+  /** What comparing all pairs needs beside packed points: a coarse copy, and one by rows. */
+  const copy = (address: number, size: number): number[] => {
+    if (boxes) return [];
     const coarse = machine.allocate((padded(size) / LANES) * code.coarseRunBytes(dimensions));
+    const rows = machine.allocate(size * code.rowBytes(dimensions));
     code.coarsen(address, padded(size) / LANES, dimensions, scale, coarse);
-    return coarse;
+    code.toRows(address, size, dimensions, rows);
+    return [coarse, rows];
   };
-  const coarsePoints = coarsen(pointsAt, points.size);
+  const copies = copy(pointsAt, points.size);
 
   return {
     async nearest(request, pace) {
       const { count, queries } = request;
       const bytes = 4 * count * queries.size;
-      const blocks = [
+      const given = [
         request.groups,
         request.traits,
-        queries.values,
         request.queryGroups,
         request.queryTraits,
         request.cutoffs,
-      ].map((array) => machine.put(array));
-      const [groups, traits, queriesAt, queryGroups, queryTraits, cutoffs] = blocks;
-      const [keys, found] = [machine.allocate(bytes), machine.allocate(bytes)];
-      const coarseQueries = coarsen(queriesAt, queries.size);
+      ];
+      const blocks = given.map((array) => machine.put(array));
+      const [groups, traits, queryGroups, queryTraits, cutoffs] = blocks;
+      const [keys, found, gates] = [bytes, bytes, boxes ? 0 : 4 * runs * LANES].map((size) =>
+        machine.allocate(size),
+      );
+      const mirrored = queries === points;
+      const queriesAt = mirrored ? pointsAt : machine.put(queries.values);
+      const queryCopies = mirrored ? copies : copy(queriesAt, queries.size);
+      if (!mirrored) blocks.push(queriesAt, ...queryCopies);
       code.setTargets(pointsAt, runs, dimensions, groups, traits);
       code.setQueries(queriesAt, queryGroups, queryTraits, Number(request.ward));
       code.openLists(keys, found, count, cutoffs, queries.size);
+      if (!boxes) code.setCopies(...copies, ...queryCopies, scale, gates, points.size);
 
       for (let first = 0; first < queries.size; first += QUERY_BLOCK) {
         const end = Math.min(queries.size, first + QUERY_BLOCK);
-        if (boxes) {
-          work.pairs += LANES * code.scanTree(first, end, boxesAt, leavesOf({ points, boxes }));
-        } else {
-          for (let run = 0; run < runs; run += runsInSlice) {
-            if (run > 0) await pace.step();
-            code.scanAll(
-              first,
-              end,
-              run,
-              Math.min(runs, run + runsInSlice),
-              coarsePoints,
-              coarseQueries,
-              scale,
-            );
+        // Earlier targets have offered themselves already when the queries are the targets.
+        const skipped = mirrored ? first : 0;
+        if (boxes) work.pairs += LANES * code.scanTree(first, end, boxesAt, leavesOf({ points, boxes }));
+        else {
+          for (let run = skipped / LANES; run < runs; run += runsInSlice) {
+            if (pace.due) await pace.step();
+            code.scanAll(first, end, run, Math.min(runs, run + runsInSlice));
           }
-          work.pairs += (end - first) * points.size;
+          work.pairs += (end - first) * (points.size - skipped);
         }
         code.sortLists(first, end);
         if (pace.due) await pace.step(end / queries.size);
@@ -79,9 +81,9 @@ export function search(machine: Machine, { points, boxes }: Targets): Search {
         targets: new Int32Array(machine.read(found, bytes)),
         keys: new Float32Array(machine.read(keys, bytes)),
       };
-      machine.free(...blocks, keys, found, coarseQueries);
+      machine.free(...blocks, keys, found, gates);
       return nearest;
     },
-    release: () => machine.free(pointsAt, boxesAt, coarsePoints),
+    release: () => machine.free(pointsAt, boxesAt, ...copies),
   };
 }

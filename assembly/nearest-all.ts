@@ -1,0 +1,159 @@
+import { coarseRunBytes, hitLanes, nextCoarseHit, setGate } from './coarse';
+import { replaceTop } from './heap';
+import { ABSENT, addSquare, floatAt, intAt, pointAt, STEP } from './layout';
+import {
+  count,
+  d,
+  found,
+  groups,
+  keys,
+  listOf,
+  points,
+  queries,
+  queryGroups,
+  queryTraits,
+  runs,
+  traits,
+  ward,
+} from './request';
+import { squaresOfOne } from './squares';
+
+/** Bytes of coarse targets that stay in the first-level cache while a block of queries passes. */
+const BLOCK_BYTES: usize = 1 << 14;
+/** From this many hits in a run, measuring all of it is the quicker. */
+const MANY_HITS = 5;
+
+const squares = memory.data(64, 16);
+
+// Copies of the targets and of the queries: coarse, and row by row for measuring one pair.
+let coarsePoints: usize = 0;
+let coarseQueries: usize = 0;
+let pointRows: usize = 0;
+let queryRows: usize = 0;
+/** The squared scale of the coarse copies, with a margin for the filter's 1/256 and float32's own error. */
+let gain: f32 = 0;
+/** Set when the queries are the targets. Then each pair is met once, and offered both ways. */
+let mirrored = false;
+/** By target: the gate of its own list if `mirrored`, else 0. */
+let backGates: usize = 0;
+let greatestTrait: f32 = 0;
+
+export function rowBytes(dimensions: i32): usize {
+  return (<usize>((dimensions + 3) >> 2)) << 4;
+}
+
+/** Into an `out` of zeros. */
+export function toRows(packed: usize, size: i32, dimensions: i32, out: usize): void {
+  for (let point = 0; point < size; point++) {
+    const from = pointAt(packed, point, dimensions);
+    const to = out + <usize>point * rowBytes(dimensions);
+    for (let c: usize = 0; c < <usize>dimensions; c++) store<i32>(to + (c << 2), load<i32>(from + c * STEP));
+  }
+}
+
+function limitOf(query: i32): f32 {
+  return min<f32>(load<f32>(keys + listOf(query)) * gain, 1e30);
+}
+
+function renewBackGate(query: i32): void {
+  const share: f32 = ward ? floatAt(queryTraits, query) + greatestTrait : 1;
+  store<f32>(backGates + ((<usize>query) << 2), limitOf(query) * share + 257 * <f32>d);
+}
+
+/** Call after `openLists`. `gates` is zeros, one a target. */
+export function setCopies(
+  coarseAt: usize,
+  rowsAt: usize,
+  coarseQueriesAt: usize,
+  queryRowsAt: usize,
+  scale: f32,
+  gates: usize,
+  size: i32,
+): void {
+  coarsePoints = coarseAt;
+  pointRows = rowsAt;
+  coarseQueries = coarseQueriesAt;
+  queryRows = queryRowsAt;
+  gain = scale * scale * (1.005 + <f32>d * 2.4e-7);
+  mirrored = queries === points;
+  backGates = gates;
+  greatestTrait = 0;
+  if (!mirrored) return;
+  for (let point = 0; point < size; point++) greatestTrait = max(greatestTrait, floatAt(traits, point));
+  for (let point = 0; point < size; point++) renewBackGate(point);
+}
+
+function squareOf(query: i32, target: i32): f32 {
+  const bytes = rowBytes(d);
+  let a = queryRows + <usize>query * bytes;
+  let b = pointRows + <usize>target * bytes;
+  const end = a + bytes;
+  let sums = f32x4.splat(0);
+  do {
+    sums = inline.always(addSquare(sums, v128.load(a), v128.load(b)));
+    a += 16;
+    b += 16;
+  } while (a !== end);
+  const low = f32x4.extract_lane(sums, 0) + f32x4.extract_lane(sums, 1);
+  return low + (f32x4.extract_lane(sums, 2) + f32x4.extract_lane(sums, 3));
+}
+
+function mayFind(query: i32, target: i32): bool {
+  return intAt(groups, target) !== ABSENT && intAt(groups, target) !== intAt(queryGroups, query);
+}
+
+function offer(query: i32, target: i32, square: f32): void {
+  const own = floatAt(queryTraits, query);
+  const other = floatAt(traits, target);
+  const key = ward ? square / (own + other) : max(square, max(own, other));
+  const list = listOf(query);
+  if (key >= load<f32>(keys + list)) return;
+  inline.always(replaceTop(keys + list, found + list, count, key, target));
+  if (mirrored) inline.always(renewBackGate(query));
+}
+
+/** Measures a query against these lanes of a run in float32. */
+function measure(query: i32, run: i32, hits: i32): void {
+  const whole = popcnt(hits) >= MANY_HITS;
+  if (whole) squaresOfOne(pointAt(queries, query, d), points + <usize>(run * d) * STEP, d, squares);
+  for (let lanes = hits; lanes !== 0; lanes &= lanes - 1) {
+    const target = run * 16 + ctz(lanes);
+    if (mirrored && target < query) continue;
+    const forward = inline.always(mayFind(query, target));
+    // Padding has no list, and a gate of 0.
+    const back = target !== query && floatAt(backGates, target) > 0 && inline.always(mayFind(target, query));
+    if (!forward && !back) continue;
+    const square = whole ? floatAt(squares, ctz(lanes)) : inline.always(squareOf(query, target));
+    if (forward) offer(query, target, square);
+    if (back) offer(target, query, square);
+  }
+}
+
+function openGate(slot: usize, query: i32): void {
+  const limit = inline.always(limitOf(query));
+  setGate(slot, ward ? limit : 0, (ward ? limit * floatAt(queryTraits, query) : limit) + 257 * <f32>d);
+}
+
+/**
+ * Compares these queries, from an even one, with every target in the runs from `firstRun` to `endRun`: first by
+ * their coarse copies, and in float32 only where those may be a hit.
+ */
+export function scanAll(first: i32, end: i32, firstRun: i32, endRun: i32): void {
+  const runBytes = coarseRunBytes(d);
+  const block = max(4, <i32>(BLOCK_BYTES / runBytes));
+  for (let start = firstRun; start < endRun; start += block) {
+    const stop = min(endRun, start + block);
+    for (let query = first; query < end; query += 2) {
+      const own = coarseQueries + <usize>(query >> 4) * runBytes + ((<usize>(query & 15)) << 2);
+      const other = min(query + 1, end - 1);
+      for (let run = start; run < stop; run++) {
+        inline.always(openGate(0, query));
+        inline.always(openGate(1, other));
+        run = nextCoarseHit(own, coarsePoints, run, stop, runBytes, traits, backGates);
+        const hits = hitLanes;
+        if (hits & 0xffff) measure(query, run, hits & 0xffff);
+        if (hits >>> 16 && other !== query) measure(other, run, hits >>> 16);
+      }
+    }
+  }
+}
