@@ -12,7 +12,6 @@ import {
   queries,
   queryGroups,
   queryTraits,
-  runs,
   traits,
   ward,
 } from './request';

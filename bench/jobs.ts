@@ -106,9 +106,10 @@ export const SUITES = {
     job(silhouette, 'table', 20_000),
   ],
   linkages: (['plane', 'table'] as const).flatMap((workload) =>
-    ['single', 'ward', 'complete', 'average', 'power'].map((method) =>
-      job(linkage(method), workload, 50_000),
-    ),
+    ['single', 'ward', 'complete', 'average', 'power'].map((method) => ({
+      ...job(linkage(method), workload, 50_000),
+      needsHardware: workload === 'table' && /complete|power/.test(method),
+    })),
   ),
   /** The jobs with targets for a hardware GPU. */
   gpu: [job(tree, 'table', 50_000), job(linkage('ward'), 'table', 50_000), job(lloyd(64), 'table', 50_000)],
