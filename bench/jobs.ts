@@ -20,7 +20,7 @@ export interface Job extends Task {
   size: number;
   /** Peers that do the same job, and how many times faster than each the CPU backend is meant to be. */
   peers?: [Peer, number?][];
-  /** It would take a software adapter minutes, and show nothing that another job does not. */
+  /** It would take a software adapter minutes. */
   needsHardware?: boolean;
 }
 
@@ -108,7 +108,7 @@ export const SUITES = {
   linkages: (['plane', 'table'] as const).flatMap((workload) =>
     ['single', 'ward', 'complete', 'average', 'power'].map((method) => ({
       ...job(linkage(method), workload, 50_000),
-      needsHardware: workload === 'table' && /complete|power/.test(method),
+      needsHardware: workload === 'table' && /complete|average|power/.test(method),
     })),
   ),
   /** The jobs with targets for a hardware GPU. */
