@@ -1,3 +1,4 @@
+import { nearest, nearestChord, otherChord, rankTwo, readRanks } from './assign-coarse';
 import { floatAt, intAt, pointAt, STEP } from './layout';
 import { squaresOfOne } from './squares';
 
@@ -10,8 +11,42 @@ const squares = memory.data(64, 16);
 const waiting = memory.data(64, 16);
 /** For each waiting point: its three least squares, then the centres of the first two. */
 const ranks = memory.data(5 * 64, 16);
+let waitingCount = 0;
 
-function rank(run: usize, centers: usize, k: i32, d: i32): void {
+let points: usize = 0;
+let d = 0;
+let centers: usize = 0;
+let k = 0;
+let relative: f64 = 0;
+let slacks: usize = 0;
+let margins: usize = 0;
+let verdicts: usize = 0;
+/** Room for the waiting points, as one run. */
+let run: usize = 0;
+
+export function setAssigned(
+  pointsAt: usize,
+  dimensions: i32,
+  centersAt: usize,
+  centerCount: i32,
+  relativeError: f64,
+  slacksAt: usize,
+  marginsAt: usize,
+  verdictsAt: usize,
+  runAt: usize,
+): void {
+  points = pointsAt;
+  d = dimensions;
+  centers = centersAt;
+  k = centerCount;
+  relative = relativeError;
+  slacks = slacksAt;
+  margins = marginsAt;
+  verdicts = verdictsAt;
+  run = runAt;
+}
+
+function rank(): void {
   for (let at: usize = 0; at < 3 * STEP; at += 16) v128.store(ranks + at, f32x4.splat(FAR));
   for (let center = 0; center < k; center++) {
     inline.always(squaresOfOne(pointAt(centers, center, d), run, d, squares));
@@ -37,58 +72,72 @@ function chordAt(slot: i32): f64 {
   return sqrt(<f64>floatAt(ranks, slot));
 }
 
-function decide(count: i32, k: i32, relative: f64, slacks: usize, margins: usize, verdicts: usize): void {
-  for (let lane = 0; lane < count; lane++) {
-    const point = <usize>intAt(waiting, lane);
-    const beaten = chordAt(lane) * (1 + relative) + 2 * load<f64>(slacks + (point << 3));
-    const margin = chordAt(16 + lane) * (1 - relative) - beaten;
+/** How much nearer a centre at the first chord surely is than one at the second. */
+function marginOf(point: i32, near: f64, far: f64): f64 {
+  return far * (1 - relative) - near * (1 + relative) - 2 * load<f64>(slacks + ((<usize>point) << 3));
+}
+
+function record(point: i32, verdict: i32, margin: f64): void {
+  store<f64>(margins + ((<usize>point) << 3), margin);
+  store<i32>(verdicts + ((<usize>point) << 2), verdict);
+}
+
+function decideWaiting(): void {
+  rank();
+  for (let lane = 0; lane < waitingCount; lane++) {
+    const point = intAt(waiting, lane);
+    const margin = marginOf(point, chordAt(lane), chordAt(16 + lane));
     let verdict = intAt(ranks, 48 + lane);
     if (margin <= 0) {
-      const two = k <= PAIR && chordAt(32 + lane) * (1 - relative) > beaten;
+      const two = k <= PAIR && marginOf(point, chordAt(lane), chordAt(32 + lane)) > 0;
       verdict = two ? -2 - (verdict * PAIR + intAt(ranks, 64 + lane)) : UNCLEAR;
     }
-    store<f64>(margins + (point << 3), margin);
-    store<i32>(verdicts + (point << 2), verdict);
+    record(point, verdict, margin);
   }
+  waitingCount = 0;
+}
+
+/** Has a point ranked in float32, once a run of them waits. */
+function enqueue(point: i32): void {
+  const lane = (<usize>waitingCount) << 2;
+  const from = pointAt(points, point, d);
+  for (let at: usize = 0, to = run + lane, end = <usize>d * STEP; at < end; at += STEP)
+    store<i32>(to + at, load<i32>(from + at));
+  store<i32>(waiting + lane, point);
+  if (++waitingCount === 16) decideWaiting();
+}
+
+function decideCoarsely(slot: usize, point: i32): void {
+  const bounded = inline.always(readRanks(slot, point));
+  const margin = inline.always(marginOf(point, nearestChord, otherChord));
+  if (bounded && margin > 0) record(point, nearest, margin);
+  else enqueue(point);
 }
 
 /**
  * Verdicts for the points from `first` to `end`. A point's margin is how much nearer its centre surely is than
  * any other. It loses `losses[centre]` as the centres move, and while some is left the point needs no scan.
- * Returns how many were scanned. `run` is room for one run of points.
+ * With `filtered`, a scan tries the copies of `setCoarse` first. Returns how many were scanned.
  */
-export function assign(
-  points: usize,
-  first: i32,
-  end: i32,
-  d: i32,
-  centers: usize,
-  k: i32,
-  relative: f64,
-  slacks: usize,
-  losses: usize,
-  margins: usize,
-  verdicts: usize,
-  run: usize,
-): i32 {
+export function assign(first: i32, end: i32, losses: usize, filtered: bool): i32 {
   let scanned = 0;
+  let unpaired = -1;
   for (let point = first; point < end; point++) {
     const own = margins + ((<usize>point) << 3);
     if (load<f64>(own) > 0)
       store<f64>(own, load<f64>(own) - load<f64>(losses + ((<usize>intAt(verdicts, point)) << 3)));
     if (load<f64>(own) > 0) continue;
-    const lane = (<usize>(scanned++ & 15)) << 2;
-    const from = pointAt(points, point, d);
-    for (let at: usize = 0; at < <usize>d * STEP; at += STEP)
-      store<i32>(run + lane + at, load<i32>(from + at));
-    store<i32>(waiting + lane, point);
-    if ((scanned & 15) !== 0) continue;
-    rank(run, centers, k, d);
-    decide(16, k, relative, slacks, margins, verdicts);
+    scanned++;
+    if (!filtered) enqueue(point);
+    else if (unpaired < 0) unpaired = point;
+    else {
+      rankTwo(unpaired, point);
+      decideCoarsely(0, unpaired);
+      decideCoarsely(1, point);
+      unpaired = -1;
+    }
   }
-  if ((scanned & 15) !== 0) {
-    rank(run, centers, k, d);
-    decide(scanned & 15, k, relative, slacks, margins, verdicts);
-  }
+  if (unpaired >= 0) enqueue(unpaired);
+  if (waitingCount > 0) decideWaiting();
   return scanned;
 }

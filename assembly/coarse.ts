@@ -1,150 +1,104 @@
-import { STEP } from './layout';
+import { addSquare, STEP } from './layout';
 
 // A first filter in 16-bit integers, whose dot products take a quarter of the instructions of float32 sums.
 // A coarse run holds its 16 squared norms, then for each two coordinates their values side by side.
 //
-// Clamping to a box never lengthens a chord, and rounding moves each end by at most sqrt(d)/2, so the true
-// chord, scaled, is at least sqrt(D) - sqrt(d) for the integer square D. The square of that is at least
-// D·(1 - 1/256) - 255d.
+// Points are scaled, and those outside a ball are drawn onto it, which never lengthens a chord. Rounding then
+// moves each by at most sqrt(d)/2, and float32's error in drawing it in by under sqrt(d)/5. So for the integer
+// square D, the scaled chord is at least sqrt(D) - sqrt(2d); if neither end was drawn in, it is also at most
+// sqrt(D) + sqrt(2d).
 
-/** The greatest coordinate, such that no integer square overflows. */
-export function coarseLimit(d: i32): f32 {
-  return <f32>min(32767.0, floor(sqrt(268435456.0 / <f64>d)));
-}
+/** The ball's radius, such that no integer square overflows. */
+export const RADIUS: f32 = 22000;
+/** A point whose coarse squared norm is under this was not drawn in. */
+export const INSIDE = 21500 * 21500;
+
+/** What `coarseSquares` gives: 16 integers for each of its two points. */
+export const coarse = memory.data(128, 16);
 
 export function coarseRunBytes(d: i32): usize {
   return <usize>((d + 3) >> 1) * STEP;
 }
 
-function rounded(at: usize, scale: v128, limit: v128): v128 {
-  const clamped = f32x4.pmin(limit, f32x4.pmax(f32x4.neg(limit), f32x4.mul(v128.load(at), scale)));
+export function coarseAt(points: usize, point: i32, runBytes: usize): usize {
+  return points + <usize>(point >> 4) * runBytes + ((<usize>(point & 15)) << 2);
+}
+
+function rounded(at: usize, factors: v128): v128 {
   // Adding 1.5·2²³ leaves the nearest integer in the low bits.
-  return f32x4.add(clamped, f32x4.splat(12582912));
+  return f32x4.add(f32x4.mul(v128.load(at), factors), f32x4.splat(12582912));
 }
 
-/** `scale` is a power of two. */
-export function coarsen(points: usize, runs: i32, d: i32, scale: f32, out: usize): void {
-  const scales = f32x4.splat(scale);
-  const limit = f32x4.splat(coarseLimit(d));
-  for (let run = 0; run < runs; run++) {
-    for (let at: usize = 0; at < STEP; at += 16) {
-      const from = points + <usize>(run * d) * STEP + at;
-      const to = out + <usize>run * coarseRunBytes(d) + at;
-      let norms = i32x4.splat(0);
-      for (let c = 0; c < d; c += 2) {
-        let pair = v128.and(
-          inline.always(rounded(from + <usize>c * STEP, scales, limit)),
-          i32x4.splat(0xffff),
-        );
-        if (c + 1 < d)
-          pair = v128.or(
-            pair,
-            i32x4.shl(inline.always(rounded(from + <usize>(c + 1) * STEP, scales, limit)), 16),
-          );
-        v128.store(to + <usize>((c >> 1) + 1) * STEP, pair);
-        norms = i32x4.add(norms, i32x4.dot_i16x8_s(pair, pair));
-      }
-      v128.store(to, norms);
-    }
+function coarsenFour(from: usize, d: i32, scale: f32, to: usize): void {
+  let squares = f32x4.splat(0);
+  for (let c = 0; c < d; c++)
+    squares = inline.always(addSquare(squares, v128.load(from + <usize>c * STEP), f32x4.splat(0)));
+  const factors = f32x4.pmin(f32x4.splat(scale), f32x4.div(f32x4.splat(RADIUS), f32x4.sqrt(squares)));
+  let norms = i32x4.splat(0);
+  for (let c = 0; c < d; c += 2) {
+    const at = from + <usize>c * STEP;
+    let pair = v128.and(inline.always(rounded(at, factors)), i32x4.splat(0xffff));
+    if (c + 1 < d) pair = v128.or(pair, i32x4.shl(inline.always(rounded(at + STEP, factors)), 16));
+    v128.store(to + <usize>((c >> 1) + 1) * STEP, pair);
+    norms = i32x4.add(norms, i32x4.dot_i16x8_s(pair, pair));
   }
+  v128.store(to, norms);
 }
 
-/** For two queries: a pair passes if its D is under factor·(target's trait) + offset. */
-const gates = memory.data(16, 16);
-
-/** The targets that `nextCoarseHit` let pass: 16 bits for each of its two queries. */
-export let hitLanes = 0;
-
-export function setGate(slot: usize, factor: f32, offset: f32): void {
-  store<f32>(gates + (slot << 3), factor);
-  store<f32>(gates + (slot << 3), offset, 4);
-}
-
-function passes(dots: v128, norm: v128, norms: usize, traits: usize, back: usize, gate: usize): v128 {
-  const squares = f32x4.convert_i32x4_s(i32x4.sub(i32x4.add(norm, v128.load(norms)), i32x4.add(dots, dots)));
-  const own = f32x4.add(f32x4.mul(v128.load32_splat(gate), v128.load(traits)), v128.load32_splat(gate, 4));
-  return f32x4.lt(squares, f32x4.pmax(own, v128.load(back)));
-}
-
-function lanesPassing(
-  a: v128,
-  b: v128,
-  c: v128,
-  d: v128,
-  query: usize,
-  run: usize,
-  traits: usize,
-  back: usize,
-  gate: usize,
-): i32 {
-  const norm = v128.load32_splat(query);
-  const low = i16x8.narrow_i32x4_s(
-    inline.always(passes(a, norm, run, traits, back, gate)),
-    inline.always(passes(b, norm, run + 16, traits + 16, back + 16, gate)),
-  );
-  const high = i16x8.narrow_i32x4_s(
-    inline.always(passes(c, norm, run + 32, traits + 32, back + 32, gate)),
-    inline.always(passes(d, norm, run + 48, traits + 48, back + 48, gate)),
-  );
-  return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
+export function coarsen(points: usize, runs: i32, d: i32, scale: f32, out: usize): void {
+  for (let run = 0; run < runs; run++) {
+    for (let at: usize = 0; at < STEP; at += 16)
+      coarsenFour(points + <usize>(run * d) * STEP + at, d, scale, out + <usize>run * coarseRunBytes(d) + at);
+  }
 }
 
 function addDot(sum: v128, a: v128, b: v128): v128 {
   return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
 }
 
-/**
- * The first run from `first` in which a target passes its own gate in `backGates`, or that of `query` or of the
- * query after it; else `end`. It sets `hitLanes`.
- */
-export function nextCoarseHit(
-  query: usize,
-  points: usize,
-  first: i32,
-  end: i32,
-  runBytes: usize,
-  traits: usize,
-  backGates: usize,
-): i32 {
-  for (let run = first; run < end; run++) {
-    const base = points + <usize>run * runBytes;
-    let a0 = i32x4.splat(0);
-    let a1 = a0;
-    let a2 = a0;
-    let a3 = a0;
-    let b0 = a0;
-    let b1 = a0;
-    let b2 = a0;
-    let b3 = a0;
-    let own = query + STEP;
-    let row = base + STEP;
-    do {
-      const x = v128.load32_splat(own);
-      const y = v128.load32_splat(own, 4);
-      let t = v128.load(row);
-      a0 = inline.always(addDot(a0, x, t));
-      b0 = inline.always(addDot(b0, y, t));
-      t = v128.load(row, 16);
-      a1 = inline.always(addDot(a1, x, t));
-      b1 = inline.always(addDot(b1, y, t));
-      t = v128.load(row, 32);
-      a2 = inline.always(addDot(a2, x, t));
-      b2 = inline.always(addDot(b2, y, t));
-      t = v128.load(row, 48);
-      a3 = inline.always(addDot(a3, x, t));
-      b3 = inline.always(addDot(b3, y, t));
-      own += STEP;
-      row += STEP;
-    } while (row < base + runBytes);
-    const shares = traits + <usize>run * STEP;
-    const back = backGates + <usize>run * STEP;
-    const hits =
-      inline.always(lanesPassing(a0, a1, a2, a3, query, base, shares, back, gates)) |
-      (inline.always(lanesPassing(b0, b1, b2, b3, query + 4, base, shares, back, gates + 8)) << 16);
-    if (hits === 0) continue;
-    hitLanes = hits;
-    return run;
-  }
-  hitLanes = 0;
-  return end;
+function squaresFrom(dots: v128, point: usize, others: usize): v128 {
+  return i32x4.sub(i32x4.add(v128.load32_splat(point), v128.load(others)), i32x4.add(dots, dots));
+}
+
+/** Writes to `coarse` the integer squares from two points to a run. */
+export function coarseSquares(first: usize, second: usize, run: usize, runBytes: usize): void {
+  let a0 = i32x4.splat(0);
+  let a1 = a0;
+  let a2 = a0;
+  let a3 = a0;
+  let b0 = a0;
+  let b1 = a0;
+  let b2 = a0;
+  let b3 = a0;
+  let one = first + STEP;
+  let two = second + STEP;
+  let row = run + STEP;
+  const end = run + runBytes;
+  do {
+    const x = v128.load32_splat(one);
+    const y = v128.load32_splat(two);
+    let t = v128.load(row);
+    a0 = inline.always(addDot(a0, x, t));
+    b0 = inline.always(addDot(b0, y, t));
+    t = v128.load(row, 16);
+    a1 = inline.always(addDot(a1, x, t));
+    b1 = inline.always(addDot(b1, y, t));
+    t = v128.load(row, 32);
+    a2 = inline.always(addDot(a2, x, t));
+    b2 = inline.always(addDot(b2, y, t));
+    t = v128.load(row, 48);
+    a3 = inline.always(addDot(a3, x, t));
+    b3 = inline.always(addDot(b3, y, t));
+    one += STEP;
+    two += STEP;
+    row += STEP;
+  } while (row !== end);
+  v128.store(coarse, inline.always(squaresFrom(a0, first, run)));
+  v128.store(coarse, inline.always(squaresFrom(a1, first, run + 16)), 16);
+  v128.store(coarse, inline.always(squaresFrom(a2, first, run + 32)), 32);
+  v128.store(coarse, inline.always(squaresFrom(a3, first, run + 48)), 48);
+  v128.store(coarse, inline.always(squaresFrom(b0, second, run)), 64);
+  v128.store(coarse, inline.always(squaresFrom(b1, second, run + 16)), 80);
+  v128.store(coarse, inline.always(squaresFrom(b2, second, run + 32)), 96);
+  v128.store(coarse, inline.always(squaresFrom(b3, second, run + 48)), 112);
 }

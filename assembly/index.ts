@@ -1,9 +1,12 @@
-export { assign } from './assign';
-export { coarseLimit, coarsen, coarseRunBytes } from './coarse';
+export { assign, setAssigned } from './assign';
+export { setCoarse } from './assign-coarse';
+export { coarsen, coarseRunBytes, RADIUS } from './coarse';
+export { closeLists, listBytes, openLists } from './lists';
+export { moveTerms, sumsToFloats } from './move-sums';
 export { rowBytes, scanAll, setCopies, toRows } from './nearest-all';
 export { scanTree } from './nearest-tree';
 export { reduce, setLaw } from './reduce';
-export { openLists, setQueries, setTargets, sortLists } from './request';
+export { setQueries, setTargets } from './request';
 export { markSphere } from './sphere';
 export { squaredChords } from './squares';
 

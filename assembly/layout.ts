@@ -20,3 +20,8 @@ export function addSquare(sum: v128, a: v128, b: v128): v128 {
   const gap = f32x4.sub(a, b);
   return f32x4.add(sum, f32x4.mul(gap, gap));
 }
+
+/** One bit for each of 16 lanes, from four comparisons. */
+export function lanesOf(a: v128, b: v128, c: v128, d: v128): i32 {
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
+}

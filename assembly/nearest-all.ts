@@ -1,20 +1,8 @@
-import { coarseRunBytes, hitLanes, nextCoarseHit, setGate } from './coarse';
-import { replaceTop } from './heap';
+import { coarseAt, coarseRunBytes } from './coarse';
+import { allowance, gainOf, hitLanes, nextHit, setGate } from './gates';
 import { ABSENT, addSquare, floatAt, intAt, pointAt, STEP } from './layout';
-import {
-  count,
-  d,
-  found,
-  groups,
-  keys,
-  listOf,
-  points,
-  queries,
-  queryGroups,
-  queryTraits,
-  traits,
-  ward,
-} from './request';
+import { insert, worstOf } from './lists';
+import { d, groups, points, queries, queryGroups, queryTraits, traits, ward } from './request';
 import { squaresOfOne } from './squares';
 
 /** Bytes of coarse targets that stay in the first-level cache while a block of queries passes. */
@@ -29,7 +17,6 @@ let coarsePoints: usize = 0;
 let coarseQueries: usize = 0;
 let pointRows: usize = 0;
 let queryRows: usize = 0;
-/** The squared scale of the coarse copies, with a margin for the filter's 1/256 and float32's own error. */
 let gain: f32 = 0;
 /** Set when the queries are the targets. Then each pair is met once, and offered both ways. */
 let mirrored = false;
@@ -51,17 +38,17 @@ export function toRows(packed: usize, size: i32, dimensions: i32, out: usize): v
 }
 
 function limitOf(query: i32): f32 {
-  return min<f32>(load<f32>(keys + listOf(query)) * gain, 1e30);
+  return min<f32>(worstOf(query) * gain, 1e30);
 }
 
 function renewBackGate(query: i32): void {
   const share: f32 = ward ? floatAt(queryTraits, query) + greatestTrait : 1;
-  store<f32>(backGates + ((<usize>query) << 2), limitOf(query) * share + 257 * <f32>d);
+  store<f32>(backGates + ((<usize>query) << 2), limitOf(query) * share + allowance(d));
 }
 
 /** Call after `openLists`. `gates` is zeros, one a target. */
 export function setCopies(
-  coarseAt: usize,
+  coarsePointsAt: usize,
   rowsAt: usize,
   coarseQueriesAt: usize,
   queryRowsAt: usize,
@@ -69,11 +56,11 @@ export function setCopies(
   gates: usize,
   size: i32,
 ): void {
-  coarsePoints = coarseAt;
+  coarsePoints = coarsePointsAt;
   pointRows = rowsAt;
   coarseQueries = coarseQueriesAt;
   queryRows = queryRowsAt;
-  gain = scale * scale * (1.005 + <f32>d * 2.4e-7);
+  gain = gainOf(scale, d);
   mirrored = queries === points;
   backGates = gates;
   greatestTrait = 0;
@@ -105,9 +92,8 @@ function offer(query: i32, target: i32, square: f32): void {
   const own = floatAt(queryTraits, query);
   const other = floatAt(traits, target);
   const key = ward ? square / (own + other) : max(square, max(own, other));
-  const list = listOf(query);
-  if (key >= load<f32>(keys + list)) return;
-  inline.always(replaceTop(keys + list, found + list, count, key, target));
+  if (key >= worstOf(query)) return;
+  inline.always(insert(query, key, target));
   if (mirrored) inline.always(renewBackGate(query));
 }
 
@@ -130,7 +116,7 @@ function measure(query: i32, run: i32, hits: i32): void {
 
 function openGate(slot: usize, query: i32): void {
   const limit = inline.always(limitOf(query));
-  setGate(slot, ward ? limit : 0, (ward ? limit * floatAt(queryTraits, query) : limit) + 257 * <f32>d);
+  setGate(slot, ward ? limit : 0, (ward ? limit * floatAt(queryTraits, query) : limit) + allowance(d));
 }
 
 /**
@@ -143,12 +129,12 @@ export function scanAll(first: i32, end: i32, firstRun: i32, endRun: i32): void 
   for (let start = firstRun; start < endRun; start += block) {
     const stop = min(endRun, start + block);
     for (let query = first; query < end; query += 2) {
-      const own = coarseQueries + <usize>(query >> 4) * runBytes + ((<usize>(query & 15)) << 2);
+      const own = coarseAt(coarseQueries, query, runBytes);
       const other = min(query + 1, end - 1);
       for (let run = start; run < stop; run++) {
         inline.always(openGate(0, query));
         inline.always(openGate(1, other));
-        run = nextCoarseHit(own, coarsePoints, run, stop, runBytes, traits, backGates);
+        run = nextHit(own, coarsePoints, run, stop, runBytes, traits, backGates);
         const hits = hitLanes;
         if (hits & 0xffff) measure(query, run, hits & 0xffff);
         if (hits >>> 16 && other !== query) measure(other, run, hits >>> 16);

@@ -1,92 +1,117 @@
-import { replaceTop } from './heap';
-import { ABSENT, floatAt, intAt, pointAt, STEP } from './layout';
-import {
-  count,
-  d,
-  found,
-  groups,
-  keys,
-  listOf,
-  points,
-  queries,
-  queryGroups,
-  queryTraits,
-  runs,
-  traits,
-  ward,
-} from './request';
+import { ABSENT, addSquare, floatAt, intAt, lanesOf, pointAt, STEP } from './layout';
+import { insert, worstOf } from './lists';
+import { d, groups, points, queries, queryGroups, queryTraits, runs, traits, ward } from './request';
 import { squaresOfOne } from './squares';
 
 const squares = memory.data(64, 16);
+/** The worst keys of the run of queries in hand, which starts at `base`. */
+const limits = memory.data(64, 16);
+let base = 0;
+let boxes: usize = 0;
+let leaves = 0;
+let scanned = 0;
+
+function keysOf(square: v128, own: v128, other: v128): v128 {
+  return ward ? f32x4.div(square, f32x4.add(own, other)) : f32x4.pmax(square, f32x4.pmax(own, other));
+}
+
+/** Which of four targets a query may list. It turns their squares into keys. */
+function targetsUnder(query: i32, run: i32, at: usize): v128 {
+  const own = v128.load32_splat(queryTraits + ((<usize>query) << 2));
+  const others = <usize>run * STEP + at;
+  const keys = inline.always(keysOf(v128.load(squares + at), own, v128.load(traits + others)));
+  const group = v128.load(groups + others);
+  const barred = v128.or(
+    i32x4.eq(group, i32x4.splat(ABSENT)),
+    i32x4.eq(group, v128.load32_splat(queryGroups + ((<usize>query) << 2))),
+  );
+  v128.store(squares + at, keys);
+  return v128.andnot(f32x4.lt(keys, v128.load32_splat(limits + ((<usize>(query & 15)) << 2))), barred);
+}
 
 /** Compares a query with one run of targets, and lists those that beat its worst. */
 function scanRun(query: i32, run: i32): void {
   inline.always(squaresOfOne(pointAt(queries, query, d), points + <usize>(run * d) * STEP, d, squares));
-  const list = listOf(query);
-  const own = v128.load32_splat(queryTraits + ((<usize>query) << 2));
-  const worst = v128.load32_splat(keys + list);
-  let hits = 0;
-  for (let at: usize = 0; at < STEP; at += 16) {
-    const other = v128.load(traits + <usize>run * STEP + at);
-    const square = v128.load(squares + at);
-    const key = ward ? f32x4.div(square, f32x4.add(own, other)) : f32x4.pmax(square, f32x4.pmax(own, other));
-    v128.store(squares + at, key);
-    hits |= i32x4.bitmask(f32x4.lt(key, worst)) << (<i32>(at >> 2));
-  }
-  for (; hits !== 0; hits &= hits - 1) {
-    const target = run * 16 + ctz(hits);
-    const group = intAt(groups, target);
-    const key = floatAt(squares, ctz(hits));
-    if (key < load<f32>(keys + list) && group !== ABSENT && group !== intAt(queryGroups, query)) {
-      inline.always(replaceTop(keys + list, found + list, count, key, target));
-    }
-  }
+  const a = inline.always(targetsUnder(query, run, 0));
+  const b = inline.always(targetsUnder(query, run, 16));
+  const c = inline.always(targetsUnder(query, run, 32));
+  const e = inline.always(targetsUnder(query, run, 48));
+  for (let hits = inline.always(lanesOf(a, b, c, e)); hits !== 0; hits &= hits - 1)
+    inline.always(insert(query, floatAt(squares, ctz(hits)), run * 16 + ctz(hits)));
+  store<f32>(limits + ((<usize>(query & 15)) << 2), worstOf(query));
+  scanned++;
 }
 
-/** Walks the box tree for each query, nearer child first. Returns the runs that it scanned. */
-export function scanTree(first: i32, end: i32, boxes: usize, leaves: i32): i32 {
+function addGap(sum: v128, at: usize, low: v128, high: v128): v128 {
+  const x = v128.load(at);
+  return inline.always(addSquare(sum, x, f32x4.pmin(f32x4.pmax(x, low), high)));
+}
+
+/** Which of four queries could list a target of a node, given their squares to its box. */
+function queriesNear(square: v128, entry: usize, at: usize): v128 {
+  const own = ((<usize>base) << 2) + at;
+  const keys = inline.always(keysOf(square, v128.load(queryTraits + own), v128.load32_splat(traits + entry)));
+  const home = i32x4.eq(v128.load(queryGroups + own), v128.load32_splat(groups + entry));
+  return v128.andnot(f32x4.lt(keys, v128.load(limits + at)), home);
+}
+
+function lanesNear(node: i32, box: usize): i32 {
+  let s0 = f32x4.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  for (let c = 0, row = pointAt(queries, base, d); c < d; c++, row += STEP) {
+    const low = v128.load32_splat(box + ((<usize>c) << 2));
+    const high = v128.load32_splat(box + ((<usize>(c + d)) << 2));
+    s0 = inline.always(addGap(s0, row, low, high));
+    s1 = inline.always(addGap(s1, row + 16, low, high));
+    s2 = inline.always(addGap(s2, row + 32, low, high));
+    s3 = inline.always(addGap(s3, row + 48, low, high));
+  }
+  const entry = (<usize>(runs * 16 + node)) << 2;
+  s0 = inline.always(queriesNear(s0, entry, 0));
+  s1 = inline.always(queriesNear(s1, entry, 16));
+  s2 = inline.always(queriesNear(s2, entry, 32));
+  s3 = inline.always(queriesNear(s3, entry, 48));
+  return inline.always(lanesOf(s0, s1, s2, s3));
+}
+
+/** Walks a subtree with these lanes of the queries together. Each meets its own nearer child first. */
+function walk(node: i32, given: i32): void {
+  if (intAt(groups, runs * 16 + node) === ABSENT) return;
   const stride = 2 * d + 1;
-  let scanned = 0;
-  for (let query = first; query < end; query++) {
-    const point = pointAt(queries, query, d);
-    const group = intAt(queryGroups, query);
-    const own = floatAt(queryTraits, query);
-    const worst = keys + listOf(query);
-    // Bit i of the trail says that the ancestor i levels up is the second of its pair to be visited.
-    let node = 1;
-    let trail = 1;
-    while (node !== 0) {
-      const nodeGroup = intAt(groups, runs * 16 + node);
-      if (nodeGroup !== group && nodeGroup !== ABSENT) {
-        const box = boxes + ((<usize>(node * stride)) << 2);
-        let sum = f32x4.splat(0);
-        for (let c = 0; c < d; c++) {
-          const x = v128.load32_zero(point + <usize>c * STEP);
-          const low = v128.load32_zero(box + ((<usize>c) << 2));
-          const high = v128.load32_zero(box + ((<usize>(c + d)) << 2));
-          const gap = f32x4.sub(x, f32x4.pmin(f32x4.pmax(x, low), high));
-          sum = f32x4.add(sum, f32x4.mul(gap, gap));
-        }
-        const square = f32x4.extract_lane(sum, 0);
-        const other = floatAt(traits, runs * 16 + node);
-        const limit = load<f32>(worst);
-        if (ward ? square / (own + other) < limit : square < limit && own < limit && other < limit) {
-          if (node < leaves) {
-            const axis = <i32>floatAt(box, 2 * d);
-            const split = floatAt(boxes, (2 * node + 1) * stride + axis);
-            node = 2 * node + <i32>(load<f32>(point + <usize>axis * STEP) >= split);
-            trail <<= 1;
-            continue;
-          }
-          scanRun(query, node - leaves);
-          scanned++;
-        }
-      }
-      const climb = ctz(~trail);
-      node >>= climb;
-      trail = (trail >> climb) | 1;
-      if (node !== 0) node ^= 1;
-    }
+  const box = boxes + ((<usize>(node * stride)) << 2);
+  const lanes = given & inline.always(lanesNear(node, box));
+  if (lanes === 0) return;
+  if (node >= leaves) {
+    for (let rest = lanes; rest !== 0; rest &= rest - 1) scanRun(base + ctz(rest), node - leaves);
+    return;
+  }
+  const axis = <i32>floatAt(box, 2 * d);
+  const split = f32x4.splat(floatAt(boxes, (2 * node + 1) * stride + axis));
+  const row = pointAt(queries, base, d) + <usize>axis * STEP;
+  const below = inline.always(
+    lanesOf(
+      f32x4.lt(v128.load(row), split),
+      f32x4.lt(v128.load(row, 16), split),
+      f32x4.lt(v128.load(row, 32), split),
+      f32x4.lt(v128.load(row, 48), split),
+    ),
+  );
+  if (lanes & below) walk(2 * node, lanes & below);
+  walk(2 * node + 1, lanes);
+  if (lanes & ~below) walk(2 * node, lanes & ~below);
+}
+
+/** Searches the box tree for these queries, from the start of a run. Returns the runs that it scanned. */
+export function scanTree(first: i32, end: i32, boxesAt: usize, leafCount: i32): i32 {
+  boxes = boxesAt;
+  leaves = leafCount;
+  scanned = 0;
+  for (base = first; base < end; base += 16) {
+    const size = min(16, end - base);
+    for (let lane = 0; lane < size; lane++) store<f32>(limits + ((<usize>lane) << 2), worstOf(base + lane));
+    walk(1, (1 << size) - 1);
   }
   return scanned;
 }

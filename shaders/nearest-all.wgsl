@@ -38,13 +38,13 @@ fn tops(base: u32) -> vec4f {
 }
 
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) place: vec3u) {
   let first = id.x * 4u;
   if (first >= params.size) {
     return;
   }
   let count = params.count;
-  let base = (id.y * params.size + first) * count;
+  let base = (place.y * params.size + first) * count;
   if (params.firstRun == 0u) {
     for (var q = 0u; q < 4u; q++) {
       fillHeap(base + q * count, count, asks[first + q].cutoff);
@@ -53,7 +53,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let own = vec4f(asks[first].ownTrait, asks[first + 1u].ownTrait, asks[first + 2u].ownTrait, asks[first + 3u].ownTrait);
   var limits = tops(base);
 
-  for (var run = params.firstRun + id.y; run < params.endRun; run += params.slices) {
+  for (var run = params.firstRun + place.y; run < params.endRun; run += params.slices) {
     let sums = blockSquares(id.x, run - params.shardRun, params.dimensions, 0u, params.dimensions);
     let a = blockKeys(sums.a, own, traits[run * 4u]);
     let b = blockKeys(sums.b, own, traits[run * 4u + 1u]);

@@ -1,10 +1,14 @@
-import { type Assigner, type Bounded, LANES, offsetOf, type Packed, UNCLEAR } from '../backend.ts';
-import { addTerms, type Terms } from '../structures/exact-sums.ts';
+import { type Assigner, type Bounded, LANES, offsetOf, type Packed } from '../backend.ts';
+import type { Terms } from '../structures/exact-sums.ts';
+import { coarseScale, putCoarse } from './coarse.ts';
 import type { Machine } from './machine.ts';
+import { MovedSums } from './moved-sums.ts';
 import { squaredChordsTo } from './squared-chords.ts';
 
 /** Coordinate pairs between chances to yield. */
 const SLICE = 2 ** 27;
+/** Coordinates of all centres, from which the integer filter repays its cost for each point. */
+const WORTH_FILTERING = 128;
 
 /**
  * By the triangle inequality, the most that a point of each centre can lose of its margin: its own centre's
@@ -32,22 +36,16 @@ function lossesOf(before: Packed | undefined, after: Packed, relative: number): 
 
 export function assigner(machine: Machine, points: Bounded, mostCenters: number, terms?: Terms): Assigner {
   const { size, dimensions, relative } = points;
+  const { code, work } = machine;
   const [pointsAt, slacks] = [machine.put(points.values), machine.put(points.slack)];
   const [margins, verdictsAt, run] = [8 * size, 4 * size, 4 * LANES * dimensions].map((bytes) =>
     machine.allocate(bytes),
   );
-  const sums = new Float64Array(terms ? mostCenters * terms.width * terms.places : 0);
-  const summed = new Int32Array(size).fill(UNCLEAR);
+  const filtered = mostCenters * dimensions >= WORTH_FILTERING;
+  const scale = coarseScale(machine, points);
+  const coarse = filtered ? putCoarse(machine, pointsAt, points, scale) : 0;
+  const sums = terms && new MovedSums(machine, terms, size, mostCenters);
   let previous: Packed | undefined;
-
-  function moveSums(terms: Terms, verdicts: Int32Array): void {
-    for (let row = 0; row < size; row++) {
-      if (verdicts[row] === summed[row]) continue;
-      if (summed[row] >= 0) addTerms(terms, row, sums, summed[row], -1);
-      if (verdicts[row] >= 0) addTerms(terms, row, sums, verdicts[row], 1);
-      summed[row] = verdicts[row];
-    }
-  }
 
   return {
     squaredChords: async (centers) => squaredChordsTo(machine, centers, pointsAt, size),
@@ -57,29 +55,22 @@ export function assigner(machine: Machine, points: Bounded, mostCenters: number,
         machine.put(centers.values),
         machine.put(lossesOf(previous, centers, relative)),
       ];
+      const coarseCenters = putCoarse(machine, centersAt, centers, scale);
       previous = centers;
       const step = Math.ceil(SLICE / (k * dimensions * LANES)) * LANES;
       for (let first = 0; first < size; first += step) {
-        const range = [pointsAt, first, Math.min(size, first + step), dimensions];
-        const scanned = machine.code.assign(
-          ...range,
-          centersAt,
-          k,
-          relative,
-          slacks,
-          losses,
-          margins,
-          verdictsAt,
-          run,
-        );
-        machine.work.pairs += k * scanned;
+        code.setAssigned(pointsAt, dimensions, centersAt, k, relative, slacks, margins, verdictsAt, run);
+        code.setCoarse(coarse, coarseCenters, k, dimensions, scale);
+        work.pairs += k * code.assign(first, Math.min(size, first + step), losses, Number(filtered));
         await pace.step(first / size);
       }
-      machine.free(centersAt, losses);
+      machine.free(centersAt, coarseCenters, losses);
       const verdicts = new Int32Array(machine.read(verdictsAt, 4 * size));
-      if (terms) moveSums(terms, verdicts);
-      return { verdicts, sums: sums.slice() };
+      return { verdicts, sums: sums?.follow(verdicts) ?? new Float64Array() };
     },
-    release: () => machine.free(pointsAt, slacks, margins, verdictsAt, run),
+    release() {
+      machine.free(pointsAt, coarse, slacks, margins, verdictsAt, run);
+      sums?.release();
+    },
   };
 }

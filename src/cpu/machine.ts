@@ -9,12 +9,20 @@ const KEEP_BYTES = 2 ** 26;
 type Routine = (...addressesAndNumbers: number[]) => number;
 
 /** The exports of `assembly/index.ts`. */
-type Exports = { memory: WebAssembly.Memory; heapBase: WebAssembly.Global } & Record<
+type Exports = {
+  memory: WebAssembly.Memory;
+  heapBase: WebAssembly.Global;
+  RADIUS: WebAssembly.Global;
+} & Record<
   | 'assign'
-  | 'coarseLimit'
+  | 'setAssigned'
+  | 'setCoarse'
+  | 'listBytes'
   | 'coarsen'
   | 'coarseRunBytes'
   | 'markSphere'
+  | 'moveTerms'
+  | 'sumsToFloats'
   | 'rowBytes'
   | 'setCopies'
   | 'toRows'
@@ -25,7 +33,7 @@ type Exports = { memory: WebAssembly.Memory; heapBase: WebAssembly.Global } & Re
   | 'scanTree'
   | 'setQueries'
   | 'setTargets'
-  | 'sortLists'
+  | 'closeLists'
   | 'squaredChords',
   Routine
 >;

@@ -1,21 +1,11 @@
-import { LANES, leavesOf, offsetOf, type Packed, padded, type Search, type Targets } from '../backend.ts';
+import { LANES, leavesOf, type Packed, padded, type Search, type Targets } from '../backend.ts';
+import { coarseScale, putCoarse } from './coarse.ts';
 import type { Machine } from './machine.ts';
 
 /** Queries that share each run of targets while it is in the first-level cache. */
 const QUERY_BLOCK = 64;
 /** Coordinate pairs between chances to yield. */
 const SLICE = 2 ** 28;
-
-/** The power of two that brings nearly all coordinates within `limit`. The rest are clamped. */
-function coarseScale({ size, dimensions, values }: Packed, limit: number): number {
-  const extents = Float32Array.from({ length: Math.min(size, 64) }, (_, p) => {
-    let largest = 1;
-    for (let c = 0; c < dimensions; c++)
-      largest = Math.max(largest, Math.abs(values[offsetOf(p, dimensions) + c * LANES]));
-    return largest;
-  });
-  return 2 ** Math.floor(Math.log2(limit / extents.sort()[Math.floor(0.9 * extents.length)]));
-}
 
 export function search(machine: Machine, { points, boxes }: Targets): Search {
   const { code, work } = machine;
@@ -24,17 +14,15 @@ export function search(machine: Machine, { points, boxes }: Targets): Search {
   const pointsAt = machine.put(points.values);
   const boxesAt = boxes ? machine.put(boxes) : 0;
   const runsInSlice = Math.ceil(SLICE / (QUERY_BLOCK * LANES * dimensions));
-  const scale = boxes ? 0 : coarseScale(points, code.coarseLimit(dimensions));
+  const scale = boxes ? 0 : coarseScale(machine, points);
   /** What comparing all pairs needs beside packed points: a coarse copy, and one by rows. */
-  const copy = (address: number, size: number): number[] => {
+  const copy = (address: number, packed: Packed): number[] => {
     if (boxes) return [];
-    const coarse = machine.allocate((padded(size) / LANES) * code.coarseRunBytes(dimensions));
-    const rows = machine.allocate(size * code.rowBytes(dimensions));
-    code.coarsen(address, padded(size) / LANES, dimensions, scale, coarse);
-    code.toRows(address, size, dimensions, rows);
-    return [coarse, rows];
+    const rows = machine.allocate(packed.size * code.rowBytes(dimensions));
+    code.toRows(address, packed.size, dimensions, rows);
+    return [putCoarse(machine, address, packed, scale), rows];
   };
-  const copies = copy(pointsAt, points.size);
+  const copies = copy(pointsAt, points);
 
   return {
     async nearest(request, pace) {
@@ -49,12 +37,13 @@ export function search(machine: Machine, { points, boxes }: Targets): Search {
       ];
       const blocks = given.map((array) => machine.put(array));
       const [groups, traits, queryGroups, queryTraits, cutoffs] = blocks;
-      const [keys, found, gates] = [bytes, bytes, boxes ? 0 : 4 * runs * LANES].map((size) =>
+      const room = code.listBytes(count) * queries.size;
+      const [keys, found, gates] = [room, room, boxes ? 0 : 4 * runs * LANES].map((size) =>
         machine.allocate(size),
       );
       const mirrored = queries === points;
       const queriesAt = mirrored ? pointsAt : machine.put(queries.values);
-      const queryCopies = mirrored ? copies : copy(queriesAt, queries.size);
+      const queryCopies = mirrored ? copies : copy(queriesAt, queries);
       if (!mirrored) blocks.push(queriesAt, ...queryCopies);
       code.setTargets(pointsAt, runs, dimensions, groups, traits);
       code.setQueries(queriesAt, queryGroups, queryTraits, Number(request.ward));
@@ -73,7 +62,7 @@ export function search(machine: Machine, { points, boxes }: Targets): Search {
           }
           work.pairs += (end - first) * (points.size - skipped);
         }
-        code.sortLists(first, end);
+        code.closeLists(first, end);
         if (pace.due) await pace.step(end / queries.size);
       }
 

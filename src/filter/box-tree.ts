@@ -1,12 +1,13 @@
 import { ABSENT, LANES, MIXED, padded } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
 import type { Matrix } from '../space/points.ts';
-import { identity } from '../structures/arrays.ts';
+import { identity, pick } from '../structures/arrays.ts';
 import { createRandom } from '../structures/random.ts';
+import { select } from '../structures/select.ts';
 
 /** The corners of an empty box: inside out, beyond every point, and finite in float32. */
 const EMPTY = 2 ** 60;
-const AXIS_SAMPLE = 32;
+const AXIS_SAMPLE = 16;
 
 /**
  * A k-d tree stored as a heap: node 1 is the root, node i has children 2i and 2i + 1, and node
@@ -14,23 +15,24 @@ const AXIS_SAMPLE = 32;
  */
 export interface BoxTree {
   leaves: number;
-  /** The points, moved into tree order, and where each came from. */
+  /** The points in tree order, and where each came from. */
   points: Matrix;
   order: Int32Array;
   /** For each node: its lower corner, its upper corner, and the axis that parts its children. */
   boxes: Float64Array;
 }
 
-function widestAxis({ width, values }: Matrix, start: number, end: number): number {
-  const step = Math.ceil((end - start) / AXIS_SAMPLE) * width;
+function widestAxis({ width, values }: Matrix, order: Int32Array, start: number, end: number): number {
+  const step = Math.ceil((end - start) / AXIS_SAMPLE);
   let axis = 0;
   let widest = 0;
   for (let c = 0; c < width; c++) {
     let low = Infinity;
     let high = -Infinity;
-    for (let at = start * width + c; at < end * width; at += step) {
-      if (values[at] < low) low = values[at];
-      if (values[at] > high) high = values[at];
+    for (let p = start; p < end; p += step) {
+      const value = values[order[p] * width + c];
+      if (value < low) low = value;
+      if (value > high) high = value;
     }
     if (high - low > widest) {
       widest = high - low;
@@ -38,37 +40,6 @@ function widestAxis({ width, values }: Matrix, start: number, end: number): numb
     }
   }
   return axis;
-}
-
-/** Quickselect: afterwards no point before `middle` lies above a point from it on, along `axis`. */
-function partition(tree: BoxTree, axis: number, range: [number, number, number], random: () => number): void {
-  const { order } = tree;
-  const { width, values } = tree.points;
-  let [left, middle, right] = range;
-  while (left < right) {
-    // The median of three, one from each third, with a random offset so that no order of rows is the worst.
-    const third = Math.floor((right - left + 1) / 3);
-    const first = (left + Math.floor(random() * third)) * width + axis;
-    const [a, b, c] = [values[first], values[first + third * width], values[first + 2 * third * width]];
-    const pivot = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
-    let i = left;
-    let j = right;
-    while (i <= j) {
-      while (values[i * width + axis] < pivot) i++;
-      while (values[j * width + axis] > pivot) j--;
-      if (i > j) break;
-      for (let c = 0; c < width; c++) {
-        const value = values[i * width + c];
-        values[i * width + c] = values[j * width + c];
-        values[j * width + c] = value;
-      }
-      const source = order[i];
-      order[i++] = order[j];
-      order[j--] = source;
-    }
-    if (j < middle) left = i;
-    if (middle < i) right = j;
-  }
 }
 
 function fitBoxes({ leaves, points: { size, width, values }, boxes }: BoxTree): void {
@@ -94,22 +65,26 @@ function fitBoxes({ leaves, points: { size, width, values }, boxes }: BoxTree): 
   }
 }
 
-/** Builds the tree, reordering `points` in place. */
-export async function buildBoxTree(points: Matrix, pace: Pace): Promise<BoxTree> {
-  const { size, width } = points;
+export async function buildBoxTree(given: Matrix, pace: Pace): Promise<BoxTree> {
+  const { size, width, values } = given;
   const leaves = 2 ** Math.ceil(Math.log2(padded(size) / LANES));
   const stride = 2 * width + 1;
-  const tree = { leaves, points, order: identity(size), boxes: new Float64Array(2 * leaves * stride) };
+  const boxes = new Float64Array(2 * leaves * stride);
+  const order = identity(size);
+  const keys = new Float64Array(size);
   const random = createRandom(0);
-  for (let first = 1, span = leaves * LANES; first < leaves; first *= 2, span /= 2) {
-    for (let start = 0, node = first; start + span / 2 < size; start += span, node++) {
-      const end = Math.min(size, start + span);
-      const axis = widestAxis(points, start, end);
-      tree.boxes[node * stride + 2 * width] = axis;
-      partition(tree, axis, [start, start + span / 2, end - 1], random);
-    }
+  const split = (node: number, start: number, span: number): void => {
+    const end = Math.min(size, start + span);
+    const axis = widestAxis(given, order, start, end);
+    boxes[node * stride + 2 * width] = axis;
+    for (let p = start; p < end; p++) keys[p] = values[order[p] * width + axis];
+    select(keys, order, start, start + (span >> 1), end, random);
+  };
+  for (let first = 1, span = leaves * LANES; first < leaves; first *= 2, span >>= 1) {
+    for (let start = 0, node = first; start + (span >> 1) < size; start += span) split(node++, start, span);
     await pace.step();
   }
+  const tree = { leaves, order, boxes, points: { ...given, values: pick(values, order, width) } };
   fitBoxes(tree);
   return tree;
 }

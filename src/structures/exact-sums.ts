@@ -1,5 +1,5 @@
 // Sums with no rounding, so that they depend on which rows were added and on nothing else. Every value is cut
-// into digits on one grid of binary places, and digits add as integers. shaders/move-sums.wgsl cuts the same way.
+// into digits on one grid of binary places, and digits add as integers. Both backends' move-sums cut alike.
 
 const DIGIT_BITS = 28;
 const MASK = 2 ** DIGIT_BITS - 1;
