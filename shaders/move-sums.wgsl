@@ -3,7 +3,7 @@
 // A sum is a 64-bit integer in two words, which 2^24 digits of 28 bits cannot overflow.
 // include: lib/status.wgsl
 
-struct Params { size: u32, width: u32, lowest: u32, places: u32 }
+struct Params { first: u32, end: u32, width: u32, lowest: u32, places: u32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read> terms: array<vec2u>;
@@ -47,8 +47,8 @@ fn addTerms(point: u32, cluster: u32, takeOut: bool) {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let point = id.x;
-  if (point >= params.size) {
+  let point = params.first + id.x;
+  if (point >= params.end) {
     return;
   }
   let before = summed[point] - 1;

@@ -1,5 +1,5 @@
 // Nearest targets through the box tree. One thread owns one query's heap, and walks the tree nearer child
-// first, skipping each box that is too far or holds only its own group.
+// first, skipping each box that is too far or holds only its own group. It gives up after `mostNodes`.
 // include: lib/search.wgsl
 
 struct Params {
@@ -10,10 +10,14 @@ struct Params {
   leaves: u32,
   // Where the nodes' entries start in `groups` and `traits`.
   nodes: u32,
+  mostNodes: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(8) var<storage, read> boxes: array<f32>;
+
+// As in src/webgpu/search.ts.
+const GAVE_UP = -2;
 
 fn coordinate(query: u32, c: u32) -> f32 {
   return queries[((query / 16u) * params.dimensions + c) * 4u + (query / 4u) % 4u][query % 4u];
@@ -72,11 +76,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let ask = asks[query];
   let stride = 2u * params.dimensions + 1u;
   var scanned = 0u;
+  var visited = 0u;
   fillHeap(query * params.count, params.count, ask.cutoff);
   while (node != 0u) {
     // Threads in lockstep all find their next leaf, then scan together.
     while (node != 0u) {
-      if (!mayWin(query, ask, node)) {
+      visited++;
+      if (visited > params.mostNodes) {
+        node = 0u;
+      } else if (!mayWin(query, ask, node)) {
         skip();
       } else if (node < params.leaves) {
         let axis = u32(boxes[(node + 1u) * stride - 1u]);
@@ -91,6 +99,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       scanned++;
       skip();
     }
+  }
+  if (visited > params.mostNodes) {
+    heaps[query * params.count].index = GAVE_UP;
   }
   atomicAdd(&status.scanned, scanned);
   checkLoops();

@@ -67,6 +67,16 @@ describe.each(BACKENDS)('on %s', (_, call) => {
     expect((await call('treeCut', { from, to, lengths }, { k: 3 })).sizes).toHaveLength(3);
   });
 
+  test('the centre of a ring, which no box rules out, joins its nearest point', async () => {
+    const ring = table(
+      20_000,
+      2,
+      (i, c) => (i === 777 ? 0.9999 : 1) * Math.sin((Math.PI * i) / 1e4 + (c * Math.PI) / 2),
+    );
+    const { from, to } = await call('spanningTree', [...ring, [0, 0]], {});
+    expect([from.at(-1), to.at(-1)]).toEqual([777, 20_000]);
+  });
+
   test('a length past float64 is refused, and one just within it is not', async () => {
     await expectRefused(
       call('spanningTree', line(-1e308, -9e307, 9e307, 1e308), {}),

@@ -2,14 +2,27 @@ import assign from '../../shaders/assign.wgsl';
 import moveSums from '../../shaders/move-sums.wgsl';
 import { type Assigner, type Bounded, padded } from '../backend.ts';
 import type { Terms } from '../structures/exact-sums.ts';
-import type { Session } from './session.ts';
+import type { Session, Step } from './session.ts';
 import { acrossShards, putShards, SHARD } from './shards.ts';
 import { squaredChordsTo } from './squared-chords.ts';
+
+/** Terms moved in one submit. Their atomics contend, so they are slow even on a GPU. */
+const MOST_TERMS = 2 ** 22;
 
 function toFloats(pairs: Int32Array): Float64Array {
   const sums = new Float64Array(pairs.length / 2);
   for (let i = 0; i < sums.length; i++) sums[i] = pairs[2 * i + 1] * 2 ** 32 + (pairs[2 * i] >>> 0);
   return sums;
+}
+
+function moveAll(session: Session, terms: Terms, size: number, buffers: Step['buffers']): void {
+  const { width, lowest, places } = terms;
+  const step = Math.ceil(MOST_TERMS / width);
+  for (let first = 0; first < size; first += step) {
+    const end = Math.min(size, first + step);
+    const params = { first, end, width, lowest, places };
+    session.dispatch([{ kernel: moveSums, params, buffers, threads: end - first }]);
+  }
 }
 
 export function assigner(session: Session, points: Bounded, mostCenters: number, terms?: Terms): Assigner {
@@ -55,9 +68,7 @@ export function assigner(session: Session, points: Bounded, mostCenters: number,
           const threads = endQuad - firstQuad;
           session.dispatch([{ kernel: assign, params, buffers, threads }], threads * quadCost);
         }
-        if (!terms) continue;
-        const params = { size, width: terms.width, lowest: terms.lowest, places: terms.places };
-        session.dispatch([{ kernel: moveSums, params, buffers, threads: size }]);
+        if (terms) moveAll(session, terms, size, buffers);
       }
       session.work.pairs += points.size * centers.size;
 
