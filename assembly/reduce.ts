@@ -3,10 +3,13 @@ import { chunkedSquares } from './squares';
 
 // As in src/backend.ts.
 const FAR: f32 = 1e38;
+const LINE = 0;
 const SQUARE = 1;
 const ARC = 2;
+const PLAIN = 0;
 const GREATEST = 1;
 const POWER = 2;
+const UNSCALE: f32 = 1.0 / 4294967296.0;
 
 const squares = memory.data(64, 16);
 const sums = memory.data(64, 16);
@@ -92,7 +95,7 @@ function powerTerm(x: v128, at: usize): v128 {
 function addTerms(weight: f32, near: usize): void {
   for (let at: usize = 0; at < STEP; at += 16) {
     const square = v128.load(squares + at);
-    let x = times(f32x4.sqrt(square), 1.0 / 4294967296.0);
+    let x = times(f32x4.sqrt(square), UNSCALE);
     if (curve === SQUARE) x = f32x4.mul(x, x);
     else if (curve === ARC) {
       spoil(at, f32x4.gt(x, f32x4.splat(0.98)));
@@ -103,8 +106,58 @@ function addTerms(weight: f32, near: usize): void {
       spoil(at, f32x4.lt(square, v128.load(near + at)));
       x = inline.always(powerTerm(x, at));
     }
-    const sum = v128.load(sums + at);
-    v128.store(sums + at, mode === GREATEST ? f32x4.pmax(sum, x) : f32x4.add(sum, times(x, weight)));
+    v128.store(sums + at, f32x4.add(v128.load(sums + at), times(x, weight)));
+  }
+}
+
+let sources: usize = 0;
+let weights: usize = 0;
+let d = 0;
+let chunk = 0;
+
+function measure(source: i32, run: usize): void {
+  inline.always(chunkedSquares(pointAt(sources, source, d), run, d, chunk, squares));
+}
+
+function folded(sum: v128, at: usize, weight: v128, greatest: bool): v128 {
+  const square = v128.load(squares + at);
+  return greatest ? f32x4.pmax(sum, square) : f32x4.add(sum, f32x4.mul(f32x4.sqrt(square), weight));
+}
+
+/** Writes to `out` the greatest square from these sources, or their Σ weight·chord·`factor`. */
+function foldChords(first: i32, end: i32, run: usize, greatest: bool, factor: f32, out: usize): void {
+  let s0 = f32x4.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  for (let source = first; source < end; source++) {
+    inline.always(measure(source, run));
+    const weight = v128.load32_splat(weights + ((<usize>source) << 2));
+    s0 = inline.always(folded(s0, 0, weight, greatest));
+    s1 = inline.always(folded(s1, 16, weight, greatest));
+    s2 = inline.always(folded(s2, 32, weight, greatest));
+    s3 = inline.always(folded(s3, 48, weight, greatest));
+  }
+  v128.store(out, times(s0, factor));
+  v128.store(out, times(s1, factor), 16);
+  v128.store(out, times(s2, factor), 32);
+  v128.store(out, times(s3, factor), 48);
+}
+
+function foldTerms(first: i32, end: i32, run: usize, near: usize, out: usize): void {
+  if (mode === GREATEST) {
+    inline.always(foldChords(first, end, run, true, 1, squares));
+    addTerms(1, near);
+  } else {
+    for (let source = first; source < end; source++) {
+      inline.always(measure(source, run));
+      inline.always(addTerms(floatAt(weights, source), near));
+    }
+  }
+  for (let at: usize = 0; at < STEP; at += 16) {
+    v128.store(out + at, v128.bitselect(f32x4.splat(FAR), v128.load(sums + at), v128.load(spoilt + at)));
+    v128.store(sums + at, f32x4.splat(0));
+    v128.store(spoilt + at, f32x4.splat(0));
   }
 }
 
@@ -112,29 +165,26 @@ function addTerms(weight: f32, near: usize): void {
 export function reduce(
   points: usize,
   runs: i32,
-  d: i32,
-  chunk: i32,
+  dimensions: i32,
+  sumChunk: i32,
   near: usize,
-  sources: usize,
-  weights: usize,
+  sourcesAt: usize,
+  weightsAt: usize,
   ends: usize,
   pieces: i32,
   out: usize,
 ): void {
+  sources = sourcesAt;
+  weights = weightsAt;
+  d = dimensions;
+  chunk = sumChunk;
+  const linear = curve === LINE && mode === PLAIN;
   for (let run = 0; run < runs; run++) {
-    for (let piece = 0, source = 0; piece < pieces; piece++) {
-      for (; source < intAt(ends, piece); source++) {
-        inline.always(
-          chunkedSquares(pointAt(sources, source, d), points + <usize>(run * d) * STEP, d, chunk, squares),
-        );
-        inline.always(addTerms(floatAt(weights, source), near + <usize>run * STEP));
-      }
-      for (let at: usize = 0; at < STEP; at += 16) {
-        const sum = v128.bitselect(f32x4.splat(FAR), v128.load(sums + at), v128.load(spoilt + at));
-        v128.store(out + <usize>(piece * runs + run) * STEP + at, sum);
-        v128.store(sums + at, f32x4.splat(0));
-        v128.store(spoilt + at, f32x4.splat(0));
-      }
+    const base = points + <usize>(run * d) * STEP;
+    for (let piece = 0, first = 0; piece < pieces; first = intAt(ends, piece++)) {
+      const to = out + <usize>(piece * runs + run) * STEP;
+      if (linear) inline.always(foldChords(first, intAt(ends, piece), base, false, scale * UNSCALE, to));
+      else foldTerms(first, intAt(ends, piece), base, near + <usize>run * STEP, to);
     }
   }
 }

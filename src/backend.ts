@@ -117,6 +117,7 @@ export interface Reducer {
    * A row `padded(size)` wide for each piece of `sources`, which `ends` cut: every point's Σ weight·term over
    * the piece, or under `GREATEST` the greatest term. It is `FAR` where a term is out of the kernel's range:
    * an arc near the antipode, or a power of a squared chord under the point's `near`, or an extreme one.
+   * The result lasts until the backend's next operation.
    */
   reduce(sources: Packed, weights: Float32Array, ends: Int32Array): Promise<Float32Array>;
   release(): void;

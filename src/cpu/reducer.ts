@@ -21,7 +21,7 @@ export function reducer(machine: Machine, points: Packed, near: Float32Array, la
         out,
       );
       machine.work.pairs += sources.size * size;
-      const sums = new Float32Array(machine.read(out, bytes));
+      const sums = new Float32Array(machine.code.memory.buffer, out, bytes / 4);
       machine.free(...given, out);
       return sums;
     },

@@ -13,14 +13,15 @@ function firstWithin(row: Float64Array, start: number, limit: number): number {
   return size;
 }
 
-/** Merges the rest of a forest by one chain of nearest neighbours, over cached rows. */
+/** Merges the rest of a forest by one chain of nearest neighbours, over cached rows with columns in `order`. */
 export async function mergeByChain(
   forest: Forest,
   means: PairMeans,
   source: RowSource,
+  order: Int32Array,
   pace: Pace,
 ): Promise<void> {
-  const cache = new RowCache(forest, source);
+  const cache = new RowCache(forest, source, order);
   const { nodes } = forest;
 
   /** The nearest cluster, the lowest on a tie. Entries within the source's error of the least are settled. */
@@ -30,7 +31,8 @@ export async function mergeByChain(
     let [best, least, second] = [-1, Infinity, Infinity];
     for (let c = firstWithin(row, 0, second); c < row.length; c = firstWithin(row, c + 1, second)) {
       if (nodes[roots[c]] < 0 || roots[c] === root) continue;
-      if (row[c] < least || best < 0) [best, second, least] = [roots[c], least, row[c]];
+      if (best < 0 || row[c] < least || (row[c] === least && roots[c] < best))
+        [best, second, least] = [roots[c], least, row[c]];
       else second = row[c];
     }
     if (source.error === 0) return best;
@@ -41,7 +43,7 @@ export async function mergeByChain(
     for (let c = firstWithin(row, 0, limit); c < row.length; c = firstWithin(row, c + 1, limit)) {
       if (nodes[roots[c]] < 0 || roots[c] === root) continue;
       const length = means.settle(own, forest.branch(roots[c]));
-      if (length < least) [best, least] = [roots[c], length];
+      if (length < least || (length === least && roots[c] < best)) [best, least] = [roots[c], length];
     }
     return best;
   }

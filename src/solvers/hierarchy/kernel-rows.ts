@@ -4,83 +4,110 @@ import type { PairTerms } from '../../pairs/pair-terms.ts';
 import type { Run } from '../../run.ts';
 import type { Space } from '../../space/space.ts';
 import type { Forest } from './forest.ts';
-import type { Columns, RowSource } from './rows.ts';
+import type { Columns, Mixer, RowSource } from './rows.ts';
 
-function average(row: Float64Array, weight: number, other: Float64Array, otherWeight: number): void {
-  const share = weight / (weight + otherWeight);
-  const rest = otherWeight / (weight + otherWeight);
-  for (let c = 0; c < row.length; c++) row[c] = share * row[c] + rest * other[c];
+/** Targets are packed anew once a smaller share of them than this is wanted. */
+const WANTED_SHARE = 0.85;
+
+// These loops are written out, since through `mixerOf` a program that uses two linkages would pay a call an entry.
+const AVERAGE: Mixer = {
+  rows(row, weight, other, otherWeight) {
+    const share = weight / (weight + otherWeight);
+    const rest = otherWeight / (weight + otherWeight);
+    for (let c = 0; c < row.length; c++) row[c] = share * row[c] + rest * other[c];
+  },
+  columns(row, { columns, weights, size }, first) {
+    for (let at = 2 * first; at < 2 * size; at += 2) {
+      const total = weights[at] + weights[at + 1];
+      row[columns[at]] =
+        (weights[at] / total) * row[columns[at]] + (weights[at + 1] / total) * row[columns[at + 1]];
+      row[columns[at + 1]] = Infinity;
+    }
+  },
+};
+
+/** Choosing by an index spares a branch that is mispredicted half the time. */
+const pair = new Float64Array(2);
+function greater(x: number, y: number): number {
+  pair[0] = x;
+  pair[1] = y;
+  return pair[+(y > x)];
 }
 
-function greatest(row: Float64Array, _: number, other: Float64Array): void {
-  for (let c = 0; c < row.length; c++) row[c] = Math.max(row[c], other[c]);
-}
+const GREATEST: Mixer = {
+  rows(row, _, other) {
+    for (let c = 0; c < row.length; c++) row[c] = greater(row[c], other[c]);
+  },
+  columns(row, { columns, size }, first) {
+    for (let at = 2 * first; at < 2 * size; at += 2) {
+      row[columns[at]] = greater(row[columns[at]], row[columns[at + 1]]);
+      row[columns[at + 1]] = Infinity;
+    }
+  },
+};
 
-function gatherMeans(
-  row: Float64Array,
-  byLeaf: Float64Array,
-  columns: Int32Array,
-  shares: Float64Array,
-  factor: number,
-): void {
-  for (let p = 0, size = byLeaf.length; p < size; p++) row[columns[p]] += factor * shares[p] * byLeaf[p];
-}
-
-function gatherGreatest(row: Float64Array, byLeaf: Float64Array, columns: Int32Array): void {
-  for (let p = 0, size = byLeaf.length; p < size; p++)
-    if (byLeaf[p] > row[columns[p]]) row[columns[p]] = byLeaf[p];
-}
-
-/** The leaves that rows are measured to: those of clusters that were not pinned when it was made. */
+/** The leaves that rows are measured to, cluster by cluster. */
 class Targets {
   readonly leaves: Int32Array;
-  /** By target: its cluster's column, and its share of that cluster's weight. */
-  readonly columns: Int32Array;
-  readonly shares: Float64Array;
-  /** Targets whose clusters have been pinned since. */
-  idle = 0;
   private readonly forest: Forest;
-  private readonly layout: Int32Array;
-  /** By leaf: its index here, or -1 once it is of no use. */
-  private readonly indexOf: Int32Array;
-  private merges: number;
+  /** Each leaf's share of its cluster's weight. */
+  private readonly shares: Float64Array;
+  /** By cluster: where its leaves end, and its column, or -1 if it is not wanted now. */
+  private readonly ends: Int32Array;
+  private readonly columns: Int32Array;
+  /** By node: its cluster here, or -1. */
+  private readonly clusterOf: Int32Array;
 
-  constructor(forest: Forest, columns: Columns) {
-    const loose = forest.roots().filter((root) => !columns.pinned[root]);
+  constructor(forest: Forest, given: Int32Array) {
+    const { counts, nodes, next, leafWeights, weights } = forest;
+    // By size, so that the length of each inner loop can be predicted.
+    const roots = given.toSorted((a, b) => counts[a] - counts[b]);
     this.forest = forest;
-    this.layout = columns.roots;
-    this.merges = forest.merges.length;
-    // Cluster by cluster, so that rows are filled from left to right.
-    this.leaves = Int32Array.from(
-      Array.from(loose, (root) => [...forest.members(forest.branch(root))]).flat(),
-    );
-    this.columns = new Int32Array(this.leaves.length);
+    this.leaves = new Int32Array(roots.reduce((total, root) => total + counts[root], 0));
     this.shares = new Float64Array(this.leaves.length);
-    this.indexOf = new Int32Array(forest.size).fill(-1);
-    for (let p = 0; p < this.leaves.length; p++) this.indexOf[this.leaves[p]] = p;
-    for (const root of loose) this.aim(root, columns);
+    this.ends = new Int32Array(roots.length);
+    this.columns = new Int32Array(roots.length);
+    this.clusterOf = new Int32Array(2 * forest.size).fill(-1);
+    for (let t = 0, p = 0; t < roots.length; t++) {
+      const root = roots[t];
+      this.clusterOf[nodes[root]] = t;
+      this.ends[t] = p + counts[root];
+      for (let leaf = root; p < this.ends[t]; p++, leaf = next[leaf]) {
+        this.leaves[p] = leaf;
+        this.shares[p] = leafWeights[leaf] / weights[root];
+      }
+    }
   }
 
-  /** Follows the merges made since the last call. False if it is better made anew. */
-  follow(columns: Columns): boolean {
-    const { forest } = this;
-    if (columns.roots !== this.layout) return false;
-    const changed = new Set(forest.merges.slice(this.merges).map(({ a }) => forest.rootOf(a.root)));
-    for (const root of changed) this.aim(root, columns);
-    this.merges = forest.merges.length;
-    return this.idle < 0.1 * this.leaves.length;
+  /** Aims at these columns. False if the targets are better made anew. */
+  aim({ roots, columnOf }: Columns): boolean {
+    const { counts, nodes } = this.forest;
+    let wanted = 0;
+    this.columns.fill(-1);
+    for (let i = 0; i < roots.length; i++) {
+      const t = this.clusterOf[nodes[roots[i]]];
+      if (t < 0) return false;
+      this.columns[t] = columnOf[roots[i]];
+      wanted += counts[roots[i]];
+    }
+    return wanted >= WANTED_SHARE * this.leaves.length;
   }
 
-  private aim(root: number, { columnOf, pinned }: Columns): void {
-    const { forest, indexOf } = this;
-    for (let i = 0, leaf = root; i < forest.counts[root]; i++, leaf = forest.next[leaf]) {
-      const p = indexOf[leaf];
-      if (p < 0) continue;
-      this.columns[p] = columnOf[root];
-      this.shares[p] = forest.leafWeights[leaf] / forest.weights[root];
-      if (!pinned[root]) continue;
-      indexOf[leaf] = -1;
-      this.idle++;
+  gatherMeans(row: Float64Array, byLeaf: Float64Array, factor: number): void {
+    const { ends, columns, shares } = this;
+    for (let t = 0, p = 0; t < ends.length; t++) {
+      let sum = 0;
+      for (const end = ends[t]; p < end; p++) sum += shares[p] * byLeaf[p];
+      if (columns[t] >= 0) row[columns[t]] = factor * sum;
+    }
+  }
+
+  gatherGreatest(row: Float64Array, byLeaf: Float64Array): void {
+    const { ends, columns } = this;
+    for (let t = 0, p = 0; t < ends.length; t++) {
+      let most = p;
+      for (const end = ends[t]; ++p < end; ) most += (p - most) & -+(byLeaf[p] > byLeaf[most]);
+      if (columns[t] >= 0) row[columns[t]] = byLeaf[most];
     }
   }
 }
@@ -99,21 +126,20 @@ export function kernelRows(
     toLength: (value) => terms.length(value),
     toValue: (length) => terms.term(length),
     fill(roots, rows, columns, pace) {
-      if (!held?.targets.follow(columns)) {
+      if (!held?.targets.aim(columns)) {
         held?.sums.release();
-        const targets = new Targets(forest, columns);
+        const targets = new Targets(forest, columns.roots);
         const members = { sources: space, weights: forest.leafWeights };
+        targets.aim(columns);
         held = { targets, sums: new GroupSums(space.pick(targets.leaves), frame, terms, run, members) };
       }
       const { targets, sums } = held;
       const groups = roots.map((root) => forest.members(forest.branch(root)));
-      return sums.forEach(groups, pace, (i, byTarget) => {
-        rows[i].fill(0);
-        if (terms.adds)
-          gatherMeans(rows[i], byTarget, targets.columns, targets.shares, 1 / forest.weights[roots[i]]);
-        else gatherGreatest(rows[i], byTarget, targets.columns);
+      return sums.forEach(groups, pace, (i, byLeaf) => {
+        if (terms.adds) targets.gatherMeans(rows[i], byLeaf, 1 / forest.weights[roots[i]]);
+        else targets.gatherGreatest(rows[i], byLeaf);
       });
     },
-    mix: terms.adds ? average : greatest,
+    mix: terms.adds ? AVERAGE : GREATEST,
   };
 }

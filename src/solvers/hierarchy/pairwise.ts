@@ -15,19 +15,20 @@ import { kernelRows } from './kernel-rows.ts';
 import { inOrder } from './merge-order.ts';
 import { PairMeans } from './pair-means.ts';
 import { hostRows } from './rows.ts';
+import { TOURED, tour } from './tour.ts';
 
 const LISTED = 32;
 /** Coordinate pairs up to which a height is measured on the host even where a kernel's would do. */
 const CHEAP = 2 ** 15;
 
-/** Makes the merges that each leaf's nearest leaves can prove, and returns the shortest length. */
+/** Makes the merges that each leaf's nearest leaves can prove, and returns the shortest length and a tour. */
 async function mergeNeighbors(
   space: Space,
   frame: Frame,
   forest: Forest,
   means: PairMeans,
   run: Run,
-): Promise<number> {
+): Promise<{ shortest: number; order: Int32Array }> {
   const all = identity(space.size);
   const index = await Neighbors.of(frame, space.vectors, all, run);
   const candidates = new Candidates(forest, means, LISTED);
@@ -35,14 +36,16 @@ async function mergeNeighbors(
     measure: (a: number, b: number) => space.length(a, b),
     toChord: frame.toChord.bind(frame),
   };
+  const nearest = new Int32Array(TOURED * space.size);
   let shortest = Infinity;
   await kNearest(index, all, LISTED, { groups: all }, yardstick, run, (leaf, list) => {
     candidates.set(leaf, list);
+    nearest.set(list.ids.subarray(0, Math.min(TOURED, list.size)), TOURED * leaf);
     shortest = Math.min(shortest, list.values[0]);
   });
   index.release();
   await candidates.merge(run.pace.part(1, 1));
-  return shortest;
+  return { shortest, order: tour(nearest) };
 }
 
 /** Whether float64 can hold the terms of all lengths from `shortest` up, and sums of them. */
@@ -60,7 +63,7 @@ export async function mergeByLengths(
   pace: Pace,
 ): Promise<Merge[]> {
   const means = new PairMeans(lengths, forest, exponent);
-  await mergeByChain(forest, means, hostRows(forest, means), pace);
+  await mergeByChain(forest, means, hostRows(means), forest.roots(), pace);
   return inOrder(forest, pace.part(1, 1));
 }
 
@@ -77,10 +80,10 @@ export async function mergeByPairs(
   const frame = new Frame(space);
   const means = new PairMeans(space, forest, exponent);
   const terms = new PairTerms(space, frame, exponent);
-  const shortest = await mergeNeighbors(space, frame, forest, means, part(run, 0, 0.25));
+  const { shortest, order } = await mergeNeighbors(space, frame, forest, means, part(run, 0, 0.25));
   const fits = termsFit(space, frame, terms, shortest);
-  const rows = fits ? kernelRows(space, frame, terms, forest, run) : hostRows(forest, means);
-  await mergeByChain(forest, means, rows, run.pace.part(0.25, 0.9));
+  const rows = fits ? kernelRows(space, frame, terms, forest, run) : hostRows(means);
+  await mergeByChain(forest, means, rows, order, run.pace.part(0.25, 0.9));
 
   const settle = ({ a, b }: Merge): number => means.settle(a, b);
   const last = part(run, 0.9, 0.9);

@@ -1,49 +1,59 @@
 import type { Pace } from '../../call/pace.ts';
+import { pick, where } from '../../structures/arrays.ts';
 import { Shortlist } from '../../structures/shortlist.ts';
 import type { Forest } from './forest.ts';
-import type { Columns, RowSource } from './rows.ts';
+import type { MergeLog, RowSource } from './rows.ts';
 
 /** Entries held for each leaf, and in all (384 MB). */
 const ENTRIES_EACH = 2000;
 const ENTRIES = 48e6;
 const FEWEST_ROWS = 8;
+/** The most rows fetched ahead while some may have to go unread, and once all will fit. */
+const AHEAD = 64;
+const AHEAD_FOR_GOOD = 256;
 
 /**
- * As many rows of the matrix between clusters as fit in memory that grows with n, kept true through merges.
- * Once few clusters are left it is the whole matrix. What it holds decides the time, never the result.
+ * As many rows of the matrix between clusters as fit in memory that grows with n. Once few clusters are left it
+ * is the whole matrix. What it holds decides the time, never the result.
+ *
+ * A new row copies its entries for held clusters from their rows, so a pair is measured about once. Writing a
+ * merge down a column would miss the cache on every row, so a row catches up on merges when it is next read.
  */
-export class RowCache implements Columns {
+export class RowCache {
+  /** The cluster of each column. Some may have merged away. */
   roots: Int32Array;
   readonly columnOf: Int32Array;
-  readonly pinned: Uint8Array;
-  /** Leaves from which a cluster is pinned. So large, they fill at most a quarter of the slots. */
-  private readonly large: number;
   private readonly forest: Forest;
   private readonly source: RowSource;
   private readonly store: Float64Array;
-  /** By slot: the root held, or -1. By root: its slot, or -1; and the load after which it was last read. */
+  private readonly log: MergeLog;
+  /** By slot: the root held, or -1. */
   private holders: number[] = [];
+  /** By root: its slot, or -1; the merges that its row has seen; and the load at which it was last wanted. */
   private readonly slotOf: Int32Array;
-  private readonly readAt: Int32Array;
+  private readonly seen: Int32Array;
+  private readonly wantedAt: Int32Array;
+  /** By root: set while a row fetched ahead has not been read. */
+  private readonly unread: Uint8Array;
   private loads = 0;
-  /** Rows to fetch ahead, and how many of those fetched ahead have been read since the last load. */
-  private ahead = 16;
-  private hits = 0;
+  private ahead = AHEAD;
 
-  constructor(forest: Forest, source: RowSource) {
+  /** An `order` of the leaves that keeps neighbours close keeps the entries that are used together close. */
+  constructor(forest: Forest, source: RowSource, order: Int32Array) {
     const { live, size } = forest;
     this.forest = forest;
     this.source = source;
     this.store = new Float64Array(
       Math.min(live * live, Math.max(FEWEST_ROWS * live, Math.min(ENTRIES, ENTRIES_EACH * size))),
     );
+    this.log = { columns: new Int32Array(2 * live), weights: new Float64Array(2 * live), size: 0 };
     this.slotOf = new Int32Array(size).fill(-1);
-    this.readAt = new Int32Array(size);
+    this.seen = new Int32Array(size);
+    this.wantedAt = new Int32Array(size);
+    this.unread = new Uint8Array(size);
     this.columnOf = new Int32Array(size);
-    this.roots = forest.roots();
+    this.roots = order;
     this.compact();
-    this.pinned = new Uint8Array(size);
-    this.large = (4 * size) / this.holders.length;
   }
 
   has(root: number): boolean {
@@ -52,62 +62,76 @@ export class RowCache implements Columns {
 
   /** A held row. Entries for itself and for clusters that have merged away mean nothing. */
   read(root: number): Float64Array {
-    if (this.readAt[root] < 0) this.hits++;
-    this.readAt[root] = this.loads;
-    return this.rowAt(this.slotOf[root]);
+    this.unread[root] = 0;
+    this.wantedAt[root] = this.loads;
+    return this.caughtUp(root);
   }
 
   /** Fetches a row, with the clusters nearest to the held row `near`, which stays. */
   async load(root: number, near: number | undefined, pace: Pace): Promise<void> {
-    const { holders, forest } = this;
-    const most = Math.floor(holders.length / 4);
-    this.ahead = Math.min(most, Math.floor(0.75 * this.ahead + 0.3 * this.hits + 1));
-    const count = forest.live <= holders.length ? forest.live : this.ahead;
-    const wanted = [root, ...this.nearestMissing(root, near, count)];
-    const free = this.freeSlots(wanted.length, near);
-    const rows = wanted.map((each, i) => {
-      holders[free[i]] = each;
-      this.slotOf[each] = free[i];
-      this.readAt[each] = i === 0 ? this.loads : -1;
-      return this.rowAt(free[i]);
-    });
+    const { holders, forest, slotOf, columnOf } = this;
+    const wanted = [root, ...this.worthFetching(root, near)];
+    const slots = this.freeSlots(wanted.length, near);
+    const rows = slots.map((slot) => this.rowAt(slot));
+    const missing = this.roots.filter((other) => slotOf[other] < 0 && forest.nodes[other] >= 0);
+    await this.source.fill(wanted, rows, { roots: missing, columnOf }, pace);
+    this.mirror(slots, pick(columnOf, wanted));
     this.loads++;
-    this.hits = 0;
-    await this.source.fill(wanted, rows, this, pace);
-    for (const other of holders) {
-      if (other < 0 || !this.pinned[other]) continue;
-      const mirror = this.rowAt(this.slotOf[other]);
-      for (let i = 0; i < rows.length; i++) rows[i][this.columnOf[other]] = mirror[this.columnOf[wanted[i]]];
+    for (const [i, each] of wanted.entries()) {
+      holders[slots[i]] = each;
+      slotOf[each] = slots[i];
+      this.seen[each] = this.log.size;
+      this.wantedAt[each] = this.loads;
+      this.unread[each] = 1;
     }
   }
 
   /** Call just before the forest merges `b` into `a`. Both are held. */
   merge(a: number, b: number): void {
-    const { holders, columnOf, store, forest } = this;
-    const width = this.roots.length;
+    const { log, columnOf } = this;
+    const { weights } = this.forest;
     const row = this.read(a);
-    this.source.mix(row, forest.weights[a], this.read(b), forest.weights[b]);
+    this.source.mix.rows(row, weights[a], this.read(b), weights[b]);
+    row[columnOf[a]] = row[columnOf[b]] = Infinity;
     this.drop(b);
-    this.pinned[a] = Number(forest.counts[a] + forest.counts[b] >= this.large);
-    for (let slot = 0, at = columnOf[a]; slot < holders.length; slot++, at += width) {
-      if (holders[slot] >= 0) store[at] = row[columnOf[holders[slot]]];
-    }
+    log.columns.set([columnOf[a], columnOf[b]], 2 * log.size);
+    log.weights.set([weights[a], weights[b]], 2 * log.size);
+    this.seen[a] = ++log.size;
   }
 
   /** Drops the columns of clusters that have merged away, once they are many, which makes room for more rows. */
   tidy(): void {
-    if (this.forest.live < 0.75 * this.roots.length) this.compact();
+    if (this.forest.live < 0.7 * this.roots.length) this.compact();
+  }
+
+  private caughtUp(root: number): Float64Array {
+    const row = this.rowAt(this.slotOf[root]);
+    this.source.mix.columns(row, this.log, this.seen[root]);
+    this.seen[root] = this.log.size;
+    return row;
+  }
+
+  /** Completes new rows. No merge that a held row has yet to see touches the columns read here. */
+  private mirror(slots: number[], columns: Int32Array): void {
+    const { store, roots, slotOf } = this;
+    const { nodes } = this.forest;
+    const width = roots.length;
+    const starts = Int32Array.from(slots, (slot) => slot * width);
+    for (let c = 0; c < width; c++) {
+      const from = slotOf[roots[c]] * width;
+      if (from >= 0) for (let i = 0; i < starts.length; i++) store[starts[i] + c] = store[from + columns[i]];
+      else if (nodes[roots[c]] < 0) for (let i = 0; i < starts.length; i++) store[starts[i] + c] = Infinity;
+    }
   }
 
   private compact(): void {
     const { store, columnOf, forest } = this;
-    const before = this.roots.length;
     const roots = this.roots.filter((root) => forest.nodes[root] >= 0);
-    const kept = roots.map((root) => columnOf[root]);
+    const kept = pick(columnOf, roots);
     const held = this.holders.filter((root) => root >= 0);
     for (const [slot, root] of held.entries()) {
-      const from = this.slotOf[root] * before;
-      for (let c = 0, to = slot * kept.length; c < kept.length; c++) store[to + c] = store[from + kept[c]];
+      const row = this.caughtUp(root);
+      for (let c = 0, to = slot * kept.length; c < kept.length; c++) store[to + c] = row[kept[c]];
       this.slotOf[root] = slot;
     }
     for (let c = 0; c < roots.length; c++) columnOf[roots[c]] = c;
@@ -125,12 +149,13 @@ export class RowCache implements Columns {
     this.slotOf[root] = -1;
   }
 
-  private nearestMissing(root: number, near: number | undefined, count: number): Iterable<number> {
-    const { roots, slotOf } = this;
+  private worthFetching(root: number, near: number | undefined): Int32Array {
+    const { roots, slotOf, holders } = this;
     const { nodes, live } = this.forest;
     const missing = (other: number): boolean => slotOf[other] < 0 && nodes[other] >= 0 && other !== root;
-    if (count === live) return roots.filter(missing);
-    if (near === undefined || !this.has(near)) return [];
+    const count = live <= holders.length ? AHEAD_FOR_GOOD : Math.min(this.ahead, holders.length >> 2);
+    if (near === undefined || !this.has(near))
+      return roots.filter(missing).subarray(0, live <= holders.length ? count : 0);
     const row = this.rowAt(slotOf[near]);
     const list = new Shortlist(count);
     for (let c = 0, worst = Infinity; c < row.length; c++) {
@@ -141,26 +166,26 @@ export class RowCache implements Columns {
     return list.ids.subarray(0, list.size);
   }
 
-  /** At least `count` empty slots. Small clusters go first, as their rows are the cheapest to make again. */
   private freeSlots(count: number, spared: number | undefined): number[] {
-    const { holders, readAt } = this;
+    const { holders } = this;
+    const empty = (): Int32Array => where(holders.length, (slot) => holders[slot] < 0);
+    const lacking = count - empty().length;
+    if (lacking > 0) this.evict(Math.max(lacking, holders.length >> 3), spared);
+    return [...empty().subarray(0, count)];
+  }
+
+  /** Drops the rows that have waited longest for the cost of making them again. */
+  private evict(count: number, spared: number | undefined): void {
     const { counts } = this.forest;
-    const free: number[] = [];
-    for (
-      let slot = holders.indexOf(-1);
-      slot >= 0 && free.length < count;
-      slot = holders.indexOf(-1, slot + 1)
-    ) {
-      free.push(slot);
-    }
-    if (free.length === count) return free;
-    const order = holders
-      .filter((root) => root >= 0 && root !== spared && !this.pinned[root])
-      .sort((a, b) => counts[a] - counts[b] || readAt[a] - readAt[b]);
-    for (const root of order.slice(0, Math.max(count - free.length, holders.length >> 3))) {
-      free.push(this.slotOf[root]);
-      this.drop(root);
-    }
-    return free;
+    const idleness = (root: number): number => (this.loads - this.wantedAt[root] + 1) / counts[root];
+    const going = this.holders
+      .filter((root) => root >= 0 && root !== spared)
+      .sort((a, b) => idleness(b) - idleness(a))
+      .slice(0, count);
+    const wasted = going.filter((root) => this.unread[root]).length / going.length;
+    this.ahead = wasted > 0.5 ? Math.ceil(0.7 * this.ahead) : Math.min(AHEAD, Math.ceil(1.4 * this.ahead));
+    for (const root of going) this.drop(root);
+    // Their columns may be read for new rows from now on.
+    for (const root of this.holders) if (root >= 0) this.caughtUp(root);
   }
 }

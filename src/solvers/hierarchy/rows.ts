@@ -1,14 +1,26 @@
 import type { Pace } from '../../call/pace.ts';
-import type { Forest } from './forest.ts';
 import type { PairMeans } from './pair-means.ts';
 
-/** The clusters that a row has an entry for. Some may have merged away since. */
+/** The entries that a source must fill: those of these roots, each in its column. */
 export interface Columns {
   roots: Int32Array;
   /** By root. */
   columnOf: Int32Array;
-  /** Set for a root whose row is held for good, so that a source need not fill its column. */
-  pinned: Uint8Array;
+}
+
+/** Merges in order. Merge i joins the columns in slots 2i and 2i + 1 into the first; their weights are beside. */
+export interface MergeLog {
+  columns: Int32Array;
+  weights: Float64Array;
+  size: number;
+}
+
+/** Gives a union's entries from those of its parts, as a mean weighted by them. */
+export interface Mixer {
+  /** Turns `row` into that of the union. */
+  rows(row: Float64Array, weight: number, other: Float64Array, otherWeight: number): void;
+  /** Brings a third cluster's row through the merges from `first` on. A column that goes is left infinite. */
+  columns(row: Float64Array, log: MergeLog, first: number): void;
 }
 
 /** Makes and merges rows: one cluster's distances to all others, as values that rise with length. */
@@ -18,12 +30,25 @@ export interface RowSource {
   toLength(value: number): number;
   toValue(length: number): number;
   fill(roots: number[], rows: Float64Array[], columns: Columns, pace: Pace): Promise<void>;
-  /** Turns `row` into that of the union, as a mean weighted by the two clusters. */
-  mix(row: Float64Array, weight: number, other: Float64Array, otherWeight: number): void;
+  mix: Mixer;
+}
+
+export function mixerOf(mix: (x: number, xWeight: number, y: number, yWeight: number) => number): Mixer {
+  return {
+    rows(row, weight, other, otherWeight) {
+      for (let c = 0; c < row.length; c++) row[c] = mix(row[c], weight, other[c], otherWeight);
+    },
+    columns(row, { columns, weights, size }, first) {
+      for (let at = 2 * first; at < 2 * size; at += 2) {
+        row[columns[at]] = mix(row[columns[at]], weights[at], row[columns[at + 1]], weights[at + 1]);
+        row[columns[at + 1]] = Infinity;
+      }
+    },
+  };
 }
 
 /** Rows of lengths measured on the host, for a caller's matrix and for powers that float64 terms cannot hold. */
-export function hostRows(forest: Forest, means: PairMeans): RowSource {
+export function hostRows(means: PairMeans): RowSource {
   const { mean } = means;
   return {
     error: 0,
@@ -31,15 +56,11 @@ export function hostRows(forest: Forest, means: PairMeans): RowSource {
     toValue: (length) => length,
     async fill(roots, rows, columns, pace) {
       for (const [i, root] of roots.entries()) {
-        for (let c = 0; c < columns.roots.length; c++) {
-          const other = columns.roots[c];
-          if (other !== root && forest.nodes[other] >= 0) rows[i][c] = means.between(root, other);
-        }
+        for (const other of columns.roots)
+          if (other !== root) rows[i][columns.columnOf[other]] = means.between(root, other);
         if (pace.due) await pace.step();
       }
     },
-    mix(row, weight, other, otherWeight) {
-      for (let c = 0; c < row.length; c++) row[c] = mean.mix(row[c], weight, other[c], otherWeight);
-    },
+    mix: mixerOf((x, xWeight, y, yWeight) => mean.mix(x, xWeight, y, yWeight)),
   };
 }
