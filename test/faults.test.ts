@@ -43,7 +43,16 @@ test.each(['distances', 'spanningTree', 'forel', 'kmeans', 'silhouette'])(
 );
 
 test('running out of memory is reported as such, and the next call works', async () => {
-  expect(await inPage('runOutOfMemory')).toEqual(['out-of-memory', 'right', 0]);
+  expect(await inPage('runOutOfMemory')).toEqual([...Array(3).fill('out-of-memory'), 'right', 0]);
+});
+
+test.each([
+  ['RangeError', 'mapAsync', 'out-of-memory', 'right'],
+  ['RangeError', 'getMappedRange', 'out-of-memory', 'right'],
+  ['OperationError', 'mapAsync', 'internal', 'right'],
+  ['AbortError', 'mapAsync', 'device-lost', 'device-lost'],
+])('%s from %s is %s, and the next call is %s', async (name, method, outcome, next) => {
+  expect(await inPage('failReadBack', method, name)).toEqual([outcome, next, 0]);
 });
 
 test('a context that owns its device gets a new one after a loss', async () => {

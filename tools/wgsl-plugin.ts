@@ -5,7 +5,7 @@ import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import type { Kernel } from '../src/webgpu/kernel.ts';
 
 /** A shader's text with each `// include: path` line replaced by that file, once. */
-export function expandShader(file: string, seen: Set<string> = new Set()): string {
+function expandShader(file: string, seen: Set<string>): string {
   if (seen.has(file)) return '';
   seen.add(file);
   return readFileSync(file, 'utf8').replace(/^\/\/ include: (\S+)$/gm, (_, path: string) =>

@@ -1,3 +1,5 @@
+import { ForelError } from '../errors.ts';
+
 /** A shader and its layout, read from the source at build time. */
 export interface Kernel {
   label: string;
@@ -6,4 +8,15 @@ export interface Kernel {
   paramBytes: number;
   params: [name: string, offset: number, type: string][];
   buffers: [name: string, binding: number, type: 'storage' | 'read-only-storage'][];
+}
+
+/** The kernel's uniform struct, from values by name. */
+export function encodeParams(kernel: Kernel, values: Record<string, number>): ArrayBuffer {
+  const view = new DataView(new ArrayBuffer(kernel.paramBytes));
+  for (const [name, offset, type] of kernel.params) {
+    if (values[name] === undefined) throw new ForelError('internal', `${kernel.label} lacks ${name}`);
+    if (type === 'f32') view.setFloat32(offset, values[name], true);
+    else view.setUint32(offset, values[name], true);
+  }
+  return view.buffer;
 }

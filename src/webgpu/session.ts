@@ -1,7 +1,8 @@
 import { LANES, type Work } from '../backend.ts';
 import { ForelError } from '../errors.ts';
+import { Guard } from './guard.ts';
 import type { Hardware } from './hardware.ts';
-import type { Kernel } from './kernel.ts';
+import { encodeParams, type Kernel } from './kernel.ts';
 
 // GPUBufferUsage and GPUMapMode by value: Node's `webgpu` package does not make them global.
 const MAP_READ = 1;
@@ -11,12 +12,12 @@ const UNIFORM = 64;
 const STORAGE = 128;
 
 /** Every kernel's workgroup size. */
-const WORKGROUP = 64;
+export const WORKGROUP = 64;
+/** Bytes for one step's parameters: a multiple of every device's alignment for uniform offsets. */
 const PARAM_SLOT = 256;
 const MAX_STEPS = 8;
 /** `Status` in shaders/lib/status.wgsl, as it starts. */
 const FRESH_STATUS = [2, 0, 0, 0];
-const SCOPES = ['validation', 'internal', 'out-of-memory'] as const;
 
 /** One dispatch. Parameters and buffers go by their names in the shader. */
 export interface Step {
@@ -25,16 +26,6 @@ export interface Step {
   buffers: Record<string, GPUBuffer>;
   threads: number;
   slices?: number;
-}
-
-function encodeParams({ kernel, params }: Step): DataView {
-  const view = new DataView(new ArrayBuffer(kernel.paramBytes));
-  for (const [name, offset, type] of kernel.params) {
-    if (params[name] === undefined) throw new ForelError('internal', `${kernel.label} lacks ${name}`);
-    if (type === 'f32') view.setFloat32(offset, params[name], true);
-    else view.setUint32(offset, params[name], true);
-  }
-  return view;
 }
 
 function checkSize(label: string, bytes: number, limit: number): void {
@@ -49,7 +40,7 @@ export class Session {
   readonly work: Work;
   private readonly device: GPUDevice;
   private readonly buffers = new Set<GPUBuffer>();
-  private readonly errors: Promise<ForelError | undefined>[] = [];
+  private readonly guard: Guard;
   private readonly uniforms: GPUBuffer;
   private readonly status: GPUBuffer;
   private bytes = 0;
@@ -61,11 +52,12 @@ export class Session {
     this.hardware = hardware;
     this.work = work;
     this.device = hardware.device;
+    this.guard = new Guard(hardware);
     this.uniforms = this.create('params', PARAM_SLOT * MAX_STEPS, UNIFORM | COPY_DST);
     this.status = this.put('status', new Uint32Array(FRESH_STATUS));
   }
 
-  /** A storage buffer of zeros. */
+  /** A storage buffer of zeros, in whole vectors: kernels read the last few points four at a time. */
   allocate(label: string, bytes: number): GPUBuffer {
     checkSize(label, bytes, this.hardware.maxBytes);
     return this.create(label, Math.max(16, Math.ceil(bytes / 16) * 16), STORAGE | COPY_SRC | COPY_DST);
@@ -78,7 +70,7 @@ export class Session {
   }
 
   write(target: GPUBuffer, { buffer, byteOffset, byteLength }: ArrayBufferView, offset = 0): void {
-    this.guarded(() => this.device.queue.writeBuffer(target, offset, buffer, byteOffset, byteLength));
+    this.guard.run(() => this.device.queue.writeBuffer(target, offset, buffer, byteOffset, byteLength));
   }
 
   /** Submits the steps in order, `repeats` times over. `cost` is in coordinate pairs. */
@@ -86,7 +78,7 @@ export class Session {
     const { device } = this;
     if (this.queued === 0) this.queuedAt = performance.now();
     this.queued += cost;
-    this.guarded(() => {
+    this.guard.run(() => {
       const bound = steps.map((step, slot) => this.bind(step, slot * PARAM_SLOT));
       const encoder = device.createCommandEncoder();
       const pass = encoder.beginComputePass({ label: steps[0].kernel.label });
@@ -114,23 +106,26 @@ export class Session {
     for (const [, bytes] of all) offsets.push(offsets[offsets.length - 1] + bytes);
     checkSize('a read-back', offsets[all.length], this.device.limits.maxBufferSize);
     const staging = this.create('read-back', offsets[all.length], MAP_READ | COPY_DST);
-    await this.wait(
-      this.guarded(() => {
-        const encoder = this.device.createCommandEncoder();
-        for (const [i, [buffer, bytes]] of all.entries()) {
-          encoder.copyBufferToBuffer(buffer, 0, staging, offsets[i], bytes);
-        }
-        encoder.clearBuffer(this.status, 4);
-        this.device.queue.submit([encoder.finish()]);
-        return staging.mapAsync(MAP_READ);
+    const mapping = this.guard.run(() => {
+      const encoder = this.device.createCommandEncoder();
+      for (const [i, [buffer, bytes]] of all.entries()) {
+        encoder.copyBufferToBuffer(buffer, 0, staging, offsets[i], bytes);
+      }
+      encoder.clearBuffer(this.status, 4);
+      this.device.queue.submit([encoder.finish()]);
+      return staging.mapAsync(MAP_READ);
+    });
+    const copies = await this.wait(
+      mapping.then(() => {
+        // Destroying a device unmaps its buffers.
+        if (staging.mapState !== 'mapped') throw this.guard.lose();
+        const mapped = staging.getMappedRange();
+        return all.map((_, i) => mapped.slice(offsets[i], offsets[i + 1]));
       }),
     );
-    if (staging.mapState !== 'mapped') throw this.lose();
-    const mapped = staging.getMappedRange();
-    const copies = all.map((_, i) => mapped.slice(offsets[i], offsets[i + 1]));
     this.free(staging);
     const [two, cutShort, scanned] = new Uint32Array(copies[parts.length]);
-    if (two !== FRESH_STATUS[0]) throw this.lose();
+    if (two !== FRESH_STATUS[0]) throw this.guard.lose();
     if (cutShort) {
       throw new ForelError(
         'unavailable',
@@ -154,7 +149,7 @@ export class Session {
   }
 
   private create(label: string, size: number, usage: number): GPUBuffer {
-    const buffer = this.guarded(() => this.device.createBuffer({ label: `forel ${label}`, size, usage }));
+    const buffer = this.guard.run(() => this.device.createBuffer({ label: `forel ${label}`, size, usage }));
     this.buffers.add(buffer);
     this.bytes += size;
     this.work.peakBytes = Math.max(this.work.peakBytes, this.bytes);
@@ -164,7 +159,7 @@ export class Session {
   private bind(step: Step, offset: number): [GPUComputePipeline, GPUBindGroup] {
     const { kernel } = step;
     const [pipeline, layout] = this.hardware.pipeline(kernel);
-    this.device.queue.writeBuffer(this.uniforms, offset, encodeParams(step).buffer);
+    this.device.queue.writeBuffer(this.uniforms, offset, encodeParams(kernel, step.params));
     const entries: GPUBindGroupEntry[] = [
       { binding: 0, resource: { buffer: this.uniforms, offset, size: PARAM_SLOT } },
     ];
@@ -174,52 +169,10 @@ export class Session {
     return [pipeline, this.device.createBindGroup({ label: kernel.label, layout, entries })];
   }
 
-  /**
-   * A failed command is dropped and reads back as zeros; only an error scope tells. Scopes are the
-   * device's, so they close before anything else can run.
-   */
-  private guarded<T>(commands: () => T): T {
-    for (const scope of SCOPES) this.device.pushErrorScope(scope);
-    try {
-      return commands();
-    } finally {
-      for (const scope of [...SCOPES].reverse()) {
-        const code = scope === 'out-of-memory' ? scope : 'internal';
-        this.errors.push(
-          this.device.popErrorScope().then(
-            (error) => (error ? new ForelError(code, `WebGPU ${scope} error: ${error.message}`) : undefined),
-            (cause) => this.lose(cause),
-          ),
-        );
-      }
-    }
-  }
-
-  private lose(cause?: unknown): ForelError {
-    this.hardware.lost = true;
-    return new ForelError('device-lost', 'the GPU device was lost or destroyed', { cause });
-  }
-
-  private async wait(done: Promise<unknown>): Promise<void> {
-    // Firefox polls its GPU every 100 ms, and on each submit.
-    const nudge = setInterval(() => this.device.queue.submit([]), 4);
-    const [outcome] = await Promise.allSettled([done]);
-    const errors = await Promise.all(this.errors.splice(0));
-    clearInterval(nudge);
-    if (this.hardware.lost) throw this.lose();
-    const error = errors.find(Boolean);
-    if (error) {
-      this.hardware.forgetPipelines();
-      throw error;
-    }
-    // Mapping gives a RangeError when the host has no memory for the copy. The device is still sound.
-    if (outcome.status === 'rejected' && outcome.reason instanceof RangeError) {
-      throw new ForelError('out-of-memory', 'the host has no memory for a read-back', {
-        cause: outcome.reason,
-      });
-    }
-    if (outcome.status === 'rejected') throw this.lose(outcome.reason);
+  private async wait<T>(done: Promise<T>): Promise<T> {
+    const result = await this.guard.wait(done);
     if (this.queued > 0) this.hardware.timed(this.queued, performance.now() - this.queuedAt);
     this.queued = 0;
+    return result;
   }
 }

@@ -149,16 +149,41 @@ export async function starve(name) {
   return { outcomes: [...outcomes], leaked: leaked() };
 }
 
-/** A device cannot be made to run out at will, so here its scope reports what a driver would. */
+/**
+ * A texture of 256 GiB is within every limit, so the driver itself refuses it. It is asked for in place of a call's
+ * first, third and last buffer, which is left invalid as after a failed allocation.
+ */
 export async function runOutOfMemory() {
   const run = await judge('kmeans');
   const { device } = spy();
-  const pop = device.popErrorScope.bind(device);
-  device.popErrorScope = () => {
-    device.popErrorScope = pop;
-    return pop().then(() => new GPUOutOfMemoryError('no memory left'));
+  let buffers = 0;
+  spy().onBuffer = () => void buffers++;
+  await run({});
+  const outcomes = [];
+  for (const nth of [1, 3, buffers]) {
+    spy().onBuffer = onCall(nth, (descriptor) => {
+      const usage = GPUTextureUsage.COPY_DST;
+      device.createTexture({ size: [8192, 8192, 256], format: 'rgba32float', usage }).destroy();
+      return { ...descriptor, usage: 0 };
+    });
+    outcomes.push(await run({}));
+  }
+  spy().onBuffer = undefined;
+  return [...outcomes, await run({}), leaked()];
+}
+
+/** Makes one of a read-back's methods fail once, on the application's device: that call's outcome, and the next's. */
+export async function failReadBack(method, name) {
+  const run = await judge('distances');
+  const borrowed = await forel.createContext({ device: spy().device });
+  const real = GPUBuffer.prototype[method];
+  GPUBuffer.prototype[method] = () => {
+    GPUBuffer.prototype[method] = real;
+    const error = name === 'RangeError' ? new RangeError('too big') : new DOMException('refused', name);
+    if (method === 'mapAsync') return Promise.reject(error);
+    throw error;
   };
-  return [await run({}), await run({}), leaked()];
+  return [await run({ context: borrowed }), await run({ context: borrowed }), leaked()];
 }
 
 /** Loses the device before a call, and at a method's second submit. A new context needs no kernels of the old. */
