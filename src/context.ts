@@ -46,7 +46,7 @@ class Engine implements Context {
   connect(): Promise<Gpu | undefined> {
     if (this.#gpu?.lost && !this.#options.device) {
       this.#gpu.destroy();
-      this.#gpu = this.#connection = undefined;
+      this.#gpu = this.#connection = this.adapter = undefined;
     }
     this.#connection ??= import('./webgpu/gpu.ts')
       .then(({ connect }) => connect(this.#options, this.work))

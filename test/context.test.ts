@@ -39,6 +39,16 @@ test('the application’s device outlives the context, and its loss is an error'
   expect(outcomes).toEqual(['webgpu', 'device-lost']);
 });
 
+test('a context names no adapter once its GPU is gone for good', async () => {
+  const device = { limits: {}, lost: Promise.resolve(), destroy() {} };
+  const adapters = [{ limits: {}, info: { vendor: 'brief' }, requestDevice: async () => device }];
+  const gpu = { requestAdapter: async () => adapters.pop() ?? null };
+  const context = await createContext({ backend: 'auto', gpu });
+  expect(context.adapter).toEqual({ name: 'brief', software: false });
+  expect((await spanningTree(blobs(1000, 500, 3), { context })).backend).toBe('cpu');
+  expect(context.adapter).toBeUndefined();
+});
+
 test.each(['cpu', 'webgpu'])('on %s progress rises to 1, and an abort gives its reason', async (backend) => {
   const { fractions, reason } = await inPage(
     async (forel, backend, points) => {
