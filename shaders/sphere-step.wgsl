@@ -1,6 +1,7 @@
 // Guesses where FOREL's sphere goes next. One workgroup: after a move that changed something, each thread sums
 // one coordinate of a stripe of the points that entered or left; otherwise each looks at a stripe of the seeds.
-// Nothing here needs an error bound, since the host checks every centre.
+// Nothing here needs an error bound, or even a finite result: the host checks every centre, and no index
+// comes from a float.
 // include: lib/roll.wgsl
 
 struct Params {

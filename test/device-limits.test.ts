@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Hardware } from '../src/webgpu/hardware.ts';
 import { inPage, inPageModule } from './support/browser.ts';
 
 // Points are made in the page, on a device with default limits: 128 MiB a binding, 65,535 workgroups an axis.
@@ -28,4 +29,22 @@ test.each(SIZES)('distances are right to the last of %i rows of %i', async (rows
 test.each(SIZES)('a search finds the first and last of %i rows of %i', async (rows, dimensions) => {
   const found = await inPageModule('search-ends.ts', 'searchEnds', rows, dimensions);
   expect(found).toEqual([1, rows - 2]);
+});
+
+test('times that are too good to be true lengthen a submit by little', () => {
+  const hardware = new Hardware({ limits: {}, lost: new Promise(() => {}) }, false);
+  const least = hardware.budget;
+  const growth = [0, 0, 0, 0, 400].map((milliseconds) => {
+    hardware.timed(hardware.budget, milliseconds);
+    return hardware.budget / least;
+  });
+  expect(growth).toEqual([4, 16, 32, 32, 4]);
+});
+
+test('with the settings for hardware, every operation gives the CPU’s answer', async () => {
+  expect(await inPageModule('as-hardware.ts', 'disagreements')).toEqual([]);
+});
+
+test('on hardware, wide rows get few of FOREL’s moves to a submit', async () => {
+  expect(await inPageModule('as-hardware.ts', 'movesInSubmit', 8192)).toEqual({ moves: 4, agrees: true });
 });

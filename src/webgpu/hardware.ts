@@ -3,6 +3,11 @@ import type { Kernel } from './kernel.ts';
 const COMPUTE_STAGE = 4;
 /** Windows resets a GPU that is busy for 2 s, and the page cannot draw meanwhile. */
 const SUBMIT_MS = 50;
+/**
+ * The most that the budget grows at once, and in all. A time can mislead: a browser's clock may tick only every
+ * 100 ms, and a search that skips most of its boxes costs far less than it said.
+ */
+const [GROWTH, MOST_GROWTH] = [4, 32];
 
 /** A device, and what its calls share: pipelines, and what is known of its speed. */
 export class Hardware {
@@ -13,6 +18,8 @@ export class Hardware {
   readonly threads: number;
   /** Loop steps that one thread may take in a dispatch; see `checkLoops` in the shaders. */
   readonly maxSteps: number;
+  /** The same in a whole submit. On hardware a lone thread waits out every load, however wide the chip. */
+  readonly submitSteps: number;
   /** Coordinate pairs that fit in one submit. */
   budget: number;
   lost = false;
@@ -25,7 +32,8 @@ export class Hardware {
     // Buffers are rounded up to 16 bytes, and a limit need not be a multiple of that.
     this.maxBytes = Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 30) & ~15;
     this.threads = software ? 2 ** 9 : 2 ** 16;
-    this.maxSteps = software ? 2 ** 14 : 2 ** 22;
+    this.submitSteps = software ? 2 ** 22 : 2 ** 17;
+    this.maxSteps = software ? 2 ** 14 : this.submitSteps;
     this.budget = this.leastBudget = software ? 2 ** 28 : 2 ** 31;
     device.lost.then(() => {
       this.lost = true;
@@ -35,7 +43,9 @@ export class Hardware {
   /** Learns from a submit's time. A small one says little, as waiting has a cost of its own. */
   timed(cost: number, milliseconds: number): void {
     const fits = (cost * SUBMIT_MS) / Math.max(milliseconds, 1);
-    if (milliseconds > SUBMIT_MS || fits > this.budget) this.budget = Math.max(this.leastBudget, fits);
+    if (milliseconds <= SUBMIT_MS && fits <= this.budget) return;
+    const most = Math.min(GROWTH * this.budget, MOST_GROWTH * this.leastBudget);
+    this.budget = Math.max(this.leastBudget, Math.min(fits, most));
   }
 
   /** A pipeline made while the device was failing is invalid for good, so none is kept past an error. */

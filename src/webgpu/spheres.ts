@@ -10,7 +10,7 @@ import {
   type SpherePlace,
   type SphereRoller,
 } from '../backend.ts';
-import type { Session, Step } from './session.ts';
+import { type Session, type Step, WORKGROUP } from './session.ts';
 import { putShards } from './shards.ts';
 
 // The layout of shaders/lib/roll.wgsl, in words and in vectors.
@@ -81,8 +81,8 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
     bandScale,
     tileCount,
     firstNode: Math.ceil((leavesOf(field) * LANES) / TILE),
-    mostInMove: Math.floor((64 * hardware.maxSteps) / (dimensions + 1)),
-    mostSeeds: 64 * hardware.maxSteps,
+    mostInMove: Math.floor((WORKGROUP * hardware.maxSteps) / (dimensions + 1)),
+    mostSeeds: WORKGROUP * hardware.maxSteps,
     globeRadius: globe?.radius ?? 0,
     globePower: globe ? globe.origin.reduce((power, x) => power - x * x, globe.radius ** 2) : 0,
   };
@@ -97,24 +97,35 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
       kernel: sphereMark,
       params: { ...params, start, end: start + size },
       buffers: { ...own, points: buffer },
-      threads: 64 * groups,
+      threads: WORKGROUP * groups,
     }),
   );
-  const moveCost = field.boxes ? size : 8 * size * dimensions;
+  // A load that serves one pair costs as much as 8 pairs in a block. Boxes are trusted to spare only 7 in 8.
+  const moveCost = (field.boxes ? 1 : 8) * size * dimensions;
+  // One workgroup sums a batch's events, and one thread passes about 4 times over each move's centre.
+  const mostSummed = Math.floor((WORKGROUP * hardware.submitSteps) / (dimensions + 1));
+  // The guessing kernel needs every point in one buffer.
+  const mostMoves = shards.length > 1 ? 1 : Math.ceil(hardware.submitSteps / (4 * dimensions));
   let mostEvents = logLimit;
 
   return {
     async roll(place, most) {
-      // The guessing kernel needs every point in one buffer.
-      const repeats =
-        shards.length > 1
-          ? 1
-          : Math.min(most, MOST_MOVES, Math.max(16, Math.floor(hardware.budget / moveCost)));
+      const repeats = Math.min(
+        most,
+        MOST_MOVES,
+        mostMoves,
+        Math.max(16, Math.floor(hardware.budget / moveCost)),
+      );
       session.write(own.roll, headOf(place));
       session.write(own.track, new Float32Array([...place.mean, 0, ...place.center]), MEAN * vectorBytes);
       const buffers = { ...own, points: shards[0].buffer };
       const steps = [
-        { kernel: sphereStep, params: { ...params, mostEvents }, buffers, threads: 1 },
+        {
+          kernel: sphereStep,
+          params: { ...params, mostEvents: Math.min(mostEvents, mostSummed) },
+          buffers,
+          threads: 1,
+        },
         { kernel: sphereTiles, params, buffers, threads: tileCount },
         marks[0],
       ];
