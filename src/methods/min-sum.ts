@@ -1,25 +1,20 @@
 import { readMaxIterations, readSeed } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
-import type { Pace } from '../call/pace.ts';
 import { Frame } from '../filter/frame.ts';
 import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
 import { Groups } from '../solvers/centers/groups.ts';
 import { NearestCenter } from '../solvers/centers/nearest-center.ts';
 import { dropEmpty, seedPartition } from '../solvers/centers/partition.ts';
 import { readStart } from '../solvers/centers/start.ts';
+import { descend, type MoveStep } from '../solvers/transfer/descend.ts';
+import { LeastInertia } from '../solvers/transfer/least-inertia.ts';
 import { readSpace } from '../space/space.ts';
 import { readWeights } from '../space/weights.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
 
-export interface MinSumStep {
-  /** The pass, from 1, and the row that it has just moved; 0 and -1 for the starting groups. */
-  iteration: number;
-  row: number;
-  labels: Int32Array;
-  objective: number;
-}
+export type MinSumStep = MoveStep;
 
 export interface MinSumOptions extends CallOptions {
   /** The number of clusters. It may be left out when a start is given. */
@@ -36,51 +31,6 @@ export interface MinSumOptions extends CallOptions {
 export interface MinSum extends Clustering, Iterated, Origin {
   /** Σ w·w'·d² over unordered pairs within clusters; d is the chord under the spherical metrics. */
   objective: number;
-}
-
-/** A move to a later group must gain this share, or rounding could toss a tied row to and fro. */
-const CLEAR_GAIN = 2 ** -42;
-/** Coordinates compared between looks at the clock. */
-const SLICE = 2 ** 16;
-
-/** The group of least inertia about the row, the lowest on a tie. */
-function bestGroup(groups: Groups, row: number): number {
-  const own = groups.labels[row];
-  let best = own;
-  let least = Infinity;
-  let staying = Infinity;
-  for (let group = 0; group < groups.size; group++) {
-    if (groups.mass(group) === 0) continue;
-    const inertia = groups.inertiaAbout(row, group);
-    if (group === own) staying = inertia;
-    if (inertia < least) {
-      best = group;
-      least = inertia;
-    }
-  }
-  return best > own && least >= staying * (1 - CLEAR_GAIN) ? own : best;
-}
-
-/** Visits every row once, and tells whether one with mass moved. */
-async function pass(
-  groups: Groups,
-  width: number,
-  pace: Pace,
-  onMoved?: (row: number) => unknown,
-): Promise<boolean> {
-  const { labels } = groups;
-  const stride = onMoved ? 1 : Math.ceil(SLICE / (groups.size * width));
-  let moved = false;
-  for (let row = 0; row < labels.length; row++) {
-    if (row % stride === 0 && pace.due) await pace.step(row / labels.length);
-    const best = bestGroup(groups, row);
-    if (best === labels[row]) continue;
-    groups.move(row, best);
-    moved ||= groups.massOf(row) > 0;
-    if (onMoved) await onMoved(row);
-  }
-  await pace.step(1);
-  return moved;
 }
 
 /**
@@ -112,26 +62,9 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
         random,
         run.pace.part(0, 0.2),
       ));
-    const groups = new Groups(space, frame, labels, k, masses);
-    const objective = (): number => {
-      let sum = 0;
-      for (let group = 0; group < k; group++) sum += groups.pairSquares(group);
-      return groups.report('objective', sum, unit * unit);
-    };
-    let iterations = 0;
-    let converged = false;
-    const tell =
-      onStep &&
-      ((row: number): unknown =>
-        onStep({ iteration: iterations, row, labels: labels.slice(), objective: objective() }));
-    await tell?.(-1);
-    // How many passes there will be is unknown; most runs take a dozen.
-    const done = (passes: number): number => (passes + 2) / (passes + 10);
-    while (!converged && iterations < maxIterations) {
-      const pace = run.pace.part(done(iterations), done(++iterations));
-      converged = !(await pass(groups, space.vectors.width, pace, tell));
-    }
+    const mover = new LeastInertia(new Groups(space, frame, labels, k, masses), unit);
+    const iterated = await descend(mover, maxIterations, run.pace.part(0.2, 1), onStep);
     const clusters = given ? dropEmpty(labels, k) : numberByFirstRow(labels, k);
-    return { ...origin, ...clusters, objective: objective(), iterations, converged };
+    return { ...origin, ...clusters, ...mover.report(), ...iterated };
   });
 }

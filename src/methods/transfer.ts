@@ -1,38 +1,17 @@
 import { oneOf, readMaxIterations, readSeed, wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
-import type { Pace } from '../call/pace.ts';
 import { ForelError, invalid } from '../errors.ts';
 import { Frame } from '../filter/frame.ts';
-import { type CallOptions, checkCallback, checkOptions, perform, type Run } from '../run.ts';
-import { Groups } from '../solvers/centers/groups.ts';
-import { Means } from '../solvers/centers/means.ts';
-import { NearestCenter } from '../solvers/centers/nearest-center.ts';
-import { renumber } from '../solvers/centers/partition.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
 import { readStart } from '../solvers/centers/start.ts';
 import { Balance, type BalanceOptions } from '../solvers/transfer/balance.ts';
-import { judgeConcentration } from '../solvers/transfer/concentration.ts';
-import {
-  type Criterion,
-  clearlyUnder,
-  type Judge,
-  type Problem,
-  pass,
-} from '../solvers/transfer/criterion.ts';
-import {
-  bestPartition,
-  concentrationScorer,
-  MOST_ROWS,
-  matrixScorer,
-  type Scorer,
-  scatterScorer,
-} from '../solvers/transfer/exhaustive.ts';
-import { FriedmanRubin } from '../solvers/transfer/friedman-rubin.ts';
-import { Scatter } from '../solvers/transfer/scatter.ts';
-import { createSeeder } from '../solvers/transfer/starts.ts';
+import { bestOfStarts } from '../solvers/transfer/best-of-starts.ts';
+import type { MoveStep } from '../solvers/transfer/descend.ts';
+import { MOST_ROWS } from '../solvers/transfer/exhaustive.ts';
+import { concentrationRule, matrixRule, type Rule, SCATTER_RULE } from '../solvers/transfer/rules.ts';
 import { readFlatSpace } from '../space/flat.ts';
 import { readWeights } from '../space/weights.ts';
 import { where } from '../structures/arrays.ts';
-import { countSizes, groupsByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
 
@@ -40,13 +19,8 @@ const CRITERIA = ['scatter', 'determinant', 'trace', 'concentration'] as const;
 const BALANCE = ['alpha', 'beta', 'r', 's'] as const;
 const DESCENT = ['initialLabels', 'restarts', 'maxIterations', 'onStep'] as const;
 
-export interface TransferStep {
+export interface TransferStep extends MoveStep {
   restart: number;
-  /** The pass, from 1, and the row that it has just moved; 0 and -1 for the starting clusters. */
-  iteration: number;
-  row: number;
-  labels: Int32Array;
-  objective: number;
 }
 
 export interface TransferOptions extends CallOptions, BalanceOptions {
@@ -74,34 +48,12 @@ export interface Transfer extends Clustering, Centered, Iterated, Origin {
   logDeterminant?: number;
 }
 
-/** A criterion, as the moves and as the full search need it. */
-interface Rule {
-  judge(problem: Problem): Judge;
-  scorer(problem: Problem): Scorer;
-  balance?: Balance;
-  usesMatrix?: boolean;
-}
-
 function readRule(options: TransferOptions): Rule {
   const criterion = oneOf('criterion', options.criterion, CRITERIA);
-  if (criterion === 'concentration') {
-    const balance = new Balance(options);
-    return {
-      balance,
-      judge: (problem) => judgeConcentration(problem, balance),
-      scorer: (problem) => concentrationScorer(problem, balance),
-    };
-  }
+  if (criterion === 'concentration') return concentrationRule(new Balance(options));
   const stray = BALANCE.find((name) => options[name] !== undefined);
   if (stray) throw invalid(`${stray} belongs to the criterion "concentration", not "${criterion}"`);
-  if (criterion === 'scatter') {
-    return { judge: (problem) => async (groups) => new Scatter(groups, problem.unit), scorer: scatterScorer };
-  }
-  return {
-    usesMatrix: true,
-    judge: (problem) => (groups, pace) => FriedmanRubin.of(problem, groups, criterion === 'trace', pace),
-    scorer: (problem) => matrixScorer(problem, criterion === 'trace'),
-  };
+  return criterion === 'scatter' ? SCATTER_RULE : matrixRule(criterion === 'trace');
 }
 
 function readExhaustive(options: TransferOptions, rows: number): boolean {
@@ -113,58 +65,6 @@ function readExhaustive(options: TransferOptions, rows: number): boolean {
     'too-large',
     `exhaustive takes at most ${MOST_ROWS} rows, not ${rows}; gather them first, as with forel's centres and sizes`,
   );
-}
-
-async function descend(
-  criterion: Criterion,
-  maxIterations: number,
-  pace: Pace,
-  onStep?: StepListener<Omit<TransferStep, 'restart'>>,
-): Promise<Iterated> {
-  const { labels } = criterion.groups;
-  let iterations = 0;
-  let converged = false;
-  const tell =
-    onStep &&
-    ((row: number): unknown =>
-      onStep({
-        iteration: iterations,
-        row,
-        labels: labels.slice(),
-        objective: criterion.report().objective,
-      }));
-  await tell?.(-1);
-  // How many passes there will be is unknown; most runs take a dozen.
-  const done = (passes: number): number => passes / (passes + 8);
-  while (!converged && iterations < maxIterations) {
-    converged = !(await pass(criterion, pace.part(done(iterations), done(++iterations)), tell));
-  }
-  return { iterations, converged };
-}
-
-/** The clusters that have mass, with their centres. A row without mass joins the nearest. */
-async function clustersOf(
-  { space, frame, masses }: Problem,
-  groups: Groups,
-  keepOrder: boolean,
-  run: Run,
-): Promise<Omit<Clustering, 'backend'> & Centered> {
-  const means = new Means(space, masses);
-  const filled = where(groups.size, (group) => groups.mass(group) > 0);
-  const centers = means.centers(means.totalsOf(groups.labels, groups.size), groups.labels, filled);
-  let labels = renumber(groups.labels, filled, groups.size);
-  const idle = where(space.size, (row) => masses?.[row] === 0);
-  if (idle.length > 0) {
-    const found = await new NearestCenter(space.pick(idle), frame, centers.size, run).assign(
-      centers,
-      run.pace,
-    );
-    for (const [i, row] of idle.entries()) labels[row] = found.labels[i];
-  }
-  const order = groupsByFirstRow(labels, centers.size);
-  if (keepOrder) order.sort();
-  labels = renumber(labels, order, centers.size);
-  return { labels, sizes: countSizes(labels, centers.size), centers: centers.pick(order).rows.values };
 }
 
 /**
@@ -192,7 +92,8 @@ export async function transfer(points: Points, options: TransferOptions): Promis
   const { size, width } = space.vectors;
   const origin = originOf('transfer', options.metric);
   const { masses, unit = 1 } = readWeights(options.weights, size) ?? {};
-  const { balance, usesMatrix = false, ...rule } = readRule(options);
+  const rule = readRule(options);
+  const { balance } = rule;
   const exhaustive = readExhaustive(options, size);
   const free = balance && options.k === undefined;
   const { k, labels: given } =
@@ -203,7 +104,7 @@ export async function transfer(points: Points, options: TransferOptions): Promis
   const random = createRandom(readSeed(options.seed));
   const maxIterations = readMaxIterations(options.maxIterations);
   const weighty = masses ? where(size, (row) => masses[row] > 0).length : size;
-  if (usesMatrix && weighty < k + width) {
+  if (rule.usesMatrix && weighty < k + width) {
     throw invalid(
       `the scatter matrix within clusters is singular: ${k} clusters in ${width} columns need ` +
         `at least ${k + width} rows with weight, not ${weighty}`,
@@ -212,47 +113,9 @@ export async function transfer(points: Points, options: TransferOptions): Promis
 
   // Only the seeding runs on a backend.
   const seeds = !exhaustive && (!given || restarts > 1);
-  return perform(options, seeds ? size * width * k : 0, async (run) => {
-    const problem = { space, frame: new Frame(space), masses, unit };
-    const judge = rule.judge(problem);
-    const seed = createSeeder(problem, { k, random, whiten: usesMatrix, balance }, run);
-    const startOf = async (restart: number, pace: Pace): Promise<Int32Array> => {
-      if (exhaustive) return bestPartition(problem, free ? undefined : k, rule.scorer, pace);
-      return given && restart === 0 ? given : seed(restart, pace);
-    };
-    let best: (Iterated & { groups: Groups; score: number; keepOrder: boolean }) | undefined;
-    let restart = 0;
-    const regroup = (labels: Int32Array): Groups => {
-      const count = labels.reduce((most, label) => Math.max(most, label + 1), balance ? 0 : k);
-      return new Groups(space, problem.frame, labels, count, masses);
-    };
-    do {
-      const pace = run.pace.part(restart / restarts, (restart + 1) / restarts);
-      const groups = regroup(await startOf(restart, pace.part(0, exhaustive ? 1 : 0.2)));
-      const criterion = await judge(groups, pace.part(0.2, 0.4));
-      const iterated = exhaustive
-        ? { iterations: 0, converged: true }
-        : await descend(
-            criterion,
-            maxIterations,
-            pace.part(0.4, 1),
-            onStep && ((step) => onStep({ restart, ...step })),
-          );
-      const score = criterion.score();
-      if (!best || clearlyUnder(score, best.score)) {
-        best = { ...iterated, groups, score, keepOrder: groups.labels === given };
-      }
-    } while (++restart < restarts);
-
-    const { groups, keepOrder, iterations, converged } = best;
-    // Measured afresh, so that the objective does not carry the rounding of the moves.
-    const report = (await judge(regroup(groups.labels), run.pace.part(1, 1))).report();
-    return {
-      ...origin,
-      ...(await clustersOf(problem, groups, keepOrder, run)),
-      ...report,
-      iterations,
-      converged,
-    };
-  });
+  const plan = { k, anyCount: Boolean(free), given, exhaustive, restarts, maxIterations, random, onStep };
+  return perform(options, seeds ? size * width * k : 0, async (run) => ({
+    ...origin,
+    ...(await bestOfStarts({ space, frame: new Frame(space), masses, unit }, rule, plan, run)),
+  }));
 }

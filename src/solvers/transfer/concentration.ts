@@ -2,7 +2,8 @@ import type { Pace } from '../../call/pace.ts';
 import { invalid } from '../../errors.ts';
 import { Groups } from '../centers/groups.ts';
 import type { Balance } from './balance.ts';
-import { type Criterion, clearlyUnder, type Judge, type Problem, type Report } from './criterion.ts';
+import { type Criterion, clearlyUnder, type Judge, type Problem } from './criterion.ts';
+import type { Report } from './descend.ts';
 import { PowerSums } from './power-sums.ts';
 
 /** Σ w·w'·d^r over a group's pairs, and Σ w·d^r from a row to a group. */

@@ -1,7 +1,8 @@
 import type { Pace } from '../../call/pace.ts';
 import { exp, log } from '../../space/logarithms.ts';
 import type { Groups } from '../centers/groups.ts';
-import { type Criterion, clearlyUnder, type Problem, type Report } from './criterion.ts';
+import { type Criterion, clearlyUnder, type Problem } from './criterion.ts';
+import type { Report } from './descend.ts';
 import { dot, Factor } from './factor.ts';
 
 /** ln det Q of the metric's form, which multiplies det W and changes no choice. */

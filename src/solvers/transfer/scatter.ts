@@ -1,5 +1,6 @@
 import type { Groups } from '../centers/groups.ts';
-import { type Criterion, clearlyUnder, type Report } from './criterion.ts';
+import { type Criterion, clearlyUnder } from './criterion.ts';
+import type { Report } from './descend.ts';
 
 /** Σ w·d²(x, centroid). Moving x from a to b adds w·Wb/(Wb + w)·d²(x, cb) - w·Wa/(Wa - w)·d²(x, ca). */
 export class Scatter implements Criterion {
