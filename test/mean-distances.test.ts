@@ -196,9 +196,7 @@ test.each([1, 10, 89])('thorndike moves alike when its table holds only %i of 90
   const [space, pace] = [readSpace(points, undefined), Pace.start()];
   const sums = { ...hostSums(space), error: 1e-3 };
   const misplaced = await Misplaced.start(space, Int32Array.from(initialLabels), 9, sums, pace, 9 * held);
-  for (let move = await misplaced.find(pace); move; move = await misplaced.find(pace)) {
-    await misplaced.apply(move, pace);
-  }
+  await misplaced.run(Infinity, pace);
   expect(misplaced.labels).toEqual(reference.thorndike(points, { initialLabels }).labels);
 });
 

@@ -3,10 +3,9 @@ import { originOf } from '../call/origin.ts';
 import { invalid } from '../errors.ts';
 import { type CallOptions, checkOptions, part, perform } from '../run.ts';
 import { denseFirst } from '../solvers/thresholds/dense-first.ts';
+import { linkClusters } from '../solvers/thresholds/link-clusters.ts';
 import { readSpace } from '../space/space.ts';
-import { joinEdges } from '../structures/join-edges.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
-import { UnionFind } from '../structures/union-find.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
 import { buildTree, treeCost } from './spanning-tree.ts';
 
@@ -45,13 +44,8 @@ export async function densityLinkage(
   const k = options.k === undefined ? space.size : rowCount('k', options.k, space.size);
   const share = k < space.size ? 0.4 : 1;
   return perform(options, treeCost(space), async (run) => {
-    const seeds = await denseFirst(space, neighbors, part(run, 0, share));
-    const { labels, sizes } = numberByFirstRow(seeds);
-    if (sizes.length <= k) return { ...origin, labels, sizes };
-    const sets = new UnionFind(space.size);
-    for (const [row, seed] of seeds.entries()) sets.union(row, seed);
-    // The shortest edge out of any set of rows is in the spanning tree.
-    const tree = await buildTree(space, part(run, share, 1));
-    return { ...origin, ...joinEdges(sets, tree, sizes.length - k) };
+    const dense = numberByFirstRow(await denseFirst(space, neighbors, part(run, 0, share)));
+    if (dense.sizes.length <= k) return { ...origin, ...dense };
+    return { ...origin, ...linkClusters(dense, await buildTree(space, part(run, share, 1)), k) };
   });
 }

@@ -73,26 +73,7 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
     const running = new RunningCenters(fitting, thresholds);
     if (init) running.startFromCenters(init, 1 / unit);
     else running.startFromRows(seeds);
-
-    let iterations = 0;
-    let converged = false;
-    // How many passes there will be is unknown; most runs take a dozen.
-    const done = (passes: number): number => (passes + 3) / (passes + 10);
-    while (!converged && iterations < maxIterations) {
-      converged = !(await running.pass(
-        iterations === 0,
-        run.pace.part(done(iterations), done(++iterations)),
-      ));
-      if (!init) running.orderByFirstRow();
-    }
-    const centers = running.centers();
-    const { labels } = await fitting.assign(centers, run.pace.part(done(iterations), 1));
-    return {
-      ...origin,
-      ...fitting.clusters(centers, labels, Boolean(init)),
-      ...thresholds,
-      iterations,
-      converged,
-    };
+    const { iterations, converged, ...clusters } = await running.run(maxIterations, run.pace.part(0.3, 1));
+    return { ...origin, ...clusters, ...thresholds, iterations, converged };
   });
 }

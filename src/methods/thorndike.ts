@@ -59,31 +59,12 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
     const misplaced = await Misplaced.start(source, start.labels, count, sums, run.pace.part(0.1, 0.6));
     const { labels, sizes, mean } = misplaced;
     const objective = (): number => reportObjective(mean.value, unit);
-    const pace = run.pace.part(0.6, 1);
-    // Stages within a move are too short to report.
-    const within = pace.part(0, 0);
-    let iterations = 0;
     const tell =
       onStep &&
-      ((row: number): unknown =>
-        onStep({ iteration: iterations, row, labels: labels.slice(), objective: objective() }));
-    // From an estimate, the objectives shown would jump when it is settled.
-    if (tell) await mean.settle(within);
-    await tell?.(-1);
-
-    let move = await misplaced.find(within);
-    let converged = false;
-    for (let moves = 0; !converged && iterations < maxIterations; ) {
-      iterations++;
-      converged = !move;
-      for (; move && moves < iterations * space.size; moves++) {
-        await misplaced.apply(move, within);
-        if (tell) await tell(move.row);
-        await pace.step(moves / (moves + space.size / 4));
-        move = await misplaced.find(within);
-      }
-    }
+      ((iteration: number, row: number): unknown =>
+        onStep({ iteration, row, labels: labels.slice(), objective: objective() }));
+    const iterated = await misplaced.run(maxIterations, run.pace.part(0.6, 1), tell);
     const clusters = given ? { labels, sizes } : numberByFirstRow(labels, count);
-    return { ...origin, ...clusters, objective: objective(), iterations, converged };
+    return { ...origin, ...clusters, objective: objective(), ...iterated };
   });
 }

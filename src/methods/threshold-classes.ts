@@ -2,13 +2,10 @@ import { nonNegative, oneOf } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { invalid, show } from '../errors.ts';
 import { type CallOptions, checkOptions, part, perform, type Run } from '../run.ts';
-import { graphOfLengths, graphOfSpace } from '../solvers/thresholds/close-pairs.ts';
-import { classesOf, cliqueLevels, componentLevels, type Level } from '../solvers/thresholds/levels.ts';
+import { cliqueLevels, componentLevels, type Level } from '../solvers/thresholds/levels.ts';
 import { isCondensed, type Lengths, readCondensed, treeOfLengths } from '../space/condensed.ts';
-import { findDuplicates } from '../space/duplicates.ts';
 import { isList } from '../space/points.ts';
 import { readSpace, Space } from '../space/space.ts';
-import { identity } from '../structures/arrays.ts';
 import type { BackendName, Condensed, Metric, Origin, Points } from '../types.ts';
 import { buildTree, treeCost } from './spanning-tree.ts';
 
@@ -44,19 +41,6 @@ async function components(lengths: Lengths, thresholds: number[], run: Run): Pro
   return componentLevels(tree, thresholds, run.pace.part(0.9, 1));
 }
 
-async function cliques(lengths: Lengths, thresholds: number[], run: Run): Promise<Level[]> {
-  const widest = thresholds[thresholds.length - 1];
-  const [search, pace] = [part(run, 0, 0.5), run.pace.part(0.5, 1)];
-  if (!(lengths instanceof Space)) {
-    const graph = await graphOfLengths(lengths, widest, search.pace);
-    return cliqueLevels(graph, lengths, classesOf(identity(lengths.size)), thresholds, pace);
-  }
-  // Equal rows are in the same cliques.
-  const { distinct, first } = findDuplicates(lengths.rows);
-  const space = lengths.pick(distinct);
-  return cliqueLevels(await graphOfSpace(space, widest, search), space, classesOf(first), thresholds, pace);
-}
-
 /**
  * Threshold procedures. At each threshold t, rows i and j are joined when d(i, j) ≤ t. The classes are that
  * graph's connected components, or with `overlap` its maximal cliques. Neither depends on an order of ties.
@@ -67,7 +51,7 @@ export async function thresholdClasses(
 ): Promise<ThresholdClasses> {
   checkOptions('thresholdClasses', options, ['thresholds', 'overlap', 'metric']);
   const thresholds = readThresholds(options.thresholds);
-  const classes = oneOf('overlap', options.overlap, [false, true]) ? cliques : components;
+  const classes = oneOf('overlap', options.overlap, [false, true]) ? cliqueLevels : components;
   const lengths = isCondensed(input)
     ? readCondensed(input, options.metric)
     : readSpace(input, options.metric);

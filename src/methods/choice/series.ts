@@ -2,8 +2,7 @@
 
 import { ForelError, invalid } from '../../errors.ts';
 import { type CallOptions, checkOptions } from '../../run.ts';
-import { joinEdges } from '../../structures/join-edges.ts';
-import { UnionFind } from '../../structures/union-find.ts';
+import { linkClusters } from '../../solvers/thresholds/link-clusters.ts';
 import type { Clustering, Origin, Points } from '../../types.ts';
 import { cappedLinkage } from '../capped-linkage.ts';
 import { cutDendrogram } from '../cut-dendrogram.ts';
@@ -64,14 +63,7 @@ async function densityCuts(
 ): Promise<Step<Clustering & Origin>> {
   const groups = await densityLinkage(points, { ...options, ...call, onProgress: undefined });
   const tree = await spanningTree(points, { ...call, metric: options.metric });
-  const { labels, sizes } = groups;
-  const members = new Int32Array(sizes.length);
-  for (const [row, label] of labels.entries()) members[label] = row;
-  return async (k) => {
-    const sets = new UnionFind(labels.length);
-    for (const [row, label] of labels.entries()) sets.union(row, members[label]);
-    return { ...groups, ...joinEdges(sets, tree, sizes.length - k) };
-  };
+  return async (k) => ({ ...groups, ...linkClusters(groups, tree, k) });
 }
 
 /** The methods that take `k`. The first is the default. */

@@ -17,11 +17,15 @@ const SEEDINGS = 5;
 /** The k-means steps after which a start's spread is measured. */
 const TRIAL_STEPS = 2;
 
+export type Clusters = Omit<Clustering, 'backend'> & Centered;
+
 /** What MacQueen's method and ISODATA share: rows on a backend, their start, and the spread of that start. */
 export class Fitting {
   readonly space: Space;
   readonly frame: Frame;
   readonly means: Means;
+  /** Whether clusters keep the order of given centres. Otherwise they are numbered by first row. */
+  readonly keepsOrder: boolean;
   private readonly run: Run;
   private nearest: NearestCenter;
   private capacity: number;
@@ -37,6 +41,7 @@ export class Fitting {
     this.space = space;
     this.frame = init ? new Frame(space, init) : new Frame(space);
     this.means = new Means(space, masses);
+    this.keepsOrder = Boolean(init);
     this.run = run;
     this.capacity = capacity;
     this.nearest = new NearestCenter(space, this.frame, capacity, run, this.means.terms);
@@ -75,9 +80,9 @@ export class Fitting {
   }
 
   /** The result for each row's nearest centre, without the centres that have no rows. */
-  clusters(centers: Space, nearest: Int32Array, keepOrder: boolean): Omit<Clustering, 'backend'> & Centered {
+  clusters(centers: Space, nearest: Int32Array): Clusters {
     const order = groupsByFirstRow(nearest, centers.size);
-    if (keepOrder) order.sort();
+    if (this.keepsOrder) order.sort();
     const labels = renumber(nearest, order, centers.size);
     return { labels, sizes: countSizes(labels, order.length), centers: centers.pick(order).rows.values };
   }

@@ -1,7 +1,8 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Space } from '../../space/space.ts';
+import type { Iterated } from '../../types.ts';
 import type { Totals } from '../centers/means.ts';
-import { blend, type Fitting } from './fitting.ts';
+import { blend, type Clusters, type Fitting } from './fitting.ts';
 
 export interface Thresholds {
   mergeDistance: number;
@@ -47,8 +48,24 @@ export class RunningCenters {
     }
   }
 
+  /** Passes over the rows until one changes no cluster, then assigns every row once more. */
+  async run(maxIterations: number, pace: Pace): Promise<Clusters & Iterated> {
+    const { fitting } = this;
+    let iterations = 0;
+    let converged = false;
+    // How many passes there will be is unknown; most runs take a dozen.
+    const done = (passes: number): number => passes / (passes + 10);
+    while (!converged && iterations < maxIterations) {
+      converged = !(await this.pass(iterations === 0, pace.part(done(iterations), done(++iterations))));
+      if (!fitting.keepsOrder) this.orderByFirstRow();
+    }
+    const centers = this.centers();
+    const { labels } = await fitting.assign(centers, pace.part(done(iterations), 1));
+    return { ...fitting.clusters(centers, labels), iterations, converged };
+  }
+
   /** Visits the rows that have mass, the `first` time only those not taken yet. Tells whether anything changed. */
-  async pass(first: boolean, pace: Pace): Promise<boolean> {
+  private async pass(first: boolean, pace: Pace): Promise<boolean> {
     const { space, means } = this.fitting;
     const before = this.partition();
     for (let row = 0, work = 0; row < space.size; row++) {
@@ -70,12 +87,12 @@ export class RunningCenters {
   }
 
   /** Puts the clusters in the order of their first rows, so that ties fall as they will in the result. */
-  orderByFirstRow(): void {
+  private orderByFirstRow(): void {
     const owners = this.owners.map((_, row) => this.ownerOf(row));
     this.clusters = [...new Set(owners)].filter((cluster) => cluster !== undefined);
   }
 
-  centers(): Space {
+  private centers(): Space {
     const { space } = this.fitting;
     const values = new Float64Array(this.clusters.length * space.rows.width);
     for (const [i, { center }] of this.clusters.entries())

@@ -3,11 +3,12 @@ import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
 import { where } from '../../structures/arrays.ts';
 import { countSizes } from '../../structures/labels.ts';
+import type { Iterated } from '../../types.ts';
 import type { LengthSums } from './length-sums.ts';
 import { SumBounds } from './sum-bounds.ts';
 import { WithinMean } from './within-mean.ts';
 
-export interface Move {
+interface Move {
   row: number;
   to: number;
   /** The row's mean length to the others of its cluster, less that to the cluster `to`. */
@@ -75,8 +76,37 @@ export class Misplaced {
     return new Misplaced(space, labels, sizes, bounds, mean);
   }
 
+  /** Moves rows until none is misplaced, at most n in an iteration. `tell` gets the start, as row -1, and each move. */
+  async run(
+    maxIterations: number,
+    pace: Pace,
+    tell?: (iteration: number, row: number) => unknown,
+  ): Promise<Iterated> {
+    const { size } = this.space;
+    // Stages within a move are too short to report.
+    const within = pace.part(0, 0);
+    // From an estimate, the objectives shown would jump when it is settled.
+    if (tell) await this.mean.settle(within);
+    await tell?.(0, -1);
+
+    let move = await this.find(within);
+    let iterations = 0;
+    let converged = false;
+    for (let moves = 0; !converged && iterations < maxIterations; ) {
+      iterations++;
+      converged = !move;
+      for (; move && moves < iterations * size; moves++) {
+        await this.apply(move, within);
+        if (tell) await tell(iterations, move.row);
+        await pace.step(moves / (moves + size / 4));
+        move = await this.find(within);
+      }
+    }
+    return { iterations, converged };
+  }
+
   /** Of the moves that lower the mean, the one of greatest gap; on a tie the lowest row, then cluster. */
-  async find(pace: Pace): Promise<Move | undefined> {
+  private async find(pace: Pace): Promise<Move | undefined> {
     const { hopes, labels, first } = this;
     const likeliest = this.survey();
     if (likeliest < 0) return undefined;
@@ -96,7 +126,7 @@ export class Misplaced {
     return best;
   }
 
-  async apply({ row, to }: Move, pace: Pace): Promise<void> {
+  private async apply({ row, to }: Move, pace: Pace): Promise<void> {
     const { labels, sizes, sums, bounds } = this;
     const from = labels[row];
     if (this.measured !== row) this.measure(row);

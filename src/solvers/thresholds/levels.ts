@@ -1,11 +1,15 @@
 import type { Pace } from '../../call/pace.ts';
 import { ForelError } from '../../errors.ts';
+import { part, type Run } from '../../run.ts';
 import type { Lengths } from '../../space/condensed.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import { Space } from '../../space/space.ts';
+import { identity } from '../../structures/arrays.ts';
 import { numberByFirstRow } from '../../structures/labels.ts';
 import { UnionFind } from '../../structures/union-find.ts';
 import type { Edges } from '../../types.ts';
 import { forEachClique } from './cliques.ts';
-import { type Graph, narrow } from './close-pairs.ts';
+import { type Graph, graphOfLengths, graphOfSpace, narrow } from './close-pairs.ts';
 
 /** Limits on the cliques of all levels together, and on the rows that they list. */
 const MAX_CLIQUES = 1_000_000;
@@ -15,7 +19,7 @@ const MAX_MEMBERS = 20_000_000;
 export type Level = number[][];
 
 /** The rows of each group, in order of first rows. */
-export function classesOf(groups: Int32Array): Level {
+function classesOf(groups: Int32Array): Level {
   const { labels, sizes } = numberByFirstRow(groups);
   const classes: Level = Array.from(sizes, () => []);
   for (let row = 0; row < labels.length; row++) classes[labels[row]].push(row);
@@ -49,11 +53,8 @@ function refuse(what: string, threshold: number, limit: number): never {
   );
 }
 
-/**
- * The maximal cliques at each threshold. `graph` holds the pairs within the last one, and is used up.
- * Vertex v stands for the equal rows `copies[v]`.
- */
-export async function cliqueLevels(
+/** `graph` holds the pairs within the last threshold, and is used up. Vertex v stands for the equal rows `copies[v]`. */
+async function cliquesOfGraph(
   graph: Graph,
   lengths: Lengths,
   copies: number[][],
@@ -85,4 +86,18 @@ export async function cliqueLevels(
     levels.push(level);
   }
   return levels.reverse();
+}
+
+/** The maximal cliques at each threshold. */
+export async function cliqueLevels(lengths: Lengths, thresholds: number[], run: Run): Promise<Level[]> {
+  const widest = thresholds[thresholds.length - 1];
+  const [search, pace] = [part(run, 0, 0.5), run.pace.part(0.5, 1)];
+  if (!(lengths instanceof Space)) {
+    const graph = await graphOfLengths(lengths, widest, search.pace);
+    return cliquesOfGraph(graph, lengths, classesOf(identity(lengths.size)), thresholds, pace);
+  }
+  // Equal rows are in the same cliques.
+  const { distinct, first } = findDuplicates(lengths.rows);
+  const space = lengths.pick(distinct);
+  return cliquesOfGraph(await graphOfSpace(space, widest, search), space, classesOf(first), thresholds, pace);
 }
