@@ -1,8 +1,12 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { Frame } from '../src/filter/frame.ts';
 import * as forel from '../src/index.ts';
 import { criterionOf } from '../src/reference/criteria.ts';
 import * as reference from '../src/reference/index.ts';
 import { Sample } from '../src/reference/sample.ts';
+import { Groups } from '../src/solvers/centers/groups.ts';
+import { CentroidBounds } from '../src/solvers/transfer/centroid-bounds.ts';
+import { readSpace } from '../src/space/space.ts';
 import { expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
 import {
   copies,
@@ -162,6 +166,33 @@ describe('scatter', () => {
     expect([...labels]).toEqual([1, 0, 1]);
   });
 
+  test('measures far fewer distances than it has rows and clusters to try', async () => {
+    const measured = vi.spyOn(Groups.prototype, 'squareToCentroid');
+    const { iterations } = await onCpu('transfer', uniform(1000, 2), { k: 10, restarts: 1 });
+    const { length } = measured.mock.calls;
+    measured.mockRestore();
+    expect(length).toBeLessThan((iterations * 1000 * 10) / 3);
+  });
+
+  test.each([
+    ['a line', UNTIED['a line'], undefined, undefined],
+    ['a large offset, with room for half the rows', UNTIED['a large offset'], undefined, 60],
+    ['a far outlier', UNTIED['one far outlier'], undefined, undefined],
+    ['a quadratic form', blobs(40, 3, 4), { quadratic: FORM }, undefined],
+  ])('keeps its bounds under the distances on %s', (_, all, metric, entries) => {
+    const space = readSpace(all.slice(-40), metric);
+    const masses = Float64Array.from(someWeights(40), (weight) => 100 ** -weight);
+    const labels = Int32Array.from(masses, (_, row) => row % 3);
+    const groups = new Groups(space, new Frame(space), labels, 3, masses);
+    const bounds = new CentroidBounds(groups, entries);
+    for (const [row, group] of integers(300, 2, 40).map(([row, draw]) => [row, draw % 3])) {
+      for (const other of [0, 1, 2]) bounds.measure(row, other);
+      if (group !== labels[row] && groups.massBeside(row) > 0) bounds.move(row, group);
+      const slack = table(40, 3, (i, g) => groups.squareToCentroid(i, g) - bounds.least(i, g));
+      expect(Math.min(...slack.flat())).toBeGreaterThanOrEqual(0);
+    }
+  });
+
   test('says when it was cut short', async () => {
     const points = uniform(40, 2);
     const result = await expectReference(points, { initialLabels: inTurn(points, 4), maxIterations: 1 });
@@ -313,6 +344,21 @@ test('an abort stops a full search', async () => {
   const onProgress = (done) => done > 0 && controller.abort('enough');
   const options = { criterion: 'concentration', exhaustive: true, signal: controller.signal, onProgress };
   await expect(onCpu('transfer', uniform(12, 2), options)).rejects.toBe('enough');
+});
+
+test('an abort reaches a slowly watched run before its next move', async () => {
+  const controller = new AbortController();
+  const rows = [];
+  const onStep = ({ row }) => {
+    rows.push(row);
+    if (row < 0) return;
+    controller.abort('enough');
+    return new Promise((resolve) => setTimeout(resolve, 40));
+  };
+  const points = table(16, 1, (i) => i);
+  const options = { initialLabels: inTurn(points, 2), signal: controller.signal, onStep };
+  await expect(onCpu('transfer', points, options)).rejects.toBe('enough');
+  expect(rows).toHaveLength(2);
 });
 
 test('a full search takes at most 12 rows', () =>

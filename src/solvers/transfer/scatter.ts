@@ -1,4 +1,5 @@
 import type { Groups } from '../centers/groups.ts';
+import { CentroidBounds } from './centroid-bounds.ts';
 import { type Criterion, clearlyUnder } from './criterion.ts';
 import type { Report } from './descend.ts';
 
@@ -6,14 +7,16 @@ import type { Report } from './descend.ts';
 export class Scatter implements Criterion {
   readonly groups: Groups;
   private readonly unit: number;
+  private readonly bounds: CentroidBounds;
 
   constructor(groups: Groups, unit: number) {
     this.groups = groups;
     this.unit = unit;
+    this.bounds = new CentroidBounds(groups);
   }
 
   bestGroup(row: number): number {
-    const { groups } = this;
+    const { groups, bounds } = this;
     const own = groups.labels[row];
     const rest = groups.massBeside(row);
     if (rest === 0) return own;
@@ -23,14 +26,16 @@ export class Scatter implements Criterion {
     for (let group = 0; group < groups.size; group++) {
       if (group === own) continue;
       const mass = groups.mass(group);
-      const rise = mass && groups.squareToCentroid(row, group) * (mass / (mass + weight));
+      const share = mass / (mass + weight);
+      if (bounds.least(row, group) * share > least) continue;
+      const rise = mass && bounds.measure(row, group) * share;
       if (clearlyUnder(rise, least)) [best, least] = [group, rise];
     }
     return best;
   }
 
   move(row: number, to: number): void {
-    this.groups.move(row, to);
+    this.bounds.move(row, to);
   }
 
   score(): number {
