@@ -246,6 +246,8 @@ describe("a caller's tree", () => {
     [{ from: [0], to: [1, 2], lengths: [1] }, /1 values in from, but 2 in to/],
     [{ from: [0], to: [1] }, /lengths must be an array/],
     [{ from: [0], to: [1], lengths: [1], backend: 'gpu' }, /backend .* not "gpu"/],
+    [{ from: [0], to: [1], lengths: [1], metric: null }, /metric must be .* not null/],
+    [{ from: [0], to: [1], lengths: [1], metric: { quadratic: [1] } }, /array of rows/],
   ])('is refused as %j', async (tree, message) => {
     await expect(treeCut(tree as Tree, { k: 1 })).rejects.toMatchObject(refusal(message));
   });

@@ -211,6 +211,7 @@ test.each([
   [{ k: 2, initialLabels: [0, 1, 2, 0] }, /row 2 is 2/],
   [{ k: 2, weights: [1, 1, -1, 1] }, /row 2 is -1/],
   [{ k: 2, update: 'forgy' }, /"forgy"/],
+  [{ k: 2, metric: { quadratic: { data: [1], dimensions: 1 } } }, /quadratic must be an array of rows/],
   [{ k: 2, restart: 2 }, /no option "restart"/],
 ])('%j is refused', (options, message) => expectRefused(onCpu('kmeans', line(0, 1, 2, 3), options), message));
 
