@@ -65,6 +65,11 @@ describe.each(['macqueen', 'isodata'])('%s', (name) => {
     expect(result.converged).toBe(true);
   });
 
+  test('drops a centre far from the data, and keeps the others inside it', async () => {
+    const result = await expectReference(name, line(100, 101, 110, 111), { init: line(100, 110, 500) }, true);
+    expect([...result.sizes, ...result.centers]).toEqual([2, 2, 100.5, 110.5]);
+  });
+
   test('takes weight w as w copies, and weight 0 as no pull', async () => {
     const { centers } = await onCpu(name, line(0, 1, 10, 11, 1e6), { k: 2, weights: [1, 1, 1, 1, 0] });
     expect([...centers]).toEqual([0.5, 10.5]);
