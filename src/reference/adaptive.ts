@@ -1,10 +1,9 @@
-import { invalid, show } from '../errors.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Points } from '../types.ts';
 import { kmeans } from './kmeans.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';
-import { Sample, type SampleOptions } from './sample.ts';
+import { Sample, type SampleOptions, scatterOf, weighted } from './sample.ts';
 import { seedCenters } from './start.ts';
 
 export interface AdaptiveOptions extends SampleOptions {
@@ -13,32 +12,6 @@ export interface AdaptiveOptions extends SampleOptions {
   mergeDistance?: number;
   maxIterations?: number;
   seed?: number;
-}
-
-export function flatSample(points: Points, options: SampleOptions): Sample {
-  const { metric = 'euclidean' } = options;
-  if (typeof metric === 'string' && metric !== 'euclidean')
-    throw invalid(`the metric ${show(metric)} is not taken`);
-  return new Sample(points, options);
-}
-
-/** Σ w·of(row) over `members`; without `of`, their weight. */
-export function weighted(sample: Sample, members: number[], of: (row: number[]) => number = () => 1): number {
-  return members.reduce((sum, row) => sum + sample.weights[row] * of(sample.rows[row]), 0);
-}
-
-/** The members of each cluster that has weight, by rising label. */
-export function partsOf(sample: Sample, labels: number[]): number[][] {
-  return groupsOf(labels, 'rising')
-    .map((group) => sample.members(labels, group))
-    .filter((members) => members.length > 0);
-}
-
-export function scatterOf(sample: Sample, labels: number[]): number {
-  return partsOf(sample, labels).reduce((sum, members) => {
-    const center = sample.centroid(members);
-    return sum + weighted(sample, members, (row) => sample.measure.square(row, center));
-  }, 0);
 }
 
 /** `init`, or of five greedy k-means++ draws the one whose clusters have the least scatter. */

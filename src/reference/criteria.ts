@@ -1,6 +1,5 @@
 import { invalid } from '../errors.ts';
-import { partsOf, scatterOf, weighted } from './adaptive.ts';
-import type { Sample } from './sample.ts';
+import { partsOf, type Sample, scatterOf, weighted } from './sample.ts';
 
 export interface CriterionOptions {
   criterion?: 'scatter' | 'determinant' | 'trace' | 'concentration';

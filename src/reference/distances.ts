@@ -1,5 +1,5 @@
 import { invalid } from '../errors.ts';
-import type { Metric, Points } from '../types.ts';
+import type { Condensed, Metric, Points } from '../types.ts';
 import { measureOf } from './metrics.ts';
 import { readRows } from './rows.ts';
 
@@ -25,4 +25,18 @@ export function distances(points: Points, options: { to?: Points; metric?: Metri
     for (let j = 0; j < columns; j++) data[i * columns + j] = length(sources[i], targets[j]);
   }
   return { data, rows, columns };
+}
+
+/** All lengths among points, or those of a condensed matrix, as rows. */
+export function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
+  if (!('condensed' in input)) {
+    const { prepare, length } = measureOf(metric);
+    const rows = readRows(input).map(prepare);
+    return rows.map((a) => rows.map((b) => length(a, b)));
+  }
+  const matrix = Array.from({ length: input.size }, () => new Array<number>(input.size).fill(0));
+  for (let i = 0, at = 0; i < input.size; i++) {
+    for (let j = i + 1; j < input.size; j++) matrix[i][j] = matrix[j][i] = input.condensed[at++];
+  }
+  return matrix;
 }

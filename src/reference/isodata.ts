@@ -4,15 +4,13 @@ import {
   assignAll,
   closePairs,
   defaultThresholds,
-  flatSample,
   meanOf,
   startOf,
-  weighted,
   widestAxis,
 } from './adaptive.ts';
 import { groupsOf, indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';
-import type { Sample } from './sample.ts';
+import { flatSample, type Sample, weighted } from './sample.ts';
 import { checkK } from './start.ts';
 
 export interface IsodataOptions extends AdaptiveOptions {

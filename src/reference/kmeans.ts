@@ -3,7 +3,7 @@ import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Origin, Points } from '../types.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';
-import { Sample, type SampleOptions } from './sample.ts';
+import { partsOf, Sample, type SampleOptions } from './sample.ts';
 import { checkK, countGroups, seedCenters } from './start.ts';
 
 export interface KmeansOptions extends SampleOptions {
@@ -64,7 +64,7 @@ function filledGroups(sample: Sample, labels: number[]): number[] {
 }
 
 function centroids(sample: Sample, labels: number[]): number[][] {
-  return filledGroups(sample, labels).map((group) => sample.centroid(sample.members(labels, group)));
+  return partsOf(sample, labels).map((members) => sample.centroid(members));
 }
 
 function centersOfLabels(sample: Sample, labels: number[], k: number, options: KmeansOptions): number[][] {

@@ -1,5 +1,6 @@
 import { invalid } from '../errors.ts';
 import type { Condensed, Metric, Points } from '../types.ts';
+import { matrixOf } from './distances.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
 import { measureOf } from './metrics.ts';
 import { readRows } from './rows.ts';
@@ -12,19 +13,6 @@ export interface LinkageOptions {
 
 /** How far apart two clusters are, and the two rows that break a tie. */
 export type Between = (a: number[], b: number[]) => Edge;
-
-export function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
-  if (!('condensed' in input)) {
-    const { prepare, length } = measureOf(metric);
-    const rows = readRows(input).map(prepare);
-    return rows.map((a) => rows.map((b) => length(a, b)));
-  }
-  const matrix = Array.from({ length: input.size }, () => new Array<number>(input.size).fill(0));
-  for (let i = 0, at = 0; i < input.size; i++) {
-    for (let j = i + 1; j < input.size; j++) matrix[i][j] = matrix[j][i] = input.condensed[at++];
-  }
-  return matrix;
-}
 
 const mean = (values: number[]): number => values.reduce((sum, x) => sum + x, 0) / values.length;
 

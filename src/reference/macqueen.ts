@@ -4,12 +4,12 @@ import {
   assignAll,
   closePairs,
   defaultThresholds,
-  flatSample,
   meanOf,
   startOf,
 } from './adaptive.ts';
 import { indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';
+import { flatSample } from './sample.ts';
 import { checkK } from './start.ts';
 
 export interface MacqueenOptions extends AdaptiveOptions {

@@ -1,8 +1,8 @@
 import { invalid } from '../errors.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Clustering, Condensed, Iterated, Metric, Origin, Points } from '../types.ts';
+import { matrixOf } from './distances.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
-import { matrixOf } from './linkage.ts';
 import { measureOf } from './metrics.ts';
 import { readRows } from './rows.ts';
 import { Sample } from './sample.ts';

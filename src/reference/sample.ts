@@ -1,6 +1,6 @@
-import { invalid } from '../errors.ts';
+import { invalid, show } from '../errors.ts';
 import type { Metric, Origin, Points } from '../types.ts';
-import { indexOfLeast } from './labels.ts';
+import { groupsOf, indexOfLeast } from './labels.ts';
 import { type Measure, measureOf } from './metrics.ts';
 import { readRows } from './rows.ts';
 
@@ -55,4 +55,31 @@ export class Sample {
     if (shifts.every((shift) => shift === 0)) return rows[members[0]];
     return measure.toRow(vectors[0].map((first, c) => first + shifts[c])) ?? rows[fallback];
   }
+}
+
+/** A sample for a method that refuses the spherical metrics. */
+export function flatSample(points: Points, options: SampleOptions): Sample {
+  const { metric = 'euclidean' } = options;
+  if (typeof metric === 'string' && metric !== 'euclidean')
+    throw invalid(`the metric ${show(metric)} is not taken`);
+  return new Sample(points, options);
+}
+
+/** Σ w·of(row) over `members`; without `of`, their weight. */
+export function weighted(sample: Sample, members: number[], of: (row: number[]) => number = () => 1): number {
+  return members.reduce((sum, row) => sum + sample.weights[row] * of(sample.rows[row]), 0);
+}
+
+/** The members of each cluster that has weight, by rising label. */
+export function partsOf(sample: Sample, labels: number[]): number[][] {
+  return groupsOf(labels, 'rising')
+    .map((group) => sample.members(labels, group))
+    .filter((members) => members.length > 0);
+}
+
+export function scatterOf(sample: Sample, labels: number[]): number {
+  return partsOf(sample, labels).reduce((sum, members) => {
+    const center = sample.centroid(members);
+    return sum + weighted(sample, members, (row) => sample.measure.square(row, center));
+  }, 0);
 }

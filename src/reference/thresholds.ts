@@ -1,6 +1,6 @@
 import type { Condensed, Metric, Points } from '../types.ts';
+import { matrixOf } from './distances.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
-import { matrixOf } from './linkage.ts';
 
 interface Labelled {
   labels: Int32Array;

@@ -1,7 +1,6 @@
 import { ForelError, invalid } from '../errors.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Origin, Points } from '../types.ts';
-import { flatSample, partsOf, weighted } from './adaptive.ts';
 import {
   type CriterionOptions,
   cholesky,
@@ -11,7 +10,7 @@ import {
   whiten,
 } from './criteria.ts';
 import { clustering, groupsOf } from './labels.ts';
-import { Sample, type SampleOptions } from './sample.ts';
+import { flatSample, partsOf, Sample, type SampleOptions, weighted } from './sample.ts';
 import { checkK, countGroups, seedCenters } from './start.ts';
 
 export interface TransferOptions extends SampleOptions, CriterionOptions {
