@@ -7,29 +7,29 @@ interface Labelled {
   sizes: Int32Array;
 }
 
-function edgesOf(matrix: number[][]): Edge[] {
-  return matrix
-    .flatMap((row, from) => row.map((length, to) => ({ from, to, length })).slice(from + 1))
-    .sort(compareEdges);
+/** The edges up to `limit` long, in order. */
+function edgesOf(matrix: number[][], limit: number): Edge[] {
+  const edges: Edge[] = [];
+  for (const [from, lengths] of matrix.entries()) {
+    for (let to = from + 1; to < lengths.length; to++) {
+      if (lengths[to] <= limit) edges.push({ from, to, length: lengths[to] });
+    }
+  }
+  return edges.sort(compareEdges);
 }
 
 /**
- * Merges the closest two clusters that `mayMerge`, until `k` remain. `clusterOf` holds each row's cluster.
- * Edges come shortest first, and a pair that may not merge never comes to be allowed, so one pass does it.
+ * Merges the closest two clusters that have no length over `cap` between them, until `k` remain. `clusterOf` holds
+ * each row's cluster. Edges come shortest first, and a refused pair never comes to be allowed, so one pass does it.
  */
-function singleLinkage(
-  matrix: number[][],
-  clusterOf: number[][],
-  k: number,
-  mayMerge: (a: number[], b: number[]) => boolean,
-): Labelled {
+function singleLinkage(matrix: number[][], clusterOf: number[][], k: number, cap = Infinity): Labelled {
   let count = new Set(clusterOf).size;
-  const refused = new Set<string>();
-  for (const { from, to } of edgesOf(matrix)) {
+  const refused = new Set<number>();
+  for (const { from, to } of count > k ? edgesOf(matrix, cap) : []) {
     const [a, b] = [clusterOf[from], clusterOf[to]];
-    const pair = `${a[0]} ${b[0]}`;
+    const pair = a[0] * matrix.length + b[0];
     if (count <= k || a === b || refused.has(pair)) continue;
-    if (!mayMerge(a, b)) {
+    if (a.some((i) => b.some((j) => matrix[i][j] > cap))) {
       refused.add(pair);
       continue;
     }
@@ -53,14 +53,14 @@ export function densityLinkage(
   const rows = matrix.map((_, row) => row);
   const { neighbors = Math.min(5, rows.length - 1), k = rows.length } = options;
   // A row's length to itself sorts first.
-  const radii = matrix.map((lengths) => lengths.toSorted((a, b) => a - b)[neighbors]);
+  const radii = matrix.map((lengths) => Float64Array.from(lengths).sort()[neighbors]);
   const clusterOf: number[][] = new Array(rows.length);
   for (const seed of rows.toSorted((a, b) => radii[a] - radii[b] || a - b)) {
     if (clusterOf[seed]) continue;
     const cluster = rows.filter((row) => !clusterOf[row] && matrix[seed][row] <= radii[seed]);
     for (const row of cluster) clusterOf[row] = cluster;
   }
-  return singleLinkage(matrix, clusterOf, k, () => true);
+  return singleLinkage(matrix, clusterOf, k);
 }
 
 /** Single linkage that merges two clusters only if no two of their rows are over `maxDiameter` apart. */
@@ -70,15 +70,12 @@ export function cappedLinkage(
 ): Labelled {
   const matrix = matrixOf(points, options.metric);
   const alone = matrix.map((_, row) => [row]);
-  return singleLinkage(matrix, alone, options.k ?? 1, (a, b) =>
-    a.every((i) => b.every((j) => matrix[i][j] <= options.maxDiameter)),
-  );
+  return singleLinkage(matrix, alone, options.k ?? 1, options.maxDiameter);
 }
 
 function connectedClasses(matrix: number[][], threshold: number): number[][] {
-  const short = edgesOf(matrix).filter((edge) => edge.length <= threshold);
   const classes: number[][] = [];
-  components(matrix.length, short).forEach((label, row) => {
+  components(matrix.length, edgesOf(matrix, threshold)).forEach((label, row) => {
     classes[label] ??= [];
     classes[label].push(row);
   });
