@@ -2,7 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { predict } from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
 import { expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
-import { copies, expectCenters, expectFields, HARD_PAIRS, someWeights } from './support/centers.ts';
+import {
+  copies,
+  expectCenters,
+  expectFields,
+  expectSameRun,
+  HARD_PAIRS,
+  someWeights,
+} from './support/centers.ts';
 import { blobs, line, TIED_CASES, table, UNTIED_CASES, uniform } from './support/data.ts';
 import { fourBlobs, GRID } from './support/planted.ts';
 
@@ -16,7 +23,7 @@ const THRESHOLDS = {
 async function expectReference(name, points, options, both = false) {
   const result = await (both ? onBoth(name, [points, options]) : onCpu(name, points, options));
   const expected = REFERENCES[name](points, options);
-  expectFields(result, expected, ['labels', 'sizes', 'iterations', 'converged', 'method', 'metric']);
+  expectSameRun(result, expected);
   expectCenters(result, expected, points);
   for (const threshold of THRESHOLDS[name]) expectClose(result[threshold], expected[threshold]);
   return result;

@@ -5,6 +5,7 @@ import { enumerateCuts } from '../src/reference/tree-cut.ts';
 import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
 import { inPage } from './support/browser.ts';
 import {
+  clusterEnds,
   copies,
   expectCenters,
   expectFalling,
@@ -206,18 +207,6 @@ test.each([
   [87_382, 384],
   [4_194_241, 1],
 ])('the last of %i rows of %i finds its sphere within default device limits', async (rows, dimensions) => {
-  const found = await inPage(
-    async (forel, rows, dimensions) => {
-      const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-      const context = await forel.createContext({ device });
-      const data = new Float32Array(rows * dimensions);
-      [data[dimensions - 1], data[data.length - 1]] = [1000, 1002];
-      const result = await forel.forel({ data, dimensions }, { radius: 5, context });
-      device.destroy();
-      return [result.labels.at(-1), ...result.sizes, result.centers[dimensions - 1]];
-    },
-    rows,
-    dimensions,
-  );
-  expect(found).toEqual([0, 2, rows - 2, 1001]);
+  const found = await inPage(clusterEnds, 'forel', rows, dimensions, { radius: 5 });
+  expect(found).toMatchObject({ last: 0, sizes: [2, rows - 2], center: 1001 });
 });

@@ -4,10 +4,11 @@ import * as reference from '../src/reference/index.ts';
 import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
 import { inPage } from './support/browser.ts';
 import {
+  clusterEnds,
   copies,
   expectCenters,
   expectFalling,
-  expectFields,
+  expectSameRun,
   HARD_PAIRS,
   someWeights,
   withSteps,
@@ -17,7 +18,7 @@ import { blobs, line, METRICS, mapCells, TIED_CASES, table, UNTIED_CASES, unifor
 async function expectReference(points, options) {
   const result = await onBoth('kmeans', [points, options]);
   const expected = reference.kmeans(points, options);
-  expectFields(result, expected, ['labels', 'sizes', 'iterations', 'converged', 'method', 'metric']);
+  expectSameRun(result, expected);
   expectCenters(result, expected, points, options.metric);
   expectClose(result.inertia, expected.inertia);
   return result;
@@ -219,18 +220,6 @@ test.each([
   [87_382, 384],
   [4_194_241, 1],
 ])('the last of %i rows of %i is clustered within default device limits', async (rows, dimensions) => {
-  const found = await inPage(
-    async (forel, rows, dimensions) => {
-      const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-      const context = await forel.createContext({ device });
-      const data = new Float32Array(rows * dimensions);
-      [data[dimensions - 1], data[data.length - 1]] = [1000, 1002];
-      const result = await forel.kmeans({ data, dimensions }, { k: 2, restarts: 1, context });
-      device.destroy();
-      return [result.labels.at(-1), ...result.sizes, result.centers[dimensions - 1], result.inertia];
-    },
-    rows,
-    dimensions,
-  );
-  expect(found).toEqual([0, 2, rows - 2, 1001, 2]);
+  const found = await inPage(clusterEnds, 'kmeans', rows, dimensions, { k: 2, restarts: 1 });
+  expect(found).toMatchObject({ last: 0, sizes: [2, rows - 2], center: 1001, inertia: 2 });
 });

@@ -6,7 +6,7 @@ import { hostSums } from '../src/solvers/sums/length-sums.ts';
 import { Misplaced } from '../src/solvers/sums/misplaced.ts';
 import { readSpace } from '../src/space/space.ts';
 import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
-import { expectFalling, expectFields, HARD_PAIRS, withSteps } from './support/centers.ts';
+import { condense, expectFalling, expectFields, HARD_PAIRS, inTurn, withSteps } from './support/centers.ts';
 import {
   ALL_CASES,
   blobs,
@@ -25,8 +25,6 @@ const TEXTBOOK = { thorndike: reference.thorndike, referenceSets: reference.refe
 // The last rows, which keep the outlier.
 const CASES = ALL_CASES.map(([name, points, metric]) => [name, points.slice(-130), metric]);
 
-const inTurn = (points, k) => points.map((_, row) => row % k);
-
 async function expectReference(name, input, options, call = (...args) => onBoth(name, args, ['objective'])) {
   const result = await call(input, options);
   const expected = TEXTBOOK[name](input, options);
@@ -37,12 +35,6 @@ async function expectReference(name, input, options, call = (...args) => onBoth(
 
 const expectOnCpu = (name, input, options) =>
   expectReference(name, input, options, (...args) => onCpu(name, ...args));
-
-function condense(points) {
-  const { data } = reference.distances(points);
-  const size = points.length;
-  return { condensed: data.filter((_, at) => at % size > at / size), size };
-}
 
 describe('whole runs are the reference’s', () => {
   test.each(CASES)('on %s', async (_, points, metric) => {

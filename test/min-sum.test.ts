@@ -3,7 +3,7 @@ import * as forel from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
 import { Sample } from '../src/reference/sample.ts';
 import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
-import { expectFields, HARD_PAIRS, someWeights, withSteps } from './support/centers.ts';
+import { expectSameRun, HARD_PAIRS, inTurn, someWeights, withSteps } from './support/centers.ts';
 import { ALL_CASES, FORM, integers, line, mapCells, table, UNTIED_CASES, uniform } from './support/data.ts';
 
 async function expectReference(points, options) {
@@ -12,12 +12,10 @@ async function expectReference(points, options) {
     ? onCpu('minSum', points, options)
     : onBoth('minSum', [points, options]));
   const expected = reference.minSum(points, options);
-  expectFields(result, expected, ['labels', 'sizes', 'iterations', 'converged', 'method', 'metric']);
+  expectSameRun(result, expected);
   expectClose(result.objective, expected.objective);
   return result;
 }
-
-const inTurn = (points, k) => points.map((_, row) => row % k);
 
 describe('whole runs are the reference’s', () => {
   test.each(ALL_CASES)('on %s', async (_, points, metric) => {

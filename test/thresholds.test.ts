@@ -2,14 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { cappedLinkage, createContext } from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
 import { BACKENDS, expectRefused, onBoth, onCpu } from './support/backends.ts';
+import { condense } from './support/centers.ts';
 import { ALL_CASES, blobs, integers, line, mapCells, table, uniform } from './support/data.ts';
 
 const textbook = { ...reference };
-
-function condense(points, metric?) {
-  const { data, rows } = reference.distances(points, { metric });
-  return { condensed: data.filter((_, at) => at % rows > at / rows), size: rows };
-}
 
 /** Lengths that these shares of the pairs are within, midway between two values so that rounding cannot matter. */
 function quantiles(points, metric, shares) {

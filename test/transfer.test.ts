@@ -13,7 +13,9 @@ import {
   expectCenters,
   expectFalling,
   expectFields,
+  expectSameRun,
   HARD_PAIRS,
+  inTurn,
   someWeights,
   withSteps,
 } from './support/centers.ts';
@@ -29,14 +31,13 @@ const CASES = [
   ]),
   ['a quadratic form', blobs(40, 3, 4), { quadratic: FORM }],
 ];
-const inTurn = (points, k) => points.map((_, row) => row % k);
 /** `k`, unless the criterion finds it. */
 const asking = (criterion, k) => (criterion === 'concentration' ? { criterion } : { criterion, k });
 
 async function expectReference(points, options, both = false) {
   const result = await (both ? onBoth('transfer', [points, options]) : onCpu('transfer', points, options));
   const expected = reference.transfer(points, options);
-  expectFields(result, expected, ['labels', 'sizes', 'iterations', 'converged', 'method', 'metric']);
+  expectSameRun(result, expected);
   expectCenters(result, expected, points);
   expectClose(result.objective, expected.objective);
   expectClose(result.logDeterminant ?? 0, expected.logDeterminant ?? 0, 0, 1e-9);

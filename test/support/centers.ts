@@ -16,6 +16,9 @@ export function someWeights(rows, seed = 1) {
   return Array.from({ length: rows }, () => Math.floor(4 * random()));
 }
 
+/** Labels that deal the rows out to `k` clusters. */
+export const inTurn = (points, k) => points.map((_, row) => row % k);
+
 /** Each item as many times as its weight. */
 export function copies(items, weights) {
   return Array.from(items).flatMap((item, i) => new Array(weights[i]).fill(item));
@@ -23,6 +26,11 @@ export function copies(items, weights) {
 
 export function expectFields(actual, expected, fields) {
   for (const field of fields) expect(actual[field], field).toEqual(expected[field]);
+}
+
+/** The runs of an iterating method ended alike. */
+export function expectSameRun(actual, expected) {
+  expectFields(actual, expected, ['labels', 'sizes', 'iterations', 'converged', 'method', 'metric']);
 }
 
 /** Centres agree to 1e-9 of their cluster's spread, plus float64's last places. */
@@ -53,6 +61,29 @@ export async function withSteps(forel, backend, name, points, options) {
   const result = await forel[name](points, { ...options, context, onStep: (step) => steps.push(step) });
   context.destroy();
   return { result, steps, work: { ...context.work } };
+}
+
+/**
+ * Runs as text, in the page, under default device limits: parts the first and last row from the zeros between them.
+ * Gives the last label, the sizes, the last coordinate of the first centre, and any inertia.
+ */
+export async function clusterEnds(forel, name, rows, dimensions, options) {
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const context = await forel.createContext({ device });
+  const data = new Float32Array(rows * dimensions);
+  [data[dimensions - 1], data[data.length - 1]] = [1000, 1002];
+  const { labels, sizes, centers, inertia } = await forel[name](
+    { data, dimensions },
+    { ...options, context },
+  );
+  device.destroy();
+  return { last: labels.at(-1), sizes: [...sizes], center: centers[dimensions - 1], inertia };
+}
+
+/** The lengths among points, in SciPy's order. */
+export function condense(points, metric?) {
+  const { data, rows } = distances(points, { metric });
+  return { condensed: data.filter((_, at) => at % rows > at / rows), size: rows };
 }
 
 /** A radius that gives several spheres: just over the length within which a tenth of the pairs lie. */
