@@ -102,8 +102,8 @@ async function chooseRadius(space: Space, all: Weights | undefined, k: number, r
 }
 
 /**
- * The two-stage method: FOREL gathers the rows into small spheres, and the least-F cut of the tree of their
- * centres joins the spheres into `k` clusters. A row follows its sphere.
+ * The two-stage method: FOREL gathers the rows into small spheres, and the tree of their centres is cut into `k`
+ * clusters so that F = Σ clusters (mean edge length inside) - Σ removed lengths is least. A row follows its sphere.
  */
 export async function forelTree(points: Points, options: ForelTreeOptions): Promise<ForelTree> {
   checkOptions('forelTree', options, ['k', 'minClusterSize', 'searchBudget', ...SPHERE_OPTIONS]);
