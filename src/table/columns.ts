@@ -43,7 +43,7 @@ export function listNames(columns: readonly Column[], most = 12): string {
 }
 
 /** The columns with this name, or failing that with this name in another letter case. */
-export function matchColumns(table: Table, name: string): Column[] {
+function matchColumns(table: Table, name: string): Column[] {
   const exact = table.columns.filter((column) => column.name === name);
   return exact.length > 0 ? exact : table.columns.filter((column) => fold(column.name) === fold(name));
 }

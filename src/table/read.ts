@@ -1,7 +1,7 @@
 import { invalid } from '../errors.ts';
-import { readDelimited } from './delimited.ts';
-import { readJson } from './json.ts';
-import { looksLikeJson } from './json-rows.ts';
+import { readDelimited } from './delimited/read.ts';
+import { readJson } from './json/read.ts';
+import { looksLikeJson } from './json/rows.ts';
 import { checkLimit } from './limits.ts';
 import { isNpy, readNpy } from './npy.ts';
 import type { Column, ReadOptions, Table } from './table.ts';

@@ -38,6 +38,12 @@ export function decodeText(bytes: Uint8Array, given?: string): Encoded {
   return { bytes, encoding, text };
 }
 
+export function countLines(text: string, newline: string, from = 0, to = text.length): number {
+  let count = 0;
+  for (let at = text.indexOf(newline, from); at >= 0 && at < to; at = text.indexOf(newline, at + 1)) count++;
+  return count;
+}
+
 /** The encoding's code units. Their byte order is of no account, as they are only compared and copied. */
 function unitsOf(bytes: Uint8Array, width: number): Uint8Array | Uint16Array | Uint32Array {
   if (width === 1) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -10,7 +10,7 @@ import {
 } from './numbers.ts';
 import { type Column, placeOf, type Table } from './table.ts';
 
-export function locate(table: Table, column: Column, row: number): string {
+function locate(table: Table, column: Column, row: number): string {
   return `${placeOf(table, row)}, column ${show(column.name)}`;
 }
 

@@ -1,8 +1,8 @@
 /** Finds, from the opening rows of delimited text, its delimiter, where its table starts and whether that has names. */
-import { invalid } from '../errors.ts';
-import { isMissing, looksNumeric, parseNumber } from './numbers.ts';
+import { invalid } from '../../errors.ts';
+import { isMissing, looksNumeric, parseNumber } from '../numbers.ts';
+import type { ReadOptions } from '../table.ts';
 import { filledCells, parseRows, type Row, type Stretch } from './rows.ts';
-import type { ReadOptions } from './table.ts';
 
 export interface Layout {
   delimiter: string;

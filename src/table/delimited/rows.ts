@@ -1,5 +1,6 @@
 /** Splits delimited text into rows of cells. */
 import Papa from 'papaparse';
+import { countLines } from '../text.ts';
 
 export interface Row {
   /** Without quotes or padding. */
@@ -18,12 +19,6 @@ export interface Stretch {
   offset: number;
   line: number;
   newline: '\n' | '\r';
-}
-
-export function countLines(text: string, newline: string, from = 0, to = text.length): number {
-  let count = 0;
-  for (let at = text.indexOf(newline, from); at >= 0 && at < to; at = text.indexOf(newline, at + 1)) count++;
-  return count;
 }
 
 /** What follows the first `lines` lines. */

@@ -1,8 +1,8 @@
 /** Finds the rows of JSON or JSON Lines, and parses them one at a time, so that no tree of the whole file is held. */
 import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import { invalid, show } from '../errors.ts';
-import { checkLimit } from './limits.ts';
-import { countLines } from './rows.ts';
+import { invalid, show } from '../../errors.ts';
+import { checkLimit } from '../limits.ts';
+import { countLines } from '../text.ts';
 
 export interface Span {
   start: number;

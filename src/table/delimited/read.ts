@@ -1,10 +1,10 @@
 /** CSV and its kin. */
-import { invalid } from '../errors.ts';
+import { invalid } from '../../errors.ts';
+import { checkShape } from '../limits.ts';
+import { type Column, type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
+import { countLines, type Encoded } from '../text.ts';
 import { findLayout, isRemark } from './layout.ts';
-import { checkShape } from './limits.ts';
-import { countLines, filledCells, parseRows, type Row, type Stretch, skipLines } from './rows.ts';
-import { type Column, type Joint, type ReadOptions, type Table, type TextSource, unnamed } from './table.ts';
-import type { Encoded } from './text.ts';
+import { filledCells, parseRows, type Row, type Stretch, skipLines } from './rows.ts';
 
 function span(first: number, last: number): string {
   return first === last ? `line ${first}` : `lines ${first} to ${last}`;
