@@ -18,7 +18,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { METHODS } from '../src/catalog/methods.ts';
 import { findChrome } from '../src/cli/chrome/find.ts';
-import { kebabCase } from '../src/cli/options.ts';
+import { kebabCase } from '../src/cli/usage/options.ts';
 
 const COMMAND = resolve('dist/cli.js');
 const SAMPLE = resolve('samples/rings.csv');

@@ -1,9 +1,7 @@
 /** The script of the page that the command opens in Chrome. */
 import { type Context, createContext } from '../index.ts';
+import { type PageRequest, runJob } from './backends/job.ts';
 import { answer } from './chrome/exchange.ts';
-import { type Job, runJob } from './job.ts';
-
-export type Request = { open: { requireHardware: boolean } } | { job: Job };
 
 const PROGRESS_MS = 100;
 
@@ -20,7 +18,7 @@ function onProgress(fraction: number): void {
 }
 
 export function serve(url: string): Promise<void> {
-  return answer(url, async (request: Request) => {
+  return answer(url, async (request: PageRequest) => {
     if ('job' in request) return runJob(request.job, context, { onProgress });
     context = await createContext({ backend: 'webgpu', ...request.open });
     return context.adapter;

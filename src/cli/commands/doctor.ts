@@ -1,10 +1,10 @@
 /** `forel doctor`: whether this machine can run jobs on a GPU, and what to do if not. */
-import { version } from '../../package.json';
-import { equal } from '../structures/arrays.ts';
-import { type BackendSettings, GET_CHROME } from './backends.ts';
-import { interrupted, until } from './interruption.ts';
-import { type Job, type Result, runOnCpu } from './job.ts';
-import { printable } from './messages.ts';
+import { version } from '../../../package.json';
+import { equal } from '../../structures/arrays.ts';
+import { type BackendSettings, GET_CHROME } from '../backends/backends.ts';
+import { type Job, type Result, runOnCpu } from '../backends/job.ts';
+import { interrupted, until } from '../process/interruption.ts';
+import { printable } from '../process/messages.ts';
 
 type DoctorSettings = Omit<BackendSettings, 'backend'>;
 
@@ -37,8 +37,8 @@ async function checkWebGpu({
   chromeArg = [],
   requireHardware,
 }: DoctorSettings): Promise<boolean> {
-  const { findChrome } = await import('./chrome/find.ts');
-  const { openGpu } = await import('./gpu.ts');
+  const { findChrome } = await import('../chrome/find.ts');
+  const { openGpu } = await import('../backends/gpu.ts');
   let cure = GET_BROWSER;
   try {
     const chrome = await findChrome(chosen);

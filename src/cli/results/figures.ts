@@ -1,4 +1,4 @@
-/** Numbers as the report shows them. */
+/** Numbers as the messages and the report show them. */
 
 export function whole(value: number): string {
   return value.toLocaleString('en');

@@ -1,67 +1,25 @@
 /** A run of a method, from its files to their outputs. */
-
-import { rowCount } from '../call/options.ts';
-import { choiceOptions, givesLength, splitOptions } from '../catalog/methods.ts';
-import type { MethodEntry } from '../catalog/types.ts';
-import { invalid } from '../errors.ts';
-import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../index.ts';
-import { findColumn } from '../table/columns.ts';
-import type { SCALES } from '../table/features.ts';
-import type { DecimalMark } from '../table/numbers.ts';
-import type { ReadOptions } from '../table/read.ts';
-import type { Metric } from '../types.ts';
-import type { Backends, Outcome } from './backends.ts';
-import { type BatchSettings, type Products, runBatch } from './batch.ts';
-import { type Described, describeChoice, describeClusters } from './describe.ts';
-import { type Input, nameLines, skippedRows } from './file-terms.ts';
-import { inFile, type Lists, loadInput, splitLists } from './input.ts';
-import type { Job, Result } from './job.ts';
-import { rewording } from './messages.ts';
-import { modelColumns, modelText } from './models.ts';
-import { jsonOutput, rowsOutput } from './output.ts';
-import { surveyClusters } from './overview.ts';
-import { planOutputs } from './plan.ts';
-import { type Findings, reportText } from './report/page.ts';
+import { rowCount } from '../../call/options.ts';
+import { choiceOptions, givesLength, splitOptions } from '../../catalog/methods.ts';
+import type { MethodEntry } from '../../catalog/types.ts';
+import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../../index.ts';
+import { findColumn } from '../../table/columns.ts';
+import type { Backends, Outcome } from '../backends/backends.ts';
+import type { Job, Result } from '../backends/job.ts';
+import { planOutputs } from '../files/plan.ts';
+import { type Input, inFile, loadInput, splitLists } from '../input/load.ts';
+import { modelColumns, modelText } from '../input/models.ts';
+import { rewording } from '../process/messages.ts';
+import type { Task } from '../process/task.ts';
+import { nameLines, skippedRows } from '../results/file-terms.ts';
+import { type Described, describeChoice, describeClusters } from '../results/notes.ts';
+import { jsonOutput, rowsOutput } from '../results/output.ts';
+import { surveyClusters } from '../results/overview.ts';
+import { type Findings, reportText } from '../results/report/page.ts';
+import { summaryText } from '../results/summary.ts';
+import { type Products, runBatch } from './batch.ts';
+import { checkSettings, labelsRows, otherFiles, type Settings } from './settings.ts';
 import { openStart, startOptions } from './start.ts';
-import { summaryText } from './summary.ts';
-import type { Task } from './task.ts';
-
-/** The parsed command line. A method's own options are here too, under the library's names. */
-export interface Settings extends BatchSettings, ReadOptions, Lists, Record<string, unknown> {
-  weights?: string;
-  scale: (typeof SCALES)[number];
-  decimal?: DecimalMark;
-  metric?: Metric;
-  k?: number | 'auto';
-  minK?: number;
-  maxK?: number;
-  radius?: number;
-  json?: boolean;
-}
-
-/** Whether the run gives each row a cluster. */
-function labelsRows(method: MethodEntry, settings: Settings): boolean {
-  return method.output === 'labels' || splitOptions(method, settings).cut !== undefined;
-}
-
-/** The options that name a second table, each with its path. */
-function otherFiles({ options }: MethodEntry, settings: Settings): [name: string, path: string][] {
-  return options
-    .filter(({ kind, name }) => kind === 'points' && settings[name] !== undefined)
-    .map(({ name }) => [name, String(settings[name])]);
-}
-
-/** Refuses, before any work, options that do not go together. */
-function checkSettings(method: MethodEntry, settings: Settings): void {
-  const { k, minK = 2, maxK = Infinity, init } = settings;
-  if (k === undefined && init === undefined && method.options.some((o) => o.name === 'k' && o.required)) {
-    throw invalid("required option '-k, --k <number>' not specified");
-  }
-  if (k !== 'auto' && (settings.minK ?? settings.maxK)) throw invalid('--min-k and --max-k go with -k auto');
-  if (minK > maxK) throw invalid(`--min-k ${minK} is above --max-k ${maxK}`);
-  const extra = ['model', 'summary', 'report'].find((name) => settings[name] !== undefined);
-  if (extra && !labelsRows(method, settings)) throw invalid(`--${extra} needs clusters; give -k or --height`);
-}
 
 /** Runs the method once, or for each k of a range. */
 async function cluster(

@@ -1,15 +1,15 @@
 /** Takes each file in turn from reading to writing. With many files, one's failure is its own. */
 import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { ForelError } from '../errors.ts';
-import { type BackendSettings, Backends } from './backends.ts';
-import { type Chunks, writeOutput } from './destination.ts';
-import { interrupted, until } from './interruption.ts';
-import { jsonLine } from './json.ts';
-import { complain, keepQuiet, printable, say } from './messages.ts';
-import { OUTPUTS, type OutputName, type OutputSettings, type Plan } from './plan.ts';
-import { enableProgress } from './progress.ts';
-import { Task } from './task.ts';
+import { ForelError } from '../../errors.ts';
+import { type BackendSettings, Backends } from '../backends/backends.ts';
+import { OUTPUTS, type OutputName, type OutputSettings, type Plan } from '../files/plan.ts';
+import { type Chunks, isClosedPipe, writeOutput } from '../files/write.ts';
+import { interrupted, until } from '../process/interruption.ts';
+import { complain, keepQuiet, printable, say } from '../process/messages.ts';
+import { enableProgress } from '../process/progress.ts';
+import { Task } from '../process/task.ts';
+import { jsonLine } from '../results/json.ts';
 
 export interface BatchSettings extends BackendSettings, OutputSettings {
   timeout?: number;
@@ -20,11 +20,6 @@ export interface BatchSettings extends BackendSettings, OutputSettings {
 export type Products = Partial<Record<OutputName, Chunks>>;
 
 export type Work = (task: Task, backends: Backends) => Promise<Products>;
-
-/** A reader such as `head` may leave early, which is no fault. */
-export function isClosedPipe(error: unknown): boolean {
-  return (error as NodeJS.ErrnoException).code === 'EPIPE';
-}
 
 function failureLine(file: string, error: Error): Chunks {
   const code =

@@ -1,14 +1,14 @@
 /** The report's scatter plot, as SVG that needs no script. */
-import { framing, type View, viewsOf } from '../../describe/framing.ts';
-import { type Mark, markOf } from '../../describe/marks.ts';
-import { chooseProjection } from '../../describe/projection.ts';
-import { readSpace } from '../../space/space.ts';
-import { identity } from '../../structures/arrays.ts';
-import { createRandom, shuffle } from '../../structures/random.ts';
-import type { Metric } from '../../types.ts';
-import type { Input } from '../file-terms.ts';
+import { framing, type View, viewsOf } from '../../../describe/framing.ts';
+import { type Mark, markOf } from '../../../describe/marks.ts';
+import { chooseProjection } from '../../../describe/projection.ts';
+import { readSpace } from '../../../space/space.ts';
+import { identity } from '../../../structures/arrays.ts';
+import { createRandom, shuffle } from '../../../structures/random.ts';
+import type { Metric } from '../../../types.ts';
+import type { Input } from '../../input/load.ts';
+import { counted, figure } from '../figures.ts';
 import type { Cluster } from '../overview.ts';
-import { counted, figure } from './figures.ts';
 import { type Html, html } from './html.ts';
 
 const WIDTH = 840;

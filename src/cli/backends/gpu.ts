@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Browser } from 'puppeteer-core';
-import { ForelError } from '../errors.ts';
-import type { Adapter } from '../types.ts';
-import { ask } from './chrome/exchange.ts';
-import { launchChrome } from './chrome/launch.ts';
-import { servePage } from './chrome/server.ts';
-import { holdSignals, interrupted, until } from './interruption.ts';
-import type { Job, Result } from './job.ts';
-import type { Request } from './page.ts';
-import { hasProgressBar } from './progress.ts';
+import { ForelError } from '../../errors.ts';
+import type { Adapter } from '../../types.ts';
+import { ask } from '../chrome/exchange.ts';
+import { launchChrome } from '../chrome/launch.ts';
+import { servePage } from '../chrome/server.ts';
+import { holdSignals, interrupted, until } from '../process/interruption.ts';
+import { hasProgressBar } from '../process/progress.ts';
+import type { Job, PageRequest, Result } from './job.ts';
 
 /** A WebGPU device in headless Chrome. */
 export interface Gpu {
@@ -46,7 +45,7 @@ async function connect(
   if (hasProgressBar()) await page.exposeFunction('showProgress', (fraction: number) => listener?.(fraction));
   await page.goto(pageUrl);
 
-  async function request(message: Request): Promise<unknown> {
+  async function request(message: PageRequest): Promise<unknown> {
     const url = `${pageUrl}mail/${randomUUID()}`;
     const script = `import('${pageUrl}page.js').then((page) => page.serve('${url}'))`;
     // The page's own errors come by mail, so this one is the browser's.

@@ -1,15 +1,10 @@
 /** The library counts points and sees scaled coordinates. A user needs the file's rows and units. */
-import { pick } from '../structures/arrays.ts';
-import type { Features } from '../table/features.ts';
-import { unscale } from '../table/scale.ts';
-import { placeOf, type Table } from '../table/table.ts';
-import { labelsByRow } from '../table/write.ts';
-import type { Centered, Edges } from '../types.ts';
-
-export interface Input extends Features {
-  file: string;
-  table: Table;
-}
+import { pick } from '../../structures/arrays.ts';
+import { unscale } from '../../table/scale.ts';
+import { placeOf } from '../../table/table.ts';
+import { labelsByRow } from '../../table/write.ts';
+import type { Centered, Edges } from '../../types.ts';
+import type { Input } from '../input/load.ts';
 
 /** The fields of any result that depend on rows or units. */
 interface Placed extends Partial<Centered & Edges> {

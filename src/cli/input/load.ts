@@ -1,9 +1,13 @@
 /** From a file to points. */
-import { type FeatureOptions, selectFeatures } from '../table/features.ts';
-import { type ReadOptions, readTable, type Table } from '../table/read.ts';
-import type { Input } from './file-terms.ts';
-import { readInput } from './files.ts';
-import { rewording, say } from './messages.ts';
+import { type FeatureOptions, type Features, selectFeatures } from '../../table/features.ts';
+import { type ReadOptions, readTable, type Table } from '../../table/read.ts';
+import { readInput } from '../files/read.ts';
+import { rewording, say } from '../process/messages.ts';
+
+export interface Input extends Features {
+  file: string;
+  table: Table;
+}
 
 /** Each use of `--columns` and `--exclude`, which may be one name or a list. */
 export interface Lists {

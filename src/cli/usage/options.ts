@@ -1,43 +1,13 @@
 /** A method's command-line options: its own, from the catalog, and those that all share. */
-import { InvalidArgumentError, Option } from 'commander';
-import { K_RANGE } from '../catalog/options.ts';
-import type { MethodEntry, NumberOption, OptionEntry } from '../catalog/types.ts';
-import { SCALES } from '../table/features.ts';
-import { parseNumber } from '../table/numbers.ts';
-import type { Metric } from '../types.ts';
-import { BACKENDS } from './backends.ts';
+import { Option } from 'commander';
+import { K_RANGE } from '../../catalog/options.ts';
+import type { MethodEntry, OptionEntry } from '../../catalog/types.ts';
+import { SCALES } from '../../table/features.ts';
+import { BACKENDS } from '../backends/backends.ts';
+import { collect, readDelimiter, readMetric, readNumber, readSeconds } from './values.ts';
 
 export function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function readNumber(
-  { kind, min = -Infinity, auto }: Pick<NumberOption, 'kind' | 'min' | 'auto'>,
-  text: string,
-): number {
-  const value = /^[-+]?inf(inity)?$/i.test(text)
-    ? Number(text.replace(/inf.*/i, 'Infinity'))
-    : parseNumber(text, '.');
-  if (value >= min && (kind !== 'integer' || Number.isInteger(value))) return value;
-  const bound = min > -Infinity ? ` of at least ${min}` : '';
-  if (kind === 'numbers') throw new InvalidArgumentError(`Give numbers${bound}, with commas between them.`);
-  throw new InvalidArgumentError(
-    `Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}${auto ? ', or auto' : ''}.`,
-  );
-}
-
-function readMetric({ metrics }: MethodEntry, text: string): Metric {
-  try {
-    return metrics.find((name) => name === text) ?? { quadratic: [...JSON.parse(text).quadratic] };
-  } catch {
-    throw new InvalidArgumentError(
-      `Give ${metrics.join(', ')}, or JSON such as {"quadratic":[[2,0],[0,1]]}.`,
-    );
-  }
 }
 
 /** Defaults are only shown. The library applies them, so that there is one place where they are decided. */
@@ -108,12 +78,6 @@ function columnOptions(usual: string): Option[] {
   ];
 }
 
-function readDelimiter(text: string): string {
-  const delimiter = text.replace(/^(tab|\\t)$/, '\t').replace(/^space$/, ' ');
-  if (/^[\t -~]$/.test(delimiter) && !/["\w.-]/.test(delimiter)) return delimiter;
-  throw new InvalidArgumentError('Give one mark such as ; or |, or tab, or space.');
-}
-
 function readingOptions(): Option[] {
   return [
     new Option('--encoding <name>', 'such as utf-8 or windows-1252, if the guess is wrong'),
@@ -147,12 +111,6 @@ function overviewOptions({ output }: MethodEntry): Option[] {
     new Option('--summary <file>', 'write a CSV row for each cluster: size, centre, most central rows'),
     new Option('--report <file>', "write a self-contained HTML page: plot, sizes, each cluster's profile"),
   ];
-}
-
-function readSeconds(text: string): number {
-  const seconds = parseNumber(text, '.');
-  if (seconds > 0) return seconds;
-  throw new InvalidArgumentError('Give a number of seconds above 0.');
 }
 
 export function browserOptions(): Option[] {

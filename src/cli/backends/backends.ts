@@ -1,12 +1,12 @@
 /** Where jobs run: in this process, or on WebGPU in one Chrome that serves them all. */
 import { setTimeout as delay } from 'node:timers/promises';
-import { ForelError, invalid } from '../errors.ts';
-import type { Adapter } from '../types.ts';
+import { ForelError, invalid } from '../../errors.ts';
+import type { Adapter } from '../../types.ts';
+import { interrupted, until } from '../process/interruption.ts';
+import { isInputError, say } from '../process/messages.ts';
+import type { Task } from '../process/task.ts';
 import type { Gpu } from './gpu.ts';
-import { interrupted, until } from './interruption.ts';
 import { checkJob, type Job, type Result, runOnCpu } from './job.ts';
-import { isInputError, say } from './messages.ts';
-import type { Task } from './task.ts';
 
 export const BACKENDS = ['auto', 'webgpu', 'cpu'] as const;
 
@@ -53,7 +53,7 @@ export class Backends {
       return new Backends(settings);
     }
     // Browser code is loaded on demand, since that takes longer than a small job.
-    const { findChrome } = await import('./chrome/find.ts');
+    const { findChrome } = await import('../chrome/find.ts');
     return new Backends(settings, await findChrome(settings.chrome));
   }
 

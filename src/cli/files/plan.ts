@@ -1,8 +1,7 @@
 /** Where each file's outputs go. All that could go wrong with their names is refused before any work. */
-import { type BigIntStats, fstatSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
-import { invalid } from '../errors.ts';
-import { checkWritable, identityOf, locate } from './destination.ts';
+import { invalid } from '../../errors.ts';
+import { checkWritable, locate, redirection } from './places.ts';
 
 export const OUTPUTS = ['model', 'summary', 'report', 'out'] as const;
 
@@ -32,12 +31,6 @@ function pathsFor(file: string, settings: OutputSettings, json: boolean): Paths 
   if (settings.outDir === undefined) return paths;
   if (file === '-') throw invalid('standard input has no name to go by in --out-dir; give --out');
   return { ...paths, out: join(settings.outDir, json ? `${name}.json` : basename(file)) };
-}
-
-/** The file that the shell has put in place of a standard stream. */
-function redirection(descriptor: number): string | undefined {
-  const stats: BigIntStats = fstatSync(descriptor, { bigint: true });
-  return stats.isFile() ? identityOf(stats) : undefined;
 }
 
 async function locateInputs(files: readonly string[]): Promise<Map<string | undefined, string>> {

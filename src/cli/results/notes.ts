@@ -1,6 +1,7 @@
 /** What the user should know of a result, in words. */
-import type { Choice } from '../index.ts';
-import type { Clustering, Iterated } from '../types.ts';
+import type { Choice } from '../../index.ts';
+import type { Clustering, Iterated } from '../../types.ts';
+import { counted } from './figures.ts';
 
 /** A clustering, with the fields that only some methods give. */
 export interface Described extends Clustering, Partial<Iterated> {
@@ -9,10 +10,6 @@ export interface Described extends Clustering, Partial<Iterated> {
 }
 
 const MOST_SIZES_SHOWN = 20;
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 function describeSizes({ sizes, labels }: Clustering, verb = 'Found'): string {
   const noise = sizes.reduce((rest, size) => rest - size, labels.length);

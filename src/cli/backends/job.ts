@@ -1,4 +1,4 @@
-import * as library from '../index.ts';
+import * as library from '../../index.ts';
 
 /** One call of a library method, as plain data, so that it can run here or in a page. */
 export interface Job {
@@ -10,6 +10,9 @@ export interface Job {
 }
 
 export type Result = Record<string, unknown> & { backend: library.BackendName };
+
+/** What the command asks of its page in Chrome. */
+export type PageRequest = { open: { requireHardware: boolean } } | { job: Job };
 
 type Controls = Omit<library.CallOptions, 'context'>;
 

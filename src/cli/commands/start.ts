@@ -1,12 +1,12 @@
 /** `--init`: a run that starts from a saved model. */
 import { isDeepStrictEqual } from 'node:util';
-import { givesLength } from '../catalog/methods.ts';
-import type { MethodEntry } from '../catalog/types.ts';
-import { invalid } from '../errors.ts';
-import type { Model } from '../index.ts';
-import type { Input } from './file-terms.ts';
-import { checkHasRows, checkWidth, labelScaled, openModel } from './models.ts';
-import type { Settings } from './run.ts';
+import { givesLength } from '../../catalog/methods.ts';
+import type { MethodEntry } from '../../catalog/types.ts';
+import { invalid } from '../../errors.ts';
+import type { Model } from '../../index.ts';
+import type { Input } from '../input/load.ts';
+import { checkHasRows, checkWidth, labelScaled, openModel } from '../input/models.ts';
+import type { Settings } from './settings.ts';
 
 /** Opens the model, and refuses options that contradict it. */
 export async function openStart(file: string, method: MethodEntry, settings: Settings): Promise<Model> {

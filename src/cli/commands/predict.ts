@@ -1,18 +1,18 @@
 /** `forel predict`: labels a file by a saved model. */
-import type { Model, Prediction } from '../index.ts';
-import { countSizes } from '../structures/labels.ts';
-import type { Backends } from './backends.ts';
+import type { Model, Prediction } from '../../index.ts';
+import { countSizes } from '../../structures/labels.ts';
+import type { Backends } from '../backends/backends.ts';
+import type { Result } from '../backends/job.ts';
+import { planOutputs } from '../files/plan.ts';
+import { loadInput } from '../input/load.ts';
+import { checkHasRows, checkWidth, modelColumns, openModel } from '../input/models.ts';
+import { rewording } from '../process/messages.ts';
+import type { Task } from '../process/task.ts';
+import { nameLines } from '../results/file-terms.ts';
+import { describePrediction } from '../results/notes.ts';
+import { jsonOutput, rowsOutput } from '../results/output.ts';
 import { type Products, runBatch } from './batch.ts';
-import { describePrediction } from './describe.ts';
-import { nameLines } from './file-terms.ts';
-import { loadInput } from './input.ts';
-import type { Result } from './job.ts';
-import { rewording } from './messages.ts';
-import { checkHasRows, checkWidth, modelColumns, openModel } from './models.ts';
-import { jsonOutput, rowsOutput } from './output.ts';
-import { planOutputs } from './plan.ts';
-import type { Settings } from './run.ts';
-import type { Task } from './task.ts';
+import type { Settings } from './settings.ts';
 
 async function labelFile(
   model: Model,

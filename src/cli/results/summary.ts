@@ -1,7 +1,7 @@
 /** `--summary`: a CSV table with a row for each cluster. */
 import Papa from 'papaparse';
-import type { Input } from './file-terms.ts';
-import { printable } from './messages.ts';
+import type { Input } from '../input/load.ts';
+import { printable } from '../process/messages.ts';
 import type { Cluster } from './overview.ts';
 
 const BEFORE = ['cluster', 'size'];

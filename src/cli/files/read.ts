@@ -1,12 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { getSystemErrorMap } from 'node:util';
-import { ForelError, invalid } from '../errors.ts';
-import { checkLimit } from '../table/limits.ts';
-
-export function reason({ errno = 0, message }: NodeJS.ErrnoException): string {
-  return getSystemErrorMap().get(errno)?.[1] ?? message;
-}
+import { ForelError, invalid } from '../../errors.ts';
+import { checkLimit } from '../../table/limits.ts';
+import { reason } from '../process/messages.ts';
 
 /** The bytes of a file, or of standard input for "-". */
 export async function readInput(path: string): Promise<Uint8Array> {

@@ -1,11 +1,12 @@
 /** The two forms of a command's output: the file's rows with their clusters, or JSON. */
-import { npyAsCsv } from '../table/npy.ts';
-import { clusterColumnName, labelsByRow, writeTable } from '../table/write.ts';
-import type { Chunks } from './destination.ts';
-import { type Input, inFileTerms, skippedRows } from './file-terms.ts';
+import { npyAsCsv } from '../../table/npy.ts';
+import { clusterColumnName, labelsByRow, writeTable } from '../../table/write.ts';
+import type { OutputSettings } from '../files/plan.ts';
+import type { Chunks } from '../files/write.ts';
+import type { Input } from '../input/load.ts';
+import { say } from '../process/messages.ts';
+import { inFileTerms, skippedRows } from './file-terms.ts';
 import { jsonLine } from './json.ts';
-import { say } from './messages.ts';
-import type { OutputSettings } from './plan.ts';
 
 export function rowsOutput(input: Input, labels: Int32Array, { out, outDir }: OutputSettings): Chunks {
   const { file, table, rows } = input;

@@ -1,28 +1,23 @@
-/** Output files: which file a path names, whether it can be written, and writing it whole or not at all. */
-import { type BigIntStats, constants } from 'node:fs';
-import { access, readlink, realpath, stat, writeFile } from 'node:fs/promises';
+/** Which file a path names, and whether it can be written. */
+import { type BigIntStats, constants, fstatSync } from 'node:fs';
+import { access, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import writeFileAtomic from 'write-file-atomic';
-import { invalid } from '../errors.ts';
-import { reason } from './files.ts';
-import { holdSignals, interrupted } from './interruption.ts';
-
-export type Chunks = Iterable<Uint8Array | string>;
+import { invalid } from '../../errors.ts';
+import { reason } from '../process/messages.ts';
 
 /** As many as Linux follows. */
 const MOST_LINKS = 40;
 
-function statsOf(path: string): Promise<BigIntStats | undefined> {
+export function statsOf(path: string): Promise<BigIntStats | undefined> {
   return stat(path, { bigint: true }).catch(() => undefined);
 }
 
-export function identityOf({ dev, ino }: BigIntStats): string {
+function identityOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
 }
 
 /** The path without links, even where its end does not exist yet. */
-async function trueName(path: string, links = 0): Promise<string> {
+export async function trueName(path: string, links = 0): Promise<string> {
   const real = await realpath(path).catch(() => undefined);
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const folder = await trueName(dirname(path), links);
@@ -40,6 +35,12 @@ export async function locate(path: string): Promise<string | undefined> {
   return process.platform === 'linux' ? name : name.normalize().toLowerCase();
 }
 
+/** The file that the shell has put in place of a standard stream. */
+export function redirection(descriptor: number): string | undefined {
+  const stats = fstatSync(descriptor, { bigint: true });
+  return stats.isFile() ? identityOf(stats) : undefined;
+}
+
 /** Its folder must exist, unless that is `newFolder`, which the run makes. */
 export async function checkWritable(flag: string, path: string, newFolder?: string): Promise<void> {
   const existing = await statsOf(path);
@@ -55,21 +56,4 @@ export async function checkWritable(flag: string, path: string, newFolder?: stri
   await Promise.all(needed.map((place) => access(place, constants.W_OK))).catch((error) =>
     Promise.reject(invalid(`cannot write ${path}: ${reason(error)}`)),
   );
-}
-
-/** Writes to standard output, or to a file that appears whole or not at all. */
-export async function writeOutput(path: string | undefined, chunks: Chunks): Promise<void> {
-  if (path === undefined) return pipeline(chunks, process.stdout, { end: false });
-  // A device or a named pipe must be written to, not replaced.
-  if ((await statsOf(path))?.isFile() === false) return writeFile(path, chunks);
-  const release = holdSignals();
-  try {
-    // The library's own write is one call, which a full disk can cut short without an error.
-    const tmpfileCreated = (temporary: string) => writeFile(temporary, chunks, { signal: interrupted });
-    await writeFileAtomic(await trueName(path), '', { tmpfileCreated });
-  } catch (cause) {
-    throw new Error(`cannot write ${path}: ${reason(cause as Error)}`, { cause });
-  } finally {
-    release();
-  }
 }

@@ -1,4 +1,5 @@
-import { ForelError } from '../errors.ts';
+import { getSystemErrorMap } from 'node:util';
+import { ForelError } from '../../errors.ts';
 import { printAbove } from './progress.ts';
 
 let quiet = false;
@@ -24,6 +25,11 @@ export function say(message: string): void {
 
 export function complain(message: string): void {
   print(`error: ${message}`);
+}
+
+/** A system error in words, without its code and call. */
+export function reason({ errno = 0, message }: NodeJS.ErrnoException): string {
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
 }
 
 export function isInputError(error: unknown): error is ForelError {

@@ -1,14 +1,13 @@
 /** Model files: reading one, reading a table on its terms, and making one from a run. */
-import { invalid } from '../errors.ts';
-import { loadModel, type Model, type Prediction, type Predictor, saveModel } from '../index.ts';
-import { equal } from '../structures/arrays.ts';
-import { findColumn, listNames } from '../table/columns.ts';
-import type { FeatureOptions } from '../table/features.ts';
-import type { Table } from '../table/read.ts';
-import type { Input } from './file-terms.ts';
-import { readInput } from './files.ts';
-import { inFile, splitLists } from './input.ts';
-import { runOnCpu } from './job.ts';
+import { invalid } from '../../errors.ts';
+import { loadModel, type Model, type Prediction, type Predictor, saveModel } from '../../index.ts';
+import { equal } from '../../structures/arrays.ts';
+import { findColumn, listNames } from '../../table/columns.ts';
+import type { FeatureOptions } from '../../table/features.ts';
+import type { Table } from '../../table/read.ts';
+import { runOnCpu } from '../backends/job.ts';
+import { readInput } from '../files/read.ts';
+import { type Input, inFile, splitLists } from './load.ts';
 
 export function openModel(file: string): Promise<Model> {
   return inFile(file, async () => loadModel(new TextDecoder().decode(await readInput(file))));

@@ -1,13 +1,13 @@
 /** `--report`: one HTML file that loads nothing and runs nothing. */
 import { basename } from 'node:path';
-import { version } from '../../../package.json';
-import palette from '../../describe/palette.css?raw';
-import { profileClusters, type Trait, tellingColumns } from '../../describe/profiles.ts';
-import type { Spread } from '../../table/scale.ts';
-import type { Metric } from '../../types.ts';
-import type { Input } from '../file-terms.ts';
+import { version } from '../../../../package.json';
+import palette from '../../../describe/palette.css?raw';
+import { profileClusters, type Trait, tellingColumns } from '../../../describe/profiles.ts';
+import type { Spread } from '../../../table/scale.ts';
+import type { Metric } from '../../../types.ts';
+import type { Input } from '../../input/load.ts';
+import { counted, figure, percent, whole } from '../figures.ts';
 import type { Cluster } from '../overview.ts';
-import { counted, figure, percent, whole } from './figures.ts';
 import { Html, html } from './html.ts';
 import { plot, swatch } from './plot.ts';
 import style from './report.css?raw';

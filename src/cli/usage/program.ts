@@ -1,0 +1,56 @@
+import { Command, type Option } from 'commander';
+import { description, version } from '../../../package.json';
+import { METHODS } from '../../catalog/methods.ts';
+import { runDoctor } from '../commands/doctor.ts';
+import { runMethod } from '../commands/method.ts';
+import { runPredict } from '../commands/predict.ts';
+import type { Settings } from '../commands/settings.ts';
+import { printable } from '../process/messages.ts';
+import { methodHelp, PREDICT_HELP, PROGRAM_HELP } from './help.ts';
+import { browserOptions, kebabCase, optionGroups, predictGroups } from './options.ts';
+
+const FILE_HELP = 'CSV, TSV, JSON, JSON Lines, GeoJSON or .npy; - is standard input';
+
+function addOptions(command: Command, groups: Record<string, Option[]>, help: string): void {
+  command.addHelpText('after', help);
+  for (const [heading, options] of Object.entries(groups)) {
+    for (const option of options) command.addOption(option.helpGroup(heading));
+  }
+}
+
+export function buildProgram(): Command {
+  const program = new Command('forel')
+    .description(description)
+    .usage('<method> <file...> [options]')
+    .version(version)
+    .commandsGroup('Commands:')
+    .helpCommand(true)
+    .commandsGroup('Methods:')
+    .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
+    .addHelpText('after', PROGRAM_HELP);
+  for (const method of METHODS) {
+    const command = program
+      .command(kebabCase(method.name))
+      .description(method.summary)
+      .argument('<file...>', FILE_HELP)
+      .action((files: string[], settings: Settings) => runMethod(method, files, settings));
+    addOptions(command, optionGroups(method), methodHelp(method));
+  }
+  const predict = program
+    .command('predict')
+    .helpGroup('Models:')
+    .description('Label the rows of a file by a saved model')
+    .argument('<model>', 'a file that --model wrote')
+    .argument('<file...>', FILE_HELP)
+    .action(runPredict);
+  addOptions(predict, predictGroups(), PREDICT_HELP);
+  const doctor = program
+    .command('doctor')
+    .helpGroup('Commands:')
+    .description('Show the browser and the WebGPU adapter, and how to get what is missing')
+    .action(runDoctor);
+  for (const option of browserOptions()) doctor.addOption(option);
+  return program;
+}

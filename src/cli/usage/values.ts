@@ -1,0 +1,46 @@
+/** From an option's text to its value. */
+import { InvalidArgumentError } from 'commander';
+import type { MethodEntry, NumberOption } from '../../catalog/types.ts';
+import { parseNumber } from '../../table/numbers.ts';
+import type { Metric } from '../../types.ts';
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function readNumber(
+  { kind, min = -Infinity, auto }: Pick<NumberOption, 'kind' | 'min' | 'auto'>,
+  text: string,
+): number {
+  const value = /^[-+]?inf(inity)?$/i.test(text)
+    ? Number(text.replace(/inf.*/i, 'Infinity'))
+    : parseNumber(text, '.');
+  if (value >= min && (kind !== 'integer' || Number.isInteger(value))) return value;
+  const bound = min > -Infinity ? ` of at least ${min}` : '';
+  if (kind === 'numbers') throw new InvalidArgumentError(`Give numbers${bound}, with commas between them.`);
+  throw new InvalidArgumentError(
+    `Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}${auto ? ', or auto' : ''}.`,
+  );
+}
+
+export function readMetric({ metrics }: MethodEntry, text: string): Metric {
+  try {
+    return metrics.find((name) => name === text) ?? { quadratic: [...JSON.parse(text).quadratic] };
+  } catch {
+    throw new InvalidArgumentError(
+      `Give ${metrics.join(', ')}, or JSON such as {"quadratic":[[2,0],[0,1]]}.`,
+    );
+  }
+}
+
+export function readDelimiter(text: string): string {
+  const delimiter = text.replace(/^(tab|\\t)$/, '\t').replace(/^space$/, ' ');
+  if (/^[\t -~]$/.test(delimiter) && !/["\w.-]/.test(delimiter)) return delimiter;
+  throw new InvalidArgumentError('Give one mark such as ; or |, or tab, or space.');
+}
+
+export function readSeconds(text: string): number {
+  const seconds = parseNumber(text, '.');
+  if (seconds > 0) return seconds;
+  throw new InvalidArgumentError('Give a number of seconds above 0.');
+}
