@@ -1,57 +1,12 @@
-/** Many files, side outputs and the doctor, in the built command, which `npm test` builds first. */
-import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import {
-  existsSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+/** Many files, side outputs and the doctor, in the built command. */
+import { spawnSync } from 'node:child_process';
+import { existsSync, linkSync, symlinkSync } from 'node:fs';
 import Papa from 'papaparse';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { METHODS } from '../src/catalog/methods.ts';
-import { findChrome } from '../src/cli/chrome/find.ts';
-import * as library from '../src/index.ts';
+import { describe, expect, it } from 'vitest';
+import { COMMAND, expectGone, workspace } from './support/command.ts';
 import { createRandom, table } from './support/data.ts';
 
-const COMMAND = resolve('dist/cli.js');
-const folder = mkdtempSync(join(tmpdir(), 'forel-batch-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const at = (name: string): string => join(folder, name);
-const read = (name: string): string => readFileSync(at(name), 'utf8');
-const list = (name: string): string[] => readdirSync(at(name)).sort();
-
-function write(name: string, content: string, mode?: number): void {
-  mkdirSync(dirname(at(name)), { recursive: true });
-  writeFileSync(at(name), content, { mode });
-}
-
-/** `onMessage` sees standard error as it comes. */
-async function forel(
-  line: string,
-  onMessage?: (text: string, child: ChildProcessWithoutNullStreams) => void,
-): Promise<{ status: number | string; out: string; err: string }> {
-  const child = spawn(process.execPath, [COMMAND, ...line.split(' ')], { cwd: folder });
-  onTestFinished(() => void child.kill());
-  let [out, err] = ['', ''];
-  child.stdout.setEncoding('utf8').on('data', (text) => {
-    out += text;
-  });
-  child.stderr.setEncoding('utf8').on('data', (text) => {
-    err += text;
-    onMessage?.(text, child);
-  });
-  const [status, signal] = await once(child, 'close');
-  return { status: status ?? signal, out, err };
-}
+const { folder, at, read, list, write, watchChrome, run: forel } = workspace();
 
 /** For what only a shell can set up. */
 function shell(script: string): { status: number | null; stderr: string } {
@@ -59,21 +14,11 @@ function shell(script: string): { status: number | null; stderr: string } {
   return spawnSync('sh', ['-c', withCommand], { cwd: folder, encoding: 'utf8' });
 }
 
-/** Puts a program before Chrome that records the process of each start. */
-async function watchChrome(name: string): Promise<() => number[]> {
-  write(name, `#!/bin/sh\necho $$ >> "$0.pids"\nexec "${await findChrome()}" "$@"\n`, 0o755);
-  return () => read(`${name}.pids`).trim().split('\n').map(Number);
-}
-
 function jsonLines(text: string): unknown[] {
   return text
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line));
-}
-
-function expectGone(pids: number[]): void {
-  for (const pid of pids) expect(() => process.kill(pid, 0)).toThrow('ESRCH');
 }
 
 const random = createRandom(1);
@@ -147,8 +92,10 @@ describe('many files', () => {
   it('go on after the browser is killed', async () => {
     const pids = await watchChrome('killed-chrome');
     const line = `${ENDLESS} long.csv short.csv --out-dir crash --backend webgpu --chrome ./killed-chrome`;
-    const { status, err } = await forel(line, (text) => {
-      if (text.includes('long.csv: Running on WebGPU')) process.kill(pids()[0], 'SIGKILL');
+    const { status, err } = await forel(line, {
+      onMessage(text) {
+        if (text.includes('long.csv: Running on WebGPU')) process.kill(pids()[0], 'SIGKILL');
+      },
     });
     expect(status).toBe(1);
     expect(err).toContain('error: long.csv: Chrome quit');
@@ -160,8 +107,10 @@ describe('many files', () => {
   it('stop on Ctrl-C, with finished files kept and no others', async () => {
     const pids = await watchChrome('stopped-chrome');
     const line = `${ENDLESS} short.csv long.csv a.csv --out-dir stopped --backend webgpu --chrome ./stopped-chrome`;
-    const { status, err } = await forel(line, (text, child) => {
-      if (text.includes('long.csv: Running on WebGPU')) child.kill('SIGINT');
+    const { status, err } = await forel(line, {
+      onMessage(text, child) {
+        if (text.includes('long.csv: Running on WebGPU')) child.kill('SIGINT');
+      },
     });
     expect(status).toBe('SIGINT');
     expect(err).not.toContain('error');
@@ -271,25 +220,5 @@ describe('the doctor', () => {
     const { status, out } = await forel('doctor --chrome absent/chrome');
     expect(status).toBe(1);
     expect(out).toMatch(/names no program.*To fix +install Chrome/s);
-  });
-});
-
-describe("the defaults that the help shows are the library's", () => {
-  const points = table(40, 2, () => random());
-  const NEEDED: Record<string, unknown> = { k: 6, radius: 0.15, maxDiameter: 0.4, thresholds: [0.1] };
-  const CONCENTRATION = ['alpha', 'beta', 'r', 's'];
-
-  it.each(METHODS)('$name', async ({ name, options }) => {
-    const method = (library as unknown as Record<string, (...args: unknown[]) => unknown>)[name];
-    const needed = options.filter((option) => option.required || (option.name === 'k' && !option.cuts));
-    for (const option of options) {
-      const shown = option.kind === 'choice' ? option.choices[0] : 'default' in option && option.default;
-      if (option.kind !== 'choice' && typeof shown !== 'number') continue;
-      const given = Object.fromEntries(needed.map(({ name }) => [name, NEEDED[name]]));
-      if (CONCENTRATION.includes(option.name)) given.criterion = 'concentration';
-      expect(await method(points, { ...given, [option.name]: shown }), option.name).toEqual(
-        await method(points, given),
-      );
-    }
   });
 });

@@ -1,36 +1,13 @@
-/** Models and `-k auto` in the built command, which `npm test` builds first. */
-import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+/** Models and `-k auto` in the built command. */
+import { existsSync } from 'node:fs';
+import { beforeAll, expect, test } from 'vitest';
+import { succeeded, workspace } from './support/command.ts';
 import { createRandom, gaussian, table } from './support/data.ts';
 
-const COMMAND = resolve('dist/cli.js');
-const folder = mkdtempSync(join(tmpdir(), 'forel-models-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const read = (name: string): string => readFileSync(join(folder, name), 'utf8');
-
-function write(name: string, rows: unknown[][]): void {
-  writeFileSync(join(folder, name), `${rows.join('\n')}\n`);
-}
-
-function forel(line: string): Promise<{ status: unknown; out: string; err: string }> {
-  const args = [COMMAND, ...line.split(' '), ...(line.includes('--backend') ? [] : ['--backend', 'cpu'])];
-  return new Promise((done) => {
-    execFile(process.execPath, args, { cwd: folder }, (error, out, err) =>
-      done({ status: error?.code ?? 0, out, err }),
-    );
-  });
-}
-
-async function output(line: string): Promise<string> {
-  const { status, out, err } = await forel(line);
-  expect(status, err).toBe(0);
-  return out;
-}
-
+const { at, read, write, run } = workspace();
+const writeRows = (name: string, rows: unknown[][]) => write(name, `${rows.join('\n')}\n`);
+const forel = (line: string) => run(line.includes('--backend') ? line : `${line} --backend cpu`);
+const output = async (line: string) => succeeded(await forel(line));
 const json = async (line: string) => JSON.parse(await output(`${line} --json`));
 
 const random = createRandom(1);
@@ -38,10 +15,15 @@ const BLOBS = table(80, 2, (i, c) => 20 * (((i % 4) >> c) & 1) + gaussian(random
 const TRUTH = BLOBS.map((_, i) => i % 4);
 /** Its columns are so unequal that the command standardises them. */
 const UNEQUAL = BLOBS.map(([x, y]) => [x, 1000 * y]);
-write('data.csv', [['x', 'y'], ...UNEQUAL, ['NA', 1]]);
-write('reversed.csv', [['Y', 'other', 'x'], ...UNEQUAL.map(([x, y], i) => [y, Math.sin(i), x]).reverse()]);
-write('lacking.csv', [['x', 'z'], ...UNEQUAL]);
-const saving = output('kmeans data.csv -k 4 --model four.json');
+writeRows('data.csv', [['x', 'y'], ...UNEQUAL, ['NA', 1]]);
+writeRows('reversed.csv', [
+  ['Y', 'other', 'x'],
+  ...UNEQUAL.map(([x, y], i) => [y, Math.sin(i), x]).reverse(),
+]);
+writeRows('lacking.csv', [['x', 'z'], ...UNEQUAL]);
+beforeAll(async () => {
+  await output('kmeans data.csv -k 4 --model four.json');
+});
 
 test.each([
   ['kmeans', '-k 7'],
@@ -54,7 +36,6 @@ test.each([
 });
 
 test('predict finds the columns by name and scales them as the model does, on WebGPU too', async () => {
-  await saving;
   expect(JSON.parse(read('four.json'))).toMatchObject({ rule: 'nearest-center', columns: ['x', 'y'] });
   expect(await json('predict four.json reversed.csv --backend webgpu')).toMatchObject({
     labels: TRUTH.toReversed(),
@@ -64,8 +45,7 @@ test('predict finds the columns by name and scales them as the model does, on We
 });
 
 test('--init keeps the cluster numbers, and may replace its own model', async () => {
-  await saving;
-  writeFileSync(join(folder, 'nightly.json'), read('four.json'));
+  write('nightly.json', read('four.json'));
   const again = await json('kmeans reversed.csv --init nightly.json --model nightly.json --columns x,y');
   expect(again.labels).toEqual(TRUTH.toReversed());
   expect(JSON.parse(read('nightly.json'))).toMatchObject({ columns: ['x', 'Y'], scaling: again.run.scaling });
@@ -75,25 +55,24 @@ test('--init keeps the cluster numbers, and may replace its own model', async ()
 
 test('a model keeps the rows where the nearest centre would give other labels', async () => {
   const bands = table(60, 2, (i, c) => Math.floor(i / 2) + (c ? 3 * (i % 2) + 0.1 * gaussian(random) : 0));
-  write('bands.csv', [['x', 'y'], ...bands]);
-  const run = await json('transfer bands.csv -k 2 --criterion determinant --model bands.json');
-  expect(run.labels).toEqual(bands.map((_, i) => i % 2));
+  writeRows('bands.csv', [['x', 'y'], ...bands]);
+  const { labels } = await json('transfer bands.csv -k 2 --criterion determinant --model bands.json');
+  expect(labels).toEqual(bands.map((_, i) => i % 2));
   expect(JSON.parse(read('bands.json')).rule).toBe('nearest-row');
-  expect((await json('predict bands.json bands.csv')).labels).toEqual(run.labels);
+  expect((await json('predict bands.json bands.csv')).labels).toEqual(labels);
 });
 
 test.each(['macqueen', 'isodata', 'thorndike', 'transfer'])('%s starts from a model', async (method) => {
-  await saving;
   expect((await json(`${method} reversed.csv --init four.json`)).labels).toEqual(TRUTH.toReversed());
 });
 
 test('reference sets are rows of the file', async () => {
-  write('gap.csv', [['x'], ['NA'], [0], [1], [2], [10], [11], [12]]);
+  writeRows('gap.csv', [['x'], ['NA'], [0], [1], [2], [10], [11], [12]]);
   expect((await json('reference-sets gap.csv -k 2 --set-size 1')).sets).toEqual([[2], [5]]);
 });
 
 test.each([1e-6, 1e5])('-k auto finds four blobs at a unit of %d, and says so', async (unit) => {
-  write('unit.csv', [['x', 'y'], ...BLOBS.map((row) => row.map((value) => value * unit))]);
+  writeRows('unit.csv', [['x', 'y'], ...BLOBS.map((row) => row.map((value) => value * unit))]);
   const { out, err } = await forel(`${unit < 1 ? 'kmeans' : 'tree-cut'} unit.csv -k auto --max-k 6 --json`);
   expect(JSON.parse(out)).toMatchObject({ labels: TRUTH, run: { choice: { k: 4, tried: [2, 3, 4, 5, 6] } } });
   expect(err).toContain('Chose k = 4');
@@ -115,9 +94,8 @@ test.each([
   ['kmeans data.csv -k 3 --max-k 5', /go with -k auto/],
   ['kmeans data.csv', /required option '-k/],
 ])('%s exits 2 and writes nothing', async (line, message) => {
-  await saving;
   const before = [read('data.csv'), read('four.json')];
   expect(await forel(line)).toEqual({ status: 2, out: '', err: expect.stringMatching(message) });
   expect([read('data.csv'), read('four.json')]).toEqual(before);
-  expect(existsSync(join(folder, 'new.json'))).toBe(false);
+  expect(existsSync(at('new.json'))).toBe(false);
 });

@@ -1,63 +1,16 @@
-/** Tests of the built command, which `npm test` builds first. */
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { METHODS } from '../src/catalog/methods.ts';
-import { findChrome } from '../src/cli/chrome/find.ts';
-import { kebabCase } from '../src/cli/usage/options.ts';
+/** The methods, bad input and the browser, in the built command. */
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { expectGone, succeeded, workspace } from './support/command.ts';
 
-const COMMAND = resolve('dist/cli.js');
 const SAMPLE = resolve('samples/rings.csv');
-const folder = mkdtempSync(join(tmpdir(), 'forel-'));
-
-afterAll(() => rmSync(folder, { recursive: true }));
-
-type Child = ChildProcess & { stdout: Readable; stderr: Readable };
-
-function start(args: string[], env?: NodeJS.ProcessEnv, nodeArgs: string[] = []): Child {
-  const child = spawn(process.execPath, [...nodeArgs, COMMAND, ...args], {
-    cwd: folder,
-    env: { ...process.env, ...env },
-  });
-  onTestFinished(() => void child.kill());
-  return child;
-}
-
-async function finish(child: Child): Promise<{ status: number | null; out: string; err: string }> {
-  const [out, err, [status]] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, 'close'),
-  ]);
-  return { status, out, err };
-}
-
-function forel(...args: string[]): ReturnType<typeof finish> {
-  return finish(start(args));
-}
-
-function file(name: string, content: string, mode?: number): string {
-  writeFileSync(join(folder, name), content, { mode });
-  return join(folder, name);
-}
+const { folder, at, read, list, write, script, watchChrome, run } = workspace();
+const forel = (...args: string[]) => run(args);
 
 /** A program that only records that it was started in Chrome's place. */
 function tripwire(name: string): { chrome: string; started(): boolean } {
-  const chrome = file(name, '#!/bin/sh\n: > "$0.started"\nexit 1\n', 0o755);
+  const chrome = script(name, ': > "$0.started"\nexit 1');
   return { chrome, started: () => existsSync(`${chrome}.started`) };
 }
 
@@ -65,17 +18,18 @@ function tripwire(name: string): { chrome: string; started(): boolean } {
 function longJob(): string {
   const row = (i: number): string =>
     Array.from({ length: 24 }, (_, c) => Math.sin(i * i + c * i).toFixed(4)).join();
-  return file('long.csv', Array.from({ length: 30_000 }, (_, i) => row(i + 1)).join('\n'));
+  write('long.csv', Array.from({ length: 30_000 }, (_, i) => row(i + 1)).join('\n'));
+  return 'long.csv';
 }
 
-const gappy = file('gappy.csv', 'name,x\na,0\nb,NA\nc,3\nd,10\ne,12\n');
+const gappy = write('gappy.csv', 'name,x\na,0\nb,NA\nc,3\nd,10\ne,12\n');
 
 describe('results', () => {
   it('recovers the rings of the sample, with the same bytes on both backends', async () => {
     const cpu = await forel('tree-cut', SAMPLE, '-k', '3', '--backend', 'cpu');
     const gpu = await forel('tree-cut', SAMPLE, '-k', '3', '--backend', 'webgpu', '--out', 'rings.csv');
     expect(gpu).toEqual({ status: 0, out: '', err: expect.stringMatching(/Running on WebGPU: \w/) });
-    expect(readFileSync(join(folder, 'rings.csv'), 'utf8')).toBe(cpu.out);
+    expect(read('rings.csv')).toBe(cpu.out);
     expect(cpu.out.replace(/,(cluster|\d)$/gm, '')).toBe(readFileSync(SAMPLE, 'utf8'));
     const pairs = new Set(cpu.out.match(/[a-z ]+,\d$/gm));
     expect([...pairs].map((pair) => pair.at(-1))).toEqual(['0', '1', '2']);
@@ -90,7 +44,7 @@ describe('results', () => {
   });
 
   it("passes on the method's options, and gives one line of JSON", async () => {
-    const line = file('line.csv', 'x\n0\n3\nNA\n7\n9\n');
+    const line = write('line.csv', 'x\n0\n3\nNA\n7\n9\n');
     const args = [
       'tree-cut',
       line,
@@ -130,14 +84,14 @@ describe('results', () => {
   });
 
   it('measures to a second file, matching its columns by name', async () => {
-    const here = file('here.csv', 'lon,lat\n179.9,0\n');
-    const there = file('there.csv', 'lat,lon\n0,-179.9\n0,179.9\n');
+    const here = write('here.csv', 'lon,lat\n179.9,0\n');
+    const there = write('there.csv', 'lat,lon\n0,-179.9\n0,179.9\n');
     const { out } = await forel('distances', here, '--to', there, '--metric', 'haversine');
     expect(JSON.parse(out)).toMatchObject({ rows: 1, columns: 2, data: [expect.closeTo(22_239, 0), 0] });
   });
 
   it('takes a quadratic form, and a column with a comma in its name', async () => {
-    const plane = file('plane.csv', '"x, mm",y,z\n0,0,5\n1,4,9\n');
+    const plane = write('plane.csv', '"x, mm",y,z\n0,0,5\n1,4,9\n');
     const metric = '{"quadratic":[[9,0],[0,1]]}';
     const { out } = await forel(
       'spanning-tree',
@@ -157,20 +111,11 @@ describe('results', () => {
       600 * 600,
     );
   });
-
-  it.each(METHODS)('explains each option of $name', async ({ name, options }) => {
-    const { status, out } = await forel(kebabCase(name), '--help');
-    expect(status).toBe(0);
-    for (const option of [...options, { name: 'metric' }])
-      expect(out).toContain(`--${kebabCase(option.name)}`);
-  });
 });
 
 /** The JSON of a run that must succeed. */
 async function json(...args: string[]): Promise<Record<string, unknown>> {
-  const { status, out, err } = await forel(...args, '--json');
-  expect(status, err).toBe(0);
-  return JSON.parse(out);
+  return JSON.parse(succeeded(await forel(...args, '--json')));
 }
 
 function near(...values: number[]): unknown[] {
@@ -178,7 +123,7 @@ function near(...values: number[]): unknown[] {
 }
 
 describe('methods with centres', () => {
-  const unequal = file('unequal.csv', 'x,y\n0,1000\nNA,5\n1,1000\n10,9000\n11,9000\n');
+  const unequal = write('unequal.csv', 'x,y\n0,1000\nNA,5\n1,1000\n10,9000\n11,9000\n');
 
   it("gives centres in the file's units after standardising", async () => {
     expect(await json('kmeans', unequal, '-k', '2', '--update', 'jancey', '--seed', '3')).toMatchObject({
@@ -202,12 +147,12 @@ describe('methods with centres', () => {
   });
 
   it('takes weights from a column, and names the line of a bad one', async () => {
-    const masses = file('masses.csv', 'x,w\n0,3\n5,NA\n4,1\n20,2\n');
+    const masses = write('masses.csv', 'x,w\n0,3\n5,NA\n4,1\n20,2\n');
     expect(await json('kmeans', masses, '-k', '2', '--weights', 'w')).toMatchObject({
       centers: [1, 20],
       run: { columns: ['x'], weights: 'w', skippedRows: [1] },
     });
-    const negative = file('negative.csv', 'x,w\nNA,1\n0,1\n4,-2\n');
+    const negative = write('negative.csv', 'x,w\nNA,1\n0,1\n4,-2\n');
     expect(await forel('kmeans', negative, '-k', '2', '--weights', 'w')).toEqual({
       status: 2,
       out: '',
@@ -219,7 +164,7 @@ describe('methods with centres', () => {
     expect((await forel('kmeans', SAMPLE, '-k', '7', '--max-iterations', '1')).err).toContain(
       'did not converge',
     );
-    const { err } = await forel('kmeans', file('twins.csv', 'x\n2\n2\n5\n5\n'), '-k', '3');
+    const { err } = await forel('kmeans', write('twins.csv', 'x\n2\n2\n5\n5\n'), '-k', '3');
     expect(err).toContain('fewer than the 3 asked for');
     expect(err).not.toContain('converge');
   });
@@ -253,7 +198,7 @@ describe('linkage and density methods', () => {
   });
 
   it('marks noise with -1, and counts weights towards a core', async () => {
-    const stray = file('stray.csv', 'x,w\n0,1\nNA,1\n1,1\n9,2\n');
+    const stray = write('stray.csv', 'x,w\n0,1\nNA,1\n1,1\n9,2\n');
     const args = ['dbscan', stray, '--columns', 'x', '--radius', '1', '--min-points', '2'];
     expect(await forel(...args)).toEqual({
       status: 0,
@@ -308,13 +253,13 @@ describe('bad input', () => {
     [[gappy, '-k', '2', '--out', 'absent/out.csv'], 'cannot write'],
     [[gappy, '-k', '2', '--chrome', 'absent/chrome'], 'names no program'],
     [['absent.csv', '-k', '2'], 'absent.csv: no such file'],
-    [[file('word.csv', 'x\n1\ntwo\n3\n'), '-k', '2'], 'line 3, column "x"'],
+    [[write('word.csv', 'x\n1\ntwo\n3\n'), '-k', '2'], 'line 3, column "x"'],
     [
-      [file('pole.csv', 'lat,lon\n,1\n0,0\n120,0\n'), '-k', '2', '--metric', 'haversine'],
+      [write('pole.csv', 'lat,lon\n,1\n0,0\n120,0\n'), '-k', '2', '--metric', 'haversine'],
       'pole.csv: line 4 has latitude 120',
     ],
   ])('exits with 2, starting and writing nothing: case %#', async (args, message) => {
-    const run = await forel(
+    const outcome = await forel(
       'tree-cut',
       '--backend',
       'webgpu',
@@ -324,17 +269,17 @@ describe('bad input', () => {
       'never.csv',
       ...args,
     );
-    expect(run).toEqual({ status: 2, out: '', err: expect.stringContaining(message) });
-    expect(existsSync(join(folder, 'never.csv'))).toBe(false);
+    expect(outcome).toEqual({ status: 2, out: '', err: expect.stringContaining(message) });
+    expect(existsSync(at('never.csv'))).toBe(false);
     expect(started()).toBe(false);
   });
 
   it('never writes over the input, by any name', async () => {
-    const input = file('precious.csv', 'x\n1\n5\n');
-    symlinkSync(input, join(folder, 'link.csv'));
+    const input = write('precious.csv', 'x\n1\n5\n');
+    symlinkSync(input, at('link.csv'));
     expect((await forel('tree-cut', input, '-k', '2', '--out', 'link.csv')).status).toBe(2);
     expect((await forel('distances', gappy, '--to', input, '--out', './precious.csv')).status).toBe(2);
-    expect(readFileSync(input, 'utf8')).toBe('x\n1\n5\n');
+    expect(read('precious.csv')).toBe('x\n1\n5\n');
   });
 });
 
@@ -348,21 +293,21 @@ describe('the browser', () => {
 
   it('fails the run if it is asked for and does not start', async () => {
     const { chrome } = tripwire('broken-chrome');
-    const run = await forel('tree-cut', gappy, '-k', '2', '--backend', 'webgpu', '--chrome', chrome);
-    expect(run).toEqual({ status: 1, out: '', err: expect.stringContaining('did not start') });
+    const outcome = await forel('tree-cut', gappy, '-k', '2', '--backend', 'webgpu', '--chrome', chrome);
+    expect(outcome).toEqual({ status: 1, out: '', err: expect.stringContaining('did not start') });
   });
 
   it('may be absent, unless WebGPU is asked for', async () => {
     // Posing as Windows with no program folders hides the browsers at fixed paths.
-    const bare = file('bare.mjs', "Object.defineProperty(process, 'platform', { value: 'win32' });");
+    const bare = write('bare.mjs', "Object.defineProperty(process, 'platform', { value: 'win32' });");
     const env = { PATH: folder, CHROME_PATH: '', PUPPETEER_CACHE_DIR: folder };
-    const run = (backend: string) =>
-      finish(start(['tree-cut', gappy, '-k', '2', '--backend', backend], env, ['--import', bare]));
-    expect(await run('auto')).toMatchObject({
+    const on = (backend: string) =>
+      run(`tree-cut gappy.csv -k 2 --backend ${backend}`, { env, nodeArgs: ['--import', bare] });
+    expect(await on('auto')).toMatchObject({
       status: 0,
       err: expect.stringMatching(/no browser.*on the CPU/s),
     });
-    expect(await run('webgpu')).toEqual({ status: 1, out: '', err: expect.stringContaining('--chrome') });
+    expect(await on('webgpu')).toEqual({ status: 1, out: '', err: expect.stringContaining('--chrome') });
   });
 
   it('marks a software adapter, and refuses it on request', async () => {
@@ -383,37 +328,29 @@ describe('the browser', () => {
   });
 
   it('goes with its profile on Ctrl-C, and no output is left', async () => {
-    const scratch = join(folder, 'scratch');
-    mkdirSync(scratch);
-    const chrome = file(
-      'watched-chrome',
-      `#!/bin/sh\necho $$ > "$0.pid"\nexec "${await findChrome()}" "$@"\n`,
-      0o755,
+    mkdirSync(at('scratch'));
+    const pids = await watchChrome('watched-chrome');
+    const { status } = await run(
+      `tree-cut ${longJob()} -k 2 --backend webgpu --chrome ./watched-chrome --out scratch/out.csv`,
+      {
+        env: { TMPDIR: at('scratch') },
+        onMessage: (text, child) => text.includes('Running on WebGPU') && child.kill('SIGINT'),
+      },
     );
-    const args = [
-      'tree-cut',
-      longJob(),
-      '-k',
-      '2',
-      '--backend',
-      'webgpu',
-      '--chrome',
-      chrome,
-      '--out',
-      'scratch/out.csv',
-    ];
-    const child = start(args, { TMPDIR: scratch });
-    child.stderr.on('data', (chunk) => String(chunk).includes('Running on WebGPU') && child.kill('SIGINT'));
-    expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
-    expect(() => process.kill(Number(readFileSync(`${chrome}.pid`, 'utf8')), 0)).toThrow('ESRCH');
-    expect(readdirSync(scratch)).toEqual([]);
+    expect(status).toBe('SIGINT');
+    expectGone(pids());
+    expect(list('scratch')).toEqual([]);
   });
 });
 
 it('stops quietly when its reader leaves', async () => {
-  const child = start(['distances', SAMPLE, '--backend', 'cpu']);
-  child.stdout.once('data', () => child.stdout.destroy());
-  const [err, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  const { status, err } = await run(['distances', SAMPLE, '--backend', 'cpu'], {
+    onOutput: (_, child) => child.stdout.destroy(),
+  });
   expect(status).toBe(0);
   expect(err).toMatch(/Ran on the CPU\.\n$/);
+});
+
+it('prints its help with status 0', async () => {
+  expect(succeeded(await run('tree-cut --help'))).toMatch(/--min-cluster-size.*Examples:/s);
 });

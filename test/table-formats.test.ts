@@ -1,34 +1,10 @@
 import { encode } from 'iconv-lite';
 import { dump, parse } from 'npyjs';
 import { describe, expect, it } from 'vitest';
-import { type FeatureOptions, type Features, selectFeatures } from '../src/table/features.ts';
 import { LIMITS } from '../src/table/limits.ts';
 import { npyAsCsv } from '../src/table/npy.ts';
-import { type ReadOptions, readTable } from '../src/table/read.ts';
-import { labelsByRow, writeTable } from '../src/table/write.ts';
-
-type Content = string | Uint8Array;
-type Options = ReadOptions & FeatureOptions;
-
-function features(content: Content, options?: Options): Features {
-  return selectFeatures(readTable(Buffer.from(content), options), { scale: 'none', ...options });
-}
-
-function values(content: Content, options?: Options): number[] {
-  return [...features(content, options).points.data];
-}
-
-/** The file as written, with each clustered row's label being its place among them. */
-function rewrite(content: Content, options?: Options): Buffer {
-  const table = readTable(Buffer.from(content), options);
-  const { rows } = selectFeatures(table, options);
-  const labels = rows.map((_, i) => i);
-  return Buffer.from(writeTable(table, labelsByRow(table, rows, labels)));
-}
-
-function refusal(message: string, code = 'invalid-input'): unknown {
-  return expect.objectContaining({ code, message: expect.stringContaining(message) });
-}
+import { readTable } from '../src/table/read.ts';
+import { features, type Options, refusal, rewrite, values } from './support/tables.ts';
 
 /** A file's text, with what the output adds to it between « and ». */
 const given = (marked: string): string => marked.replace(/«.*?»/g, '');

@@ -1,31 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { type FeatureOptions, type Features, selectFeatures } from '../src/table/features.ts';
-import { type ReadOptions, readTable, type Table } from '../src/table/read.ts';
-import { labelsByRow, writeTable } from '../src/table/write.ts';
-
-function read(text: string, options?: ReadOptions): Table {
-  return readTable(new TextEncoder().encode(text), options);
-}
-
-function features(text: string, options?: FeatureOptions): Features {
-  return selectFeatures(read(text), options);
-}
-
-function values(text: string, options?: FeatureOptions): number[] {
-  return [...features(text, options).points.data];
-}
-
-/** The file as written, with each clustered row's label being its place among them. */
-function rewrite(text: string): string {
-  const table = read(text);
-  const { rows } = selectFeatures(table);
-  const labels = rows.map((_, i) => i);
-  return Buffer.from(writeTable(table, labelsByRow(table, rows, labels))).toString();
-}
-
-function refusal(message: string): unknown {
-  return expect.objectContaining({ code: 'invalid-input', message: expect.stringContaining(message) });
-}
+import type { FeatureOptions } from '../src/table/features.ts';
+import { features, refusal, rewrite, values } from './support/tables.ts';
 
 describe('reading', () => {
   it.each([
@@ -64,8 +39,8 @@ describe('reading', () => {
 
   it('lets options settle an ambiguous file', () => {
     expect(values('x;y\n1,234;5\n2,500;6\n', { decimal: ',' })).toEqual([1.234, 5, 2.5, 6]);
-    expect(read('2019,2020\n1,2\n', { header: true }).rowCount).toBe(1);
-    expect(read('2019,2020\n1,2\n', { header: false }).rowCount).toBe(2);
+    expect(features('2019,2020\n1,2\n', { header: true }).rows).toHaveLength(1);
+    expect(features('2019,2020\n1,2\n', { header: false }).rows).toHaveLength(2);
   });
 });
 
@@ -162,11 +137,11 @@ describe('writing', () => {
     const text = '\uFEFFid;x\r\n007;3,5\r\n008; \r\n';
     expect(values(text)).toEqual([3.5]);
     expect(features(text).notes).toContain('Skipped 1 of 2 rows for a missing value, in "x".');
-    expect(rewrite(text)).toBe('\uFEFFid;x;cluster\r\n007;3,5;0\r\n008; ;\r\n');
+    expect(String(rewrite(text))).toBe('\uFEFFid;x;cluster\r\n007;3,5;0\r\n008; ;\r\n');
   });
 
   it('keeps quotes, padding, blank lines and the last line as they were', () => {
-    expect(rewrite('\uFEFF"x",name\n 1.50 ,"a ""b"",\r\nc"\r\n\n2,=Ёж🐟\n0E8,"z"')).toBe(
+    expect(String(rewrite('\uFEFF"x",name\n 1.50 ,"a ""b"",\r\nc"\r\n\n2,=Ёж🐟\n0E8,"z"'))).toBe(
       '\uFEFF"x",name,cluster\n 1.50 ,"a ""b"",\r\nc",0\r\n\n2,=Ёж🐟,1\n0E8,"z",2',
     );
   });
@@ -174,17 +149,17 @@ describe('writing', () => {
   it('neither overwrites an earlier result nor clusters by it', () => {
     const text = 'x,Cluster,cluster_2\n1,0,1\n5,1,0\n';
     expect(features(text).columns).toEqual(['x']);
-    expect(rewrite(text)).toBe('x,Cluster,cluster_2,cluster_3\n1,0,1,0\n5,1,0,1\n');
+    expect(String(rewrite(text))).toBe('x,Cluster,cluster_2,cluster_3\n1,0,1,0\n5,1,0,1\n');
   });
 
   it('keeps a closing row of totals, without clustering it', () => {
     const text = 'shop,x\na,1\nb,5\nTotal,6\n';
     expect(features(text).notes).toContain('Skipped line 4, a row of totals.');
-    expect(rewrite(text)).toBe('shop,x,cluster\na,1,0\nb,5,1\nTotal,6,\n');
+    expect(String(rewrite(text))).toBe('shop,x,cluster\na,1,0\nb,5,1\nTotal,6,\n');
     expect(values('brand,x\nTotal,1\nb,5\nTotal,6\n')).toEqual([1, 5, 6]);
   });
 
   it('adds no header to a file that has none', () => {
-    expect(rewrite('1.5,2\n3,4\n')).toBe('1.5,2,0\n3,4,1\n');
+    expect(String(rewrite('1.5,2\n3,4\n'))).toBe('1.5,2,0\n3,4,1\n');
   });
 });
