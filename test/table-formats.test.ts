@@ -32,6 +32,7 @@ describe('files as they are saved', () => {
     ],
     ['a title and no header', 'Survey\n1.5,2«,0»\n3,4.25«,1»\n'],
     ["Excel's separator line", 'sep=:\nx:y«:cluster»\n1.5:2«:0»\n3:4.25«:1»\n'],
+    ['a separator of two bytes', 'sep=§\nx§y«§cluster»\n1.5§2«§0»\n3§4.25«§1»\n'],
     ['comments and footnotes', '# a, b, c\nx,y«,cluster»\n1.5,2«,0»\n# more\n3,4.25«,1»\n\nSource: us\n'],
     ['no header', 'a,1.5,2«,0»\nb,3,4.25«,1»\n'],
     ['empty rows', '\nx,y«,cluster»\n,«,»\n1.5,2«,0»\n \n\n3,4.25«,1»\n,,,\n'],

@@ -52,7 +52,7 @@ function unitsOf(bytes: Uint8Array, width: number): Uint8Array | Uint16Array | U
 }
 
 /**
- * The original bytes with ASCII text put in, at rising places. Nothing of the user's is encoded again, so it
+ * The original bytes with text put in, at rising places. Nothing of the user's is encoded again, so it
  * survives a wrong encoding. A place is found in the bytes by counting the punctuation mark or line end that follows
  * it; only ASCII may lie between the two.
  */
@@ -60,12 +60,18 @@ export function insertText(
   { bytes, encoding, text }: Encoded,
   insertions: readonly Insertion[],
 ): Uint8Array<ArrayBuffer> {
-  const toBytes = (ascii: string): Uint8Array => encode(ascii, encoding, { addBOM: false });
+  const toBytes = (part: string): Uint8Array => encode(part, encoding, { addBOM: false });
   const width = toBytes('\n').length;
   const marks = unitsOf(toBytes(String.fromCharCode(...Array(FIRST_TRAIL_BYTE).keys())), width);
   const units = unitsOf(bytes, width);
-  const added = toBytes(insertions.map((insertion) => insertion.text).join(''));
-  const output = new Uint8Array(bytes.length + added.length);
+  // Rows of one cluster share their addition.
+  const encoded = new Map<string, Uint8Array>();
+  const added = insertions.map(({ text: addition }) => {
+    const part = encoded.get(addition) ?? toBytes(addition);
+    encoded.set(addition, part);
+    return part;
+  });
+  const output = new Uint8Array(added.reduce((sum, part) => sum + part.length, bytes.length));
 
   // The last mark that was found in both.
   let inText = -1;
@@ -88,13 +94,11 @@ export function insertText(
     length += part.length;
   }
   let copied = 0;
-  let used = 0;
-  for (const { at, text: addition, replaces = 0 } of insertions) {
+  for (const [i, { at, replaces = 0 }] of insertions.entries()) {
     const end = locate(at) * width;
     append(bytes.subarray(copied, end - replaces * width));
-    append(added.subarray(used, used + addition.length * width));
+    append(added[i]);
     copied = end;
-    used += addition.length * width;
   }
   append(bytes.subarray(copied));
   return output.subarray(0, length);

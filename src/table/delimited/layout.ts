@@ -148,8 +148,8 @@ function unevenNames({ cells }: Row, body: Row[], width: number): string[] | und
 
 export function findLayout(stretch: Stretch, options: ReadOptions): Layout {
   const opening = { ...stretch, text: stretch.text.slice(0, PREVIEW_CHARACTERS) };
-  // Excel's own way to name the delimiter.
-  const given = options.delimiter ?? /^"?sep=(.)"?[\r\n]/i.exec(opening.text)?.[1];
+  // Excel's own way to name the delimiter. A mark that was not decoded could not be written back.
+  const given = options.delimiter ?? /^"?sep=([^"\r\n\uFFFD])"?[\r\n]/i.exec(opening.text)?.[1];
   const found = given === undefined ? chooseSplit(opening, options) : split(opening, given);
   const { delimiter, rows, width } = found;
   if (rows.length === 0) throw invalid('the file has no rows of data');
