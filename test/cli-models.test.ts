@@ -66,6 +66,16 @@ test.each(['macqueen', 'isodata', 'thorndike', 'transfer'])('%s starts from a mo
   expect((await json(`${method} reversed.csv --init four.json`)).labels).toEqual(TRUTH.toReversed());
 });
 
+test("a model takes a vector's name again, and names the record that it cannot start from", async () => {
+  write('near.json', '[{"v":[0,1]},{"v":[1,0]}]');
+  write('far.json', '[{"v":[0,1]},{"v":[9,9]}]');
+  await output('dbscan near.json --columns v --radius 2 --min-points 1 --model vectors.json');
+  expect(await forel('min-sum far.json --columns v --init vectors.json')).toMatchObject({
+    status: 2,
+    err: expect.stringContaining('far.json: line 1, record 2 is noise'),
+  });
+});
+
 test('reference sets are rows of the file', async () => {
   writeRows('gap.csv', [['x'], ['NA'], [0], [1], [2], [10], [11], [12]]);
   expect((await json('reference-sets gap.csv -k 2 --set-size 1')).sets).toEqual([[2], [5]]);

@@ -6,6 +6,7 @@ import { invalid } from '../../errors.ts';
 import type { Model } from '../../index.ts';
 import type { Input } from '../input/load.ts';
 import { checkHasRows, checkWidth, labelScaled, openModel } from '../input/models.ts';
+import { placeOfPoint } from '../results/file-terms.ts';
 import type { Settings } from './settings.ts';
 
 /** Opens the model, and refuses options that contradict it. */
@@ -36,8 +37,7 @@ export async function startOptions(model: Model, method: MethodEntry, input: Inp
   const initialLabels = await labelScaled(model, input);
   const noise = initialLabels.indexOf(-1);
   if (noise < 0) return { initialLabels };
-  const line = input.table.lines[input.rows[noise]];
   throw invalid(
-    `${input.file}: line ${line} is noise under the model, and a start needs a cluster for each row`,
+    `${placeOfPoint(input, noise)} is noise under the model, and a start needs a cluster for each row`,
   );
 }

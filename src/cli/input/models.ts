@@ -2,7 +2,7 @@
 import { invalid } from '../../errors.ts';
 import { loadModel, type Model, type Prediction, type Predictor, saveModel } from '../../index.ts';
 import { equal } from '../../structures/arrays.ts';
-import { findColumn, listNames } from '../../table/columns.ts';
+import { findColumn, findColumns, listNames } from '../../table/columns.ts';
 import type { FeatureOptions } from '../../table/features.ts';
 import type { Table } from '../../table/read.ts';
 import { runOnCpu } from '../backends/job.ts';
@@ -17,8 +17,8 @@ export function openModel(file: string): Promise<Model> {
 export function modelColumns(model: Model, table: Table, given: FeatureOptions): FeatureOptions {
   const lists = splitLists(table, given);
   if (!model.columns) return lists;
-  const find = (names: readonly string[] = []) => names.map((name) => findColumn(table, name));
-  const needed = find(model.columns);
+  const find = (names: readonly string[] = []) => names.flatMap((name) => findColumns(table, name));
+  const needed = model.columns.map((name) => findColumn(table, name));
   const barred = find([...(lists.exclude ?? []), ...(given.weights === undefined ? [] : [given.weights])]);
   const chosen = new Set((lists.columns ? find(lists.columns) : needed).filter((c) => !barred.includes(c)));
   if (chosen.size !== needed.length || !needed.every((column) => chosen.has(column))) {

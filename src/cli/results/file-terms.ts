@@ -44,15 +44,20 @@ export function inFileTerms(result: object, input: Input): Record<string, unknow
   };
 }
 
+export function placeOfPoint({ file, table, rows }: Input, point: number): string {
+  return `${file}: ${placeOf(table, rows[point])}`;
+}
+
 /** Puts the file's line in place of a point's number in one of the library's messages. */
 export function nameLines(message: string, main: Input, others: Map<string, Input>): string {
-  const line = ({ file, table, rows }: Input, point: string): string =>
-    `${file}: ${placeOf(table, rows[Number(point)])}`;
   return message
-    .replace(/^the weight of row (\d+) is/, (_, point: string) => `${line(main, point)} has the weight`)
+    .replace(
+      /^the weight of row (\d+) is/,
+      (_, point: string) => `${placeOfPoint(main, Number(point))} has the weight`,
+    )
     .replace(/^(\w+) row (\d+)/, (whole, argument: string, point: string) => {
       const input = argument === 'points' ? main : others.get(argument);
-      return input ? line(input, point) : whole;
+      return input ? placeOfPoint(input, Number(point)) : whole;
     });
 }
 
