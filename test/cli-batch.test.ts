@@ -146,7 +146,19 @@ describe('outputs', () => {
   it("never reach an input by way of the shell's streams", () => {
     expect(shell('forel kmeans a.csv -k 2 >> a.csv').status).toBe(2);
     expect(shell('forel kmeans - -k 2 --out a.csv < a.csv').stderr).toContain('would overwrite');
+    expect(shell('forel kmeans b.csv --init - --out a.csv < a.csv').stderr).toContain('would overwrite');
     expect(read('a.csv')).toBe(A);
+  });
+
+  it("are all written when only a side output's reader leaves", () => {
+    shell('forel kmeans a.csv -k 2 --report /dev/stdout --out kept.csv | true');
+    expect(read('kept.csv')).toBe(A_OUT);
+  });
+
+  it.runIf(existsSync('/dev/full'))('name the device that has no room', () => {
+    expect(shell('forel kmeans a.csv -k 2 --out /dev/full').stderr).toContain(
+      'cannot write /dev/full: no space',
+    );
   });
 
   it('leave the old file when there is no room for the new one', () => {

@@ -18,6 +18,13 @@ it('reads standard input, as the options say', async () => {
   });
 });
 
+it('refuses to read standard input twice', async () => {
+  expect(await run('distances - --to - --backend cpu', { input: 'x\n1\n5\n' })).toMatchObject({
+    status: 2,
+    err: expect.stringContaining('only once'),
+  });
+});
+
 it('returns an array as one where the output is named so, and else as CSV', async () => {
   write('a.npy', new Uint8Array(dump(Float64Array.of(1.5, 9), [2])));
   expect((await forel(['a.npy'])).out).toBe('column 1,cluster\n1.5,0\n9,1\n');

@@ -59,9 +59,12 @@ export async function runBatch(
       if (file === '-') process.stdin.destroy();
     }
     if (outDir !== undefined) await mkdir(outDir, { recursive: true });
-    // The main output is last, since its reader may leave early and so end the command.
+    // The main output is last, and only its reader ends the command by leaving early.
     for (const output of OUTPUTS) {
-      if (products[output]) await emit(paths[at][output], products[output]);
+      if (!products[output]) continue;
+      await emit(paths[at][output], products[output]).catch((error) => {
+        if (output === 'out' || !isClosedPipe(error)) throw error;
+      });
     }
   }
 

@@ -33,9 +33,13 @@ function pathsFor(file: string, settings: OutputSettings, json: boolean): Paths 
   return { ...paths, out: join(settings.outDir, json ? `${name}.json` : basename(file)) };
 }
 
+async function locateInput(file: string): Promise<string | undefined> {
+  return file === '-' ? redirection(0) : locate(file);
+}
+
 async function locateInputs(files: readonly string[]): Promise<Map<string | undefined, string>> {
   const inputs = new Map<string | undefined, string>();
-  for (const file of files) inputs.set(file === '-' ? redirection(0) : await locate(file), file);
+  for (const file of files) inputs.set(await locateInput(file), file);
   return inputs;
 }
 
@@ -57,7 +61,7 @@ export async function planOutputs(
   const paths = files.map((file) => pathsFor(file, own, json));
 
   const inputs = await locateInputs([...files, ...others]);
-  const start = init === undefined ? undefined : await locate(init);
+  const start = init === undefined ? undefined : await locateInput(init);
   const claims = new Map<string, { flag: string; file?: string }>();
   function claim(place: string | undefined, path: string, flag: string, file?: string): void {
     // Devices and pipes hold nothing to lose.

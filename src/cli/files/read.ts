@@ -4,6 +4,14 @@ import { ForelError, invalid } from '../../errors.ts';
 import { checkLimit } from '../../table/limits.ts';
 import { reason } from '../process/messages.ts';
 
+let stdinTaken = false;
+
+function takeStdin(): NodeJS.ReadStream {
+  if (stdinTaken) throw invalid('standard input can be read only once; save it in a file');
+  stdinTaken = true;
+  return process.stdin;
+}
+
 /** The bytes of a file, or of standard input for "-". */
 export async function readInput(path: string): Promise<Uint8Array> {
   try {
@@ -12,7 +20,7 @@ export async function readInput(path: string): Promise<Uint8Array> {
     let size = 0;
     // A pipe shows its size only as it is read.
     for await (const chunk of path === '-'
-      ? process.stdin
+      ? takeStdin()
       : createReadStream(path, { highWaterMark: 1 << 20 })) {
       size += chunk.length;
       checkLimit('bytes', size);

@@ -12,19 +12,26 @@ export function isClosedPipe(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code === 'EPIPE';
 }
 
-/** Writes to standard output, or to a file that appears whole or not at all. */
-export async function writeOutput(path: string | undefined, chunks: Chunks): Promise<void> {
-  if (path === undefined) return pipeline(chunks, process.stdout, { end: false });
-  // A device or a named pipe must be written to, not replaced.
-  if ((await statsOf(path))?.isFile() === false) return writeFile(path, chunks);
+async function replaceFile(path: string, chunks: Chunks): Promise<void> {
   const release = holdSignals();
   try {
     // The library's own write is one call, which a full disk can cut short without an error.
     const tmpfileCreated = (temporary: string) => writeFile(temporary, chunks, { signal: interrupted });
     await writeFileAtomic(await trueName(path), '', { tmpfileCreated });
-  } catch (cause) {
-    throw new Error(`cannot write ${path}: ${reason(cause as Error)}`, { cause });
   } finally {
     release();
+  }
+}
+
+/** Writes to standard output, or to a file that appears whole or not at all. */
+export async function writeOutput(path: string | undefined, chunks: Chunks): Promise<void> {
+  try {
+    if (path === undefined) await pipeline(chunks, process.stdout, { end: false });
+    // A device or a named pipe must be written to, not replaced.
+    else if ((await statsOf(path))?.isFile() === false) await writeFile(path, chunks);
+    else await replaceFile(path, chunks);
+  } catch (cause) {
+    if (isClosedPipe(cause)) throw cause;
+    throw new Error(`cannot write ${path ?? 'standard output'}: ${reason(cause as Error)}`, { cause });
   }
 }
