@@ -341,6 +341,17 @@ describe('the browser', () => {
     expectGone(pids());
     expect(list('scratch')).toEqual([]);
   });
+
+  it('goes on Ctrl-C even if it hangs as it starts', async () => {
+    mkdirSync(at('hung'));
+    script('hung-chrome', 'echo $$ > "$0.pid"; kill -INT $PPID; exec sleep 300');
+    const outcome = await run('kmeans gappy.csv -k 2 -q --backend webgpu --chrome ./hung-chrome', {
+      env: { TMPDIR: at('hung') },
+    });
+    expect(outcome).toEqual({ status: 'SIGINT', out: '', err: '' });
+    expectGone([Number(read('hung-chrome.pid'))]);
+    expect(list('hung')).toEqual([]);
+  }, 30_000);
 });
 
 it('stops quietly when its reader leaves', async () => {

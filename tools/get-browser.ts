@@ -17,24 +17,26 @@ const INSTALLS: Record<string, string[][]> = {
   pacman: [['-S', '--noconfirm', 'chromium']],
 };
 
-async function download(): Promise<string> {
+/** Puts the Chrome that Puppeteer was made for into its cache. */
+export async function downloadChrome(): Promise<string> {
   const build = {
     browser: Browser.CHROME,
     buildId: PUPPETEER_REVISIONS.chrome,
     cacheDir: browserCache(),
-    baseUrl: process.env.PUPPETEER_DOWNLOAD_BASE_URL,
+    baseUrl:
+      process.env.PUPPETEER_CHROME_DOWNLOAD_BASE_URL || process.env.PUPPETEER_DOWNLOAD_BASE_URL || undefined,
   };
   const reachable = await Promise.race([canDownload(build), delay(REACH_MS, false, { ref: false })]);
   if (!reachable) throw new Error('the download is out of reach');
-  const { executablePath } = await install(build);
   try {
+    const { executablePath } = await install(build);
     await (await launchChrome(executablePath)).close();
+    return executablePath;
   } catch (error) {
-    // It may lack system libraries. Left in the cache, it would be found next time.
+    // It may be half unpacked, or lack system libraries. Left in the cache, it would be found next time.
     await uninstall(build);
     throw error;
   }
-  return executablePath;
 }
 
 function installPackage(): void {
@@ -53,7 +55,7 @@ export async function getBrowser(): Promise<string> {
   if (present) return present;
   console.log(`The tests need a browser. Downloading Chrome into ${browserCache()}.`);
   try {
-    return await download();
+    return await downloadChrome();
   } catch (error) {
     console.log(`That failed (${(error as Error).message}). Installing the system's Chromium.`);
   }

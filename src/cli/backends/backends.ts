@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ForelError, invalid } from '../../errors.ts';
 import type { Adapter } from '../../types.ts';
+import { findChrome } from '../chrome/find.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { isInputError, say } from '../process/messages.ts';
 import type { Task } from '../process/task.ts';
@@ -52,8 +53,6 @@ export class Backends {
       if (settings.requireHardware) throw invalid('--require-hardware cannot go with --backend cpu');
       return new Backends(settings);
     }
-    // Browser code is loaded on demand, since that takes longer than a small job.
-    const { findChrome } = await import('../chrome/find.ts');
     return new Backends(settings, await findChrome(settings.chrome));
   }
 
@@ -92,6 +91,7 @@ export class Backends {
     const { chrome } = this;
     if (!chrome) throw new ForelError('unavailable', `WebGPU needs a browser: ${GET_CHROME}`);
     const { chromeArg: chromeArgs = [], requireHardware = false } = this.settings;
+    // Puppeteer is loaded on demand, since that takes longer than a small job.
     const { openGpu } = await import('./gpu.ts');
     return openGpu({ chrome, chromeArgs, requireHardware });
   }

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Browser } from 'puppeteer-core';
 import { ForelError } from '../../errors.ts';
 import type { Adapter } from '../../types.ts';
 import { ask } from '../chrome/exchange.ts';
-import { launchChrome } from '../chrome/launch.ts';
+import { closeChrome, launchChrome } from '../chrome/launch.ts';
 import { servePage } from '../chrome/server.ts';
 import { holdSignals, interrupted, until } from '../process/interruption.ts';
 import { hasProgressBar } from '../process/progress.ts';
@@ -28,8 +31,6 @@ export interface GpuSettings {
 }
 
 const OPENING_MS = 60_000;
-/** A browser that takes longer to quit is killed. */
-const CLOSING_MS = 3000;
 
 async function connect(
   browser: Browser,
@@ -76,22 +77,25 @@ export async function openGpu({ chrome, chromeArgs, requireHardware }: GpuSettin
   const release = holdSignals();
   const killer = new AbortController();
   const loss = new AbortController();
-  let browser: Browser | undefined;
+  let profile: string | undefined;
+  let starting: Promise<Browser> | undefined;
 
   async function close(): Promise<void> {
     server.close();
-    const timer = setTimeout(() => killer.abort(), CLOSING_MS);
     try {
-      await browser?.close();
+      if (starting) await closeChrome(starting, killer);
+      if (profile) await rm(profile, { recursive: true, force: true, maxRetries: 5 });
     } finally {
-      clearTimeout(timer);
       release();
     }
   }
 
   let stalled: NodeJS.Timeout | undefined;
   try {
-    browser = await launchChrome(chrome, {
+    // Puppeteer's own profile is removed in the background after a failed start, too late for a fatal signal.
+    profile = await mkdtemp(join(tmpdir(), 'forel-chrome-'));
+    starting = launchChrome(chrome, {
+      userDataDir: profile,
       args: chromeArgs,
       // A pipe opens no debugging port, and Chrome quits when it breaks, even if this process is killed.
       pipe: true,
@@ -100,6 +104,7 @@ export async function openGpu({ chrome, chromeArgs, requireHardware }: GpuSettin
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
+    const browser = await until(interrupted, starting);
     browser.once('disconnected', () => loss.abort(quitError()));
     stalled = setTimeout(() => loss.abort(quitError()), OPENING_MS);
     const connecting = connect(browser, server.url, requireHardware, loss);

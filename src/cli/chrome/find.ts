@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { Browser, detectBrowserPlatform, getInstalledBrowsers } from '@puppeteer/browsers';
 import which from 'which';
 import { invalid, show } from '../../errors.ts';
 
@@ -29,7 +28,9 @@ export function browserCache(): string {
 }
 
 /** Newest first. */
-async function downloaded(): Promise<string[]> {
+export async function downloadedChromes(): Promise<string[]> {
+  // Loaded on demand, since that takes longer than a small job.
+  const { Browser, detectBrowserPlatform, getInstalledBrowsers } = await import('@puppeteer/browsers');
   const installed = await getInstalledBrowsers({ cacheDir: browserCache() });
   return installed
     .filter(({ browser, platform }) => browser === Browser.CHROME && platform === detectBrowserPlatform())
@@ -37,17 +38,21 @@ async function downloaded(): Promise<string[]> {
     .map(({ executablePath }) => executablePath);
 }
 
-/** The path of a Chrome to run, if there is one. A browser that the user named must exist. */
-export async function findChrome(chosen?: string): Promise<string | undefined> {
-  const named = chosen ?? (process.env.CHROME_PATH || undefined);
-  if (named !== undefined) {
-    const path = await which(named, { nothrow: true });
-    if (path) return path;
-    throw invalid(`${chosen === undefined ? 'CHROME_PATH' : '--chrome'} names no program: ${show(named)}`);
-  }
-  for (const candidate of [...COMMANDS, ...usualPlaces(), ...(await downloaded())]) {
+async function firstProgram(candidates: string[]): Promise<string | undefined> {
+  for (const candidate of candidates) {
     const path = await which(candidate, { nothrow: true });
     if (path) return path;
   }
   return undefined;
+}
+
+/** The path of a Chrome to run, if there is one. A browser that the user named must exist. */
+export async function findChrome(chosen?: string): Promise<string | undefined> {
+  const named = chosen ?? (process.env.CHROME_PATH || undefined);
+  if (named === undefined) {
+    return (await firstProgram([...COMMANDS, ...usualPlaces()])) ?? firstProgram(await downloadedChromes());
+  }
+  const path = await firstProgram([named]);
+  if (path) return path;
+  throw invalid(`${chosen === undefined ? 'CHROME_PATH' : '--chrome'} names no program: ${show(named)}`);
 }

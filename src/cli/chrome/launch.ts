@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
 import { ForelError } from '../../errors.ts';
+import { witnessStart } from './witness.ts';
 
 const OFFLINE = [
-  '--disable-background-networking',
   '--disable-component-update',
   '--disable-quic',
   '--no-proxy-server',
@@ -22,19 +22,25 @@ const RENDER_NODES = Array.from({ length: 64 }, (_, i) => `/dev/dri/renderD${128
 const LINUX_GPU_DEVICES = [...RENDER_NODES, '/dev/nvidiactl', '/dev/dxg'];
 const ADAPTER_WAIT_MS = 8000;
 const STARTING_MS = 60_000;
+const CLOSING_MS = 3000;
 
 /** A call may run for hours, and watching the network would copy every transfer through the protocol. */
 export const CONNECTION = { protocolTimeout: 0, networkEnabled: false } as const;
 
-async function launch(executablePath: string, options: LaunchOptions, gpuFlags: string[]): Promise<Browser> {
+async function launch(
+  executablePath: string,
+  options: LaunchOptions,
+  gpuFlags: string[],
+  kill?: AbortSignal,
+): Promise<Browser> {
   // Chrome refuses to start its sandbox as root. Everyone else keeps it.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const args = ['--enable-unsafe-webgpu', ...OFFLINE, ...gpuFlags, ...sandbox, ...(options.args ?? [])];
   // Puppeteer's `timeout` does not cover the first exchange on a pipe, and `CONNECTION` lifts the limit that would.
   const { timeout = STARTING_MS } = options;
   const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), timeout);
-  const signal = AbortSignal.any([late.signal, options.signal ?? []].flat());
+  const timer = timeout > 0 ? setTimeout(() => late.abort(), timeout) : undefined;
+  const witness = witnessStart(executablePath);
   try {
     return await puppeteer.launch({
       ...CONNECTION,
@@ -42,12 +48,26 @@ async function launch(executablePath: string, options: LaunchOptions, gpuFlags: 
       executablePath,
       headless: true,
       args,
-      signal,
+      signal: AbortSignal.any([late.signal, options.signal ?? [], kill ?? []].flat()),
       timeout,
     });
   } catch (cause) {
-    const reason = late.signal.aborted ? `no answer in ${timeout / 1000} s` : (cause as Error).message.trim();
+    const [firstLine] = (cause as Error).message.split('\n');
+    const reason = await witness.explain(
+      late.signal.aborted ? `no answer in ${timeout / 1000} s` : firstLine,
+    );
     throw new ForelError('unavailable', `${executablePath} did not start: ${reason}`, { cause });
+  } finally {
+    clearTimeout(timer);
+    witness.stop();
+  }
+}
+
+/** Closes a browser, even one that is still starting. If that takes long, `killer` aborts its launch's `signal`. */
+export async function closeChrome(starting: Promise<Browser>, killer: AbortController): Promise<void> {
+  const timer = setTimeout(() => killer.abort(), CLOSING_MS);
+  try {
+    await (await starting.catch(() => undefined))?.close();
   } finally {
     clearTimeout(timer);
   }
@@ -65,10 +85,12 @@ async function hasAdapter(browser: Browser): Promise<boolean> {
 /** Starts headless Chrome with WebGPU on. `options.args` follow the usual flags, and so override them. */
 export async function launchChrome(executablePath: string, options: LaunchOptions = {}): Promise<Browser> {
   if (LINUX_GPU_DEVICES.some((device) => existsSync(device))) {
-    const browser = await launch(executablePath, options, VULKAN);
+    const killer = new AbortController();
+    const starting = launch(executablePath, options, VULKAN, killer.signal);
+    const browser = await starting;
     const probe = hasAdapter(browser).catch(() => false);
     if (await Promise.race([probe, delay(ADAPTER_WAIT_MS, false, { ref: false })])) return browser;
-    await browser.close();
+    await closeChrome(starting, killer);
   }
   return launch(executablePath, options, []);
 }

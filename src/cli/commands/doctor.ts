@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { equal } from '../../structures/arrays.ts';
 import { type BackendSettings, GET_CHROME } from '../backends/backends.ts';
 import { type Job, type Result, runOnCpu } from '../backends/job.ts';
+import { findChrome } from '../chrome/find.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { printable } from '../process/messages.ts';
 
@@ -37,7 +38,6 @@ async function checkWebGpu({
   chromeArg = [],
   requireHardware,
 }: DoctorSettings): Promise<boolean> {
-  const { findChrome } = await import('../chrome/find.ts');
   const { openGpu } = await import('../backends/gpu.ts');
   let cure = GET_BROWSER;
   try {
