@@ -177,6 +177,7 @@ describe('JSON', () => {
     const text = '[{"v":[1.5,2],"w":7,"pals":[1]},{"v":[3,4.25],"w":9,"pals":[1,2]}]';
     expect(values(text, { columns: ['V'] })).toEqual(POINTS);
     expect(features(text, { exclude: ['pals'] }).notes).toEqual(['Using "v[]", "w".']);
+    expect(features(text, { columns: ['v[0]'] }).notes).toContain('Took only 1 of the 2 values in "v".');
   });
 
   it('takes the list that the option names', () => {

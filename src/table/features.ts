@@ -77,6 +77,17 @@ function describeLeftOut({ leftOut }: Choice): string[] {
   });
 }
 
+/** A model's columns can be the first elements of longer vectors, which the list of names would hide. */
+function describePartVectors({ columns }: Table, used: Column[]): string[] {
+  const length = (among: Column[], name: string): number =>
+    among.filter(({ vector }) => vector === name).length;
+  return [...new Set(used.flatMap(({ vector }) => vector ?? []))]
+    .filter((name) => length(used, name) < length(columns, name))
+    .map(
+      (name) => `Took only ${length(used, name)} of the ${length(columns, name)} values in ${show(name)}.`,
+    );
+}
+
 /** A spreadsheet's closing row of sums, which would otherwise be a far outlier. */
 function findTotals({ format, columns, rowCount }: Table): number | undefined {
   if (format !== 'delimited') return undefined;
@@ -126,7 +137,7 @@ export function selectFeatures(table: Table, options: FeatureOptions = {}): Feat
       `no measured numeric column is left${leftOut && `: ${leftOut}`}; the file needs one (or give --columns)`,
     );
   }
-  const notes = [...table.notes, `Using ${listNames(used)}.`];
+  const notes = [...table.notes, `Using ${listNames(used)}.`, ...describePartVectors(table, used)];
   if (leftOut) notes.push(`Left out ${leftOut}.`);
   const onMap = used.every(({ geometry }) => geometry) && options.metric === undefined;
   if (onMap) notes.push('Took the degrees as a flat plane; --metric haversine measures along the globe.');
