@@ -25,7 +25,7 @@ const GET_DRIVER =
         'in a container, pass the GPU in: --device /dev/dri, or --gpus all with NVIDIA_DRIVER_CAPABILITIES=all',
       ]
     : ["update the GPU's driver and the browser; a virtual machine or a remote session may hide the GPU"];
-const BLOCKLIST = 'if Chrome distrusts the driver, try --chrome-arg=--ignore-gpu-blocklist';
+const MEND_GPU = [...GET_DRIVER, 'if Chrome distrusts the driver, try --chrome-arg=--ignore-gpu-blocklist'];
 
 function report(subject: string, ...lines: string[]): void {
   const text = lines.flatMap((line) => line.split('\n')).map(printable);
@@ -46,7 +46,7 @@ async function checkWebGpu({
     if (!chrome) throw new Error('it needs a browser');
     cure = MEND_BROWSER;
     const gpu = await openGpu({ chrome, chromeArgs: chromeArg, requireHardware: false }).catch((error) => {
-      if (error.message.startsWith('WebGPU')) cure = [...GET_DRIVER, BLOCKLIST];
+      if (error.message.startsWith('WebGPU')) cure = MEND_GPU;
       throw error;
     });
     try {
@@ -57,7 +57,7 @@ async function checkWebGpu({
         'Hardware',
         software ? 'no: the adapter is software, so --backend auto stays on the CPU' : 'yes',
       );
-      cure = [...GET_DRIVER, BLOCKLIST];
+      cure = MEND_GPU;
       await compareBackends((job) => until(interrupted, gpu.run(job)));
       report('WebGPU', "works: a trial job gave the CPU's labels");
       if (software) report('For a GPU', ...cure);
