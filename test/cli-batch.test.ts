@@ -155,6 +155,11 @@ describe('outputs', () => {
     expect(read('kept.csv')).toBe(A_OUT);
   });
 
+  it('add to the file behind /dev/stdout, and do not replace it', () => {
+    shell('{ echo before; forel kmeans a.csv -k 2 --out /dev/stdout; echo after; } > log.txt');
+    expect(read('log.txt')).toBe(`before\n${A_OUT}after\n`);
+  });
+
   it.runIf(existsSync('/dev/full'))('name the device that has no room', () => {
     expect(shell('forel kmeans a.csv -k 2 --out /dev/full').stderr).toContain(
       'cannot write /dev/full: no space',

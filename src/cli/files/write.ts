@@ -12,6 +12,12 @@ export function isClosedPipe(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code === 'EPIPE';
 }
 
+/** The shell may have put a file behind these names, which replacing would rob of all else that it holds. */
+function streamAt(path: string): NodeJS.WriteStream | undefined {
+  if (/^\/dev\/(stdout|fd\/1)$/.test(path)) return process.stdout;
+  return /^\/dev\/(stderr|fd\/2)$/.test(path) ? process.stderr : undefined;
+}
+
 async function replaceFile(path: string, chunks: Chunks): Promise<void> {
   const release = holdSignals();
   try {
@@ -25,11 +31,12 @@ async function replaceFile(path: string, chunks: Chunks): Promise<void> {
 
 /** Writes to standard output, or to a file that appears whole or not at all. */
 export async function writeOutput(path: string | undefined, chunks: Chunks): Promise<void> {
+  const target = path === undefined ? process.stdout : (streamAt(path) ?? path);
   try {
-    if (path === undefined) await pipeline(chunks, process.stdout, { end: false });
+    if (typeof target !== 'string') await pipeline(chunks, target, { end: false });
     // A device or a named pipe must be written to, not replaced.
-    else if ((await statsOf(path))?.isFile() === false) await writeFile(path, chunks);
-    else await replaceFile(path, chunks);
+    else if ((await statsOf(target))?.isFile() === false) await writeFile(target, chunks);
+    else await replaceFile(target, chunks);
   } catch (cause) {
     if (isClosedPipe(cause)) throw cause;
     throw new Error(`cannot write ${path ?? 'standard output'}: ${reason(cause as Error)}`, { cause });
