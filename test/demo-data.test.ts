@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { typicalLength } from '../demo/data/lengths.ts';
-import { withoutFlags } from '../demo/data/wording.ts';
+import { typicalLength } from '../demo/explore/worker/lengths.ts';
+import { withoutFlags } from '../demo/explore/worker/wording.ts';
 import { framing, viewsOf } from '../src/describe/framing.ts';
 import { markOf } from '../src/describe/marks.ts';
 import { chooseProjection } from '../src/describe/projection.ts';

@@ -3,8 +3,8 @@ import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { OFFERED } from '../demo/data/offered.ts';
-import { generate, SHAPES } from '../demo/data/shapes.ts';
+import { OFFERED } from '../demo/explore/job/offered.ts';
+import { generate, SHAPES } from '../demo/shapes.ts';
 import { loadModel, predict } from '../src/index.ts';
 import { CLI, useExplore } from './support/explore.ts';
 

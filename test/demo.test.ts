@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { SHAPES } from '../demo/data/shapes.ts';
-import { withoutFlags } from '../demo/data/wording.ts';
+import { withoutFlags } from '../demo/explore/worker/wording.ts';
+import { SHAPES } from '../demo/shapes.ts';
 import { CLI, useExplore } from './support/explore.ts';
 
 const MARKUP = '<img src=x onerror=console.error(1)>';

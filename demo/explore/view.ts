@@ -1,21 +1,22 @@
 /** The Explore view: every change of a control starts a run, and the last good result stays until the next. */
-import { OFFERED } from '../data/offered.ts';
-import { SHAPES, type Shape } from '../data/shapes.ts';
-import { ZOOM_STEP } from '../plot/gestures.ts';
-import { createPlot } from '../plot/plot.ts';
+
+import { SHAPES, type Shape } from '../shapes.ts';
 import { byId } from '../ui/dom.ts';
-import { createMethodForm } from '../ui/method-form.ts';
-import { createSourceForm } from '../ui/source-form.ts';
-import { showSummary } from '../ui/summary.ts';
-import { createRunner } from '../worker/client.ts';
-import type { Job, Source } from '../worker/protocol.ts';
-import { showDendrogram } from './dendrogram.ts';
-import { createExports, type Run } from './exports.ts';
-import { showProfiles } from './profiles.ts';
-import { createReadingForm } from './reading-form.ts';
-import { showSizes } from './sizes.ts';
-import { showCancelled, showEnd, showProblem, showProgress } from './status.ts';
-import { hideRow, showRow } from './tip.ts';
+import { createMethodForm } from './controls/method-form.ts';
+import { createReadingForm } from './controls/reading-form.ts';
+import { createSourceForm } from './controls/source-form.ts';
+import { OFFERED } from './job/offered.ts';
+import type { Job, Source } from './job/protocol.ts';
+import { ZOOM_STEP } from './plot/gestures.ts';
+import { createPlot } from './plot/plot.ts';
+import { showDendrogram } from './results/dendrogram.ts';
+import { createExports, type Run } from './results/exports.ts';
+import { showProfiles } from './results/profiles.ts';
+import { showSizes } from './results/sizes.ts';
+import { showCancelled, showEnd, showProblem, showProgress } from './results/status.ts';
+import { showSummary } from './results/summary.ts';
+import { hideRow, showRow } from './results/tip.ts';
+import { createRunner } from './runner.ts';
 
 let shown: Run | undefined;
 /** A file that gave no table. Saying how it is written tries it again. */

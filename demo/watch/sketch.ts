@@ -1,5 +1,5 @@
 /** The visitor's points: presets, and what the pen and the eraser do to them. */
-import { generate, SHAPES, type Shape } from '../data/shapes.ts';
+import { generate, SHAPES, type Shape } from '../shapes.ts';
 
 export type Spot = readonly [x: number, y: number];
 

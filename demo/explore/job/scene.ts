@@ -1,0 +1,34 @@
+import type { View } from '../../../src/describe/framing.ts';
+
+/** A position p along it stands for `offset + unit * p` in the file. A single column has no title upwards. */
+export interface Axis {
+  title: string;
+  offset: number;
+  unit: number;
+}
+
+/** Where the points lie, whatever their clusters. Positions are row-major x, y. */
+export interface Layout {
+  /** The same for equal positions, so that a recut keeps the zoom. */
+  key: string;
+  positions: Float64Array;
+  axes: [x: Axis, y: Axis];
+  whole: View;
+  /** Present if a few far points would shrink the rest to a speck. */
+  bulk?: View;
+}
+
+/** Edge `e` joins `from[e]` and `to[e]` of `nodes`, which are the points unless given. `cuts` lists the removed edges. */
+export interface Tree {
+  from: Int32Array;
+  to: Int32Array;
+  cuts: number[];
+  nodes?: Float64Array;
+}
+
+/** Everything on the canvas. */
+export interface Scene extends Layout {
+  labels: Int32Array;
+  tree?: Tree;
+  centers?: Float64Array;
+}

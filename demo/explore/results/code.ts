@@ -1,0 +1,86 @@
+/** Code that repeats a run. Whatever the page chose, such as a radius or k, is written out. */
+
+import { derivedName, fileNameOf } from '../job/names.ts';
+import type { Job, Outcome } from '../job/protocol.ts';
+
+type Run = Pick<Outcome, 'suggested' | 'scaled'>;
+type Options = Record<string, unknown>;
+
+function settledOptions(job: Job, { suggested }: Run): { options: Options; cut?: Options } {
+  const { k, ...lengths } = suggested;
+  const choose = (given: Options): Options => (given.k === 'auto' ? { ...given, k } : given);
+  const { threshold, ...options } = choose({ ...job.options, ...lengths });
+  if (threshold !== undefined) options.thresholds = [threshold];
+  if (job.metric) options.metric = job.metric;
+  return { options, cut: job.cut && choose(job.cut) };
+}
+
+function kebab(name: string): string {
+  return name.replace(/[A-Z]/g, '-$&').toLowerCase();
+}
+
+/** One word of a POSIX shell. Control characters are spelt out, since a terminal would act on them when pasted. */
+function quote(text: string): string {
+  if (/^[\w./+-]+$/.test(text)) return text;
+  const spelt = (run: string): string =>
+    Array.from(new TextEncoder().encode(run), (byte) => `\\x${byte.toString(16).padStart(2, '0')}`).join('');
+  return `'${text.replaceAll("'", "'\\''").replace(/\p{Cc}+/gu, (run) => `'$'${spelt(run)}''`)}'`;
+}
+
+function flag([name, value]: [string, unknown]): string[] {
+  if (value === undefined) return [];
+  if (typeof value === 'boolean') return [`--${value ? '' : 'no-'}${kebab(name)}`];
+  const text = String(value);
+  return [
+    name === 'k' ? `-k ${quote(text)}` : `--${kebab(name)}${text.startsWith('-') ? '=' : ' '}${quote(text)}`,
+  ];
+}
+
+/** A name that starts with a dash would pass for an option. */
+function path(name: string): string {
+  return name.replace(/^-/, './-');
+}
+
+export function commandFor(job: Job, run: Run): string {
+  const { options, cut } = settledOptions(job, run);
+  const { columns = [], weights, format } = job.reading;
+  const out = options.thresholds
+    ? derivedName(job.source, 'classes', '.json')
+    : derivedName(job.source, 'clustered');
+  const entries = [
+    ...Object.entries({ ...options, ...cut }),
+    ...columns.map((name): [string, string] => ['columns', name]),
+    ...Object.entries({ weights, ...format, scale: run.scaled ? 'standard' : 'none', out: path(out) }),
+  ];
+  return ['forel', kebab(job.method), quote(path(fileNameOf(job.source))), ...entries.flatMap(flag)].join(
+    ' ',
+  );
+}
+
+/** The file that the script reads. */
+export const POINTS_FILE = 'points.json';
+
+function literal(options: Options, ...names: string[]): string {
+  const fields = Object.entries(options).map(
+    // JSON has no Infinity.
+    ([name, value]) => `${name}: ${typeof value === 'number' ? value : JSON.stringify(value)}`,
+  );
+  return `{ ${[...fields, ...names].join(', ')} }`.replace('{  }', '{}');
+}
+
+export function scriptFor(job: Job, run: Run): string {
+  const { options, cut } = settledOptions(job, run);
+  const weights = job.reading.weights === undefined ? [] : ['weights'];
+  const call = `await ${job.method}({ data, dimensions }, ${literal(options, ...weights)})`;
+  const given = options.thresholds ? 'levels' : 'labels';
+  return [
+    "import { readFileSync } from 'node:fs';",
+    `import { ${cut ? 'cutDendrogram, ' : ''}${job.method} } from 'forel';`,
+    '',
+    `const ${literal({}, 'data', 'dimensions', ...weights)} = JSON.parse(readFileSync('${POINTS_FILE}', 'utf8'));`,
+    ...(cut
+      ? [`const dendrogram = ${call};`, `const { labels } = cutDendrogram(dendrogram, ${literal(cut)});`]
+      : [`const { ${given} } = ${call};`]),
+    `console.log(${given === 'labels' ? 'labels' : 'levels[0]'}.join('\\n'));`,
+  ].join('\n');
+}

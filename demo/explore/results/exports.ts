@@ -1,0 +1,82 @@
+/** What the user takes away: files, a picture and code. */
+
+import { byId, element } from '../../ui/dom.ts';
+import { download } from '../../ui/download.ts';
+import { count } from '../../ui/format.ts';
+import { derivedName, fileNameOf } from '../job/names.ts';
+import { OFFERED } from '../job/offered.ts';
+import type { Job, Outcome } from '../job/protocol.ts';
+import type { Plot } from '../plot/plot.ts';
+import { clerk } from './clerk.ts';
+import { commandFor, POINTS_FILE, scriptFor } from './code.ts';
+import { listedSizes } from './sizes.ts';
+import { clusterName } from './swatch.ts';
+
+export interface Run {
+  job: Job;
+  outcome: Outcome;
+}
+
+/** Returns a function that makes the buttons serve a run. */
+export function createExports(plot: Plot, onProblem: (message: string) => void): (run: Run) => void {
+  const language = byId('language', HTMLSelectElement);
+  const code = byId('code', HTMLElement);
+  const input = byId('save-input', HTMLButtonElement);
+  const copied = byId('copied', HTMLElement);
+  let shown: Run | undefined;
+
+  function onClick(id: string, action: (run: Run) => Promise<void>): void {
+    byId(id, HTMLButtonElement).addEventListener('click', () => {
+      if (shown) action(shown).catch((error: Error) => onProblem(error.message));
+    });
+  }
+
+  function showCode(): void {
+    if (!shown) return;
+    const { job, outcome } = shown;
+    const script = language.value === 'script';
+    const parts = (script ? scriptFor : commandFor)(job, outcome).split(/(\s+)/);
+    // A word in a box of its own does not break at its hyphens.
+    code.replaceChildren(...parts.map((part, at) => (at % 2 ? part : element('span', {}, part))));
+    copied.textContent = '';
+    input.hidden = !script && 'file' in job.source;
+    input.textContent = `Download ${script ? POINTS_FILE : fileNameOf(job.source)}`;
+  }
+
+  onClick('save-rows', ({ job, outcome }) =>
+    download(derivedName(job.source, 'clustered'), clerk().labelled(job, outcome.result.labels)),
+  );
+  onClick('save-model', ({ job, outcome }) =>
+    download(derivedName(job.source, 'model', '.json'), clerk().model(job, outcome.result)),
+  );
+  onClick('save-picture', ({ job, outcome }) => {
+    const method = OFFERED.find(({ name }) => name === job.method)?.title;
+    const title = `${outcome.title} · ${method} · ${count(outcome.result.sizes.length, 'cluster')}`;
+    const entries = listedSizes(outcome).map(({ label, size }) => ({
+      label,
+      text: `${clusterName(label)}: ${count(size)}`,
+    }));
+    return download(derivedName(job.source, 'clusters', '.png'), plot.picture({ title, entries }));
+  });
+  onClick('save-input', ({ job }) =>
+    language.value === 'script'
+      ? download(POINTS_FILE, clerk().points(job))
+      : download(fileNameOf(job.source), clerk().input(job)),
+  );
+  onClick('copy-code', async () => {
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      copied.textContent = 'Copied.';
+    } catch {
+      // A page served without TLS, or in a frame, may have no clipboard.
+      getSelection()?.selectAllChildren(code);
+      copied.textContent = 'The code is selected; copy it from the keyboard or the menu.';
+    }
+  });
+  language.addEventListener('change', showCode);
+
+  return (run) => {
+    shown = run;
+    showCode();
+  };
+}

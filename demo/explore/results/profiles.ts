@@ -1,0 +1,64 @@
+/** The table of each cluster's means. */
+import type { Trait } from '../../../src/describe/profiles.ts';
+import { byId, element } from '../../ui/dom.ts';
+import type { Outcome } from '../job/protocol.ts';
+import { clusterName, swatch } from './swatch.ts';
+
+/** A bar is full at this many standard deviations from the mean of all rows. */
+const FULL_SHIFT = 2;
+
+/** Writes a column's values to the third digit of its spread. */
+function formatFor({ mean, deviation }: Omit<Trait, 'shift'>): (value: number) => string {
+  const decimals = 2 - Math.floor(Math.log10(deviation || Math.abs(mean) || 1));
+  const digits = Math.max(0, decimals);
+  const { format } = new Intl.NumberFormat(
+    'en',
+    Math.abs(decimals) > 8
+      ? { notation: 'scientific' }
+      : { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: 'negative' },
+  );
+  return (value) => format(value).replace(/^-/, '−');
+}
+
+function shiftBar(shift: number): HTMLElement {
+  const reach = 50 * Math.min(1, Math.abs(shift) / FULL_SHIFT);
+  const bar = element('span', { className: 'shift' });
+  bar.style.setProperty('--from', `${shift < 0 ? 50 - reach : 50}%`);
+  bar.style.setProperty('--reach', `${reach}%`);
+  return bar;
+}
+
+export function showProfiles({ profile: { columns, overall, clusters }, dimensions }: Outcome): void {
+  const formats = overall.map(formatFor);
+  const cell = (
+    { mean, deviation, shift }: Omit<Trait, 'shift'> & Partial<Trait>,
+    column: number,
+  ): HTMLElement =>
+    element(
+      'td',
+      {},
+      formats[column](mean),
+      element('small', {}, ` ± ${formats[column](deviation)}`),
+      shift === undefined ? '' : shiftBar(shift),
+    );
+  const head = ['Cluster', ...columns].map((name) => element('th', { scope: 'col' }, name));
+  const rows = clusters.map(({ label, traits }) =>
+    element(
+      'tr',
+      {},
+      element('th', { scope: 'row' }, swatch(label), clusterName(label)),
+      ...traits.map(cell),
+    ),
+  );
+  byId('profiles', HTMLTableElement).replaceChildren(
+    element('thead', {}, element('tr', {}, ...head)),
+    element('tbody', {}, ...rows),
+    element(
+      'tfoot',
+      {},
+      element('tr', {}, element('th', { scope: 'row' }, 'All rows'), ...overall.map(cell)),
+    ),
+  );
+  byId('profiles-more', HTMLElement).textContent =
+    dimensions > columns.length ? `These ${columns.length} of the ${dimensions} columns differ most.` : '';
+}

@@ -1,0 +1,45 @@
+import { markOf } from '../../../src/describe/marks.ts';
+import { byId, element } from '../../ui/dom.ts';
+import { count } from '../../ui/format.ts';
+import type { Outcome } from '../job/protocol.ts';
+import { clusterName, swatch } from './swatch.ts';
+
+/** The largest clusters, then any noise. */
+export function listedSizes({
+  result: { sizes, labels },
+  profile,
+}: Outcome): { label: number; size: number }[] {
+  const noise = sizes.reduce((rest, size) => rest - size, labels.length);
+  const listed = profile.clusters.map(({ label }) => ({ label, size: sizes[label] }));
+  return noise > 0 ? [...listed, { label: -1, size: noise }] : listed;
+}
+
+/** Each size is a button that picks its cluster out, or lets it go again. */
+export function showSizes(outcome: Outcome, onFocus: (label: number | undefined) => void): void {
+  const listed = listedSizes(outcome);
+  const largest = Math.max(...listed.map(({ size }) => size));
+  const buttons = listed.map(({ label, size }) => {
+    const bar = element('span', { className: 'bar' });
+    bar.style.width = `${(100 * size) / largest}%`;
+    bar.style.background = `var(${markOf(label).colour})`;
+    const button = element(
+      'button',
+      { type: 'button', ariaPressed: 'false', title: 'Pick out on the plot' },
+      swatch(label),
+      element('span', {}, clusterName(label)),
+      bar,
+      element('span', { className: 'size' }, count(size)),
+    );
+    button.addEventListener('click', () => {
+      const pressed = button.ariaPressed !== 'true';
+      for (const other of buttons) other.ariaPressed = String(pressed && other === button);
+      onFocus(pressed ? label : undefined);
+    });
+    return button;
+  });
+  const unlisted = outcome.result.sizes.length - outcome.profile.clusters.length;
+  byId('sizes', HTMLElement).replaceChildren(
+    ...buttons.map((button) => element('li', {}, button)),
+    unlisted > 0 ? element('li', { className: 'hint' }, `and ${count(unlisted, 'smaller cluster')}`) : '',
+  );
+}
