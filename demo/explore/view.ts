@@ -1,7 +1,7 @@
 /** The Explore view: every change of a control starts a run, and the last good result stays until the next. */
 
 import { SHAPES, type Shape } from '../shapes.ts';
-import { byId } from '../ui/dom.ts';
+import { byId, onClick } from '../ui/dom.ts';
 import { createMethodForm } from './controls/method-form.ts';
 import { createReadingForm } from './controls/reading-form.ts';
 import { createSourceForm } from './controls/source-form.ts';
@@ -91,10 +91,6 @@ function runNewSource(): void {
   // A file may be dropped on any view.
   if (!shape) location.hash = 'explore';
   run();
-}
-
-function onClick(id: string, action: () => void): void {
-  byId(id, HTMLButtonElement).addEventListener('click', action);
 }
 
 backend.addEventListener('change', run);

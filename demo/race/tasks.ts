@@ -6,7 +6,7 @@ export type Lane = (typeof LANES)[number];
 export const CLUSTERS = 16;
 export const ITERATIONS = 20;
 
-export interface Task {
+interface Task {
   title: string;
   about: string;
   peer: string;

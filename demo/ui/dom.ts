@@ -14,3 +14,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   made.append(...children);
   return made;
 }
+
+export function onClick(id: string, action: () => void): void {
+  byId(id, HTMLButtonElement).addEventListener('click', action);
+}
+
+/** The options of a list whose values are a table's keys. */
+export function titledOptions(table: Readonly<Record<string, { title: string }>>): HTMLOptionElement[] {
+  return Object.entries(table).map(([name, { title }]) => new Option(title, name));
+}

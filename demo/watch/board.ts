@@ -12,7 +12,7 @@ export interface Board {
 
 /** Each lies about the origin, with a radius near 1. */
 const OUTLINES: Record<Mark['outline'], string> = {
-  circle: 'M-1 0a1 1 0 0 0 2 0a1 1 0 0 0-2 0',
+  circle: circle(1),
   square: 'M-.9-.9h1.8v1.8h-1.8z',
   triangle: 'M0-1.4L1.2.7H-1.2z',
   diamond: 'M0-1.3L1.3 0L0 1.3L-1.3 0z',

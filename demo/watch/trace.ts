@@ -3,16 +3,16 @@ import type { Reading } from './film.ts';
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-/** Charts the readings of this name: bold up to `now`, and faint after. */
-export function plotTrace(all: Reading[], name: string, now: Reading | undefined, width: number): Element {
+/** Charts the readings of this name to fill `box`: bold up to `now`, and faint after. */
+export function plotTrace(all: Reading[], name: string, now: Reading | undefined, box: HTMLElement): Element {
   const readings = all.filter((reading) => reading.name === name);
   const past = readings.filter(({ at }) => now && at <= now.at);
   const place = { x: 'at', y: 'value' };
   const line = { ...place, z: ({ stretch }: Reading) => stretch ?? 0 };
   const span = readings[readings.length - 1].at - readings[0].at;
   return Plot.plot({
-    width,
-    height: 170,
+    width: box.clientWidth,
+    height: box.clientHeight,
     marginTop: 10,
     marginBottom: 34,
     marginLeft: 42,

@@ -1,5 +1,5 @@
 /** The Watch view: the visitor's points go to the worker, and the run that comes back is played. */
-import { byId } from '../ui/dom.ts';
+import { byId, onClick, titledOptions } from '../ui/dom.ts';
 import { count, figure } from '../ui/format.ts';
 import { ALGORITHMS } from './algorithms.ts';
 import { createBoard } from './board.ts';
@@ -21,9 +21,7 @@ function showReading(film: Film | undefined, index: number): void {
   part('name').textContent = shown?.name ?? '';
   part('value').textContent = now ? figure(now.value < 1000 ? now.value : Math.round(now.value)) : '–';
   const trace = part('trace');
-  trace.replaceChildren(
-    shown && trace.clientWidth > 0 ? plotTrace(all, shown.name, now, trace.clientWidth) : '',
-  );
+  trace.replaceChildren(shown && trace.clientWidth > 0 ? plotTrace(all, shown.name, now, trace) : '');
 }
 
 export function mount(root: HTMLElement): { hide(): void } {
@@ -34,11 +32,8 @@ export function mount(root: HTMLElement): { hide(): void } {
   );
   const [radius, k] = ['radius', 'k'].map((name) => byId(`watch-${name}`, HTMLInputElement));
   const [caption, error] = [part('caption'), part('error')];
-  algorithms.append(...Object.entries(ALGORITHMS).map(([name, { title }]) => new Option(title, name)));
-  preset.append(
-    ...Object.entries(PRESETS).map(([name, { title }]) => new Option(title, name)),
-    Object.assign(new Option('Your own', 'own'), { disabled: true }),
-  );
+  algorithms.append(...titledOptions(ALGORITHMS));
+  preset.append(...titledOptions(PRESETS), Object.assign(new Option('Your own', 'own'), { disabled: true }));
 
   let spots: Spot[] = [];
   let film: Film | undefined;
@@ -131,12 +126,12 @@ export function mount(root: HTMLElement): { hide(): void } {
     lift: finishEdit,
     aim: board.aim,
   });
-  part('clear').addEventListener('click', () => {
+  onClick('watch-clear', () => {
     tool.value = 'pen';
     edit([]);
     finishEdit();
   });
-  part('restart').addEventListener('click', () => {
+  onClick('watch-restart', () => {
     seed++;
     record();
   });

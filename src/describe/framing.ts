@@ -37,13 +37,17 @@ export function viewsOf(positions: Float64Array): { whole: View; bulk?: View } {
   return reach(bulk) > 0 && reach(whole) > LEAST_GAIN * reach(bulk) ? { whole, bulk } : { whole };
 }
 
-/** Returns a map to pixels that centres the view, on one scale for both axes so that lengths are true. */
-export function framing([x, y]: View, width: number, height: number): (points: Float64Array) => Float64Array {
-  const unitsPerPixel = Math.max(x.half / (width / 2 - MARGIN), y.half / (height / 2 - MARGIN)) || 1;
+/** The finest scale at which the view fits. Both axes share it, so that lengths are true. */
+export function unitsPerPixel([x, y]: View, width: number, height: number): number {
+  return Math.max(x.half / (width / 2 - MARGIN), y.half / (height / 2 - MARGIN)) || 1;
+}
+
+/** Returns a map to pixels that centres the view. */
+export function framing(view: View, width: number, height: number): (points: Float64Array) => Float64Array {
+  const [x, y] = view;
+  const scale = unitsPerPixel(view, width, height);
   return (points) =>
     points.map((value, at) =>
-      at % 2 === 0
-        ? width / 2 + (value - x.middle) / unitsPerPixel
-        : height / 2 - (value - y.middle) / unitsPerPixel,
+      at % 2 === 0 ? width / 2 + (value - x.middle) / scale : height / 2 - (value - y.middle) / scale,
     );
 }

@@ -15,7 +15,7 @@ export interface Profiles {
   clusters: Trait[][];
 }
 
-/** `members` lists each cluster's rows, as `membersOf` gives them. `scaling` is what the points went through. */
+/** `members` lists each cluster's rows. `scaling` is what the points went through. */
 export function profileClusters(
   { data, dimensions }: { data: Float64Array; dimensions: number },
   members: readonly Int32Array[],

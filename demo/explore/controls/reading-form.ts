@@ -1,5 +1,5 @@
 /** The controls that turn a table into points. */
-import { byId, element } from '../../ui/dom.ts';
+import { byId, element, onClick } from '../../ui/dom.ts';
 import type { Columns, Reading } from '../job/protocol.ts';
 import { createFormatForm } from './format-form.ts';
 
@@ -34,8 +34,8 @@ export function createReadingForm(onChange: (ofFormat: boolean) => void): Readin
   list.addEventListener('change', () =>
     choose(boxes().flatMap(({ checked }, at) => (checked ? offered[at] : []))),
   );
-  byId('no-columns', HTMLButtonElement).addEventListener('click', () => choose([]));
-  byId('usual-columns', HTMLButtonElement).addEventListener('click', () => choose(undefined));
+  onClick('no-columns', () => choose([]));
+  onClick('usual-columns', () => choose(undefined));
   scale.addEventListener('change', () => onChange(false));
   weights.addEventListener('change', () => {
     mass = offered[weights.selectedIndex - 1];

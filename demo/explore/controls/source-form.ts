@@ -1,5 +1,5 @@
 import { SHAPES } from '../../shapes.ts';
-import { byId } from '../../ui/dom.ts';
+import { byId, titledOptions } from '../../ui/dom.ts';
 import { count } from '../../ui/format.ts';
 import type { Source } from '../job/protocol.ts';
 import { onFile } from './file-input.ts';
@@ -17,7 +17,7 @@ export function createSourceForm(onChange: () => void, onProblem: (message: stri
   const shapes = byId('shape', HTMLSelectElement);
   const rows = byId('rows', HTMLSelectElement);
   const ownFile = Object.assign(new Option('Your file', ''), { hidden: true, disabled: true });
-  shapes.append(...Object.entries(SHAPES).map(([name, { title }]) => new Option(title, name)), ownFile);
+  shapes.append(...titledOptions(SHAPES), ownFile);
   rows.append(...ROW_COUNTS.map((value) => new Option(count(value), String(value))));
 
   let lastId = 0;

@@ -3,6 +3,7 @@ import type { MetricName, Span } from '../../../src/catalog/types.ts';
 import type { Trait } from '../../../src/describe/profiles.ts';
 import type { SCALES } from '../../../src/table/features.ts';
 import type { ReadOptions } from '../../../src/table/read.ts';
+import type { Spread } from '../../../src/table/scale.ts';
 import type { Scene } from './scene.ts';
 
 /** Messages are copies, so `id` tells the worker when it already has the data. */
@@ -58,7 +59,7 @@ export interface Columns {
 /** The largest clusters, by the columns that tell them apart best. */
 export interface Profile {
   columns: string[];
-  overall: { mean: number; deviation: number }[];
+  overall: Spread[];
   clusters: { label: number; traits: Trait[] }[];
 }
 

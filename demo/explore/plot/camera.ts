@@ -1,5 +1,5 @@
 import type { ZoomTransform } from 'd3-zoom';
-import { framing, type View } from '../../../src/describe/framing.ts';
+import { unitsPerPixel, type View } from '../../../src/describe/framing.ts';
 
 /** What part of the plane a canvas of this size shows. All pixels are CSS pixels. */
 export interface Camera {
@@ -13,23 +13,21 @@ export interface Camera {
 
 export function cameraOf(view: View, width: number, height: number, zoom: ZoomTransform): Camera {
   const [x, y] = view;
-  const reach = Math.max(x.half, y.half) || Math.max(1, Math.abs(x.middle));
-  const [end] = framing(view, width, height)(Float64Array.of(x.middle + reach, y.middle));
-  const unitsPerPixel = reach / ((end - width / 2) * zoom.k) || 1;
+  const scale = unitsPerPixel(view, width, height) / zoom.k || 1;
   const [left, top] = zoom.apply([width / 2, height / 2]);
   return {
     width,
     height,
     place(positions, into = new Float64Array(positions.length)) {
       for (let at = 0; at < positions.length; at += 2) {
-        into[at] = left + (positions[at] - x.middle) / unitsPerPixel;
-        into[at + 1] = top - (positions[at + 1] - y.middle) / unitsPerPixel;
+        into[at] = left + (positions[at] - x.middle) / scale;
+        into[at + 1] = top - (positions[at + 1] - y.middle) / scale;
       }
       return into;
     },
     bounds: [
-      [x.middle - left * unitsPerPixel, x.middle + (width - left) * unitsPerPixel],
-      [y.middle - (height - top) * unitsPerPixel, y.middle + top * unitsPerPixel],
+      [x.middle - left * scale, x.middle + (width - left) * scale],
+      [y.middle - (height - top) * scale, y.middle + top * scale],
     ],
   };
 }

@@ -1,6 +1,8 @@
-import { fillMark, type Mark, markOf } from '../../../src/describe/marks.ts';
+import { type Mark, markOf } from '../../../src/describe/marks.ts';
+import { where } from '../../../src/structures/arrays.ts';
 import type { Scene, Tree } from '../job/scene.ts';
 import { paintAxes } from './axes.ts';
+import { fillMark } from './mark.ts';
 import type { Stamp } from './raster.ts';
 import type { Surface } from './surface.ts';
 
@@ -18,13 +20,11 @@ const FADED: Mark = { colour: '--line', outline: 'circle' };
 
 /** The rows of `pixels` that lie on the canvas. */
 function inView({ camera: { width, height } }: Surface, pixels: Float64Array): Int32Array {
-  const rows = new Int32Array(pixels.length / 2);
-  let count = 0;
-  for (let at = 0; at < pixels.length; at += 2) {
-    if (pixels[at] > -5 && pixels[at] < width + 5 && pixels[at + 1] > -5 && pixels[at + 1] < height + 5)
-      rows[count++] = at >> 1;
-  }
-  return rows.subarray(0, count);
+  return where(pixels.length / 2, (row) => {
+    const x = pixels[2 * row];
+    const y = pixels[2 * row + 1];
+    return x > -5 && x < width + 5 && y > -5 && y < height + 5;
+  });
 }
 
 function nodesOf({ camera, pixels }: Surface, { nodes }: Tree): Float64Array {

@@ -1,6 +1,7 @@
-import { fillMark, markOf } from '../../../src/describe/marks.ts';
+import { markOf } from '../../../src/describe/marks.ts';
 import type { Scene } from '../job/scene.ts';
 import type { Camera } from './camera.ts';
+import { fillMark } from './mark.ts';
 import { paint } from './paint.ts';
 import { Raster } from './raster.ts';
 import { penFor, readColours } from './surface.ts';

@@ -1,5 +1,7 @@
 /** Writes marks straight into pixels. A canvas call for each of 100,000 points is too slow, above all without a GPU. */
-import { fillMark, type Mark } from '../../../src/describe/marks.ts';
+
+import type { Mark } from '../../../src/describe/marks.ts';
+import { fillMark } from './mark.ts';
 
 /** A mark's pixels, as steps through the image from its middle. */
 export interface Stamp {
@@ -21,7 +23,7 @@ export class Raster {
   readonly #ratio: number;
   readonly #sketch = new OffscreenCanvas(SIDE, SIDE).getContext('2d', {
     willReadFrequently: true,
-  }) as unknown as CanvasRenderingContext2D;
+  }) as OffscreenCanvasRenderingContext2D;
 
   /** `ratio` is the canvas's pixels to each CSS pixel, in which all places are given. */
   constructor(pen: CanvasRenderingContext2D, ratio: number) {

@@ -1,6 +1,6 @@
 /** What the user takes away: files, a picture and code. */
 
-import { byId, element } from '../../ui/dom.ts';
+import { byId, element, onClick } from '../../ui/dom.ts';
 import { download } from '../../ui/download.ts';
 import { count } from '../../ui/format.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
@@ -25,8 +25,8 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
   const copied = byId('copied', HTMLElement);
   let shown: Run | undefined;
 
-  function onClick(id: string, action: (run: Run) => Promise<void>): void {
-    byId(id, HTMLButtonElement).addEventListener('click', () => {
+  function onPress(id: string, action: (run: Run) => Promise<void>): void {
+    onClick(id, () => {
       if (shown) action(shown).catch((error: Error) => onProblem(error.message));
     });
   }
@@ -43,13 +43,13 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
     input.textContent = `Download ${script ? POINTS_FILE : fileNameOf(job.source)}`;
   }
 
-  onClick('save-rows', ({ job, outcome }) =>
+  onPress('save-rows', ({ job, outcome }) =>
     download(derivedName(job.source, 'clustered'), clerk().labelled(job, outcome.result.labels)),
   );
-  onClick('save-model', ({ job, outcome }) =>
+  onPress('save-model', ({ job, outcome }) =>
     download(derivedName(job.source, 'model', '.json'), clerk().model(job, outcome.result)),
   );
-  onClick('save-picture', ({ job, outcome }) => {
+  onPress('save-picture', ({ job, outcome }) => {
     const method = OFFERED.find(({ name }) => name === job.method)?.title;
     const title = `${outcome.title} · ${method} · ${count(outcome.result.sizes.length, 'cluster')}`;
     const entries = listedSizes(outcome).map(({ label, size }) => ({
@@ -58,12 +58,12 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
     }));
     return download(derivedName(job.source, 'clusters', '.png'), plot.picture({ title, entries }));
   });
-  onClick('save-input', ({ job }) =>
+  onPress('save-input', ({ job }) =>
     language.value === 'script'
       ? download(POINTS_FILE, clerk().points(job))
       : download(fileNameOf(job.source), clerk().input(job)),
   );
-  onClick('copy-code', async () => {
+  onPress('copy-code', async () => {
     try {
       await navigator.clipboard.writeText(code.textContent);
       copied.textContent = 'Copied.';

@@ -1,5 +1,6 @@
 /** The table of each cluster's means. */
 import type { Trait } from '../../../src/describe/profiles.ts';
+import type { Spread } from '../../../src/table/scale.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Outcome } from '../job/protocol.ts';
 import { clusterName, swatch } from './swatch.ts';
@@ -8,7 +9,7 @@ import { clusterName, swatch } from './swatch.ts';
 const FULL_SHIFT = 2;
 
 /** Writes a column's values to the third digit of its spread. */
-function formatFor({ mean, deviation }: Omit<Trait, 'shift'>): (value: number) => string {
+function formatFor({ mean, deviation }: Spread): (value: number) => string {
   const decimals = 2 - Math.floor(Math.log10(deviation || Math.abs(mean) || 1));
   const digits = Math.max(0, decimals);
   const { format } = new Intl.NumberFormat(
@@ -30,10 +31,7 @@ function shiftBar(shift: number): HTMLElement {
 
 export function showProfiles({ profile: { columns, overall, clusters }, dimensions }: Outcome): void {
   const formats = overall.map(formatFor);
-  const cell = (
-    { mean, deviation, shift }: Omit<Trait, 'shift'> & Partial<Trait>,
-    column: number,
-  ): HTMLElement =>
+  const cell = ({ mean, deviation, shift }: Spread & Partial<Trait>, column: number): HTMLElement =>
     element(
       'td',
       {},
