@@ -278,6 +278,15 @@ describe('with WebGPU', () => {
     await expect.poll(async () => (await picture()) === before, PATIENCE).toBe(true);
   });
 
+  test('puts the number of points beside a shape, and leaves it out for a file', async () => {
+    const box = async (selector: string) => (await site.page.$(selector))?.boundingBox();
+    const [shape, rows] = [await box('#shape'), await box('#rows')];
+    expect(rows?.y).toBe(shape?.y);
+    await openFile('line.csv', LINE);
+    expect(await box('#rows')).toBeNull();
+    expect((await box('#shape'))?.width).toBeGreaterThan(2 * Number(shape?.width));
+  });
+
   test('fits a phone, and repaints for the dark', async () => {
     await site.page.setViewport({ width: 340, height: 700 });
     expect(await site.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);

@@ -11,9 +11,12 @@ export interface Camera {
   bounds: [x: [number, number], y: [number, number]];
 }
 
+/** The axes' titles lie inside the canvas, and would cover the outermost points. */
+const TITLE_ROOM = 24;
+
 export function cameraOf(view: View, width: number, height: number, zoom: ZoomTransform): Camera {
   const [x, y] = view;
-  const scale = unitsPerPixel(view, width, height) / zoom.k || 1;
+  const scale = unitsPerPixel(view, width - TITLE_ROOM, height - TITLE_ROOM) / zoom.k || 1;
   const [left, top] = zoom.apply([width / 2, height / 2]);
   return {
     width,
