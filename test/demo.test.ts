@@ -161,6 +161,8 @@ describe('with WebGPU', () => {
     expect(await text('#error')).toBe('');
     expect(await text('#source')).toContain('Spirals');
     expect(await fact('Time')).toContain('reused');
+    await choose('#rows', '150');
+    expect(await sizes()).toHaveLength(2);
   });
 
   test('takes a dropped file, and shows markup in it as text', async () => {
@@ -211,6 +213,25 @@ describe('with WebGPU', () => {
     expect(await text('#error')).toContain('either column names or data');
     await choose('#format-header', 'Names');
     expect([await text('#error'), await text('#columns')]).toEqual(['', '20192020']);
+  });
+
+  test('keeps the format of a refused file until it is read, and drops it with the file', async () => {
+    const notes = 'a,b,c\n1,2\n';
+    await enter('#option-k', '2');
+    await openFile('years.csv', `${notes}2019,2020\n1,2\n3,4\n8,9\n`);
+    await site.page.click('#reading summary');
+    await enter('#format-skip', '-2');
+    expect(await text('#error')).toContain('the lines to skip must be a whole number of at least 0, not -2');
+    await enter('#format-skip', '2');
+    expect(await text('#error')).toContain('either column names or data');
+    await choose('#format-header', 'Names');
+    expect([await text('#error'), await text('#columns')]).toEqual(['', '20192020']);
+
+    await openFile('empty.csv', '');
+    await choose('#format-delimiter', 'Tab');
+    await enter('#option-k', '3');
+    expect([await text('#error'), await sizes()]).toEqual(['', [1, 1, 1]]);
+    expect(await text('#code')).toContain('years.csv -k 3 --header --skip 2 --scale');
   });
 
   test('ticks a JSON vector as one column, and writes the labels back as JSON', async () => {

@@ -19,7 +19,7 @@ import { hideRow, showRow } from './results/tip.ts';
 import { createRunner } from './runner.ts';
 
 let shown: Run | undefined;
-/** A file that gave no table. Saying how it is written tries it again. */
+/** A file that gave no table. Saying how it is written tries it again; any other change gives it up. */
 let refused: Source | undefined;
 let lastShape: Shape | undefined;
 
@@ -32,7 +32,10 @@ const offerExports = createExports(plot, showProblem);
 const methodForm = createMethodForm(run);
 const sourceForm = createSourceForm(runNewSource, showProblem);
 const readingForm = createReadingForm((ofFormat) => {
-  if (ofFormat && refused) sourceForm.restore(refused);
+  if (ofFormat && refused) {
+    sourceForm.restore(refused);
+    refused = undefined;
+  }
   methodForm.clearLengths();
   run();
 });
@@ -41,7 +44,6 @@ const runner = createRunner({
   progress: showProgress,
   outcome(outcome, job) {
     shown = { job, outcome };
-    refused = undefined;
     showEnd();
     methodForm.suggest(outcome.suggested);
     readingForm.offer(outcome.columns);
@@ -59,17 +61,24 @@ const runner = createRunner({
   },
 });
 
-/** Makes the controls say again what the result on the page was made from. */
+/** Makes the controls say again what the result on the page was made from, but for the format that is being tried. */
 function goBack({ job, outcome }: Run): void {
   refused = sourceForm.read();
   sourceForm.restore(job.source);
-  readingForm.write(job.reading);
+  lastShape = shapeOf(job.source);
+  readingForm.write({ ...job.reading, format: readingForm.read().format });
   readingForm.offer(outcome.columns);
   if (job.method === methodForm.read().method)
     methodForm.suggest({ ...job.options, ...job.cut, ...outcome.suggested });
 }
 
+function shapeOf(source: Source): Shape | undefined {
+  return 'shape' in source ? SHAPES[source.shape] : undefined;
+}
+
 function run(): void {
+  if (refused) readingForm.write({ ...readingForm.read(), format: shown?.job.reading.format });
+  refused = undefined;
   const settings = methodForm.read();
   const reading = readingForm.read();
   const weighs = OFFERED.some(({ name, weights }) => name === settings.method && weights);
@@ -81,8 +90,7 @@ function run(): void {
 
 /** A new shape starts from its own number of groups, and any new source from columns and lengths that suit it. */
 function runNewSource(): void {
-  const source = sourceForm.read();
-  const shape = 'shape' in source ? SHAPES[source.shape] : undefined;
+  const shape = shapeOf(sourceForm.read());
   if (shape && shape !== lastShape) methodForm.setK(shape.groups);
   lastShape = shape;
   refused = undefined;

@@ -11,7 +11,7 @@ interface Setting {
 
 const SETTINGS: Readonly<Record<keyof ReadOptions, Setting>> = {
   header: { title: 'First line', choices: { Names: true, Data: false } },
-  skip: { title: 'Lines to skip', parse: (text) => Math.max(0, Math.floor(Number(text))) },
+  skip: { title: 'Lines to skip', parse: Number },
   delimiter: {
     title: 'Delimiter',
     choices: { Comma: ',', Semicolon: ';', Tab: '\t', Bar: '|', Spaces: ' ' },

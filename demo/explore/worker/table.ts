@@ -1,4 +1,5 @@
 /** From a source to its table. A shape is read as the file that it would be saved as. */
+import { wholeNumber } from '../../../src/call/options.ts';
 import { measuredColumns } from '../../../src/table/columns.ts';
 import { looksNumeric } from '../../../src/table/numbers.ts';
 import { type Column, readTable, type Table } from '../../../src/table/read.ts';
@@ -13,7 +14,8 @@ export async function bytesOf(source: Source): Promise<Uint8Array<ArrayBuffer>> 
 let latest: { key: string; table: Promise<Table> } | undefined;
 
 /** The same object for as long as the source and its format stay the same. */
-export function tableFor({ source, reading: { format } }: Job): Promise<Table> {
+export async function tableFor({ source, reading: { format } }: Job): Promise<Table> {
+  if (format?.skip !== undefined) wholeNumber('the lines to skip', format.skip, 0);
   const key = JSON.stringify([source.id, format]);
   if (latest?.key !== key) {
     latest = { key, table: bytesOf(source).then((bytes) => readTable(bytes, format)) };
