@@ -249,6 +249,18 @@ describe('with WebGPU', () => {
     expect([name, rows[1]]).toEqual(['notes-clustered.jsonl', { v: [9, 8], t: 'b', cluster: 1 }]);
   });
 
+  test('offers no vector as the weights, and takes the weights back as a feature when ticked', async () => {
+    await choose('#method', 'kmeans');
+    await openFile('mass.jsonl', '{"v":[0,1],"m":2}\n{"v":[9,8],"m":1}\n{"v":[4,4],"m":7}\n');
+    expect(await text('#weights')).toBe('Nonem');
+    await choose('#weights', 'm');
+    expect(await text('#source')).toContain('2 dimensions');
+    await site.page.click('#columns label:last-child');
+    await settled();
+    expect(await text('#source')).toContain('3 dimensions');
+    expect(await text('#weights :checked')).toBe('None');
+  });
+
   test('shows the row under the pointer, wherever the plot has been moved', async () => {
     await openFile('gap.csv', 'x,y,town\n0,0,A\n,1,B\n5,5,C\n10,10,D\n');
     const { x, y, width, height } = await site.page.$eval('#plot', (canvas) =>

@@ -31,14 +31,17 @@ export function createReadingForm(onChange: (ofFormat: boolean) => void): Readin
     onChange(false);
   }
 
-  list.addEventListener('change', () =>
-    choose(boxes().flatMap(({ checked }, at) => (checked ? offered[at] : []))),
-  );
+  list.addEventListener('change', () => {
+    const ticked = boxes().flatMap(({ checked }, at) => (checked ? offered[at] : []));
+    // A column is a feature or the weights, never both.
+    if (mass !== undefined && ticked.includes(mass)) mass = undefined;
+    choose(ticked);
+  });
   onClick('no-columns', () => choose([]));
   onClick('usual-columns', () => choose(undefined));
   scale.addEventListener('change', () => onChange(false));
   weights.addEventListener('change', () => {
-    mass = offered[weights.selectedIndex - 1];
+    mass = weights.value || undefined;
     choose(columns?.filter((name) => name !== mass));
   });
   const format = createFormatForm(() => {
@@ -60,16 +63,16 @@ export function createReadingForm(onChange: (ofFormat: boolean) => void): Readin
       scale.value = reading.scale ?? 'auto';
       format.write(reading.format ?? {});
     },
-    offer({ offered: names, used }) {
+    offer({ offered: names, used, single }) {
       // Making the boxes again would take the focus from them.
       if (JSON.stringify(names) !== JSON.stringify(offered)) {
         offered = names;
         list.replaceChildren(
           ...names.map((name) => element('label', {}, element('input', { type: 'checkbox' }), name)),
         );
-        weights.replaceChildren(new Option('None'), ...names.map((name) => new Option(name)));
+        weights.replaceChildren(new Option('None', ''), ...single.map((name) => new Option(name, name)));
       }
-      weights.selectedIndex = mass === undefined ? 0 : names.indexOf(mass) + 1;
+      weights.value = mass ?? '';
       tick(columns ?? used);
     },
   };

@@ -54,6 +54,8 @@ export interface Engine {
 export interface Columns {
   offered: string[];
   used: string[];
+  /** Those that could be the weights, which a vector cannot. */
+  single: string[];
 }
 
 /** The largest clusters, by the columns that tell them apart best. */

@@ -29,8 +29,10 @@ export function columnsOf({ columns }: Table, used: readonly string[]): Columns 
     ...new Set(some.map(({ name, vector }) => (vector === undefined ? name : `${vector}[]`))),
   ];
   const chosen = new Set(used);
+  const numeric = columns.filter((column) => column.values || column.cells.some(looksNumeric));
   return {
-    offered: names(columns.filter((column) => column.values || column.cells.some(looksNumeric))),
+    offered: names(numeric),
+    single: names(numeric.filter(({ vector }) => vector === undefined)),
     used: names(columns.filter(({ name }) => chosen.has(name))),
   };
 }
