@@ -15,6 +15,8 @@ function project(rows: number[][], columns: string[]): number[] {
 describe('the projection', () => {
   test('puts latitude upwards', () => {
     expect(project([[50, 10]], ['Latitude', 'Longitude'])).toEqual([10, 50]);
+    expect(project([[50, 10]], ['pickup_lat', 'pickup_lon'])).toEqual([10, 50]);
+    expect(project([[50, 10]], ['latency', 'flat'])).toEqual([50, 10]);
     expect(project([[50, 10]], ['width', 'height'])).toEqual([50, 10]);
   });
 

@@ -8,6 +8,7 @@ export interface Projection {
 const SAMPLE_ROWS = 2000;
 const POWER_STEPS = 40;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
+const LATITUDE = /(?<!\p{L})lat(itude)?(?!\p{L})/iu;
 
 function dot(a: Float64Array, b: Float64Array): number {
   let sum = 0;
@@ -71,7 +72,7 @@ export function chooseProjection(data: Float64Array, columns: readonly string[])
   if (columns.length === 1) return projection([first, ''], 1, ([x]) => [x, 0]);
   if (columns.length === 2) {
     // Files give latitude first, but on a map it runs upwards.
-    return /^lat(itude)?$/i.test(first)
+    return LATITUDE.test(first)
       ? projection([second, first], 2, ([y, x]) => [x, y])
       : projection([first, second], 2, ([x, y]) => [x, y]);
   }
