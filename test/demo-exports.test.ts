@@ -122,6 +122,22 @@ test('Copy puts the code on the clipboard', async () => {
   );
 });
 
+test('a download says when its worker did not load, and works at the next try', async () => {
+  await site.page.evaluate(() => {
+    const Real = Worker;
+    window.Worker = class extends Real {
+      constructor() {
+        super('data:text/javascript,');
+        window.Worker = Real;
+        setTimeout(() => this.dispatchEvent(new Event('error')));
+      }
+    };
+  });
+  await site.page.click('#save-rows');
+  await site.page.waitForSelector('#error::-p-text(has stopped)');
+  expect((await labelledFile()).labels).toHaveLength(600);
+});
+
 test('the model gives the labels back, from rows in the units of the file', async () => {
   await openBlobs();
   for (const method of ['treeCut', 'kmeans', 'thresholdClasses']) {
