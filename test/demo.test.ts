@@ -29,14 +29,18 @@ describe('with WebGPU', () => {
   });
 
   test('recovers every shape, and draws the same picture from the CPU', async () => {
+    const fromGpu = new Map<string, string>();
+    await choose('#backend', 'webgpu');
     for (const [name, { groups }] of Object.entries(SHAPES)) {
-      await choose('#backend', 'webgpu');
       await choose('#shape', name);
       expect(await sizes(), name).toEqual(Array(groups).fill(600 / groups));
-      const fromGpu = await picture();
-      await choose('#backend', 'cpu');
+      fromGpu.set(name, await picture());
+    }
+    await choose('#backend', 'cpu');
+    for (const [name, drawn] of fromGpu) {
+      await choose('#shape', name);
       expect(await fact('Backend')).toBe('CPU');
-      expect((await picture()) === fromGpu, name).toBe(true);
+      expect((await picture()) === drawn, name).toBe(true);
     }
   });
 
