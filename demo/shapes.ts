@@ -1,3 +1,5 @@
+import { createRandom } from '../src/structures/random.ts';
+
 type Point = [x: number, y: number];
 
 interface Random {
@@ -61,22 +63,14 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
   },
 };
 
-/** A linear congruential generator, so that a shape is the same at every visit. */
-function seededRandom(): Random {
-  let state = 1979;
-  const uniform = (): number => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return (state + 0.5) / 2 ** 32;
-  };
-  return { uniform, normal: () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(TURN * uniform()) };
-}
-
-/** Row-major x, y. Row `i` belongs to group `i % shape.groups`. */
+/** Row-major x, y, the same at every visit. Row `i` belongs to group `i % shape.groups`. */
 export function generate(shape: Shape, rows: number): Float64Array {
-  const random = seededRandom();
+  const uniform = createRandom(0);
+  const normal = (): number => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(TURN * uniform());
+  const random = { uniform, normal };
   const data = new Float64Array(2 * rows);
   for (let row = 0; row < rows; row++) {
-    data.set(shape.point(row % shape.groups, (row + random.uniform()) / rows, random), 2 * row);
+    data.set(shape.point(row % shape.groups, (row + uniform()) / rows, random), 2 * row);
   }
   return data;
 }
