@@ -4,7 +4,8 @@ import * as reference from '../src/reference/index.ts';
 import { betweenOf } from '../src/reference/linkage.ts';
 import scipy from './fixtures/linkages.json' with { type: 'json' };
 import { BACKENDS, expectClose, expectRefused, onCpu } from './support/backends.ts';
-import { onGpu } from './support/browser.ts';
+import { inPageModule, onGpu } from './support/browser.ts';
+import { crampedMerges } from './support/cramped.ts';
 import {
   blobs,
   createRandom,
@@ -112,6 +113,22 @@ describe('with more clusters than cached rows', () => {
     const { data, rows: size } = reference.distances(points);
     const condensed = data.filter((_, at) => at % size > at / size);
     expectMerges(await onEach(points, options), await linkage({ condensed, size }, options), options);
+  });
+
+  test.each([
+    ['noise', uniform(700, 24), 1],
+    ['noise', uniform(700, 24), Infinity],
+    ['a plane', uniform(900, 2), 1],
+    ['one growing cluster', radial.slice(0, 300), 2],
+  ])('rows that are dropped and listed change no merge on %s %#', async (_, points, exponent) => {
+    const expected = await crampedMerges('cpu', points, exponent, undefined);
+    for (const { rows, heights } of await Promise.all([
+      crampedMerges('cpu', points, exponent, 3000),
+      inPageModule('cramped.ts', 'crampedMerges', 'webgpu', points, exponent, 3000),
+    ])) {
+      expect(rows).toEqual(expected.rows);
+      expectClose(heights, expected.heights, 1e-5);
+    }
   });
 
   test('the backends agree on a grid', async () => {

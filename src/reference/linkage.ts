@@ -62,36 +62,44 @@ export function betweenOf(
   return [matrix.length, between];
 }
 
+interface Cluster {
+  id: number;
+  /** Its rows rising, and from left to right. */
+  rows: number[];
+  leaves: number[];
+  /** Its distances to the older clusters, the nearest last. */
+  pairs: { other: Cluster; edge: Edge }[];
+}
+
 /** Merges the nearest two clusters, one pair at a time, measuring each distance from its definition. */
 export function linkage(
   input: Points | Condensed,
   options: LinkageOptions = {},
 ): { merges: Float64Array; order: Int32Array } {
   const [size, between] = betweenOf(input, options);
-  let clusters = Array.from({ length: size }, (_, row) => ({ id: row, rows: [row], leaves: [row] }));
-  type Cluster = (typeof clusters)[number];
-  const pair = (x: Cluster, y: Cluster): { x: Cluster; y: Cluster; edge: Edge } => ({
-    x,
-    y,
-    edge: x.rows[0] < y.rows[0] ? between(x.rows, y.rows) : between(y.rows, x.rows),
-  });
-  let pairs = clusters.flatMap((y, j) => clusters.slice(0, j).map((x) => pair(x, y)));
+  const clusters = new Set<Cluster>();
+  const add = (id: number, leaves: number[]): void => {
+    const rows = leaves.toSorted((a, b) => a - b);
+    const pairs = Array.from(clusters, (other) => ({
+      other,
+      edge: other.rows[0] < rows[0] ? between(other.rows, rows) : between(rows, other.rows),
+    }));
+    clusters.add({ id, rows, leaves, pairs: pairs.sort((a, b) => compareEdges(b.edge, a.edge)) });
+  };
+  for (let row = 0; row < size; row++) add(row, [row]);
   const merges: number[] = [];
-  for (let id = size; clusters.length > 1; id++) {
-    const { x, y, edge } = pairs.reduce((first, each) =>
-      compareEdges(each.edge, first.edge) < 0 ? each : first,
-    );
-    const leaves = [...x.leaves, ...y.leaves];
-    const merged = { id, leaves, rows: leaves.toSorted((a, b) => a - b) };
-    const stays = (cluster: Cluster): boolean => cluster !== x && cluster !== y;
-    merges.push(x.id, y.id, edge.length, leaves.length);
-    clusters = clusters.filter(stays);
-    pairs = pairs
-      .filter((each) => stays(each.x) && stays(each.y))
-      .concat(clusters.map((other) => pair(other, merged)));
-    clusters.push(merged);
+  for (let id = size; clusters.size > 1; id++) {
+    const { own, other, edge } = [...clusters]
+      .flatMap((own) => own.pairs.slice(-1).map((pair) => ({ own, ...pair })))
+      .reduce((first, each) => (compareEdges(each.edge, first.edge) < 0 ? each : first));
+    merges.push(other.id, own.id, edge.length, other.rows.length + own.rows.length);
+    clusters.delete(own);
+    clusters.delete(other);
+    for (const { pairs } of clusters)
+      while (pairs.length > 0 && !clusters.has(pairs[pairs.length - 1].other)) pairs.pop();
+    add(id, [...other.leaves, ...own.leaves]);
   }
-  return { merges: Float64Array.from(merges), order: Int32Array.from(clusters[0].leaves) };
+  return { merges: Float64Array.from(merges), order: Int32Array.from([...clusters][0].leaves) };
 }
 
 /** The clusters after the first n - k merges, or after those up to `height`. */

@@ -24,7 +24,18 @@ export function squaredDistance(a: Matrix, i: number, b: Matrix, j: number): num
   const y = b.values;
   const d = a.width;
   let sum = 0;
-  for (let p = i * d, q = j * d, end = p + d; p < end; p++, q++) {
+  let p = i * d;
+  let q = j * d;
+  const end = p + d;
+  // Unrolled, in the same order of summation: the engine's checks on each turn cost more than the arithmetic.
+  for (; p < end - 3; p += 4, q += 4) {
+    const g0 = x[p] - y[q];
+    const g1 = x[p + 1] - y[q + 1];
+    const g2 = x[p + 2] - y[q + 2];
+    const g3 = x[p + 3] - y[q + 3];
+    sum = sum + g0 * g0 + g1 * g1 + g2 * g2 + g3 * g3;
+  }
+  for (; p < end; p++, q++) {
     const gap = x[p] - y[q];
     sum += gap * gap;
   }

@@ -8,7 +8,6 @@ export interface Linkage {
   between(a: number, b: number): number;
   /** Before a and b merge: the least distance from their union to what is at least these bounds from each. */
   mergedBound(a: number, aBound: number, b: number, bBound: number, height: number): number;
-  allows(a: number, b: number): boolean;
   /** Called just before the forest merges `b` into the lower root `a`. */
   merging?(a: number, b: number): void;
 }
@@ -22,9 +21,9 @@ const OPEN = -1;
  * merges among the unlisted, so a cluster is *open*, in need of a new search, only when no candidate is under it.
  */
 export class Candidates {
+  readonly width: number;
   private readonly forest: Forest;
   private readonly linkage: Linkage;
-  private readonly width: number;
   /** `width` slots a root, nearest first: a root (-1 ends the list), its node then, and its distance. */
   private readonly roots: Int32Array;
   private readonly nodes: Int32Array;
@@ -59,8 +58,8 @@ export class Candidates {
     return this.nearest(root) === OPEN;
   }
 
-  /** Follows chains of nearest neighbours from every cluster, until a pass merges few. */
-  async merge(pace: Pace): Promise<void> {
+  /** Follows chains of nearest neighbours from every cluster, until a pass merges few. No union passes `largest` leaves. */
+  async merge(pace: Pace, largest = Infinity): Promise<void> {
     const { forest } = this;
     for (let before = Infinity; forest.live < 0.95 * before && forest.live > 1; ) {
       before = forest.live;
@@ -68,7 +67,7 @@ export class Candidates {
       for (let start = 0; start < forest.size; start++) {
         if (forest.nodes[start] < 0 || walked[start]) continue;
         for (const chain = [start]; chain.length > 0; ) {
-          this.extend(chain, walked);
+          this.extend(chain, walked, largest);
           if (forest.merges.length % 64 === 63 && pace.due) await pace.step();
         }
       }
@@ -76,12 +75,13 @@ export class Candidates {
   }
 
   /** One step of a chain: it grows, merges its last two, or ends at a cluster that cannot go on. */
-  private extend(chain: number[], walked: Uint8Array): void {
+  private extend(chain: number[], walked: Uint8Array, largest: number): void {
+    const { counts } = this.forest;
     const top = chain[chain.length - 1];
     const next = this.nearest(top);
     walked[top] = 1;
     if (next !== OPEN && !walked[next]) chain.push(next);
-    else if (next !== OPEN && this.nearest(next) === top && this.linkage.allows(top, next)) {
+    else if (next !== OPEN && this.nearest(next) === top && counts[top] + counts[next] <= largest) {
       const root = Math.min(top, next);
       this.join(root, Math.max(top, next), this.values[top * this.width]);
       walked[root] = 0;
@@ -125,7 +125,9 @@ export class Candidates {
       if (seen[candidate] === stamp) continue;
       seen[candidate] = stamp;
       const known = unchanged && forest.nodes[candidate] === this.nodes[at];
-      this.scratch.offer(candidate, known ? this.values[at] : this.linkage.between(root, candidate));
+      const value = known ? this.values[at] : this.linkage.between(root, candidate);
+      // The bound speaks for the others, and each one kept is measured again after every merge.
+      if (value < this.bounds[root]) this.scratch.offer(candidate, value);
     }
   }
 

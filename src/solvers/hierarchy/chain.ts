@@ -1,27 +1,20 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Forest } from './forest.ts';
 import type { PairMeans } from './pair-means.ts';
-import { RowCache } from './row-cache.ts';
-import type { RowSource } from './rows.ts';
+import { type Layout, RowCache } from './row-cache.ts';
+import { firstWithin, limitAbove, type RowSource } from './rows.ts';
 
 const SHORT_CHAIN = 16;
 
-/** The first column from `start` whose entry is at most `limit`, or the row's length. */
-function firstWithin(row: Float64Array, start: number, limit: number): number {
-  const size = row.length;
-  for (let c = start; c < size; c++) if (row[c] <= limit) return c;
-  return size;
-}
-
-/** Merges the rest of a forest by one chain of nearest neighbours, over cached rows with columns in `order`. */
+/** Merges the rest of a forest by one chain of nearest neighbours, over cached rows. */
 export async function mergeByChain(
   forest: Forest,
   means: PairMeans,
   source: RowSource,
-  order: Int32Array,
+  layout: Layout,
   pace: Pace,
 ): Promise<void> {
-  const cache = new RowCache(forest, source, order);
+  const cache = new RowCache(forest, source, layout);
   const { nodes } = forest;
 
   /** The nearest cluster, the lowest on a tie. Entries within the source's error of the least are settled. */
@@ -36,7 +29,7 @@ export async function mergeByChain(
       else second = row[c];
     }
     if (source.error === 0) return best;
-    const limit = source.toValue(source.toLength(least) * (1 + 3 * source.error));
+    const limit = limitAbove(source, least);
     if (second > limit) return best;
     const own = forest.branch(root);
     least = Infinity;

@@ -134,7 +134,7 @@ export function kernelRows(
         held = { targets, sums: new GroupSums(space.pick(targets.leaves), frame, terms, run, members) };
       }
       const { targets, sums } = held;
-      const groups = roots.map((root) => forest.members(forest.branch(root)));
+      const groups = Array.from(roots, (root) => forest.members(forest.branch(root)));
       return sums.forEach(groups, pace, (i, byLeaf) => {
         if (terms.adds) targets.gatherMeans(rows[i], byLeaf, 1 / forest.weights[roots[i]]);
         else targets.gatherGreatest(rows[i], byLeaf);

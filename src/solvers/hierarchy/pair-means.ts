@@ -3,8 +3,6 @@ import type { Lengths } from '../../space/condensed.ts';
 import type { Linkage } from './candidates.ts';
 import type { Branch, Forest } from './forest.ts';
 
-/** Leaves in the largest cluster that short lists may make: past it, measuring candidates costs too much. */
-const LARGEST_LISTED = 48;
 const REMEMBERED = 2 ** 21;
 
 /** The power mean of the lengths across two clusters, in float64 and in an order fixed by their merges. */
@@ -42,10 +40,6 @@ export class PairMeans implements Linkage {
     // A cluster whose list holds all others leaves nothing unlisted.
     if (aBound === Infinity || bBound === Infinity) return Infinity;
     return this.mean.mix(aBound, weights[a], bBound, weights[b]);
-  }
-
-  allows(a: number, b: number): boolean {
-    return this.forest.counts[a] + this.forest.counts[b] <= LARGEST_LISTED;
   }
 
   private keyOf(a: Branch, b: Branch): number {

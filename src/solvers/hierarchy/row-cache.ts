@@ -8,9 +8,22 @@ import type { MergeLog, RowSource } from './rows.ts';
 const ENTRIES_EACH = 2000;
 const ENTRIES = 48e6;
 const FEWEST_ROWS = 8;
-/** The most rows fetched ahead while some may have to go unread, and once all will fit. */
+/** Held rows that are read together for new ones. */
+const TILE = 32;
+/** The most rows in one batch while some may have to go unread, and once all will fit. */
 const AHEAD = 64;
-const AHEAD_FOR_GOOD = 256;
+const ALL_FIT = 256;
+
+/** The entries that a cache may hold for this many leaves. */
+export function roomFor(leaves: number): number {
+  return Math.min(ENTRIES, ENTRIES_EACH * leaves);
+}
+
+/** A cache's columns, as leaves, and its most entries. Leaves that are near each other should be close in `order`. */
+export interface Layout {
+  order: Int32Array;
+  room: number;
+}
 
 /**
  * As many rows of the matrix between clusters as fit in memory that grows with n. Once few clusters are left it
@@ -35,23 +48,23 @@ export class RowCache {
   private readonly wantedAt: Int32Array;
   /** By root: set while a row fetched ahead has not been read. */
   private readonly unread: Uint8Array;
+  /** Room for the result of `missing`. */
+  private readonly spare: Int32Array;
   private loads = 0;
   private ahead = AHEAD;
 
-  /** An `order` of the leaves that keeps neighbours close keeps the entries that are used together close. */
-  constructor(forest: Forest, source: RowSource, order: Int32Array) {
+  constructor(forest: Forest, source: RowSource, { order, room }: Layout) {
     const { live, size } = forest;
     this.forest = forest;
     this.source = source;
-    this.store = new Float64Array(
-      Math.min(live * live, Math.max(FEWEST_ROWS * live, Math.min(ENTRIES, ENTRIES_EACH * size))),
-    );
+    this.store = new Float64Array(live * Math.min(live, Math.max(FEWEST_ROWS, Math.floor(room / live))));
     this.log = { columns: new Int32Array(2 * live), weights: new Float64Array(2 * live), size: 0 };
     this.slotOf = new Int32Array(size).fill(-1);
     this.seen = new Int32Array(size);
     this.wantedAt = new Int32Array(size);
     this.unread = new Uint8Array(size);
     this.columnOf = new Int32Array(size);
+    this.spare = new Int32Array(live);
     this.roots = order;
     this.compact();
   }
@@ -67,15 +80,14 @@ export class RowCache {
     return this.caughtUp(root);
   }
 
-  /** Fetches a row, with the clusters nearest to the held row `near`, which stays. */
+  /** Fetches a row, with those of the clusters nearest to the held row `near`, which stays. */
   async load(root: number, near: number | undefined, pace: Pace): Promise<void> {
-    const { holders, forest, slotOf, columnOf } = this;
-    const wanted = [root, ...this.worthFetching(root, near)];
+    const { holders, slotOf, columnOf } = this;
+    const wanted = this.batchOf(root, near);
     const slots = this.freeSlots(wanted.length, near);
     const rows = slots.map((slot) => this.rowAt(slot));
-    const missing = this.roots.filter((other) => slotOf[other] < 0 && forest.nodes[other] >= 0);
-    await this.source.fill(wanted, rows, { roots: missing, columnOf }, pace);
-    this.mirror(slots, pick(columnOf, wanted));
+    await this.source.fill(wanted, rows, { roots: this.missing(), columnOf }, pace);
+    this.mirror(rows, pick(columnOf, wanted));
     this.loads++;
     for (const [i, each] of wanted.entries()) {
       holders[slots[i]] = each;
@@ -111,16 +123,32 @@ export class RowCache {
     return row;
   }
 
+  private missing(): Int32Array {
+    const { roots, slotOf, spare } = this;
+    const { nodes } = this.forest;
+    let count = 0;
+    for (let c = 0; c < roots.length; c++) {
+      spare[count] = roots[c];
+      count += (slotOf[roots[c]] & ~nodes[roots[c]]) >>> 31;
+    }
+    return spare.subarray(0, count);
+  }
+
   /** Completes new rows. No merge that a held row has yet to see touches the columns read here. */
-  private mirror(slots: number[], columns: Int32Array): void {
+  private mirror(rows: Float64Array[], columns: Int32Array): void {
     const { store, roots, slotOf } = this;
     const { nodes } = this.forest;
-    const width = roots.length;
-    const starts = Int32Array.from(slots, (slot) => slot * width);
-    for (let c = 0; c < width; c++) {
-      const from = slotOf[roots[c]] * width;
-      if (from >= 0) for (let i = 0; i < starts.length; i++) store[starts[i] + c] = store[from + columns[i]];
-      else if (nodes[roots[c]] < 0) for (let i = 0; i < starts.length; i++) store[starts[i] + c] = Infinity;
+    const gone = where(roots.length, (c) => nodes[roots[c]] < 0);
+    const held = where(roots.length, (c) => slotOf[roots[c]] >= 0);
+    const starts = held.map((c) => slotOf[roots[c]] * roots.length);
+    for (const row of rows) for (let g = 0; g < gone.length; g++) row[gone[g]] = Infinity;
+    for (let first = 0; first < held.length; first += TILE) {
+      const end = Math.min(held.length, first + TILE);
+      for (let i = 0; i < rows.length; i++) {
+        const row = rows[i];
+        const column = columns[i];
+        for (let h = first; h < end; h++) row[held[h]] = store[starts[h] + column];
+      }
     }
   }
 
@@ -149,21 +177,25 @@ export class RowCache {
     this.slotOf[root] = -1;
   }
 
-  private worthFetching(root: number, near: number | undefined): Int32Array {
-    const { roots, slotOf, holders } = this;
-    const { nodes, live } = this.forest;
-    const missing = (other: number): boolean => slotOf[other] < 0 && nodes[other] >= 0 && other !== root;
-    const count = live <= holders.length ? AHEAD_FOR_GOOD : Math.min(this.ahead, holders.length >> 2);
-    if (near === undefined || !this.has(near))
-      return roots.filter(missing).subarray(0, live <= holders.length ? count : 0);
-    const row = this.rowAt(slotOf[near]);
-    const list = new Shortlist(count);
-    for (let c = 0, worst = Infinity; c < row.length; c++) {
-      if (row[c] >= worst || !missing(roots[c])) continue;
-      list.offer(roots[c], row[c]);
+  /** A root and the missing clusters to fetch with it, in column order. */
+  private batchOf(root: number, near: number | undefined): Int32Array {
+    const { columnOf } = this;
+    const slots = this.holders.length;
+    const missing = this.missing();
+    if (this.forest.live <= slots) {
+      const first = Math.max(0, Math.min(missing.indexOf(root) - ALL_FIT / 2, missing.length - ALL_FIT));
+      return missing.slice(first, first + ALL_FIT);
+    }
+    if (near === undefined || !this.has(near)) return Int32Array.of(root);
+    const row = this.read(near);
+    const list = new Shortlist(Math.min(this.ahead, slots >> 2));
+    list.offer(root, -Infinity);
+    for (let i = 0, worst = list.worst; i < missing.length; i++) {
+      if (row[columnOf[missing[i]]] >= worst || missing[i] === root) continue;
+      list.offer(missing[i], row[columnOf[missing[i]]]);
       worst = list.worst;
     }
-    return list.ids.subarray(0, list.size);
+    return list.ids.slice(0, list.size).sort((a, b) => columnOf[a] - columnOf[b]);
   }
 
   private freeSlots(count: number, spared: number | undefined): number[] {
@@ -183,7 +215,7 @@ export class RowCache {
       .sort((a, b) => idleness(b) - idleness(a))
       .slice(0, count);
     const wasted = going.filter((root) => this.unread[root]).length / going.length;
-    this.ahead = wasted > 0.5 ? Math.ceil(0.7 * this.ahead) : Math.min(AHEAD, Math.ceil(1.4 * this.ahead));
+    this.ahead = wasted > 0.25 ? Math.max(AHEAD / 8, this.ahead >> 1) : Math.min(AHEAD, 2 * this.ahead);
     for (const root of going) this.drop(root);
     // Their columns may be read for new rows from now on.
     for (const root of this.holders) if (root >= 0) this.caughtUp(root);

@@ -29,11 +29,23 @@ export interface RowSource {
   error: number;
   toLength(value: number): number;
   toValue(length: number): number;
-  fill(roots: number[], rows: Float64Array[], columns: Columns, pace: Pace): Promise<void>;
+  fill(roots: Int32Array, rows: Float64Array[], columns: Columns, pace: Pace): Promise<void>;
   mix: Mixer;
 }
 
-export function mixerOf(mix: (x: number, xWeight: number, y: number, yWeight: number) => number): Mixer {
+/** The first column from `start` whose entry is at most `limit`, or the row's length. */
+export function firstWithin(row: Float64Array, start: number, limit: number): number {
+  const size = row.length;
+  for (let c = start; c < size; c++) if (row[c] <= limit) return c;
+  return size;
+}
+
+/** The greatest entry whose true length could be as short as that of the entry `value`. */
+export function limitAbove({ toValue, toLength, error }: RowSource, value: number): number {
+  return error === 0 ? value : toValue(toLength(value) * (1 + 3 * error));
+}
+
+function mixerOf(mix: (x: number, xWeight: number, y: number, yWeight: number) => number): Mixer {
   return {
     rows(row, weight, other, otherWeight) {
       for (let c = 0; c < row.length; c++) row[c] = mix(row[c], weight, other[c], otherWeight);

@@ -75,10 +75,6 @@ class Ward implements Linkage {
     );
   }
 
-  allows(): boolean {
-    return true;
-  }
-
   merging(a: number, b: number): void {
     const { offsets, gap, point, shrink, frame, transform } = this;
     const { values, width } = this.vectors;
