@@ -3,6 +3,8 @@ import type { Kernel } from './kernel.ts';
 const COMPUTE_STAGE = 4;
 /** Windows resets a GPU that is busy for 2 s, and the page cannot draw meanwhile. */
 const SUBMIT_MS = 50;
+/** A software adapter is never reset, and its threads take long to get going after each wait. */
+const SOFTWARE_SUBMIT_MS = 250;
 /**
  * The most that the budget grows at once, and in all. A time can mislead: a browser's clock may tick only every
  * 100 ms, and a search that skips most of its boxes costs far less than it said.
@@ -24,6 +26,7 @@ export class Hardware {
   budget: number;
   lost = false;
   private readonly leastBudget: number;
+  private readonly submitMs: number;
   private readonly pipelines = new Map<Kernel, [GPUComputePipeline, GPUBindGroupLayout]>();
 
   constructor(device: GPUDevice, software: boolean) {
@@ -35,6 +38,7 @@ export class Hardware {
     this.submitSteps = software ? 2 ** 22 : 2 ** 17;
     this.maxSteps = software ? 2 ** 14 : this.submitSteps;
     this.budget = this.leastBudget = software ? 2 ** 28 : 2 ** 31;
+    this.submitMs = software ? SOFTWARE_SUBMIT_MS : SUBMIT_MS;
     device.lost.then(() => {
       this.lost = true;
     });
@@ -42,8 +46,8 @@ export class Hardware {
 
   /** Learns from a submit's time. A small one says little, as waiting has a cost of its own. */
   timed(cost: number, milliseconds: number): void {
-    const fits = (cost * SUBMIT_MS) / Math.max(milliseconds, 1);
-    if (milliseconds <= SUBMIT_MS && fits <= this.budget) return;
+    const fits = (cost * this.submitMs) / Math.max(milliseconds, 1);
+    if (milliseconds <= this.submitMs && fits <= this.budget) return;
     const most = Math.min(GROWTH * this.budget, MOST_GROWTH * this.leastBudget);
     this.budget = Math.max(this.leastBudget, Math.min(fits, most));
   }
