@@ -1,4 +1,4 @@
-import { ABSENT, LANES, MIXED, padded } from '../backend.ts';
+import { LANES, padded } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
 import type { Matrix } from '../space/points.ts';
 import { identity, pick } from '../structures/arrays.ts';
@@ -42,6 +42,17 @@ function widestAxis({ width, values }: Matrix, order: Int32Array, start: number,
   return axis;
 }
 
+function gatherKeys(
+  { width, values }: Matrix,
+  order: Int32Array,
+  start: number,
+  end: number,
+  axis: number,
+  keys: Float64Array,
+): void {
+  for (let p = start; p < end; p++) keys[p] = values[order[p] * width + axis];
+}
+
 function fitBoxes({ leaves, points: { size, width, values }, boxes }: BoxTree): void {
   const stride = 2 * width + 1;
   for (let node = 2 * leaves - 1; node >= 1; node--) {
@@ -73,45 +84,17 @@ export async function buildBoxTree(given: Matrix, pace: Pace): Promise<BoxTree> 
   const order = identity(size);
   const keys = new Float64Array(size);
   const random = createRandom(0);
-  const split = (node: number, start: number, span: number): void => {
-    const end = Math.min(size, start + span);
-    const axis = widestAxis(given, order, start, end);
-    boxes[node * stride + 2 * width] = axis;
-    for (let p = start; p < end; p++) keys[p] = values[order[p] * width + axis];
-    select(keys, order, start, start + (span >> 1), end, random);
-  };
   for (let first = 1, span = leaves * LANES; first < leaves; first *= 2, span >>= 1) {
-    for (let start = 0, node = first; start + (span >> 1) < size; start += span) split(node++, start, span);
+    for (let start = 0, node = first; start + (span >> 1) < size; start += span, node++) {
+      const end = Math.min(size, start + span);
+      const axis = widestAxis(given, order, start, end);
+      boxes[node * stride + 2 * width] = axis;
+      gatherKeys(given, order, start, end, axis, keys);
+      select(keys, order, start, start + (span >> 1), end, random);
+    }
     await pace.step();
   }
   const tree = { leaves, order, boxes, points: { ...given, values: pick(values, order, width) } };
   fitBoxes(tree);
   return tree;
-}
-
-/** One value a point, padded with `blank`, followed by one a node: the `merge` of those below it. */
-export function summarize<T extends Int32Array | Float32Array>(
-  values: T,
-  leaves: number,
-  blank: number,
-  merge: (a: number, b: number) => number,
-): T {
-  const nodes = padded(values.length);
-  const all = new (values.constructor as new (length: number) => T)(nodes + 2 * leaves);
-  all.fill(blank, values.length).set(values);
-  if (leaves === 0) return all;
-  for (let start = 0; start < nodes; start += LANES) {
-    let merged = all[start];
-    for (let p = start + 1; p < start + LANES; p++) merged = merge(merged, all[p]);
-    all[nodes + leaves + start / LANES] = merged;
-  }
-  for (let node = leaves - 1; node >= 1; node--) {
-    all[nodes + node] = merge(all[nodes + 2 * node], all[nodes + 2 * node + 1]);
-  }
-  return all;
-}
-
-export function commonGroup(a: number, b: number): number {
-  if (a === b || b === ABSENT) return a;
-  return a === ABSENT ? b : MIXED;
 }

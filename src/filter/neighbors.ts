@@ -1,19 +1,11 @@
-import {
-  ABSENT,
-  type Bounded,
-  FAR,
-  leavesOf,
-  type Nearest,
-  type Packed,
-  padded,
-  type Search,
-} from '../backend.ts';
+import { type Bounded, FAR, leavesOf, type Nearest, type Packed, padded, type Search } from '../backend.ts';
 import { pickPacked } from '../packed.ts';
 import type { Run } from '../run.ts';
 import type { Matrix } from '../space/points.ts';
+import { pick } from '../structures/arrays.ts';
 import { type Arranged, arrange } from './arrange.ts';
-import { commonGroup, summarize } from './box-tree.ts';
 import type { Frame } from './frame.ts';
+import { summarizeGroups, summarizeTraits } from './summaries.ts';
 
 /** The group of a query that may find every target. */
 export const OUTSIDE = 2 ** 31 - 1;
@@ -23,6 +15,12 @@ export interface Tags {
   groups: Int32Array;
   traits?: Float32Array;
   ward?: boolean;
+}
+
+function cutoffsOf(size: number, reach?: (query: number) => number): Float32Array {
+  const cutoffs = new Float32Array(padded(size)).fill(FAR, 0, size);
+  for (let q = 0; reach && q < size; q++) cutoffs[q] = Math.min(FAR, reach(q) ** 2);
+  return cutoffs;
 }
 
 /** Rows on a backend, ready for float32 searches. They are held in an order of its own, by *position*. */
@@ -63,23 +61,24 @@ export class Neighbors {
     const { groups, traits, ward = false } = tags;
     const own = from instanceof Int32Array;
     const queries = own ? pickPacked(this.points, from) : from;
-    const slots = padded(queries.size);
-    const queryGroups = new Int32Array(slots);
-    const queryTraits = new Float32Array(slots);
-    const cutoffs = new Float32Array(slots);
-    for (let q = 0; q < queries.size; q++) {
-      queryGroups[q] = own ? groups[from[q]] : OUTSIDE;
-      if (own && traits) queryTraits[q] = traits[from[q]];
-      cutoffs[q] = reach ? Math.min(FAR, reach(q) ** 2) : FAR;
-    }
-    const allGroups = summarize(groups, this.leaves, ABSENT, commonGroup);
+    const allGroups = summarizeGroups(groups, this.leaves);
     const allTraits = traits
-      ? summarize(traits, this.leaves, traits[traits.length - 1], ward ? Math.max : Math.min)
+      ? summarizeTraits(traits, this.leaves, ward)
       : new Float32Array(allGroups.length);
-    return this.search.nearest(
-      { count, ward, groups: allGroups, traits: allTraits, queries, queryGroups, queryTraits, cutoffs },
-      run.pace,
-    );
+    const slots = padded(queries.size);
+    const positions = new Int32Array(slots);
+    if (own) positions.set(from);
+    const request = {
+      count,
+      ward,
+      groups: allGroups,
+      traits: allTraits,
+      queries,
+      queryGroups: own ? pick(groups, positions) : new Int32Array(slots).fill(OUTSIDE),
+      queryTraits: own && traits ? pick(traits, positions) : new Float32Array(slots),
+      cutoffs: cutoffsOf(queries.size, reach),
+    };
+    return this.search.nearest(request, run.pace);
   }
 
   release(): void {

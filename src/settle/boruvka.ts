@@ -2,7 +2,7 @@ import type { Nearest } from '../backend.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
 import { part, type Run } from '../run.ts';
 import type { Space } from '../space/space.ts';
-import { identity, where } from '../structures/arrays.ts';
+import { everyNth, identity, where } from '../structures/arrays.ts';
 import type { EdgeList } from '../structures/edge-list.ts';
 import { UnionFind } from '../structures/union-find.ts';
 import { Settler } from './settler.ts';
@@ -76,53 +76,69 @@ class Boruvka {
   }
 
   async run(run: Run, edges: EdgeList, nearest?: Nearest): Promise<void> {
-    const { size, reach, bestFrom, bestTo, bestLength } = this;
-    const { rows } = this.index;
+    const { size } = this;
     const sets = new UnionFind(size);
-    if (nearest && this.traits) await this.adopt(nearest, this.traits, run);
-    else await this.list(this.groups, part(run, 0, 0.5), false);
+    if (nearest && this.traits) {
+      for (let p = 0; p < size; p++) {
+        this.adopt(p, nearest, this.traits);
+        if (p % 4096 === 4095) await run.pace.step();
+      }
+    } else await this.list(this.groups, part(run, 0, 0.5), false);
     for (let components = size, done = 0.5; components > 1; done += (1 - done) / 5) {
       const round = part(run, done, done + (1 - done) / 5);
-      reach.fill(Infinity);
-      bestFrom.fill(-1);
-      for (let p = 0; p < size; p++) this.advance(p);
+      this.beginRound();
       // An edge as short as a point's core closes that point, which no float32 bound can.
       if (this.cores) this.offerListed();
       if (components < size || nearest) await this.relist(round);
       this.offerListed();
       await this.settle(round);
-      for (let group = 0; group < size; group++) {
-        if (bestFrom[group] < 0 || !sets.union(bestFrom[group], bestTo[group])) continue;
-        edges.add(rows[bestFrom[group]], rows[bestTo[group]], bestLength[group]);
-        components--;
-      }
+      components -= this.takeBest(sets, edges);
       this.regroup(sets.roots());
       await round.pace.step(1);
     }
+  }
+
+  // Passes over all points are methods of their own, which the engine compiles far sooner than an async body.
+  private beginRound(): void {
+    this.reach.fill(Infinity);
+    this.bestFrom.fill(-1);
+    for (let p = 0; p < this.size; p++) this.advance(p);
+  }
+
+  /** Adds each component's best edge, and returns how many joined two. */
+  private takeBest(sets: UnionFind, edges: EdgeList): number {
+    const { bestFrom, bestTo, bestLength } = this;
+    const { rows } = this.index;
+    let taken = 0;
+    for (let group = 0; group < this.size; group++) {
+      if (bestFrom[group] < 0 || !sets.union(bestFrom[group], bestTo[group])) continue;
+      edges.add(rows[bestFrom[group]], rows[bestTo[group]], bestLength[group]);
+      taken++;
+    }
+    return taken;
   }
 
   private get tags(): Tags {
     return { groups: this.groups, traits: this.traits };
   }
 
-  /** Takes lists by plain chord as the first candidates, sorted again by their keys with the cores. */
-  private async adopt({ targets, keys }: Nearest, traits: Float32Array, { pace }: Run): Promise<void> {
+  /** Takes a list by plain chord as a point's first candidates, sorted again by their keys with the cores. */
+  private adopt(p: number, { targets, keys }: Nearest, traits: Float32Array): void {
     const { candidates, chords, width, index } = this;
-    for (let p = 0, start = 0; p < this.size; p++, start += width) {
-      for (let next = start; next < start + width; next++) {
-        const q = targets[next];
-        const chord = Math.fround(Math.sqrt(Math.max(keys[next], traits[p], q < 0 ? 0 : traits[q])));
-        let at = next;
-        for (; at > start && chords[at - 1] > chord; at--) {
-          chords[at] = chords[at - 1];
-          candidates[at] = candidates[at - 1];
-        }
-        chords[at] = chord;
-        candidates[at] = q;
+    const start = p * width;
+    const own = traits[p];
+    for (let next = start; next < start + width; next++) {
+      const q = targets[next];
+      const chord = Math.fround(Math.sqrt(Math.max(keys[next], own, q < 0 ? 0 : traits[q])));
+      let at = next;
+      for (; at > start && chords[at - 1] > chord; at--) {
+        chords[at] = chords[at - 1];
+        candidates[at] = candidates[at - 1];
       }
-      this.unlisted[p] = index.frame.lower(Math.sqrt(keys[start + width - 1]), index.points.slack[p]);
-      if (p % 4096 === 4095) await pace.step();
+      chords[at] = chord;
+      candidates[at] = q;
     }
+    this.unlisted[p] = index.frame.lower(Math.sqrt(keys[start + width - 1]), index.points.slack[p]);
   }
 
   private regroup(groups: Int32Array): void {
@@ -167,10 +183,14 @@ class Boruvka {
 
   private async list(points: Int32Array, run: Run, limited: boolean): Promise<void> {
     if (points.length === 0) return;
-    const { index, candidates, chords, groups, width } = this;
+    const { index, groups } = this;
     // Searches reach past what this round needs, so that the bound they leave serves later ones.
     const limit = (i: number): number => 2 * (this.reach[groups[points[i]]] + index.points.slack[points[i]]);
-    const { targets, keys } = await index.find(points, KEPT, this.tags, run, limited ? limit : undefined);
+    this.keep(points, await index.find(points, KEPT, this.tags, run, limited ? limit : undefined));
+  }
+
+  private keep(points: Int32Array, { targets, keys }: Nearest): void {
+    const { index, candidates, chords, width } = this;
     for (let i = 0; i < points.length; i++) {
       const p = points[i];
       const start = (p + 1) * width - KEPT;
@@ -188,9 +208,8 @@ class Boruvka {
     const open = this.openPoints();
     const prunes = this.index.leaves > 0;
     if (!prunes || open.length < SCOUTS * SCOUTS) return this.list(open, run, prunes);
-    const scouts = open.filter((_, i) => i % SCOUTS === 0);
+    const [scouts, others] = everyNth(open, SCOUTS);
     await this.list(scouts, part(run, 0, 0.2), true);
-    const others = open.filter((_, i) => i % SCOUTS !== 0);
     await this.list(others, part(run, 0.2, 1), true);
   }
 

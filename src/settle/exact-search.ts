@@ -1,8 +1,9 @@
 import { ABSENT, LANES, padded } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
-import { type BoxTree, buildBoxTree, commonGroup, summarize } from '../filter/box-tree.ts';
+import { type BoxTree, buildBoxTree } from '../filter/box-tree.ts';
 import type { Frame } from '../filter/frame.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
+import { summarizeGroups } from '../filter/summaries.ts';
 import type { Matrix } from '../space/points.ts';
 import { pick } from '../structures/arrays.ts';
 
@@ -25,7 +26,7 @@ export class ExactSearch {
 
   /** Sets each position's group for the searches that follow. */
   regroup(groups: Int32Array): void {
-    this.groups = summarize(pick(groups, this.tree.order), this.tree.leaves, ABSENT, commonGroup);
+    this.groups = summarizeGroups(pick(groups, this.tree.order), this.tree.leaves);
   }
 
   /**

@@ -10,9 +10,11 @@ type Numbers = Int32Array | Float32Array | Float64Array;
 /** The given rows of a row-major array, in the given order. */
 export function pick<T extends Numbers>(values: T, rows: ArrayLike<number>, width = 1): T {
   const picked = new (values.constructor as new (length: number) => T)(rows.length * width);
-  for (let i = 0, at = 0; i < rows.length; i++) {
-    for (let c = rows[i] * width, end = c + width; c < end; c++) picked[at++] = values[c];
-  }
+  if (width === 1) for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
+  else
+    for (let i = 0, at = 0; i < rows.length; i++) {
+      for (let c = rows[i] * width, end = c + width; c < end; c++) picked[at++] = values[c];
+    }
   return picked;
 }
 
@@ -27,4 +29,15 @@ export function where(size: number, test: (index: number) => boolean): Int32Arra
 export function equal(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return a.length === b.length;
+}
+
+/** Every `step`-th value from the first, and the others. */
+export function everyNth(values: Int32Array, step: number): [Int32Array, Int32Array] {
+  const taken = new Int32Array(Math.ceil(values.length / step));
+  const others = new Int32Array(values.length - taken.length);
+  for (let i = 0; i < taken.length; i++) {
+    taken[i] = values[i * step];
+    others.set(values.subarray(i * step + 1, (i + 1) * step), i * (step - 1));
+  }
+  return [taken, others];
 }

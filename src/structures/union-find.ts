@@ -22,8 +22,9 @@ export class UnionFind {
   union(a: number, b: number): boolean {
     const rootA = this.find(a);
     const rootB = this.find(b);
+    if (rootA === rootB) return false;
     this.parent[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
-    return rootA !== rootB;
+    return true;
   }
 
   /** Each member's root. */

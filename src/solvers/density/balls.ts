@@ -1,7 +1,7 @@
 import { ABSENT, type Nearest } from '../../backend.ts';
 import { part, type Run } from '../../run.ts';
 import { type Seeker, Settler } from '../../settle/settler.ts';
-import { identity, where } from '../../structures/arrays.ts';
+import { everyNth, identity, where } from '../../structures/arrays.ts';
 import { UnionFind } from '../../structures/union-find.ts';
 import { forEachList } from './lists.ts';
 import type { Sites } from './sites.ts';
@@ -110,12 +110,10 @@ export class Balls {
 
   /** Each core site's connected component, and `ABSENT` for the other sites. */
   async connect(run: Run): Promise<Int32Array> {
-    const { size, core, open, links, width } = this;
+    const { size, core, open } = this;
     const sets = new UnionFind(size);
     for (let p = 0; p < size; p++) {
-      for (let at = p * width; core[p] && at < (p + 1) * width && links[at] >= 0; at++) {
-        if (core[links[at]]) sets.union(p, links[at]);
-      }
+      if (core[p]) this.joinLinks(p, sets);
       if (p % 4096 === 4095) await run.pace.step();
     }
     // A component that can grow does so in every full round, so there are at most about log n of them.
@@ -130,11 +128,17 @@ export class Balls {
       }
       const all = where(size, (p) => core[p] === 1 && open[p] === 1 && groups[p] !== resting);
       if (all.length === 0) return groups;
-      const positions = round === 0 ? all.filter((_, i) => i % SCOUTS === 0) : all;
+      const positions = round === 0 ? everyNth(all, SCOUTS)[0] : all;
       const share =
         round === 0 ? part(run, 0, 0.1) : part(run, 1 - 0.9 / round ** 3, 1 - 0.9 / (round + 1) ** 3);
       await this.join(positions, groups, sets, share);
     }
+  }
+
+  private joinLinks(p: number, sets: UnionFind): void {
+    const { core, links, width } = this;
+    for (let at = p * width; at < (p + 1) * width && links[at] >= 0; at++)
+      if (core[links[at]]) sets.union(p, links[at]);
   }
 
   /** Joins each of these sites to another group in its ball, and closes it if none is left. */

@@ -1,3 +1,4 @@
+import { boxesHelp } from '../../filter/arrange.ts';
 import { Frame } from '../../filter/frame.ts';
 import { Neighbors } from '../../filter/neighbors.ts';
 import { part, type Run } from '../../run.ts';
@@ -11,7 +12,8 @@ import { Shortlist } from '../../structures/shortlist.ts';
 import { Candidates, type Linkage } from './candidates.ts';
 import type { Forest } from './forest.ts';
 
-const LISTED = 8;
+/** Candidates listed for each cluster. Where all pairs are compared, a longer list spares searches. */
+const [LISTED_WITH_BOXES, LISTED] = [6, 14];
 /** Up to this many searches cost the host less than packing the centroids again would. */
 const ON_HOST = 8;
 
@@ -92,7 +94,7 @@ class Ward implements Linkage {
 }
 
 function searchOnHost(ward: Ward, roots: Int32Array, open: Int32Array, candidates: Candidates): void {
-  const list = new Shortlist(LISTED);
+  const list = new Shortlist(candidates.width);
   for (const root of open) {
     list.size = 0;
     for (let i = 0; i < roots.length; i++)
@@ -105,7 +107,11 @@ function searchOnHost(ward: Ward, roots: Int32Array, open: Int32Array, candidate
 export async function mergeByWard(space: Space, forest: Forest, run: Run): Promise<void> {
   const frame = new Frame(space);
   const ward = new Ward(space, frame, forest);
-  const candidates = new Candidates(forest, ward, LISTED);
+  const candidates = new Candidates(
+    forest,
+    ward,
+    boxesHelp(space.size, frame.dimensions) ? LISTED_WITH_BOXES : LISTED,
+  );
   const yardstick = {
     measure: (a: number, b: number) => ward.between(a, b),
     // A placed centroid is rounded at its root's magnitude, not its own.
@@ -125,7 +131,7 @@ export async function mergeByWard(space: Space, forest: Forest, run: Run): Promi
       for (let p = 0; p < rows.length; p++) traits[p] = 0.5 / forest.weights[rows[p]];
       const tags = { groups: identity(rows.length), traits, ward: true };
       const positions = where(rows.length, (p) => isOpen(rows[p]));
-      await kNearest(index, positions, LISTED, tags, yardstick, stage, (root, list) =>
+      await kNearest(index, positions, candidates.width, tags, yardstick, stage, (root, list) =>
         candidates.set(root, list),
       );
       index.release();
