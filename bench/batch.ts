@@ -1,13 +1,13 @@
 /** What one browser saves: the built command on one small file, and on ten. */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Adapter } from '../src/index.ts';
 import { createRandom } from '../src/structures/random.ts';
-import { adapterName, seconds, table, times } from './words.ts';
+import { median } from './median.ts';
+import { adapterName, measuredOn, seconds, table, times } from './words.ts';
 
-const COMMAND = join(import.meta.dirname, '../../dist/cli.js');
 const FILES = 10;
 const ROWS = 500;
 const REPEATS = 5;
@@ -20,16 +20,12 @@ function smallFile(seed: number): string {
   return `a,b,c,d\n${Array.from({ length: ROWS }, (_, at) => row(at)).join('\n')}\n`;
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
-}
-
 /** A Markdown table of whole calls, from the start of Node to the last file written. */
-export function measureBatch(): string {
+export function batchTable(command: string): string {
   const folder = mkdtempSync(join(tmpdir(), 'forel-batch-'));
   const files = Array.from({ length: FILES }, (_, at) => `${at}.csv`);
   const forel = (...args: string[]): string =>
-    execFileSync(process.execPath, [COMMAND, ...args, '--backend', 'webgpu', '--quiet'], {
+    execFileSync(process.execPath, [command, ...args, '--backend', 'webgpu', '--quiet'], {
       cwd: folder,
       encoding: 'utf8',
     });
@@ -50,8 +46,8 @@ export function measureBatch(): string {
     });
     return [
       table(['Command', 'One file, seconds', `${FILES} files, seconds`, 'Time grows'], rows),
-      `Files of ${ROWS} rows and 4 columns; the median of ${REPEATS} calls. Measured on ${cpus().length} cores of ` +
-        `${cpus()[0].model.trim()}, Node ${process.versions.node}. WebGPU in Chrome: ${adapterName(adapter)}.`,
+      `Files of ${ROWS} rows and 4 columns; the median of ${REPEATS} calls. ` +
+        measuredOn(`WebGPU in Chrome: ${adapterName(adapter)}`),
     ].join('\n\n');
   } finally {
     rmSync(folder, { recursive: true });

@@ -1,11 +1,13 @@
-import { type Row, timeOf } from './report.ts';
+import { figuresOf, type Row, timeOf } from './rows.ts';
 import { seconds } from './words.ts';
 
 const [WIDTH, LEFT, BAR, GAP] = [760, 250, 15, 14];
 const COLORS: Record<string, string> = { cpu: '#0072b2', webgpu: '#56b4e9' };
 
-/** Seconds as bars, each job to its own linear scale. `webgpu` names that backend's adapter. */
-export function chart(rows: Row[], webgpu: string): string {
+/** Seconds as bars, each job to its own linear scale. */
+export function chart(rows: Row[]): string {
+  const onHardware = figuresOf(rows[0].outcomes.webgpu)?.adapter?.software === false;
+  const webgpu = `forel, WebGPU ${onHardware ? 'on a GPU' : 'in software'}`;
   const names: Record<string, string> = { cpu: 'forel, CPU', webgpu };
   const marks: string[] = [];
   let y = GAP;

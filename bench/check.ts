@@ -16,15 +16,16 @@ const CHECKS: Job[] = (['plane', 'table'] as const).flatMap((workload) => {
     ...[tree, cut(2), lloyd(64), forel(radius), dbscan(radius), hdbscan, silhouette].map((what) =>
       job(what, workload, SIZE),
     ),
-    ...['ward', 'average'].map((method) => job(linkage(method), workload, SIZE)),
+    ...['single', 'ward', 'complete', 'average', 'power'].map((method) =>
+      job(linkage(method), workload, SIZE),
+    ),
     ...[
-      ...['single', 'complete', 'power'].map(linkage),
       ...['kmeans', 'minSum', 'macqueen', 'isodata', 'transfer', 'thorndike', 'referenceSets'].map((method) =>
         plain(method, { k: 4 }),
       ),
       plain('forelTree', { k: 2, radius: radius / 2 }),
       plain('densityLinkage', { k: 4 }),
-      plain('cappedLinkage', { maxDiameter: 1.3 * radius }),
+      plain('cappedLinkage', { maxDiameter: 1.25 * radius }),
       plain('thresholdClasses', { thresholds: [0.9 * radius], overlap: true }),
     ].map((what) => job(what, workload, SMALL)),
   ];

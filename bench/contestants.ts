@@ -10,9 +10,9 @@ import type { Figures } from './measure.ts';
 import { type Cloud, WORKLOADS } from './workloads.ts';
 
 /** Figures, or why there are none. */
-export type Outcome = (Figures & { version?: string }) | 'missing' | 'too slow' | 'not run';
+export type Outcome = (Figures & { version?: string }) | 'missing' | 'too slow';
 
-export const LIMIT_SECONDS = 240;
+const LIMIT_SECONDS = 240;
 const BUILT = import.meta.dirname;
 const PEERS = join(BUILT, '../peers');
 

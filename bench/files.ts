@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { dump } from 'npyjs';
-import { seconds, table, times } from './words.ts';
+import { measuredOn, seconds, table, times } from './words.ts';
 
 interface Cost {
   ms: number;
@@ -79,7 +79,8 @@ export function filesTable(command: string): string {
       ];
     });
     const sizes = [2, ...SIZES].map((size) => size.toLocaleString('en')).join(' / ');
-    return table(['Format', `Seconds at ${sizes} rows`, 'Last step', 'Peak MB', 'Last step'], rows);
+    const head = ['Format', `Seconds at ${sizes} rows`, 'Last step', 'Peak MB', 'Last step'];
+    return `${table(head, rows)}\n\n${measuredOn()}`;
   } finally {
     rmSync(folder, { recursive: true });
   }

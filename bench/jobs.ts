@@ -20,8 +20,6 @@ export interface Job extends Task {
   size: number;
   /** Peers that do the same job, and how many times faster than each the CPU backend is meant to be. */
   peers?: [Peer, number?][];
-  /** It would take a software adapter minutes. */
-  needsHardware?: boolean;
 }
 
 const task = (name: string, method: string, options: object = {}): Task => ({
@@ -106,10 +104,9 @@ export const SUITES = {
     job(silhouette, 'table', 20_000),
   ],
   linkages: (['plane', 'table'] as const).flatMap((workload) =>
-    ['single', 'ward', 'complete', 'average', 'power'].map((method) => ({
-      ...job(linkage(method), workload, 50_000),
-      needsHardware: workload === 'table' && /complete|average|power/.test(method),
-    })),
+    ['single', 'ward', 'complete', 'average', 'power'].map((method) =>
+      job(linkage(method), workload, 50_000),
+    ),
   ),
   /** The jobs with targets for a hardware GPU. */
   gpu: [job(tree, 'table', 50_000), job(linkage('ward'), 'table', 50_000), job(lloyd(64), 'table', 50_000)],

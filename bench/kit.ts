@@ -8,6 +8,7 @@ import { checkAll } from './check.ts';
 import { jobTitled, SUITES, type Suite } from './jobs.ts';
 import { type Figures, measure } from './measure.ts';
 import { adapterName, seconds } from './words.ts';
+import { WORKLOADS } from './workloads.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -34,8 +35,10 @@ async function check(): Promise<{ count: number; wrong: string[] }> {
   return outcome;
 }
 
-function line({ coldMs, warmMs, pairs = 0, readBacks, peakBytes = 0 }: Figures): string {
-  const work = `${pairs.toExponential(2)} pairs, ${readBacks} read-backs, ${Math.ceil(peakBytes / 1e6)} MB`;
+function line({ coldMs, warmMs, pairs = 0, readBacks, peakBytes = 0 }: Figures, dimensions: number): string {
+  // Over the whole call, so a kernel's own rate is at least this.
+  const rate = ((pairs * dimensions * 1000) / (warmMs ?? coldMs)).toExponential(1);
+  const work = `${pairs.toExponential(2)} pairs, ${rate} coordinate pairs a second, ${readBacks} read-backs, ${Math.ceil(peakBytes / 1e6)} MB`;
   return `cold ${seconds(coldMs)} s, warm ${seconds(warmMs)} s, ${work}`;
 }
 
@@ -43,13 +46,14 @@ async function timeSuites(suites: Suite[]): Promise<void> {
   const jobs = new Map(suites.flatMap((suite) => SUITES[suite]).map((job) => [job.title, job]));
   const adapters = new Set<string>();
   for (const job of [...jobs.values()].filter(({ title }) => new RegExp(values.only).test(title))) {
+    const { dimensions } = WORKLOADS[job.workload](1);
     const digests = new Set<string | undefined>();
     for (const backend of backends) {
       const figures = await measure(job, { backend, gpu });
       if (figures.adapter) adapters.add(adapterName(figures.adapter));
       if (digests.add(figures.digest).size > 1) process.exitCode = 1;
       console.log(
-        `${job.title.padEnd(44)} ${backend?.padEnd(7)} ${line(figures)}${digests.size > 1 ? ', DIFFERS' : ''}`,
+        `${job.title.padEnd(44)} ${backend?.padEnd(7)} ${line(figures, dimensions)}${digests.size > 1 ? ', DIFFERS' : ''}`,
       );
     }
   }

@@ -1,5 +1,6 @@
 import * as forel from '../src/index.ts';
 import type { Job, Library } from './jobs.ts';
+import { median } from './median.ts';
 import { WORKLOADS } from './workloads.ts';
 
 export const library = { ...forel } as unknown as Library;
@@ -48,7 +49,7 @@ export async function time<T>(
     result = await call();
     warm.push(performance.now() - start);
   }
-  return { coldMs, warmMs: warm.sort((a, b) => a - b)[warm.length >> 1], result };
+  return { coldMs, warmMs: median(warm), result };
 }
 
 export async function measure(job: Job, settings: forel.ContextOptions): Promise<Figures> {

@@ -1,25 +1,7 @@
 import type { Outcome } from './contestants.ts';
-import type { Job } from './jobs.ts';
 import type { Figures } from './measure.ts';
-import { seconds, table, times } from './words.ts';
-
-/** A job's outcomes, by contestant. */
-export interface Row {
-  job: Job;
-  outcomes: Record<string, Outcome | undefined>;
-}
-
-export const BACKENDS = ['cpu', 'webgpu'];
-
-export function figuresOf(outcome: Outcome | undefined): Figures | undefined {
-  return typeof outcome === 'object' ? outcome : undefined;
-}
-
-/** The warm time, or the one time of a call too long to repeat; NaN where there is none. */
-export function timeOf(outcome: Outcome | undefined): number {
-  const figures = figuresOf(outcome);
-  return figures?.warmMs ?? figures?.coldMs ?? Number.NaN;
-}
+import { BACKENDS, figuresOf, type Row, timeOf } from './rows.ts';
+import { adapterName, seconds, table, times } from './words.ts';
 
 function cell(outcome: Outcome | undefined, show: (figures: Figures) => string): string {
   return typeof outcome === 'object' ? show(outcome) : (outcome ?? '-');
@@ -116,4 +98,16 @@ export function plainTable(rows: Row[]): string {
       cell(outcomes.cpu, ({ iterations }) => String(iterations ?? '')),
     ]),
   );
+}
+
+/** The adapters and the peers' versions that these rows were measured with. */
+export function factsOf(rows: Row[]): Set<string> {
+  const facts = new Set<string>();
+  for (const [name, outcome] of rows.flatMap(({ outcomes }) => Object.entries(outcomes))) {
+    if (typeof outcome !== 'object') continue;
+    const host = name.startsWith('chrome') ? 'Chrome' : 'Node';
+    if (outcome.adapter) facts.add(`WebGPU in ${host}: ${adapterName(outcome.adapter)}`);
+    if (outcome.version) facts.add(`${name} ${outcome.version}`);
+  }
+  return facts;
 }

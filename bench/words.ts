@@ -1,3 +1,4 @@
+import { cpus } from 'node:os';
 import type { Adapter } from '../src/index.ts';
 
 export function seconds(milliseconds: number | undefined): string {
@@ -14,4 +15,9 @@ export function adapterName({ name, software }: Adapter): string {
 
 export function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+export function measuredOn(...facts: string[]): string {
+  const machine = `${cpus().length} cores of ${cpus()[0].model.trim()}, Node ${process.versions.node}`;
+  return `Measured on ${[machine, ...facts].join('. ')}.`;
 }
