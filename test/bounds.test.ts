@@ -3,7 +3,7 @@ import * as reference from '../src/reference/index.ts';
 import { onBoth } from './support/backends.ts';
 import { inPageModule } from './support/browser.ts';
 import { blobs, createRandom, gaussian, METRICS, mapCells, table, uniform } from './support/data.ts';
-import { chordErrors, meanErrors } from './support/kernel-errors.ts';
+import { brokenLists, chordErrors, meanErrors, wrongVerdicts } from './support/kernel-errors.ts';
 
 const SIDES = [
   ['cpu', (measure, ...args) => measure('cpu', ...args)],
@@ -34,6 +34,54 @@ describe.each(SIDES)('on %s', (_, call) => {
     const points = table(200, 2, (i, c) => (c === 0 ? 1 : i * 2e-21));
     const { worst, bound } = await call(meanErrors, points, 'cosine', 1);
     expect(worst).toBeLessThan(bound);
+  });
+});
+
+// Likewise: each test fails without the part of the bound that it names. 64 centres turn the filter on.
+describe('the 16-bit filter of the CPU', () => {
+  const circle = (size, radius) =>
+    table(size, 2, (i, c) => radius(i) * Math.sin(2 * Math.PI * (i / size + c / 4)));
+
+  test('allows for rounding, for points all but halfway between two centres', async () => {
+    const centers = circle(64, () => 1);
+    const points = mapCells(uniform(256, 2), (x, i, c) => {
+      const halfway = (centers[i % 64][c] + centers[(i + 1) % 64][c]) / 2;
+      return halfway + 1e-4 * (x - 0.5);
+    });
+    expect(await wrongVerdicts(points, centers)).toBe(0);
+  });
+
+  test('takes no upper bound from a centre that was drawn in', async () => {
+    const centers = [[1000, 0], ...mapCells(uniform(63, 2), (x) => 0.1 * x - 0.3)];
+    expect(
+      await wrongVerdicts(
+        circle(100, () => 1),
+        centers,
+      ),
+    ).toBe(0);
+  });
+
+  test('takes no upper bound from a point that was drawn in', async () => {
+    const points = circle(640, (i) => (i % 10 === 5 ? 1000 : 1));
+    const centers = circle(64, (i) => (i % 8 ? 1 : 1.1));
+    expect(await wrongVerdicts(points, centers)).toBe(0);
+  });
+
+  test('has an allowance in its gates, for neighbours a few steps apart', async () => {
+    const points = blobs(300, 8, 3, 1e4);
+    expect(await brokenLists(points, points, 4)).toBe(0);
+  });
+
+  test('has a margin in their gain, for far targets that are all but tied', async () => {
+    const random = createRandom(1);
+    const ring = circle(400, () => 1 + 2e-5 * random());
+    expect(
+      await brokenLists(
+        mapCells(uniform(40, 2), (x) => 1e-5 * x),
+        ring,
+        4,
+      ),
+    ).toBe(0);
   });
 });
 

@@ -16,24 +16,64 @@ async function on(backend, body) {
   return perform({ context: contexts[backend] }, 0, body);
 }
 
+/** A search in which every query may find every target. */
+function requestFor(targets, queries, count) {
+  const [slots, querySlots] = [padded(targets.size), padded(queries.size)];
+  return {
+    count,
+    ward: false,
+    groups: new Int32Array(slots).fill(-1).fill(0, 0, targets.size),
+    traits: new Float32Array(slots),
+    queries,
+    queryGroups: new Int32Array(querySlots).fill(1),
+    queryTraits: new Float32Array(querySlots),
+    cutoffs: new Float32Array(querySlots).fill(FAR),
+  };
+}
+
+/** Two sets of points packed in one frame, and the true chords from one of the first to all of the second. */
+function framed(points, others) {
+  const spaces = [points, others].map((rows) => readSpace(rows, 'euclidean'));
+  const frame = new Frame(...spaces);
+  return {
+    frame,
+    packed: spaces.map((space) => frame.pack(space.vectors)),
+    chordsFrom: (p) => others.map((_, other) => frame.toChord(spaces[0].length(p, other, spaces[1]))),
+  };
+}
+
+/** How many points the CPU gives a centre that is not their nearest. Close calls are not counted. */
+export async function wrongVerdicts(points, centers) {
+  const { packed, chordsFrom } = framed(points, centers);
+  const { verdicts } = await on('cpu', (run) =>
+    run.backend.assigner(packed[0], centers.length).assign(packed[1], run.pace),
+  );
+  return verdicts.filter((center, p) => center >= 0 && chordsFrom(p)[center] > Math.min(...chordsFrom(p)))
+    .length;
+}
+
+/** How many queries have an unlisted target nearer than their list allows, when the CPU compares all pairs. */
+export async function brokenLists(points, others, count) {
+  const { frame, packed, chordsFrom } = framed(points, others);
+  const [queries, all] = packed;
+  const { targets, keys } = await on('cpu', (run) =>
+    run.backend.search({ points: all }).nearest(requestFor(all, queries, count), run.pace),
+  );
+  return points.filter((_, q) => {
+    const listed = targets.subarray(q * count, (q + 1) * count);
+    const least = frame.lower(Math.sqrt(keys[(q + 1) * count - 1]), queries.slack[q]);
+    return chordsFrom(q).some((chord, target) => chord < least && !listed.includes(target));
+  }).length;
+}
+
 /** Over all pairs of a search: how many break the bound, and how many would without each of its parts. */
 export function chordErrors(backend, points) {
   const space = readSpace(points, 'euclidean');
   const frame = new Frame(space);
   const packed = frame.pack(space.vectors);
-  const slots = padded(space.size);
   return on(backend, async (run) => {
     const count = space.size;
-    const request = {
-      count,
-      ward: false,
-      groups: new Int32Array(slots).fill(-1).fill(0, 0, count),
-      traits: new Float32Array(slots),
-      queries: packed,
-      queryGroups: new Int32Array(slots).fill(1),
-      queryTraits: new Float32Array(slots),
-      cutoffs: new Float32Array(slots).fill(FAR),
-    };
+    const request = requestFor(packed, packed, count);
     const { targets, keys } = await run.backend.search({ points: packed }).nearest(request, run.pace);
     const broken = { whole: 0, relative: 0, slack: 0, floor: 0 };
     for (const [at, target] of targets.entries()) {
