@@ -157,6 +157,14 @@ describe('a condensed matrix', () => {
   );
 
   test.each([
+    [0, [1e300, 1e300, 1e-300], 1e100],
+    [1e-15, [1e-300, 1e-300, 1e300], 1e-100],
+  ])('has a mean at r = %d of lengths whose ratio is past float64', async (r, [a, b, c], mean) => {
+    const condensed = [1e-305, 1e-305, a, 1e-305, b, c];
+    expectClose(heights((await linkage({ condensed, size: 4 }, power(r))).merges)[2], mean, 1e-5);
+  });
+
+  test.each([
     [{ condensed: [1, 2, 3], size: 3 }, {}, /"ward" needs points/],
     [{ condensed: [1, 2], size: 3 }, { method: 'single' }, /3 values for 3 rows, not 2/],
     [{ condensed: [1, 2, -1], size: 3 }, { method: 'single' }, /row 1, column 2 is -1/],

@@ -43,7 +43,9 @@ export class PowerMean {
     this.weight = this.sum = this.shrunk = this.dominant = 0;
     if (r === 1) return sum < Infinity ? sum / weight : (shrunk / weight) * 2 ** 60;
     if (sum === 0 || dominant === 0 || dominant === Infinity) return dominant;
-    return dominant * exp(r === 0 ? sum / weight : log1p(sum / weight) / r);
+    const growth = r === 0 ? sum / weight : log1p(sum / weight) / r;
+    // The mean is within float64's range even where its ratio to the dominant value is not.
+    return Math.abs(growth) > 700 ? exp(log(dominant) + growth) : dominant * exp(growth);
   }
 
   /** The mean of two values. */
