@@ -4,9 +4,9 @@ import { addSquare, STEP } from './layout';
 // A coarse run holds its 16 squared norms, then for each two coordinates their values side by side.
 //
 // Points are scaled, and those outside a ball are drawn onto it, which never lengthens a chord. Rounding then
-// moves each by at most sqrt(d)/2, and float32's error in drawing it in by under sqrt(d)/5. So for the integer
-// square D, the scaled chord is at least sqrt(D) - sqrt(2d); if neither end was drawn in, it is also at most
-// sqrt(D) + sqrt(2d).
+// moves each by at most sqrt(d)/2, and float32's error in drawing it in by under sqrt(d)/5, since d is at most
+// 2¹⁶. So for the integer square D, the scaled chord is at least sqrt(D) - sqrt(2d); if neither end was drawn
+// in, it is also at most sqrt(D) + sqrt(2d).
 
 /** The ball's radius, such that no integer square overflows. */
 export const RADIUS: f32 = 22000;
