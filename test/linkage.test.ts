@@ -122,10 +122,12 @@ describe('with more clusters than cached rows', () => {
     ['one growing cluster', radial.slice(0, 300), 2],
   ])('rows that are dropped and listed change no merge on %s %#', async (_, points, exponent) => {
     const expected = await crampedMerges('cpu', points, exponent, undefined);
-    for (const { rows, heights } of await Promise.all([
+    const [cpu, gpu] = await Promise.all([
       crampedMerges('cpu', points, exponent, 3000),
       inPageModule('cramped.ts', 'crampedMerges', 'webgpu', points, exponent, 3000),
-    ])) {
+    ]);
+    expect(cpu.pairs).not.toBe(expected.pairs);
+    for (const { rows, heights } of [cpu, gpu]) {
       expect(rows).toEqual(expected.rows);
       expectClose(heights, expected.heights, 1e-5);
     }
@@ -174,6 +176,12 @@ describe('a condensed matrix', () => {
   ])('is refused when it is wrong, %#', (input, options, message) =>
     expectRefused(linkage(input, options), message),
   );
+
+  test('averages lengths whose sum is past float64', () =>
+    expectReference(
+      { condensed: [1, 1.6e308, 1.5e308, 1.7e308, 1.4e308, 1.55e308], size: 4 },
+      { method: 'average' },
+    ));
 
   test('is refused past the limit', () =>
     expectRefused(

@@ -14,7 +14,12 @@ export interface LinkageOptions {
 /** How far apart two clusters are, and the two rows that break a tie. */
 export type Between = (a: number[], b: number[]) => Edge;
 
-const mean = (values: number[]): number => values.reduce((sum, x) => sum + x, 0) / values.length;
+function mean(values: number[]): number {
+  const sum = values.reduce((total, x) => total + x, 0);
+  return Number.isFinite(sum)
+    ? sum / values.length
+    : values.reduce((total, x) => total + x / values.length, 0);
+}
 
 /** (mean of x^r)^(1/r), on ratios to the dominant value so that nothing overflows. */
 function powerMean(values: number[], r: number): number {

@@ -5,7 +5,7 @@ import { Forest } from '../../src/solvers/hierarchy/forest.ts';
 import { mergeByPairs } from '../../src/solvers/hierarchy/pairwise.ts';
 import { readSpace } from '../../src/space/space.ts';
 
-/** Each merge's two lowest rows, and its height. The points must be distinct. */
+/** Each merge's two lowest rows, and its height; and the pairs that kernels measured. The points must be distinct. */
 export async function crampedMerges(backend, points, exponent, room) {
   const context = await createContext({ backend });
   const forest = new Forest(new Float64Array(points.length).fill(1));
@@ -14,6 +14,7 @@ export async function crampedMerges(backend, points, exponent, room) {
   }));
   context.destroy();
   return {
+    pairs: context.work.pairs,
     rows: merges.flatMap(({ a, b }) => [a.root, b.root]),
     heights: merges.map(({ height }) => height),
   };

@@ -42,7 +42,7 @@ export function firstWithin(row: Float64Array, start: number, limit: number): nu
 
 /** The greatest entry whose true length could be as short as that of the entry `value`. */
 export function limitAbove({ toValue, toLength, error }: RowSource, value: number): number {
-  return error === 0 ? value : toValue(toLength(value) * (1 + 3 * error));
+  return error === 0 || value === Infinity ? value : toValue(toLength(value) * (1 + 3 * error));
 }
 
 function mixerOf(mix: (x: number, xWeight: number, y: number, yWeight: number) => number): Mixer {
