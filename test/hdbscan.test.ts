@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { reachabilityTree } from '../src/methods/hdbscan.ts';
 import * as reference from '../src/reference/index.ts';
 import { perform } from '../src/run.ts';
 import { coreDistances } from '../src/solvers/density/core-distances.ts';
+import { reachabilityTree } from '../src/solvers/density/reachability-tree.ts';
 import { gatherSites } from '../src/solvers/density/sites.ts';
 import { readSpace } from '../src/space/space.ts';
 import { shuffle } from '../src/structures/random.ts';

@@ -1,6 +1,7 @@
 import { nonNegative, rowCount } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { treeCost } from '../settle/build-tree.ts';
 import { cappedMerges } from '../solvers/capped/capped-merges.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import { readSpace } from '../space/space.ts';
@@ -8,7 +9,6 @@ import { EdgeList } from '../structures/edge-list.ts';
 import { joinEdges } from '../structures/join-edges.ts';
 import { UnionFind } from '../structures/union-find.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
-import { treeCost } from './spanning-tree.ts';
 
 export interface CappedLinkageOptions extends CallOptions {
   /** The greatest length between two rows of a cluster. */

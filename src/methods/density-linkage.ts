@@ -2,12 +2,12 @@ import { rowCount, wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { invalid } from '../errors.ts';
 import { type CallOptions, checkOptions, part, perform } from '../run.ts';
+import { buildTree, treeCost } from '../settle/build-tree.ts';
 import { denseFirst } from '../solvers/thresholds/dense-first.ts';
 import { linkClusters } from '../solvers/thresholds/link-clusters.ts';
 import { readSpace } from '../space/space.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
-import { buildTree, treeCost } from './spanning-tree.ts';
 
 export interface DensityLinkageOptions extends CallOptions {
   /** Which nearest other row sets a row's radius. By default the 5th, or the last if there are fewer. */

@@ -1,16 +1,13 @@
 import { wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { type CallOptions, checkOptions, part, perform, type Run } from '../run.ts';
-import { boruvka } from '../settle/boruvka.ts';
 import { condense } from '../solvers/density/condense.ts';
-import { coreDistances } from '../solvers/density/core-distances.ts';
 import { excessOfMass, type Selection } from '../solvers/density/excess-of-mass.ts';
 import { densityCost } from '../solvers/density/lists.ts';
-import { gatherSites } from '../solvers/density/sites.ts';
-import { readSpace, type Space } from '../space/space.ts';
-import { EdgeList } from '../structures/edge-list.ts';
+import { reachabilityTree } from '../solvers/density/reachability-tree.ts';
+import { readSpace } from '../space/space.ts';
 import { numberByFirstRow } from '../structures/labels.ts';
-import type { Clustering, Edges, Metric, Origin, Points } from '../types.ts';
+import type { Clustering, Metric, Origin, Points } from '../types.ts';
 
 export interface HdbscanOptions extends CallOptions {
   /** The fewest rows in a cluster: at least 2, and 5 by default. */
@@ -23,21 +20,6 @@ export interface HdbscanOptions extends CallOptions {
 export interface Hdbscan extends Clustering, Origin {
   /** How firmly each row is in its cluster, from 0 to 1. Noise has 0. */
   probabilities: Float64Array;
-}
-
-/** A least spanning tree under mutual reachability. There must be `minPoints` rows. */
-export async function reachabilityTree(space: Space, minPoints: number, run: Run): Promise<Edges> {
-  const sites = await gatherSites(space, run);
-  const { index, positions } = sites;
-  const reachability = await coreDistances(sites, minPoints, part(run, 0, 0.5));
-  const edges = new EdgeList(space.size - 1);
-  for (let row = 0; row < space.size; row++) {
-    const p = positions[row];
-    if (index.rows[p] !== row) edges.add(index.rows[p], row, reachability.cores[p]);
-  }
-  await boruvka(space, index, part(run, 0.5, 1), edges, reachability);
-  index.release();
-  return edges.sorted();
 }
 
 /**

@@ -1,26 +1,14 @@
 import { oneOf, readMaxIterations, readSeed, wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
-import { Frame } from '../filter/frame.ts';
 import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
-import { type Fit, Lloyd, type LloydSettings } from '../solvers/centers/lloyd.ts';
-import { Means } from '../solvers/centers/means.ts';
-import { NearestCenter } from '../solvers/centers/nearest-center.ts';
-import { seedCenters } from '../solvers/centers/seeding.ts';
+import { bestOfRestarts, type KmeansStep, type Restarts } from '../solvers/centers/restarts.ts';
 import { readStart } from '../solvers/centers/start.ts';
 import { readSpace } from '../space/space.ts';
 import { readWeights } from '../space/weights.ts';
-import { countSizes } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
 
-export interface KmeansStep extends Centered {
-  restart: number;
-  /** 0 for the starting centres. */
-  iteration: number;
-  /** Each row's nearest of `centers`, and the inertia of that. */
-  labels: Int32Array;
-  objective: number;
-}
+export type { KmeansStep };
 
 export interface KmeansOptions extends CallOptions {
   /** The number of clusters. It may be left out when a start is given. */
@@ -63,49 +51,19 @@ export async function kmeans(points: Points, options: KmeansOptions): Promise<Km
   const given = Boolean(start.centers ?? start.labels);
   const restarts = wholeNumber('restarts', options.restarts ?? (given ? 1 : 10), 1);
   const random = createRandom(readSeed(options.seed));
-  const settings: LloydSettings = {
+  const plan: Restarts = {
+    start,
+    restarts,
+    random,
+    onStep,
     jancey: oneOf('update', options.update, ['lloyd', 'jancey']) === 'jancey',
     reseed: oneOf('emptyClusters', options.emptyClusters, ['reseed', 'drop']) === 'reseed',
     maxIterations: readMaxIterations(options.maxIterations),
   };
 
   // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
-  return perform(options, 10 * space.vectors.values.length * start.k, async (run) => {
-    const frame = start.centers ? new Frame(space, start.centers) : new Frame(space);
-    const means = new Means(space, weights?.masses);
-    const nearest = new NearestCenter(space, frame, start.k, run, means.terms);
-    const lloyd = new Lloyd(nearest, means, settings);
-    const report = (inertia: number): number => frame.report('inertia', inertia, weights?.unit);
-    let best: { fit: Fit; inertia: number } | undefined;
-    let restart = 0;
-    if (onStep) {
-      settings.onAssigned = (iteration, centers, labels) => {
-        const objective = report(lloyd.inertia(centers, labels));
-        return onStep({
-          restart,
-          iteration,
-          centers: centers.rows.values.slice(),
-          labels: labels.slice(),
-          objective,
-        });
-      };
-    }
-
-    do {
-      const pace = run.pace.part(restart / restarts, (restart + 1) / restarts);
-      let centers =
-        restart > 0 ? undefined : (start.centers ?? (start.labels && lloyd.centersOf(start.labels, start.k)));
-      const seeded = !centers;
-      centers ??= space.pick(await seedCenters(nearest, start.k, weights?.masses, random, pace.part(0, 0.4)));
-      let fit = await lloyd.run(centers, pace.part(seeded ? 0.4 : 0, 1));
-      if (seeded) fit = await lloyd.numberByFirstRow(fit, pace.part(1, 1));
-      const inertia = lloyd.inertia(fit.centers, fit.labels);
-      if (!best || inertia < best.inertia) best = { fit, inertia };
-    } while (++restart < restarts);
-
-    const { labels, centers, iterations, converged } = best.fit;
-    const sizes = countSizes(labels, centers.size);
-    const inertia = report(best.inertia);
-    return { ...origin, labels, sizes, centers: centers.rows.values, inertia, iterations, converged };
-  });
+  return perform(options, 10 * space.vectors.values.length * start.k, async (run) => ({
+    ...origin,
+    ...(await bestOfRestarts(space, weights, plan, run)),
+  }));
 }

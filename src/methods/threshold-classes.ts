@@ -1,13 +1,13 @@
 import { nonNegative, oneOf } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { invalid, show } from '../errors.ts';
-import { type CallOptions, checkOptions, part, perform, type Run } from '../run.ts';
-import { cliqueLevels, componentLevels, type Level } from '../solvers/thresholds/levels.ts';
-import { isCondensed, type Lengths, readCondensed, treeOfLengths } from '../space/condensed.ts';
+import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { treeCost } from '../settle/build-tree.ts';
+import { cliqueLevels, componentLevels } from '../solvers/thresholds/levels.ts';
+import { isCondensed, readCondensed } from '../space/condensed.ts';
 import { isList } from '../space/points.ts';
 import { readSpace, Space } from '../space/space.ts';
 import type { BackendName, Condensed, Metric, Origin, Points } from '../types.ts';
-import { buildTree, treeCost } from './spanning-tree.ts';
 
 export interface ThresholdClassesOptions extends CallOptions {
   /** Rising lengths, one for each level. */
@@ -33,14 +33,6 @@ function readThresholds(given: unknown): number[] {
   throw invalid(`thresholds must rise, but ${thresholds[fall]} follows ${thresholds[fall - 1]}`);
 }
 
-async function components(lengths: Lengths, thresholds: number[], run: Run): Promise<Level[]> {
-  const stage = part(run, 0, 0.9);
-  const tree = await (lengths instanceof Space
-    ? buildTree(lengths, stage)
-    : treeOfLengths(lengths, stage.pace));
-  return componentLevels(tree, thresholds, run.pace.part(0.9, 1));
-}
-
 /**
  * Threshold procedures. At each threshold t, rows i and j are joined when d(i, j) ≤ t. The classes are that
  * graph's connected components, or with `overlap` its maximal cliques. Neither depends on an order of ties.
@@ -51,7 +43,7 @@ export async function thresholdClasses(
 ): Promise<ThresholdClasses> {
   checkOptions('thresholdClasses', options, ['thresholds', 'overlap', 'metric']);
   const thresholds = readThresholds(options.thresholds);
-  const classes = oneOf('overlap', options.overlap, [false, true]) ? cliqueLevels : components;
+  const classes = oneOf('overlap', options.overlap, [false, true]) ? cliqueLevels : componentLevels;
   const lengths = isCondensed(input)
     ? readCondensed(input, options.metric)
     : readSpace(input, options.metric);

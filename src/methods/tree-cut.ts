@@ -2,12 +2,12 @@ import { nonNegative, oneOf, rowCount, wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { invalid } from '../errors.ts';
 import { type CallOptions, checkOptions, part, perform } from '../run.ts';
+import { buildTree, treeCost } from '../settle/build-tree.ts';
 import { CRITERIA, type Cut, type CutSettings, cutTree } from '../solvers/cut/cut-tree.ts';
 import { isTree, readTree, type Tree } from '../solvers/cut/read-tree.ts';
 import { readSpace } from '../space/space.ts';
 import { pick } from '../structures/arrays.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
-import { buildTree, treeCost } from './spanning-tree.ts';
 
 export interface TreeCutOptions extends CallOptions {
   /** The number of clusters. */

@@ -4,11 +4,10 @@ import type { Run } from '../../run.ts';
 import type { Space } from '../../space/space.ts';
 import { where } from '../../structures/arrays.ts';
 import { countSizes, groupsByFirstRow } from '../../structures/labels.ts';
-import type { Centered, Clustering } from '../../types.ts';
 import { Lloyd } from '../centers/lloyd.ts';
 import { Means } from '../centers/means.ts';
 import { type Labelling, NearestCenter } from '../centers/nearest-center.ts';
-import { renumber } from '../centers/partition.ts';
+import { type Clusters, renumber } from '../centers/partition.ts';
 import { seedCenters } from '../centers/seeding.ts';
 import { Shapes } from './shapes.ts';
 
@@ -16,8 +15,6 @@ import { Shapes } from './shapes.ts';
 const SEEDINGS = 5;
 /** The k-means steps after which a start's spread is measured. */
 const TRIAL_STEPS = 2;
-
-export type Clusters = Omit<Clustering, 'backend'> & Centered;
 
 /** What MacQueen's method and ISODATA share: rows on a backend, their start, and the spread of that start. */
 export class Fitting {

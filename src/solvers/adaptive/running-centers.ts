@@ -2,7 +2,8 @@ import type { Pace } from '../../call/pace.ts';
 import type { Space } from '../../space/space.ts';
 import type { Iterated } from '../../types.ts';
 import type { Totals } from '../centers/means.ts';
-import { blend, type Clusters, type Fitting } from './fitting.ts';
+import type { Clusters } from '../centers/partition.ts';
+import { blend, type Fitting } from './fitting.ts';
 
 export interface Thresholds {
   mergeDistance: number;

@@ -1,8 +1,11 @@
 import type { Pace } from '../../call/pace.ts';
 import { pick, where } from '../../structures/arrays.ts';
 import { countSizes } from '../../structures/labels.ts';
+import type { Centered, Clustering } from '../../types.ts';
 import type { NearestCenter } from './nearest-center.ts';
 import { seedCenters } from './seeding.ts';
+
+export type Clusters = Omit<Clustering, 'backend'> & Centered;
 
 /**
  * The start of a method that moves one row at a time: each row's nearest of the greedy k-means++ centres,

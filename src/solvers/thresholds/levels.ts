@@ -1,7 +1,8 @@
 import type { Pace } from '../../call/pace.ts';
 import { ForelError } from '../../errors.ts';
 import { part, type Run } from '../../run.ts';
-import type { Lengths } from '../../space/condensed.ts';
+import { buildTree } from '../../settle/build-tree.ts';
+import { type Lengths, treeOfLengths } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { Space } from '../../space/space.ts';
 import { identity } from '../../structures/arrays.ts';
@@ -27,7 +28,15 @@ function classesOf(groups: Int32Array): Level {
 }
 
 /** The connected components at each threshold, which are those of the spanning tree's short edges. */
-export async function componentLevels(tree: Edges, thresholds: number[], pace: Pace): Promise<Level[]> {
+export async function componentLevels(lengths: Lengths, thresholds: number[], run: Run): Promise<Level[]> {
+  const stage = part(run, 0, 0.9);
+  const tree = await (lengths instanceof Space
+    ? buildTree(lengths, stage)
+    : treeOfLengths(lengths, stage.pace));
+  return levelsOfTree(tree, thresholds, run.pace.part(0.9, 1));
+}
+
+async function levelsOfTree(tree: Edges, thresholds: number[], pace: Pace): Promise<Level[]> {
   const { from, to, lengths } = tree;
   const sets = new UnionFind(from.length + 1);
   const levels: Level[] = [];

@@ -2,11 +2,11 @@ import type { Pace } from '../../call/pace.ts';
 import type { Run } from '../../run.ts';
 import { where } from '../../structures/arrays.ts';
 import { countSizes, groupsByFirstRow } from '../../structures/labels.ts';
-import type { Centered, Clustering, Iterated, StepListener } from '../../types.ts';
+import type { Iterated, StepListener } from '../../types.ts';
 import { Groups } from '../centers/groups.ts';
 import { Means } from '../centers/means.ts';
 import { NearestCenter } from '../centers/nearest-center.ts';
-import { renumber } from '../centers/partition.ts';
+import { type Clusters, renumber } from '../centers/partition.ts';
 import { clearlyUnder, type Problem } from './criterion.ts';
 import { descend, type MoveStep, type Report } from './descend.ts';
 import { bestPartition } from './exhaustive.ts';
@@ -26,8 +26,6 @@ export interface Plan {
   random: () => number;
   onStep?: StepListener<MoveStep & { restart: number }>;
 }
-
-type Clusters = Omit<Clustering, 'backend'> & Centered;
 
 /** The clusters that have mass, with their centres. A row without mass joins the nearest. */
 async function clustersOf(
