@@ -1,3 +1,5 @@
+import { dot } from '../structures/arrays.ts';
+
 /** A map from the clustered space to the plane of the plot. */
 export interface Projection {
   axes: [x: string, y: string];
@@ -9,12 +11,6 @@ const SAMPLE_ROWS = 2000;
 const POWER_STEPS = 40;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 const LATITUDE = /(?<!\p{L})lat(itude)?(?!\p{L})/iu;
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 function addScaled(target: Float64Array, vector: Float64Array, factor: number): void {
   for (let i = 0; i < target.length; i++) target[i] += factor * vector[i];

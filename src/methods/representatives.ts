@@ -1,10 +1,10 @@
 import { wholeNumber } from '../call/options.ts';
 import { type CallOptions, checkOptions, part, perform } from '../run.ts';
-import { readLabels } from '../solvers/centers/start.ts';
 import { centralRows } from '../solvers/sums/central-rows.ts';
-import { membersOf } from '../solvers/sums/length-sums.ts';
 import { summableSpace } from '../solvers/sums/summable.ts';
+import { readLabels } from '../space/labels.ts';
 import { readSpace } from '../space/space.ts';
+import { membersOf } from '../structures/labels.ts';
 import type { Metric, Points } from '../types.ts';
 
 export interface RepresentativesOptions extends CallOptions {

@@ -1,7 +1,7 @@
 import { invalid } from '../errors.ts';
 import { type CallOptions, checkOptions, perform } from '../run.ts';
-import { readLabels } from '../solvers/centers/start.ts';
 import { roughSilhouettes } from '../solvers/sums/silhouettes.ts';
+import { readLabels } from '../space/labels.ts';
 import { readSpace } from '../space/space.ts';
 import type { BackendName, Metric, Points } from '../types.ts';
 

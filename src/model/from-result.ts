@@ -1,7 +1,7 @@
 /** Which rule a method's result labels new points by. */
 
 import { invalid, show } from '../errors.ts';
-import { readLabels } from '../solvers/centers/start.ts';
+import { readLabels } from '../space/labels.ts';
 import { isList, type Matrix, readMatrix } from '../space/points.ts';
 import { pick, where } from '../structures/arrays.ts';
 import type { Metric, Points } from '../types.ts';

@@ -2,7 +2,7 @@
 import { nonNegative, oneOf, wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { invalid, show } from '../errors.ts';
-import { readLabels } from '../solvers/centers/start.ts';
+import { readLabels } from '../space/labels.ts';
 import { isList, readMatrix } from '../space/points.ts';
 import { readGeometry, readSpace } from '../space/space.ts';
 import { equal } from '../structures/arrays.ts';

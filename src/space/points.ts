@@ -9,7 +9,7 @@ export interface Matrix {
   placed?: true;
 }
 
-export const MAX_ROWS = 2 ** 24;
+const MAX_ROWS = 2 ** 24;
 const MAX_COLUMNS = 2 ** 16;
 
 export function isList(value: unknown): value is ArrayLike<unknown> {

@@ -41,3 +41,9 @@ export function everyNth(values: Int32Array, step: number): [Int32Array, Int32Ar
   }
   return [taken, others];
 }
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let c = 0; c < a.length; c++) sum += a[c] * b[c];
+  return sum;
+}

@@ -32,3 +32,10 @@ export function groupsByFirstRow(groups: Int32Array, limit: number): Int32Array 
   }
   return Int32Array.from(order);
 }
+
+/** Each group's rows, rising. Noise, -1, is in none. */
+export function membersOf(labels: Int32Array, count: number): Int32Array[] {
+  const members: number[][] = Array.from({ length: count }, () => []);
+  for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) members[labels[row]].push(row);
+  return members.map((rows) => Int32Array.from(rows));
+}

@@ -28,7 +28,7 @@ const HEAD_START_MS = { cold: 2000, warm: 200 };
 
 export const GET_CHROME = 'install Chrome or Chromium, or give its path with --chrome';
 
-export function describeAdapter({ name, software }: Adapter): string {
+function describeAdapter({ name, software }: Adapter): string {
   return software ? `${name} (a software adapter, not a GPU)` : name;
 }
 

@@ -1,10 +1,10 @@
 /** What the summary and the report tell of each cluster. */
 import { representatives } from '../../index.ts';
 import { Means } from '../../solvers/centers/means.ts';
-import { membersOf } from '../../solvers/sums/length-sums.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
 import { pick } from '../../structures/arrays.ts';
+import { membersOf } from '../../structures/labels.ts';
 import { createRandom, shuffle } from '../../structures/random.ts';
 import { unscale } from '../../table/scale.ts';
 import type { Centered, Clustering, Metric } from '../../types.ts';

@@ -3,11 +3,10 @@ import { Frame } from '../../filter/frame.ts';
 import type { Run } from '../../run.ts';
 import type { Space } from '../../space/space.ts';
 import { where } from '../../structures/arrays.ts';
-import { countSizes, groupsByFirstRow } from '../../structures/labels.ts';
 import { Lloyd } from '../centers/lloyd.ts';
 import { Means } from '../centers/means.ts';
 import { type Labelling, NearestCenter } from '../centers/nearest-center.ts';
-import { type Clusters, renumber } from '../centers/partition.ts';
+import { type Clusters, numberClusters, renumber } from '../centers/partition.ts';
 import { seedCenters } from '../centers/seeding.ts';
 import { Shapes } from './shapes.ts';
 
@@ -78,10 +77,7 @@ export class Fitting {
 
   /** The result for each row's nearest centre, without the centres that have no rows. */
   clusters(centers: Space, nearest: Int32Array): Clusters {
-    const order = groupsByFirstRow(nearest, centers.size);
-    if (this.keepsOrder) order.sort();
-    const labels = renumber(nearest, order, centers.size);
-    return { labels, sizes: countSizes(labels, order.length), centers: centers.pick(order).rows.values };
+    return numberClusters(centers, nearest, this.keepsOrder);
   }
 
   private lloyd(): Lloyd {

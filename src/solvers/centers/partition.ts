@@ -1,6 +1,7 @@
 import type { Pace } from '../../call/pace.ts';
+import type { Space } from '../../space/space.ts';
 import { pick, where } from '../../structures/arrays.ts';
-import { countSizes } from '../../structures/labels.ts';
+import { countSizes, groupsByFirstRow } from '../../structures/labels.ts';
 import type { Centered, Clustering } from '../../types.ts';
 import type { NearestCenter } from './nearest-center.ts';
 import { seedCenters } from './seeding.ts';
@@ -34,4 +35,12 @@ export function dropEmpty(labels: Int32Array, groups: number): { labels: Int32Ar
   const sizes = countSizes(labels, groups);
   const used = where(groups, (group) => sizes[group] > 0);
   return { labels: renumber(labels, used, groups), sizes: pick(sizes, used) };
+}
+
+/** The centres that have rows, numbered by first row unless they keep their order. `groups` indexes `centers`. */
+export function numberClusters(centers: Space, groups: Int32Array, keepOrder: boolean): Clusters {
+  const order = groupsByFirstRow(groups, centers.size);
+  if (keepOrder) order.sort();
+  const labels = renumber(groups, order, centers.size);
+  return { labels, sizes: countSizes(labels, order.length), centers: centers.pick(order).rows.values };
 }

@@ -1,6 +1,6 @@
 import { rowCount } from '../../call/options.ts';
-import { invalid, show } from '../../errors.ts';
-import { isList } from '../../space/points.ts';
+import { invalid } from '../../errors.ts';
+import { readLabels } from '../../space/labels.ts';
 import type { Space } from '../../space/space.ts';
 
 /** How an iterating method begins: from given centres, from given labels, or from `k` alone. */
@@ -8,22 +8,6 @@ export interface Start {
   k: number;
   centers?: Space;
   labels?: Int32Array;
-}
-
-/** Checks and copies one label a row, each from `least` to under `limit`. */
-export function readLabels(
-  name: string,
-  given: unknown,
-  rows: number,
-  least: number,
-  limit: number,
-): Int32Array {
-  if (!isList(given)) throw invalid(`${name} must be an array of labels, not ${show(given)}`);
-  if (given.length !== rows) throw invalid(`${name} has ${given.length} labels for ${rows} rows`);
-  return Int32Array.from(given, (label, row) => {
-    if (typeof label === 'number' && Number.isInteger(label) && label >= least && label < limit) return label;
-    throw invalid(`${name} row ${row} is ${show(label)}, not a whole number from ${least} to ${limit - 1}`);
-  });
 }
 
 /** `k` may be left out when a start is given, and must match it otherwise. */

@@ -57,10 +57,3 @@ export function hostSums(lengths: Lengths): LengthSums {
     release() {},
   };
 }
-
-/** Each group's rows, rising. Noise, -1, is in none. */
-export function membersOf(labels: Int32Array, count: number): Int32Array[] {
-  const members: number[][] = Array.from({ length: count }, () => []);
-  for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) members[labels[row]].push(row);
-  return members.map((rows) => Int32Array.from(rows));
-}

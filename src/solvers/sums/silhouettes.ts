@@ -2,8 +2,8 @@ import type { Pace } from '../../call/pace.ts';
 import type { Run } from '../../run.ts';
 import type { Space } from '../../space/space.ts';
 import { pick, where } from '../../structures/arrays.ts';
-import { numberByFirstRow } from '../../structures/labels.ts';
-import { hostSums, kernelSums, type LengthSums, membersOf } from './length-sums.ts';
+import { membersOf, numberByFirstRow } from '../../structures/labels.ts';
+import { hostSums, kernelSums, type LengthSums } from './length-sums.ts';
 import { summableSpace } from './summable.ts';
 
 export interface Silhouettes {

@@ -1,6 +1,7 @@
 import type { Pace } from '../../call/pace.ts';
 import { where } from '../../structures/arrays.ts';
-import { type LengthSums, membersOf } from './length-sums.ts';
+import { membersOf } from '../../structures/labels.ts';
+import type { LengthSums } from './length-sums.ts';
 
 /** Entries in the table of rows by clusters: 268 MB. */
 const ENTRIES = 2 ** 25;

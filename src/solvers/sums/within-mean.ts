@@ -1,6 +1,7 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Lengths } from '../../space/condensed.ts';
-import { membersOf, sumTo } from './length-sums.ts';
+import { membersOf } from '../../structures/labels.ts';
+import { sumTo } from './length-sums.ts';
 
 /** The mean length over all pairs within clusters: an estimate that follows moves, settled only when need be. */
 export class WithinMean {

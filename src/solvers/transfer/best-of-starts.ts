@@ -1,12 +1,11 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Run } from '../../run.ts';
 import { where } from '../../structures/arrays.ts';
-import { countSizes, groupsByFirstRow } from '../../structures/labels.ts';
 import type { Iterated, StepListener } from '../../types.ts';
 import { Groups } from '../centers/groups.ts';
 import { Means } from '../centers/means.ts';
 import { NearestCenter } from '../centers/nearest-center.ts';
-import { type Clusters, renumber } from '../centers/partition.ts';
+import { type Clusters, numberClusters, renumber } from '../centers/partition.ts';
 import { clearlyUnder, type Problem } from './criterion.ts';
 import { descend, type MoveStep, type Report } from './descend.ts';
 import { bestPartition } from './exhaustive.ts';
@@ -37,7 +36,7 @@ async function clustersOf(
   const means = new Means(space, masses);
   const filled = where(groups.size, (group) => groups.mass(group) > 0);
   const centers = means.centers(means.totalsOf(groups.labels, groups.size), groups.labels, filled);
-  let labels = renumber(groups.labels, filled, groups.size);
+  const labels = renumber(groups.labels, filled, groups.size);
   const idle = where(space.size, (row) => masses?.[row] === 0);
   if (idle.length > 0) {
     const found = await new NearestCenter(space.pick(idle), frame, centers.size, run).assign(
@@ -46,10 +45,7 @@ async function clustersOf(
     );
     for (const [i, row] of idle.entries()) labels[row] = found.labels[i];
   }
-  const order = groupsByFirstRow(labels, centers.size);
-  if (keepOrder) order.sort();
-  labels = renumber(labels, order, centers.size);
-  return { labels, sizes: countSizes(labels, centers.size), centers: centers.pick(order).rows.values };
+  return numberClusters(centers, labels, keepOrder);
 }
 
 /** Descends from each start under a rule, and keeps the first end of least score. */

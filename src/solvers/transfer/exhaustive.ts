@@ -1,11 +1,11 @@
 import type { Pace } from '../../call/pace.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { exp } from '../../space/logarithms.ts';
-import { pick, where } from '../../structures/arrays.ts';
+import { dot, pick, where } from '../../structures/arrays.ts';
 import { Groups } from '../centers/groups.ts';
 import type { Balance } from './balance.ts';
 import { clearlyUnder, type Problem } from './criterion.ts';
-import { dot, Factor } from './factor.ts';
+import { Factor } from './factor.ts';
 
 /** 12 rows have 4,213,597 partitions. */
 export const MOST_ROWS = 12;

@@ -1,9 +1,10 @@
 import type { Pace } from '../../call/pace.ts';
 import { exp, log } from '../../space/logarithms.ts';
+import { dot } from '../../structures/arrays.ts';
 import type { Groups } from '../centers/groups.ts';
 import { type Criterion, clearlyUnder, type Problem } from './criterion.ts';
 import type { Report } from './descend.ts';
-import { dot, Factor } from './factor.ts';
+import { Factor } from './factor.ts';
 
 /** ln det Q of the metric's form, which multiplies det W and changes no choice. */
 function logFormDeterminant({ space }: Problem): number {
