@@ -141,6 +141,11 @@ export class Frame {
     return chord * (1 + this.relative) + slack;
   }
 
+  /** A kernel's square that is over the result surely stands for more than this true chord. */
+  squareLimit(chord: number, slack: number): number {
+    return ((chord + slack) / (1 - this.relative)) ** 2;
+  }
+
   /** Writes a row's float64 position in this frame to `out`, and returns its norm. */
   place({ values, placed }: Matrix, row: number, out: Float64Array): number {
     const { center, scale, dimensions: d } = this;

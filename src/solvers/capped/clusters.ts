@@ -69,7 +69,7 @@ export class Clusters {
 
   /** A kernel's square from this point is surely past `chord` if it is over the result. */
   squareLimit(point: number, chord: number): number {
-    return ((chord + this.packed.slack[point]) / (1 - this.frame.relative)) ** 2;
+    return this.frame.squareLimit(chord, this.packed.slack[point]);
   }
 
   /** Moves the members of `small` to `large`. */

@@ -46,7 +46,7 @@ class Coverage {
         squares[i] = Math.min(squares[i], frame.square(space, i, space, row));
         const chord = frame.chordOf(squares[i]);
         this.placed[i] = chord * chord;
-        limits[i] = ((chord + points.slack[i]) / (1 - frame.relative)) ** 2;
+        limits[i] = frame.squareLimit(chord, points.slack[i]);
       }
       running[i] = total += masses[i] * squares[i];
     }

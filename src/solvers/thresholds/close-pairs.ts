@@ -69,7 +69,7 @@ async function compareAll(space: Space, threshold: number, pairs: Pairs, run: Ru
       part(run, doneAt(top), doneAt(top + TURN)),
       (row, start, squares) => {
         const a = top + row;
-        const limit = ((chord + points.slack[a]) / (1 - frame.relative)) ** 2;
+        const limit = frame.squareLimit(chord, points.slack[a]);
         for (let i = Math.max(0, row + 1 - start); i < squares.length; i++) {
           if (squares[i] > limit) continue;
           if (space.length(a, top + start + i) <= threshold) pairs.add(a, top + start + i);
