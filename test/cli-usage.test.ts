@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { METHODS } from '../src/catalog/methods.ts';
-import { kebabCase } from '../src/cli/usage/options.ts';
+import { kebabCase } from '../src/catalog/names.ts';
 import { buildProgram } from '../src/cli/usage/program.ts';
 import * as library from '../src/index.ts';
 import { createRandom, table } from './support/data.ts';

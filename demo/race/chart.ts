@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { count } from '../ui/format.ts';
+import { whole } from '../../src/describe/figures.ts';
 import { nameOf, type Race, sizesOf } from './race.ts';
 import { LANES, type Lane } from './tasks.ts';
 
@@ -59,7 +59,7 @@ export function plotRace(race: Race, width: number): Element {
     symbol: { domain, range: lanes.map((lane) => LOOKS[lane].symbol), legend: true },
     marks: [
       // As `tickFormat`, a log scale would leave some of these ticks without a label.
-      Plot.axisX(ticks, { text: (size: number) => count(size), label: 'Points' }),
+      Plot.axisX(ticks, { text: (size: number) => whole(size), label: 'Points' }),
       Plot.axisY(decades, { text: timeTick, label: 'Time (lower is faster)' }),
       Plot.gridX(ticks),
       Plot.gridY(decades),

@@ -1,6 +1,7 @@
 /** The race's results in words and figures. */
+import { counted, whole } from '../../src/describe/figures.ts';
 import { element } from '../ui/dom.ts';
-import { count, duration } from '../ui/format.ts';
+import { duration } from '../ui/format.ts';
 import { nameOf, type Race, type Result } from './race.ts';
 import { LANES } from './tasks.ts';
 
@@ -25,7 +26,7 @@ export function tableOf(race: Race): HTMLElement[] {
       const result = race.results.find((each) => each.lane === lane && each.size === size);
       return element('td', {}, ...(result ? describe(result, race) : []));
     });
-    return element('tr', {}, element('th', { scope: 'row' }, count(size)), ...cells);
+    return element('tr', {}, element('th', { scope: 'row' }, whole(size)), ...cells);
   });
   return [
     element('thead', {}, element('tr', {}, ...heads.map((head) => element('th', { scope: 'col' }, head)))),
@@ -37,7 +38,7 @@ export function tableOf(race: Race): HTMLElement[] {
 export function reasonsOf(race: Race): string[] {
   return race.results.flatMap((result) =>
     'reason' in result && result.status !== 'unavailable'
-      ? `${nameOf(result.lane, race)}, ${result.status} at ${count(result.size, 'point')}: ${result.reason}`
+      ? `${nameOf(result.lane, race)}, ${result.status} at ${counted(result.size, 'point')}: ${result.reason}`
       : [],
   );
 }
@@ -46,7 +47,7 @@ export function verdictOf({ results }: Race): string {
   const checks = results.flatMap((result) => ('agreement' in result && result.agreement) || []);
   const differing = checks.filter(({ equal }) => !equal).length;
   if (checks.length === 0) return 'No labels were compared.';
-  const all = count(checks.length, 'comparison');
+  const all = counted(checks.length, 'comparison');
   return differing === 0
     ? `The labels were equal in ${checks.length > 1 ? 'all ' : ''}${all}.`
     : `The labels differed in ${differing} of ${all}.`;

@@ -1,7 +1,7 @@
 /** The Race view: its controls, and the results as they come in. */
+import { counted, whole } from '../../src/describe/figures.ts';
 import { byId, element } from '../ui/dom.ts';
 import { download } from '../ui/download.ts';
-import { count } from '../ui/format.ts';
 import { plotRace } from './chart.ts';
 import { toCsv, toJson } from './export.ts';
 import { findGpu, type Gpu, nameOf, type Race, type Rules, runRace, sizesOf } from './race.ts';
@@ -59,7 +59,7 @@ export function mount(root: HTMLElement): { hide(): void } {
   const data = select('data', Object.entries(DATA));
   const largest = select(
     'largest',
-    SIZES.slice(1).map((size) => [size, count(size)]),
+    SIZES.slice(1).map((size) => [size, whole(size)]),
     DEFAULT_LARGEST,
   );
   const limit = select(
@@ -110,7 +110,7 @@ export function mount(root: HTMLElement): { hide(): void } {
     let ending = 'Finished.';
     try {
       await runRace(current, controller.signal, (lane, size) => {
-        status.textContent = `Timing ${nameOf(lane, current)} on ${count(size, 'point')}…`;
+        status.textContent = `Timing ${nameOf(lane, current)} on ${counted(size, 'point')}…`;
         progress.value = (sizes.indexOf(size) + LANES.indexOf(lane) / LANES.length) / sizes.length;
         showRace(current);
       });

@@ -1,11 +1,8 @@
-const WHOLE = new Intl.NumberFormat('en');
+import { whole } from '../../src/describe/figures.ts';
 
-export function count(value: number, noun?: string): string {
-  return WHOLE.format(value) + (noun ? ` ${noun}${value === 1 ? '' : 's'}` : '');
-}
-
-export function figure(value: number): string {
-  return (Number.isSafeInteger(value) ? count(value) : value.toPrecision(5)).replace(/^-/, '−');
+/** A lone value, which has no neighbours to set its digits by. */
+export function rounded(value: number): string {
+  return (Number.isSafeInteger(value) ? whole(value) : value.toPrecision(5)).replace(/^-/, '−');
 }
 
 export function duration(milliseconds: number): string {

@@ -1,7 +1,9 @@
 /** Runs the library's methods, and turns the steps that they report into frames. */
+
 import { forel, type KmeansStep, kmeans, minSum, spanningTree, treeCut } from 'forel';
+import { counted } from '../../src/describe/figures.ts';
 import { createRandom, shuffle } from '../../src/structures/random.ts';
-import { count, figure } from '../ui/format.ts';
+import { rounded } from '../ui/format.ts';
 import type { Algorithm, Film, Frame, Script } from './film.ts';
 
 const inPlane = (data: Float64Array) => ({ data, dimensions: 2 });
@@ -14,7 +16,7 @@ export function dealGroups({ points, k, seed }: Script): Int32Array {
 }
 
 function ending(converged: boolean, why: string, clusters: number): string {
-  return `${converged ? why : 'The limit on iterations is reached'}. Done: ${count(clusters, 'cluster')}.`;
+  return `${converged ? why : 'The limit on iterations is reached'}. Done: ${counted(clusters, 'cluster')}.`;
 }
 
 async function recordForel({ points, radius, seed }: Script): Promise<Film> {
@@ -38,7 +40,7 @@ async function recordForel({ points, radius, seed }: Script): Promise<Film> {
         ? `${last ? `Sphere ${sphere} is at rest, and its points leave. ` : ''}Sphere ${sphere + 1} starts on a free point`
         : `Sphere ${sphere + 1} moves to the centroid of the points inside`;
       frames.push({
-        caption: `${news}, and holds ${count(rows.length, 'point')}.`,
+        caption: `${news}, and holds ${counted(rows.length, 'point')}.`,
         labels: held,
         sphere: center,
         settled,
@@ -54,7 +56,7 @@ async function recordForel({ points, radius, seed }: Script): Promise<Film> {
   });
   const last = frames[frames.length - 1];
   frames.push({
-    caption: `No free point is left. Done: ${count(sizes.length, 'cluster')}.`,
+    caption: `No free point is left. Done: ${counted(sizes.length, 'cluster')}.`,
     labels: last.labels,
     settled: last.sphere ? [...settled, last.sphere] : settled,
   });
@@ -75,7 +77,7 @@ async function recordTree({ points, k }: Script): Promise<Film> {
     total += length;
     const left = lengths.length - edge;
     frames.push({
-      caption: `The shortest edge between two pieces, of length ${figure(length)}, joins them: ${count(left, 'piece')} left.`,
+      caption: `The shortest edge between two pieces, of length ${rounded(length)}, joins them: ${counted(left, 'piece')} left.`,
       labels,
       edges: edge + 1,
       marked: [from[edge], to[edge]],
@@ -89,11 +91,11 @@ async function recordTree({ points, k }: Script): Promise<Film> {
   const { minClusterSize } = wanted;
   for (let pieces = 1; pieces <= k; pieces++) {
     const cut = pieces === k ? wanted : await treeCut(tree, { k: pieces, minClusterSize });
-    const which = `The best cut ${cut.optimal ? '' : 'found '}into ${pieces} pieces of at least ${count(minClusterSize, 'point')}`;
+    const which = `The best cut ${cut.optimal ? '' : 'found '}into ${pieces} pieces of at least ${counted(minClusterSize, 'point')}`;
     const news =
       pieces === 1
         ? 'Uncut, F is the mean edge length'
-        : `${which} removes ${count(pieces - 1, 'edge')}, dotted`;
+        : `${which} removes ${counted(pieces - 1, 'edge')}, dotted`;
     frames.push({
       caption: pieces === k ? ending(true, news, k) : `${news}.`,
       labels: cut.labels,
@@ -109,7 +111,7 @@ async function recordTree({ points, k }: Script): Promise<Film> {
 async function recordKmeans(script: Script): Promise<Film> {
   let before = dealGroups(script);
   const frames: Frame[] = [
-    { caption: `The points are dealt into ${count(script.k, 'group')}.`, labels: before },
+    { caption: `The points are dealt into ${counted(script.k, 'group')}.`, labels: before },
   ];
   // The library reports an iteration at once; its two halves are shown apart.
   const onStep = ({ iteration, centers, labels, objective }: KmeansStep): void => {
@@ -119,7 +121,7 @@ async function recordKmeans(script: Script): Promise<Film> {
     frames.push(
       { caption: `Each centre moves to the centroid of its group.${refill}`, labels: before, centers },
       {
-        caption: `Each point joins its nearest centre. That changes the group of ${count(marked.length, 'point')}, ringed.`,
+        caption: `Each point joins its nearest centre. That changes the group of ${counted(marked.length, 'point')}, ringed.`,
         labels,
         centers,
         marked,
@@ -143,7 +145,7 @@ async function recordMinSum(script: Script): Promise<Film> {
     onStep({ iteration, row, labels, objective }) {
       const reading = { name: 'Sum of d² within groups', value: objective, at: frames.length, axis: 'moves' };
       if (row < 0) {
-        frames.push({ caption: `The points are dealt into ${count(script.k, 'group')}.`, labels, reading });
+        frames.push({ caption: `The points are dealt into ${counted(script.k, 'group')}.`, labels, reading });
         return;
       }
       const caption = `Pass ${iteration}: point ${row + 1} moves to the group to which its squared distances sum least.`;

@@ -1,6 +1,7 @@
 /** The Watch view: the visitor's points go to the worker, and the run that comes back is played. */
+import { counted } from '../../src/describe/figures.ts';
 import { byId, onClick, titledOptions } from '../ui/dom.ts';
-import { count, figure } from '../ui/format.ts';
+import { rounded } from '../ui/format.ts';
 import { ALGORITHMS } from './algorithms.ts';
 import { createBoard } from './board.ts';
 import type { Algorithm, Film } from './film.ts';
@@ -19,7 +20,7 @@ function showReading(film: Film | undefined, index: number): void {
   const now = film?.frames.slice(0, index + 1).findLast(({ reading }) => reading)?.reading;
   const shown = now ?? all.at(0);
   part('name').textContent = shown?.name ?? '';
-  part('value').textContent = now ? figure(now.value < 1000 ? now.value : Math.round(now.value)) : '–';
+  part('value').textContent = now ? rounded(now.value < 1000 ? now.value : Math.round(now.value)) : '–';
   const trace = part('trace');
   trace.replaceChildren(shown && trace.clientWidth > 0 ? plotTrace(all, shown.name, now, trace) : '');
 }
@@ -77,7 +78,7 @@ export function mount(root: HTMLElement): { hide(): void } {
     showReading(film, 0);
     caption.textContent = '';
     const full = spots.length === MAX_POINTS ? ', the most' : '';
-    part('count').textContent = count(spots.length, 'point') + full;
+    part('count').textContent = counted(spots.length, 'point') + full;
   }
 
   function record(): void {
@@ -92,7 +93,7 @@ export function mount(root: HTMLElement): { hide(): void } {
     const fewest = algorithm === 'forel' ? 1 : k.valueAsNumber;
     root.ariaBusy = String(spots.length >= fewest);
     if (spots.length < fewest) {
-      caption.textContent = `Draw at least ${count(fewest, 'point')} on the board.`;
+      caption.textContent = `Draw at least ${counted(fewest, 'point')} on the board.`;
       part('origin').textContent = '';
       return;
     }

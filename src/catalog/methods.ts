@@ -7,30 +7,3 @@ import type { MethodEntry } from './types.ts';
 
 /** The methods that the command line and the demo offer. Both build their options from these entries. */
 export const METHODS: readonly MethodEntry[] = [...CUTS, ...PARTITIONS, ...LINKAGES, ...DENSITY, ...MEASURES];
-
-/** Whether `values` holds a length, which scaling the columns would change the meaning of. */
-export function givesLength(method: MethodEntry, values: Record<string, unknown>): boolean {
-  return method.options.some(
-    (option) => 'length' in option && option.length && values[option.name] !== undefined,
-  );
-}
-
-/** The method's own options that `values` holds: those for its function, and any that cuts its dendrogram. */
-export function splitOptions(
-  method: MethodEntry,
-  values: Record<string, unknown>,
-): { options: Record<string, unknown>; cut?: Record<string, unknown> } {
-  const options: Record<string, unknown> = {};
-  let cut: Record<string, unknown> | undefined;
-  for (const { name, cuts } of method.options) {
-    if (values[name] === undefined) continue;
-    if (cuts) cut = { ...cut, [name]: values[name] };
-    else options[name] = values[name];
-  }
-  return { options, cut };
-}
-
-/** A method's options as `chooseK` takes them, where `method` names the function and not a kind of linkage. */
-export function choiceOptions(name: string, options: Record<string, unknown>): Record<string, unknown> {
-  return { ...options, k: undefined, method: name, linkage: options.method };
-}

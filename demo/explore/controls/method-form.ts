@@ -1,5 +1,5 @@
-import { givesLength, splitOptions } from '../../../src/catalog/methods.ts';
 import type { MethodEntry } from '../../../src/catalog/types.ts';
+import { givesLength, splitOptions } from '../../../src/catalog/values.ts';
 import { byId, element } from '../../ui/dom.ts';
 import { OFFERED } from '../job/offered.ts';
 import type { Job } from '../job/protocol.ts';

@@ -1,6 +1,6 @@
+import { whole } from '../../../src/describe/figures.ts';
 import { SHAPES } from '../../shapes.ts';
 import { byId, titledOptions } from '../../ui/dom.ts';
-import { count } from '../../ui/format.ts';
 import type { Source } from '../job/protocol.ts';
 import { onFile } from './file-input.ts';
 
@@ -18,7 +18,7 @@ export function createSourceForm(onChange: () => void, onProblem: (message: stri
   const rows = byId('rows', HTMLSelectElement);
   const ownFile = Object.assign(new Option('Your file', ''), { hidden: true, disabled: true });
   shapes.append(...titledOptions(SHAPES), ownFile);
-  rows.append(...ROW_COUNTS.map((value) => new Option(count(value), String(value))));
+  rows.append(...ROW_COUNTS.map((value) => new Option(whole(value), String(value))));
 
   let lastId = 0;
   let source: Source = { id: lastId, shape: shapes.value, rows: FIRST_ROW_COUNT };

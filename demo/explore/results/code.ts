@@ -1,5 +1,6 @@
 /** Code that repeats a run. Whatever the page chose, such as a radius or k, is written out. */
 
+import { kebabCase } from '../../../src/catalog/names.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 
@@ -15,10 +16,6 @@ function settledOptions(job: Job, { suggested }: Run): { options: Options; cut?:
   return { options, cut: job.cut && choose(job.cut) };
 }
 
-function kebab(name: string): string {
-  return name.replace(/[A-Z]/g, '-$&').toLowerCase();
-}
-
 /** One word of a POSIX shell. Control characters are spelt out, since a terminal would act on them when pasted. */
 function quote(text: string): string {
   if (/^[\w./+-]+$/.test(text)) return text;
@@ -29,10 +26,12 @@ function quote(text: string): string {
 
 function flag([name, value]: [string, unknown]): string[] {
   if (value === undefined) return [];
-  if (typeof value === 'boolean') return [`--${value ? '' : 'no-'}${kebab(name)}`];
+  if (typeof value === 'boolean') return [`--${value ? '' : 'no-'}${kebabCase(name)}`];
   const text = String(value);
   return [
-    name === 'k' ? `-k ${quote(text)}` : `--${kebab(name)}${text.startsWith('-') ? '=' : ' '}${quote(text)}`,
+    name === 'k'
+      ? `-k ${quote(text)}`
+      : `--${kebabCase(name)}${text.startsWith('-') ? '=' : ' '}${quote(text)}`,
   ];
 }
 
@@ -52,7 +51,7 @@ export function commandFor(job: Job, run: Run): string {
     ...columns.map((name): [string, string] => ['columns', name]),
     ...Object.entries({ weights, ...format, scale: run.scaled ? 'standard' : 'none', out: path(out) }),
   ];
-  return ['forel', kebab(job.method), quote(path(fileNameOf(job.source))), ...entries.flatMap(flag)].join(
+  return ['forel', kebabCase(job.method), quote(path(fileNameOf(job.source))), ...entries.flatMap(flag)].join(
     ' ',
   );
 }

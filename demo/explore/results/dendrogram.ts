@@ -1,7 +1,8 @@
 import { select } from 'd3-selection';
+import { counted } from '../../../src/describe/figures.ts';
 import { markOf } from '../../../src/describe/marks.ts';
 import { byId } from '../../ui/dom.ts';
-import { count, figure } from '../../ui/format.ts';
+import { rounded } from '../../ui/format.ts';
 import type { Branches, Outcome } from '../job/protocol.ts';
 
 /** A cluster's colour stops at the cut, and what lies above is grey. */
@@ -29,7 +30,7 @@ export function showDendrogram({ dendrogram, result }: Outcome): void {
     .attr('d', ({ path }) => path)
     .style('stroke', ({ colour }) => `var(${colour})`);
   select('#cut-line').attr('d', `M0 ${1 - cut}H1`);
-  const part = leaves < result.labels.length ? ` The last ${count(leaves - 1, 'merge')} are drawn.` : '';
+  const part = leaves < result.labels.length ? ` The last ${counted(leaves - 1, 'merge')} are drawn.` : '';
   byId('dendrogram-note', HTMLElement).textContent =
-    `Dendrogram, cut at height ${figure(cut * top)} of ${figure(top)}.${part}`;
+    `Dendrogram, cut at height ${rounded(cut * top)} of ${rounded(top)}.${part}`;
 }

@@ -1,8 +1,8 @@
 /** What the user takes away: files, a picture and code. */
 
+import { counted, whole } from '../../../src/describe/figures.ts';
 import { byId, element, onClick } from '../../ui/dom.ts';
 import { download } from '../../ui/download.ts';
-import { count } from '../../ui/format.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
 import { OFFERED } from '../job/offered.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
@@ -51,10 +51,10 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
   );
   onPress('save-picture', ({ job, outcome }) => {
     const method = OFFERED.find(({ name }) => name === job.method)?.title;
-    const title = `${outcome.title} · ${method} · ${count(outcome.result.sizes.length, 'cluster')}`;
+    const title = `${outcome.title} · ${method} · ${counted(outcome.result.sizes.length, 'cluster')}`;
     const entries = listedSizes(outcome).map(({ label, size }) => ({
       label,
-      text: `${clusterName(label)}: ${count(size)}`,
+      text: `${clusterName(label)}: ${whole(size)}`,
     }));
     return download(derivedName(job.source, 'clusters', '.png'), plot.picture({ title, entries }));
   });

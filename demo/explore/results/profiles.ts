@@ -1,4 +1,5 @@
 /** The table of each cluster's means. */
+import { figure } from '../../../src/describe/figures.ts';
 import type { Trait } from '../../../src/describe/profiles.ts';
 import type { Spread } from '../../../src/table/scale.ts';
 import { byId, element } from '../../ui/dom.ts';
@@ -10,15 +11,8 @@ const FULL_SHIFT = 2;
 
 /** Writes a column's values to the third digit of its spread. */
 function formatFor({ mean, deviation }: Spread): (value: number) => string {
-  const decimals = 2 - Math.floor(Math.log10(deviation || Math.abs(mean) || 1));
-  const digits = Math.max(0, decimals);
-  const { format } = new Intl.NumberFormat(
-    'en',
-    Math.abs(decimals) > 8
-      ? { notation: 'scientific' }
-      : { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: 'negative' },
-  );
-  return (value) => format(value).replace(/^-/, '−');
+  const step = (deviation || Math.abs(mean) || 1) / 100;
+  return (value) => figure(value, step);
 }
 
 function shiftBar(shift: number): HTMLElement {

@@ -1,6 +1,6 @@
+import { counted, whole } from '../../../src/describe/figures.ts';
 import { markOf } from '../../../src/describe/marks.ts';
 import { byId, element } from '../../ui/dom.ts';
-import { count } from '../../ui/format.ts';
 import type { Outcome } from '../job/protocol.ts';
 import { clusterName, swatch } from './swatch.ts';
 
@@ -28,7 +28,7 @@ export function showSizes(outcome: Outcome, onFocus: (label: number | undefined)
       swatch(label),
       element('span', {}, clusterName(label)),
       bar,
-      element('span', { className: 'size' }, count(size)),
+      element('span', { className: 'size' }, whole(size)),
     );
     button.addEventListener('click', () => {
       const pressed = button.ariaPressed !== 'true';
@@ -40,6 +40,6 @@ export function showSizes(outcome: Outcome, onFocus: (label: number | undefined)
   const unlisted = outcome.result.sizes.length - outcome.profile.clusters.length;
   byId('sizes', HTMLElement).replaceChildren(
     ...buttons.map((button) => element('li', {}, button)),
-    unlisted > 0 ? element('li', { className: 'hint' }, `and ${count(unlisted, 'smaller cluster')}`) : '',
+    unlisted > 0 ? element('li', { className: 'hint' }, `and ${counted(unlisted, 'smaller cluster')}`) : '',
   );
 }

@@ -1,5 +1,6 @@
+import { counted } from '../../../src/describe/figures.ts';
 import { byId, element } from '../../ui/dom.ts';
-import { count, duration, figure, inWords } from '../../ui/format.ts';
+import { duration, inWords, rounded } from '../../ui/format.ts';
 import type { Engine, Outcome, Stage } from '../job/protocol.ts';
 
 type Fact = [name: string, value: string, detail?: string];
@@ -9,7 +10,7 @@ function figureFacts({ figures, scene }: Outcome): Fact[] {
   const facts = Object.entries(others).map(
     ([name, value]): Fact => [
       inWords(name),
-      typeof value === 'number' ? figure(value) : value ? 'yes' : 'no',
+      typeof value === 'number' ? rounded(value) : value ? 'yes' : 'no',
     ],
   );
   if (typeof objective !== 'number') return facts;
@@ -17,7 +18,7 @@ function figureFacts({ figures, scene }: Outcome): Fact[] {
   return [
     [
       scene.tree ? 'F' : 'Objective',
-      figure(objective) + (optimal === undefined ? '' : `, ${proof}`),
+      rounded(objective) + (optimal === undefined ? '' : `, ${proof}`),
       scene.tree && 'The clusters’ mean edge lengths, less the cut lengths. Lower is better.',
     ],
     ...facts,
@@ -47,14 +48,14 @@ function factNodes([name, value, detail]: Fact): HTMLElement[] {
 }
 
 function showCaption({ title, dimensions, scene, result }: Outcome): void {
-  const points = count(scene.labels.length, 'point');
+  const points = counted(scene.labels.length, 'point');
   byId('source', HTMLElement).replaceChildren(
     element('strong', {}, title),
-    ` · ${points} in ${count(dimensions, 'dimension')}`,
+    ` · ${points} in ${counted(dimensions, 'dimension')}`,
   );
   const axes = scene.axes.flatMap((axis) => axis.title || []).join(' and ');
   byId('plot', HTMLElement).ariaLabel =
-    `${title}: ${points} in ${count(result.sizes.length, 'cluster')}, by ${axes}`;
+    `${title}: ${points} in ${counted(result.sizes.length, 'cluster')}, by ${axes}`;
   byId('key-tree', HTMLElement).hidden = !scene.tree;
   byId('key-cut', HTMLElement).hidden = !scene.tree?.cuts.length;
   byId('key-center', HTMLElement).hidden = !scene.centers;

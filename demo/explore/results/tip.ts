@@ -1,7 +1,7 @@
 /** The card that shows the row under the pointer. */
 
+import { counted } from '../../../src/describe/figures.ts';
 import { byId, element } from '../../ui/dom.ts';
-import { count } from '../../ui/format.ts';
 import type { Job } from '../job/protocol.ts';
 import type { Pointed } from '../plot/plot.ts';
 import { clerk } from './clerk.ts';
@@ -37,7 +37,7 @@ export async function showRow(job: Job, labels: Int32Array, pointed: Pointed): P
   tip.replaceChildren(
     element('p', {}, swatch(labels[point]), element('strong', {}, clusterName(labels[point])), ` · ${place}`),
     element('dl', {}, ...cells.flatMap(([name, text]) => [element('dt', {}, name), element('dd', {}, text)])),
-    unlisted > 0 ? element('p', { className: 'hint' }, `and ${count(unlisted, 'more column')}`) : '',
+    unlisted > 0 ? element('p', { className: 'hint' }, `and ${counted(unlisted, 'more column')}`) : '',
   );
   tip.hidden = ring.hidden = false;
   moveTo(pointed);

@@ -1,4 +1,5 @@
 /** The worker that clusters. */
+import { namePlace } from '../../../src/table/messages.ts';
 import { placeOf } from '../../../src/table/table.ts';
 import { titleOf } from '../job/names.ts';
 import type { Reply, Request } from '../job/protocol.ts';
@@ -21,14 +22,6 @@ function reportProgress(progress: number): void {
   send({ id: current.id, progress });
 }
 
-/** The library counts points, and the user knows the file's lines. */
-function byLine(message: string, { table, rows }: Dataset): string {
-  const line = (point: string): string => placeOf(table, rows[Number(point)]);
-  return message
-    .replace(/^the weight of row (\d+) is/, (_, point: string) => `${line(point)} has the weight`)
-    .replace(/^points row (\d+)/, (_, point: string) => line(point));
-}
-
 async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
   let dataset: Dataset | undefined;
   try {
@@ -43,7 +36,10 @@ async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
   } catch (error) {
     if (signal.aborted) return;
     const reason = error instanceof Error ? withoutFlags(error.message) : String(error);
-    const message = `${titleOf(job.source)}: ${dataset ? byLine(reason, dataset) : reason}`;
+    const placed = namePlace(reason, (argument, point) =>
+      dataset && argument === 'points' ? placeOf(dataset.table, dataset.rows[point]) : undefined,
+    );
+    const message = `${titleOf(job.source)}: ${placed}`;
     const columns = dataset?.ticks ?? (await columnsToMend(job));
     send({ id, failure: { message, columns } });
   }

@@ -1,7 +1,7 @@
 /** A run of a method, from its files to their outputs. */
 import { rowCount } from '../../call/options.ts';
-import { choiceOptions, givesLength, splitOptions } from '../../catalog/methods.ts';
 import type { MethodEntry } from '../../catalog/types.ts';
+import { choiceOptions, givesLength, splitOptions } from '../../catalog/values.ts';
 import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../../index.ts';
 import { findColumn } from '../../table/columns.ts';
 import type { Backends, Outcome } from '../backends/backends.ts';

@@ -1,5 +1,5 @@
-import { splitOptions } from '../../catalog/methods.ts';
 import type { MethodEntry } from '../../catalog/types.ts';
+import { splitOptions } from '../../catalog/values.ts';
 import { invalid } from '../../errors.ts';
 import type { SCALES } from '../../table/features.ts';
 import type { ReadOptions } from '../../table/read.ts';

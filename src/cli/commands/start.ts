@@ -1,7 +1,7 @@
 /** `--init`: a run that starts from a saved model. */
 import { isDeepStrictEqual } from 'node:util';
-import { givesLength } from '../../catalog/methods.ts';
 import type { MethodEntry } from '../../catalog/types.ts';
+import { givesLength } from '../../catalog/values.ts';
 import { invalid } from '../../errors.ts';
 import type { Model } from '../../index.ts';
 import type { Input } from '../input/load.ts';

@@ -1,5 +1,7 @@
 /** The library counts points and sees scaled coordinates. A user needs the file's rows and units. */
+
 import { pick } from '../../structures/arrays.ts';
+import { namePlace } from '../../table/messages.ts';
 import { unscale } from '../../table/scale.ts';
 import { placeOf } from '../../table/table.ts';
 import { labelsByRow } from '../../table/write.ts';
@@ -50,15 +52,10 @@ export function placeOfPoint({ file, table, rows }: Input, point: number): strin
 
 /** Puts the file's line in place of a point's number in one of the library's messages. */
 export function nameLines(message: string, main: Input, others: Map<string, Input>): string {
-  return message
-    .replace(
-      /^the weight of row (\d+) is/,
-      (_, point: string) => `${placeOfPoint(main, Number(point))} has the weight`,
-    )
-    .replace(/^(\w+) row (\d+)/, (whole, argument: string, point: string) => {
-      const input = argument === 'points' ? main : others.get(argument);
-      return input ? placeOfPoint(input, Number(point)) : whole;
-    });
+  return namePlace(message, (argument, point) => {
+    const input = argument === 'points' ? main : others.get(argument);
+    return input && placeOfPoint(input, point);
+  });
 }
 
 export function skippedRows({ table, rows }: Input): number[] {

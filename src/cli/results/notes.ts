@@ -1,7 +1,8 @@
 /** What the user should know of a result, in words. */
+
+import { counted } from '../../describe/figures.ts';
 import type { Choice } from '../../index.ts';
 import type { Clustering, Iterated } from '../../types.ts';
-import { counted } from './figures.ts';
 
 /** A clustering, with the fields that only some methods give. */
 export interface Described extends Clustering, Partial<Iterated> {

@@ -1,7 +1,8 @@
 /** The examples and notes that follow the options in the help. */
 import { METHODS } from '../../catalog/methods.ts';
+import { kebabCase } from '../../catalog/names.ts';
 import type { MethodEntry } from '../../catalog/types.ts';
-import { givesLabels, kebabCase } from './options.ts';
+import { givesLabels } from './options.ts';
 
 const MANY_FILES =
   "With many files, {name} in an output's path stands for each file's name without its extension.";

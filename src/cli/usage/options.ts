@@ -1,14 +1,12 @@
 /** A method's command-line options: its own, from the catalog, and those that all share. */
+
 import { Option } from 'commander';
+import { kebabCase } from '../../catalog/names.ts';
 import { K_RANGE } from '../../catalog/options.ts';
 import type { MethodEntry, OptionEntry } from '../../catalog/types.ts';
 import { SCALES } from '../../table/features.ts';
 import { BACKENDS } from '../backends/backends.ts';
 import { collect, readDelimiter, readMetric, readNumber, readSeconds } from './values.ts';
-
-export function kebabCase(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-}
 
 /** Defaults are only shown. The library applies them, so that there is one place where they are decided. */
 function ownOption(entry: OptionEntry): Option {

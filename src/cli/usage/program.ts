@@ -1,13 +1,14 @@
 import { Command, type Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { METHODS } from '../../catalog/methods.ts';
+import { kebabCase } from '../../catalog/names.ts';
 import { runDoctor } from '../commands/doctor.ts';
 import { runMethod } from '../commands/method.ts';
 import { runPredict } from '../commands/predict.ts';
 import type { Settings } from '../commands/settings.ts';
 import { printable } from '../process/messages.ts';
 import { methodHelp, PREDICT_HELP, PROGRAM_HELP } from './help.ts';
-import { browserOptions, kebabCase, optionGroups, predictGroups } from './options.ts';
+import { browserOptions, optionGroups, predictGroups } from './options.ts';
 
 const FILE_HELP = 'CSV, TSV, JSON, JSON Lines, GeoJSON or .npy; - is standard input';
 

@@ -1,12 +1,12 @@
 /** `--report`: one HTML file that loads nothing and runs nothing. */
 import { basename } from 'node:path';
 import { version } from '../../../../package.json';
+import { counted, figure, percent, whole } from '../../../describe/figures.ts';
 import palette from '../../../describe/palette.css?raw';
 import { profileClusters, type Trait, tellingColumns } from '../../../describe/profiles.ts';
 import type { Spread } from '../../../table/scale.ts';
 import type { Metric } from '../../../types.ts';
 import type { Input } from '../../input/load.ts';
-import { counted, figure, percent, whole } from '../figures.ts';
 import type { Cluster } from '../overview.ts';
 import { Html, html } from './html.ts';
 import { plot, swatch } from './plot.ts';

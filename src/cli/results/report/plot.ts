@@ -1,4 +1,6 @@
 /** The report's scatter plot, as SVG that needs no script. */
+
+import { counted, figure } from '../../../describe/figures.ts';
 import { framing, type View, viewsOf } from '../../../describe/framing.ts';
 import { type Mark, markOf } from '../../../describe/marks.ts';
 import { chooseProjection } from '../../../describe/projection.ts';
@@ -7,7 +9,6 @@ import { identity } from '../../../structures/arrays.ts';
 import { createRandom, shuffle } from '../../../structures/random.ts';
 import type { Metric } from '../../../types.ts';
 import type { Input } from '../../input/load.ts';
-import { counted, figure } from '../figures.ts';
 import type { Cluster } from '../overview.ts';
 import { type Html, html } from './html.ts';
 

@@ -1,7 +1,9 @@
-/** Numbers as the messages and the report show them. */
+/** Numbers as the command's messages, its report and the demo show them. */
+
+const WHOLE = new Intl.NumberFormat('en');
 
 export function whole(value: number): string {
-  return value.toLocaleString('en');
+  return WHOLE.format(value);
 }
 
 export function counted(value: number, noun: string): string {
