@@ -3,21 +3,23 @@ import { typicalLength } from '../demo/explore/worker/lengths.ts';
 import { withoutFlags } from '../demo/explore/worker/wording.ts';
 import { framing, viewsOf } from '../src/describe/framing.ts';
 import { markOf } from '../src/describe/marks.ts';
-import { chooseProjection } from '../src/describe/projection.ts';
+import { project } from '../src/describe/projection.ts';
 import { selectFeatures } from '../src/table/features.ts';
 import { readTable } from '../src/table/read.ts';
+import type { Metric } from '../src/types.ts';
 
-function project(rows: number[][], columns: string[]): number[] {
-  const data = Float64Array.from(rows.flat());
-  return Array.from(chooseProjection(data, columns).apply(data));
+function positionsOf(rows: number[][], columns: string[], metric?: Metric): number[] {
+  const points = { data: Float64Array.from(rows.flat()), dimensions: columns.length };
+  return Array.from(project({ points, columns }, metric).positions);
 }
 
 describe('the projection', () => {
   test('puts latitude upwards', () => {
-    expect(project([[50, 10]], ['Latitude', 'Longitude'])).toEqual([10, 50]);
-    expect(project([[50, 10]], ['pickup_lat', 'pickup_lon'])).toEqual([10, 50]);
-    expect(project([[50, 10]], ['latency', 'flat'])).toEqual([50, 10]);
-    expect(project([[50, 10]], ['width', 'height'])).toEqual([50, 10]);
+    expect(positionsOf([[50, 10]], ['Latitude', 'Longitude'])).toEqual([10, 50]);
+    expect(positionsOf([[50, 10]], ['pickup_lat', 'pickup_lon'])).toEqual([10, 50]);
+    expect(positionsOf([[50, 10]], ['pickupLat', 'pickupLon'])).toEqual([10, 50]);
+    expect(positionsOf([[50, 10]], ['latency', 'flat'])).toEqual([50, 10]);
+    expect(positionsOf([[50, 10]], ['width', 'height'])).toEqual([50, 10]);
   });
 
   test.each([1, 1e-200, 1e200])('keeps the distances in a slanted plane, at scale %d', (scale) => {
@@ -25,13 +27,29 @@ describe('the projection', () => {
     const corners = [0, 1, 2, 3].map((corner) =>
       [3, 6, 6].map((long, axis) => scale * (7 + (corner & 1) * long + (corner >> 1) * [2, 1, -2][axis])),
     );
-    const [x0, y0, x1, y1, x2, y2] = project(corners, ['a', 'b', 'c']).map((value) => value / scale);
+    const [x0, y0, x1, y1, x2, y2] = positionsOf(corners, ['a', 'b', 'c']).map((value) => value / scale);
     const sides = [x1 - x0, y1 - y0, x2 - x0, y2 - y0].map(Math.abs);
     expect(sides).toEqual([9, 0, 0, 3].map((side) => expect.closeTo(side, 9)));
   });
 
+  test("gives each column's axis its own scale", () => {
+    const points = { data: Float64Array.of(1, 2), dimensions: 2 };
+    const scaling = [50, 10].map((offset) => ({ offset, unit: 2 }));
+    expect(project({ points, columns: ['lat', 'lon'], scaling }).axes).toEqual([
+      { title: 'lon', scale: scaling[1] },
+      { title: 'lat', scale: scaling[0] },
+    ]);
+  });
+
+  test.each(['cosine', 'correlation'] as const)('puts parallel rows together under %s', (metric) => {
+    const rows = [1, 8].map((length) => [length, 2 * length, 4 * length]);
+    const positions = positionsOf([...rows, [3, 1, 2]], ['a', 'b', 'c'], metric);
+    expect(positions.slice(2, 4)).toEqual(positions.slice(0, 2));
+    expect(positions.slice(4)).not.toEqual(positions.slice(0, 2));
+  });
+
   test('draws equal rows in the middle of the canvas', () => {
-    const positions = Float64Array.from(project(Array(2).fill([1, 2, 3]), ['a', 'b', 'c']));
+    const positions = Float64Array.from(positionsOf(Array(2).fill([1, 2, 3]), ['a', 'b', 'c']));
     expect(Array.from(framing(viewsOf(positions).whole, 400, 200)(positions))).toEqual([200, 100, 200, 100]);
   });
 });

@@ -1,6 +1,7 @@
 /** What sets each cluster apart, column by column. */
+
 import type { ColumnScale } from '../model/model.ts';
-import { measureSpread, type Spread } from '../table/scale.ts';
+import { measureSpread, type Spread, UNSCALED } from '../table/scale.ts';
 
 /** One column of one cluster, in the file's units. */
 export interface Trait extends Spread {
@@ -24,7 +25,7 @@ export function profileClusters(
   const overall: Spread[] = [];
   const clusters = members.map((): Trait[] => []);
   for (let c = 0; c < dimensions; c++) {
-    const { offset, unit } = scaling?.[c] ?? { offset: 0, unit: 1 };
+    const { offset, unit } = scaling?.[c] ?? UNSCALED;
     const column = new Float64Array(data.length / dimensions).map(
       (_, row) => offset + unit * data[row * dimensions + c],
     );

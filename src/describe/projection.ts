@@ -1,16 +1,29 @@
+import { readSpace } from '../space/space.ts';
 import { dot } from '../structures/arrays.ts';
+import { isLatitude } from '../table/columns.ts';
+import type { Features } from '../table/features.ts';
+import { type ColumnScale, UNSCALED } from '../table/scale.ts';
+import type { Metric } from '../types.ts';
+
+/** A single column has no title upwards. */
+export interface Axis {
+  title: string;
+  /** From the plane to the file's units. A principal component has none. */
+  scale?: ColumnScale;
+}
 
 /** A map from the clustered space to the plane of the plot. */
 export interface Projection {
-  axes: [x: string, y: string];
-  /** Row-major points to row-major x, y. */
+  axes: [x: Axis, y: Axis];
+  /** The points' row-major x, y. */
+  positions: Float64Array;
+  /** The same for more points of that space, such as centres. It does not normalise them. */
   apply(data: Float64Array): Float64Array;
 }
 
 const SAMPLE_ROWS = 2000;
 const POWER_STEPS = 40;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
-const LATITUDE = /(?<!\p{L})lat(itude)?(?!\p{L})/iu;
 
 function addScaled(target: Float64Array, vector: Float64Array, factor: number): void {
   for (let i = 0; i < target.length; i++) target[i] += factor * vector[i];
@@ -44,39 +57,47 @@ function takeComponent(rows: Float64Array[]): Float64Array {
   return direction;
 }
 
-function projection(
-  axes: Projection['axes'],
-  dimensions: number,
-  place: (point: Float64Array, row: number) => [number, number],
-): Projection {
-  return {
-    axes,
-    apply(data) {
-      const rows = data.length / dimensions;
-      const positions = new Float64Array(2 * rows);
-      for (let row = 0; row < rows; row++) {
-        positions.set(place(data.subarray(row * dimensions, (row + 1) * dimensions), row), 2 * row);
-      }
-      return positions;
-    },
+function mapRows(dimensions: number, place: (point: Float64Array) => [number, number]): Projection['apply'] {
+  return (data) => {
+    const rows = data.length / dimensions;
+    const positions = new Float64Array(2 * rows);
+    for (let row = 0; row < rows; row++) {
+      positions.set(place(data.subarray(row * dimensions, (row + 1) * dimensions)), 2 * row);
+    }
+    return positions;
   };
 }
 
+/** Whether the metric sees only a row's direction. */
+export function isAngular(metric?: Metric): boolean {
+  return metric === 'cosine' || metric === 'correlation';
+}
+
 /** One or two columns are shown as they are; more, by their first two principal components. */
-export function chooseProjection(data: Float64Array, columns: readonly string[]): Projection {
-  const [first, second] = columns;
-  if (columns.length === 1) return projection([first, ''], 1, ([x]) => [x, 0]);
-  if (columns.length === 2) {
+export function project(
+  { points, columns, scaling }: Pick<Features, 'points' | 'columns' | 'scaling'>,
+  metric?: Metric,
+): Projection {
+  if (columns.length <= 2) {
+    const axis = (c: number): Axis => ({ title: columns[c], scale: scaling?.[c] ?? UNSCALED });
     // Files give latitude first, but on a map it runs upwards.
-    return LATITUDE.test(first)
-      ? projection([second, first], 2, ([y, x]) => [x, y])
-      : projection([first, second], 2, ([x, y]) => [x, y]);
+    const [x, y] = columns.length === 2 && isLatitude(columns[0]) ? [1, 0] : [0, 1];
+    const apply = mapRows(columns.length, (point) => [point[x], point[y] ?? 0]);
+    return {
+      axes: [axis(x), y < columns.length ? axis(y) : { title: '' }],
+      positions: apply(points.data),
+      apply,
+    };
   }
+  // A row's length must not lead the components where the metric ignores it.
+  const data = isAngular(metric) ? readSpace(points, metric).vectors.values : points.data;
   const sample = centredSample(data, columns.length);
   const across = takeComponent(sample);
   const up = takeComponent(sample);
-  return projection(['principal component 1', 'principal component 2'], columns.length, (point) => [
-    dot(point, across),
-    dot(point, up),
-  ]);
+  const apply = mapRows(columns.length, (point) => [dot(point, across), dot(point, up)]);
+  return {
+    axes: [{ title: 'principal component 1' }, { title: 'principal component 2' }],
+    positions: apply(data),
+    apply,
+  };
 }

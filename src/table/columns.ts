@@ -29,6 +29,10 @@ function words(name: string): string {
     .trim();
 }
 
+export function isLatitude(name: string): boolean {
+  return AXES.latitude.test(words(name));
+}
+
 function fold(text: string): string {
   return text.normalize().toLowerCase();
 }

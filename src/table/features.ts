@@ -10,7 +10,7 @@ import {
   measuredColumns,
 } from './columns.ts';
 import type { DecimalMark } from './numbers.ts';
-import { type ColumnScale, measureSpread, spreadRatio, standardScale } from './scale.ts';
+import { type ColumnScale, measureSpread, spreadRatio, standardScale, UNSCALED } from './scale.ts';
 import { type Column, placeOf, type Table } from './table.ts';
 import { readValues } from './values.ts';
 
@@ -121,7 +121,7 @@ function interleave(values: Float64Array[], scaling?: readonly ColumnScale[]): F
   const dimensions = values.length;
   const data = new Float64Array(values[0].length * dimensions);
   values.forEach((column, c) => {
-    const { offset, unit } = scaling?.[c] ?? { offset: 0, unit: 1 };
+    const { offset, unit } = scaling?.[c] ?? UNSCALED;
     for (let i = 0; i < column.length; i++) data[i * dimensions + c] = (column[i] - offset) / unit;
   });
   return { data, dimensions };

@@ -2,6 +2,8 @@ import type { ColumnScale } from '../model/model.ts';
 
 export type { ColumnScale };
 
+export const UNSCALED: ColumnScale = { offset: 0, unit: 1 };
+
 export interface Spread {
   mean: number;
   /** The standard deviation: exactly 0 for a constant column, and only for one. */

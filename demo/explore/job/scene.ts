@@ -1,11 +1,5 @@
 import type { View } from '../../../src/describe/framing.ts';
-
-/** A position p along it stands for `offset + unit * p` in the file. A single column has no title upwards. */
-export interface Axis {
-  title: string;
-  offset: number;
-  unit: number;
-}
+import type { Axis } from '../../../src/describe/projection.ts';
 
 /** Where the points lie, whatever their clusters. Positions are row-major x, y. */
 export interface Layout {

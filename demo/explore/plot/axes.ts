@@ -1,12 +1,14 @@
 import { scaleLinear } from 'd3-scale';
-import type { Axis } from '../job/scene.ts';
+import type { Axis } from '../../../src/describe/projection.ts';
+import { UNSCALED } from '../../../src/table/scale.ts';
 import type { Surface } from './surface.ts';
 
 const PIXELS_PER_TICK = 110;
 const LONGEST_TITLE = 48;
 
 /** The pixel and text of each tick along `length` pixels. */
-function ticksOf({ offset, unit }: Axis, bounds: [number, number], length: number): [number, string][] {
+function ticksOf(axis: Axis, bounds: [number, number], length: number): [number, string][] {
+  const { offset, unit } = axis.scale ?? UNSCALED;
   const domain = bounds.map((position) => offset + unit * position);
   if (!Number.isFinite(domain[1] - domain[0])) return [];
   const scale = scaleLinear(domain, [0, length]);

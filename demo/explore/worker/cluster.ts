@@ -1,4 +1,5 @@
 import { type CallOptions, spanningTree } from 'forel';
+import { isAngular } from '../../../src/describe/projection.ts';
 import { titleOf } from '../job/names.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 import type { Scene } from '../job/scene.ts';
@@ -19,7 +20,7 @@ function figuresOf(result: Result): Outcome['figures'] {
 /** The tree that `forelTree` cut, which joins its spheres' centres. */
 async function sphereTree(
   { labels, spheres }: Result,
-  { points: { dimensions }, projection }: Dataset,
+  { points: { dimensions }, plane }: Dataset,
   call: CallOptions & Pick<Job, 'metric'>,
 ): Promise<Scene['tree']> {
   if (!spheres) return undefined;
@@ -27,7 +28,7 @@ async function sphereTree(
   const clusters = new Int32Array(spheres.sizes.length);
   for (let row = 0; row < labels.length; row++) clusters[spheres.labels[row]] = labels[row];
   const cuts = Array.from(from.keys()).filter((edge) => clusters[from[edge]] !== clusters[to[edge]]);
-  return { from, to, cuts, nodes: projection.apply(spheres.centers) };
+  return { from, to, cuts, nodes: plane().place(spheres.centers) };
 }
 
 export async function cluster(
@@ -37,7 +38,7 @@ export async function cluster(
   onProgress: (fraction: number) => void,
 ): Promise<Outcome> {
   const { metric } = job;
-  const { points, weights, projection } = dataset;
+  const { points, weights } = dataset;
   const { context, fallback } = await contextFor(job.backend);
   signal.throwIfAborted();
 
@@ -49,10 +50,11 @@ export async function cluster(
     onProgress,
   });
 
-  const scene: Scene = { ...dataset.layout, labels: result.labels };
+  const { layout, place } = dataset.plane();
+  const scene: Scene = { ...layout, labels: result.labels };
   // Under these metrics a centre is a direction, which has no place among the points.
-  if (metric !== 'cosine' && metric !== 'correlation') {
-    scene.centers = result.centers && projection.apply(result.centers);
+  if (!isAngular(metric)) {
+    scene.centers = result.centers && place(result.centers);
     scene.tree = await sphereTree(result, dataset, { context, signal, metric });
   }
   if (tree) scene.tree = { from: tree.from, to: tree.to, cuts: Array.from(result.cuts ?? []) };

@@ -1,25 +1,29 @@
 import { viewsOf } from '../../../src/describe/framing.ts';
-import { chooseProjection, type Projection } from '../../../src/describe/projection.ts';
+import { isAngular, type Projection, project } from '../../../src/describe/projection.ts';
 import { type Features, selectFeatures } from '../../../src/table/features.ts';
 import type { Table } from '../../../src/table/read.ts';
 import type { Columns, Job } from '../job/protocol.ts';
-import type { Axis, Layout } from '../job/scene.ts';
+import type { Layout } from '../job/scene.ts';
 import { columnsOf, tableFor } from './table.ts';
 
 export interface Dataset extends Features {
   table: Table;
   ticks: Columns;
-  projection: Projection;
-  layout: Layout;
+  /** Made on first use, after the method has refused any row that the metric cannot take. */
+  plane(): Plane;
 }
 
-/** A column's axis is marked in the file's units, whatever scaling its points went through. */
-function axesOf({ columns, scaling }: Features, { axes }: Projection): Layout['axes'] {
-  const axis = (title: string): Axis => ({
-    title,
-    ...((columns.length <= 2 && scaling?.[columns.indexOf(title)]) || { offset: 0, unit: 1 }),
-  });
-  return [axis(axes[0]), axis(axes[1])];
+interface Plane {
+  layout: Layout;
+  place: Projection['apply'];
+}
+
+function planeOf(features: Features, { source, metric }: Job): Plane {
+  const { columns, scaling } = features;
+  const { axes, positions, apply } = project(features, metric);
+  const normalised = columns.length > 2 && isAngular(metric) && metric;
+  const key = JSON.stringify([source.id, columns, scaling, positions.length, normalised]);
+  return { layout: { key, positions, axes, ...viewsOf(positions) }, place: apply };
 }
 
 let latest: { key: string; dataset: Dataset } | undefined;
@@ -37,15 +41,11 @@ export async function datasetFor(job: Job): Promise<Dataset> {
     metric,
     lengthGiven,
   });
-  const { points, columns, scaling } = features;
-  const projection = chooseProjection(points.data, columns);
-  const positions = projection.apply(points.data);
-  const layout: Layout = {
-    key: JSON.stringify([source.id, columns, scaling, positions.length]),
-    positions,
-    axes: axesOf(features, projection),
-    ...viewsOf(positions),
+  let made: Plane | undefined;
+  const plane = (): Plane => {
+    made ??= planeOf(features, job);
+    return made;
   };
-  latest = { key, dataset: { ...features, table, ticks: columnsOf(table, columns), projection, layout } };
+  latest = { key, dataset: { ...features, table, ticks: columnsOf(table, features.columns), plane } };
   return latest.dataset;
 }

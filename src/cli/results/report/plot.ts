@@ -1,10 +1,9 @@
 /** The report's scatter plot, as SVG that needs no script. */
 
 import { counted, figure } from '../../../describe/figures.ts';
-import { framing, type View, viewsOf } from '../../../describe/framing.ts';
+import { framing, unitsPerPixel, type View, viewsOf } from '../../../describe/framing.ts';
 import { type Mark, markOf } from '../../../describe/marks.ts';
-import { chooseProjection } from '../../../describe/projection.ts';
-import { readSpace } from '../../../space/space.ts';
+import { type Axis, project } from '../../../describe/projection.ts';
 import { identity } from '../../../structures/arrays.ts';
 import { createRandom, shuffle } from '../../../structures/random.ts';
 import type { Metric } from '../../../types.ts';
@@ -18,12 +17,6 @@ const HEIGHT = 480;
 const LEFT = 84;
 const BELOW = 46;
 const MOST_NUMBERED = 30;
-
-interface Axis {
-  name: string;
-  /** From the plane to the file's units. A principal component has none. */
-  scale?: { offset: number; unit: number };
-}
 
 interface Scene {
   positions: Float64Array;
@@ -86,9 +79,7 @@ function ticks(low: number, high: number): { share: number; text: string }[] {
 
 function drawAxes([across, up]: Axis[], view: View): Html {
   const [x, y] = view;
-  const reach = Math.max(x.half, y.half) || 1;
-  const [probe] = framing(view, WIDTH, HEIGHT)(Float64Array.of(x.middle + reach, y.middle));
-  const perPixel = reach / (probe - WIDTH / 2);
+  const perPixel = unitsPerPixel(view, WIDTH, HEIGHT);
   const marks = ({ scale }: Axis, middle: number, length: number) => {
     const end = (side: number): number => middle + (side * perPixel * length) / 2;
     return scale ? ticks(scale.offset + scale.unit * end(-1), scale.offset + scale.unit * end(1)) : [];
@@ -102,8 +93,8 @@ function drawAxes([across, up]: Axis[], view: View): Html {
     return html`<path class="grid" d="M0 ${at}h${WIDTH}"/><text class="end" x="-6" y="${at + 4}">${text}</text>`;
   });
   return html`${columns}${rows}<rect class="grid" width="${WIDTH}" height="${HEIGHT}"/>
-<text x="${WIDTH / 2}" y="${HEIGHT + (across.scale ? 40 : 22)}">${across.name}</text>
-<text transform="translate(${up.scale ? 14 - LEFT : -14} ${HEIGHT / 2}) rotate(-90)">${up.name}</text>`;
+<text x="${WIDTH / 2}" y="${HEIGHT + (across.scale ? 40 : 22)}">${across.title}</text>
+<text transform="translate(${up.scale ? 14 - LEFT : -14} ${HEIGHT / 2}) rotate(-90)">${up.title}</text>`;
 }
 
 function isInside(x: number, y: number): boolean {
@@ -132,7 +123,7 @@ function drawView(
   view: View,
 ): { svg: Html; outside: number; losesCluster: boolean } {
   const pixels = framing(view, WIDTH, HEIGHT)(positions);
-  if (axes[1].name === '') {
+  if (axes[1].title === '') {
     const random = createRandom(1);
     for (let at = 1; at < pixels.length; at += 2) pixels[at] += 0.6 * HEIGHT * (random() - 0.5);
   }
@@ -145,21 +136,13 @@ function drawView(
 
 /** `clusters` come largest first. */
 export function plot(input: Input, labels: Int32Array, clusters: readonly Cluster[], metric?: Metric): Html {
-  const { points, columns, scaling } = input;
-  const projected = columns.length > 2;
-  // These metrics see only a row's direction, so its length must not lead the components.
-  const angular = projected && (metric === 'cosine' || metric === 'correlation');
-  const data = angular ? readSpace(points, metric).vectors.values : points.data;
-  const projection = chooseProjection(data, columns);
-  const axes = projection.axes.map((name): Axis => {
-    const column = projected ? -1 : columns.indexOf(name);
-    return { name, scale: column < 0 ? undefined : (scaling?.[column] ?? { offset: 0, unit: 1 }) };
-  });
-  const scene = { positions: projection.apply(data), labels, clusters, axes };
-  const { whole, bulk } = viewsOf(scene.positions);
+  const { columns } = input;
+  const { positions, axes } = project(input, metric);
+  const scene = { positions, labels, clusters, axes };
+  const { whole, bulk } = viewsOf(positions);
   const { svg, outside, losesCluster } = drawView(scene, bulk ?? whole);
   const caption = [
-    projected &&
+    columns.length > 2 &&
       `The ${columns.length} columns, seen along their first two principal components. Clusters that overlap here may lie apart in other directions. `,
     columns.length === 1 && 'The rows are spread upwards at random, to be seen apart. ',
     "A cluster's number stands above its most central row.",
