@@ -2,45 +2,82 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
 
-/** The parts of src, lowest first, as in docs/architecture.md. */
-const LAYERS = [
-  ['errors.ts', 'types.ts'],
-  ['call'],
-  ['structures'],
-  ['space'],
-  ['backend.ts'],
-  ['packed.ts'],
-  ['cpu', 'webgpu'],
-  ['context.ts', 'kernels.d.ts'],
-  ['run.ts'],
-  ['filter'],
-  ['settle', 'pairs'],
-  ['solvers'],
-  ['model'],
-  ['methods'],
-  ['index.ts', 'reference'],
-  ['table', 'catalog'],
-  ['describe'],
-  ['cli'],
-];
+/** The parts of each folder, lowest first. */
+const LAYERS: Record<string, string[][]> = {
+  // As in docs/architecture.md.
+  src: [
+    ['errors.ts', 'types.ts'],
+    ['call'],
+    ['structures'],
+    ['space'],
+    ['backend.ts'],
+    ['packed.ts'],
+    ['cpu', 'webgpu'],
+    ['context.ts', 'kernels.d.ts'],
+    ['run.ts'],
+    ['filter'],
+    ['settle', 'pairs'],
+    ['solvers'],
+    ['model'],
+    ['methods'],
+    ['index.ts', 'reference'],
+    ['table', 'catalog'],
+    ['describe'],
+    ['cli'],
+  ],
+  // As in docs/command-line.md.
+  'src/cli': [
+    ['chrome', 'process'],
+    ['backends', 'files'],
+    ['input'],
+    ['results'],
+    ['commands'],
+    ['usage'],
+    ['main.ts', 'page.ts'],
+  ],
+  demo: [
+    ['ui', 'shapes.ts'],
+    ['explore', 'race', 'watch', 'tabs.ts'],
+    ['main.ts', 'vite.config.ts'],
+  ],
+  'demo/explore': [['job'], ['controls', 'plot', 'worker'], ['results', 'runner.ts'], ['view.ts']],
+};
 
-const partOf = (file) => file.split(sep)[0];
-const layerOf = (file) => LAYERS.findIndex((parts) => parts.includes(partOf(file)));
+const partOf = (file: string): string => file.split(sep)[0];
 
-const FILES = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts'));
-const IMPORTS = FILES.flatMap((file) =>
-  [...readFileSync(join('src', file), 'utf8').matchAll(/(?:from |import\()'(\.[^']*\.ts)'/g)]
-    .map(([, path]) => [file, relative('src', join('src', dirname(file), path))])
-    .filter(([from, to]) => partOf(from) !== partOf(to)),
+const filesIn = (folder: string): string[] =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+
+/** The imports that leave their part, as paths from `folder`. Those that leave the folder start with `..`. */
+const importsIn = (folder: string): string[][] =>
+  filesIn(folder).flatMap((file) =>
+    [...readFileSync(join(folder, file), 'utf8').matchAll(/'(\.[^']*\.ts)'/g)]
+      .map(([, path]) => [file, relative(folder, join(folder, dirname(file), path))])
+      .filter(([from, to]) => partOf(from) !== partOf(to)),
+  );
+
+test.each(Object.entries(LAYERS))(
+  'every file of %s has a layer, and imports only from lower ones',
+  (folder, layers) => {
+    const layerOf = (file: string): number => layers.findIndex((parts) => parts.includes(partOf(file)));
+    const [files, imports] = [filesIn(folder), importsIn(folder)];
+    expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
+    expect(imports.length).toBeGreaterThan(files.length);
+    expect(imports.filter(([from, to]) => layerOf(to) >= layerOf(from))).toEqual([]);
+  },
 );
 
-test('every file has a layer, and imports only from lower ones', () => {
-  expect(FILES.filter((file) => layerOf(file) < 0)).toEqual([]);
-  expect(IMPORTS.length).toBeGreaterThan(FILES.length);
-  expect(IMPORTS.filter(([from, to]) => layerOf(to) >= layerOf(from))).toEqual([]);
+test('src imports nothing from beside it, and the demo nothing of the command or the solvers', () => {
+  expect(importsIn('src').filter(([, to]) => partOf(to) === '..')).toEqual([]);
+  const barred = ['cli', 'solvers'].map((part) => join('..', 'src', part, sep));
+  expect(importsIn('demo').filter(([, to]) => barred.some((part) => to.startsWith(part)))).toEqual([]);
 });
 
 test('the reference shares only errors, types and the seeded generator', () => {
-  const shared = new Set(IMPORTS.filter(([from]) => partOf(from) === 'reference').map(([, to]) => to));
+  const shared = new Set(
+    importsIn('src')
+      .filter(([from]) => partOf(from) === 'reference')
+      .map(([, to]) => to),
+  );
   expect([...shared].sort()).toEqual(['errors.ts', join('structures', 'random.ts'), 'types.ts']);
 });
