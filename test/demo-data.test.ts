@@ -89,3 +89,7 @@ test.each([
   expect(shown).toContain(remedy);
   expect(shown).not.toContain('--');
 });
+
+test('advice to leave out a flag is not shown', () => {
+  expect(withoutFlags('the file is JSON Lines (leave out --records)')).toBe('the file is JSON Lines');
+});

@@ -187,6 +187,16 @@ describe('JSON', () => {
   });
 
   it.each([
+    ['delimited text', 'x,y\n1,2\n3,5\n'],
+    ['JSON Lines', '{"b":[1,2]}\n{"b":[3,5]}\n'],
+    ['a NumPy array', Buffer.from(dump(Float64Array.from(POINTS), [2, 2]))],
+  ])('refuses that option for %s', (kind, content) => {
+    expect(() => features(content, { records: 'b' })).toThrow(
+      refusal(`the file is ${kind} (leave out --records)`),
+    );
+  });
+
+  it.each([
     ['[]', 'no rows'],
     ['// shops\n[{"x":1}]', 'line 1 is not valid JSON'],
     ['[{"x":1},\n{"x":2}', 'line 2 is not valid JSON'],

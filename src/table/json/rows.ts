@@ -1,7 +1,9 @@
 /** Finds the rows of JSON or JSON Lines, and parses them one at a time, so that no tree of the whole file is held. */
+
 import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { invalid, show } from '../../errors.ts';
 import { checkLimit } from '../limits.ts';
+import { refuseRecords } from '../table.ts';
 import { countLines } from '../text.ts';
 
 export interface Span {
@@ -88,7 +90,10 @@ function findLists(text: string): Map<string, { span: Span; items: Span[]; stray
 
 /** The rows. Names that stand beside rows of arrays, as pandas writes them, come first. */
 export function findRows(text: string, records?: string): Span[] {
-  if (LINES.test(text)) return lineSpans(text);
+  if (LINES.test(text)) {
+    refuseRecords({ records }, 'JSON Lines');
+    return lineSpans(text);
+  }
   const lists = findLists(text);
   const paths = [...lists]
     .filter(([path, { items }]) => path === '' || items.length > 0)
