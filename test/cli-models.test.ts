@@ -1,5 +1,6 @@
 /** Models and `-k auto` in the built command. */
 import { existsSync } from 'node:fs';
+import { dump } from 'npyjs';
 import { beforeAll, expect, test } from 'vitest';
 import { succeeded, workspace } from './support/command.ts';
 import { createRandom, gaussian, table } from './support/data.ts';
@@ -41,6 +42,31 @@ test('predict finds the columns by name and scales them as the model does, on We
     labels: TRUTH.toReversed(),
     backend: 'webgpu',
     run: { model: 'four.json', columns: ['x', 'Y'], scaling: JSON.parse(read('four.json')).scaling },
+  });
+});
+
+test('predict says when an array is wider than its model, and refuses it if the model names no columns', async () => {
+  const writeArray = (name: string, rows: number[][]) =>
+    write(name, new Uint8Array(dump(Float64Array.from(rows.flat()), [rows.length, rows[0].length])));
+  writeArray('two.npy', BLOBS);
+  writeArray(
+    'three.npy',
+    BLOBS.map((row, i) => [...row, Math.sin(i)]),
+  );
+  const rows = await output('kmeans two.npy -k 4 --model array.json');
+  expect(await forel('predict array.json two.npy')).toEqual({
+    status: 0,
+    out: rows,
+    err: expect.not.stringContaining('Took only'),
+  });
+  expect(await forel('predict array.json three.npy')).toMatchObject({
+    status: 0,
+    err: expect.stringContaining('three.npy: Took only 2 of the 3 columns'),
+  });
+  write('nameless.json', JSON.stringify({ ...JSON.parse(read('array.json')), columns: null }));
+  expect(await forel('predict nameless.json three.npy')).toMatchObject({
+    status: 2,
+    err: expect.stringContaining('the model needs 2 columns, not 3'),
   });
 });
 

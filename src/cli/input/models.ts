@@ -1,12 +1,15 @@
 /** Model files: reading one, reading a table on its terms, and making one from a run. */
+
 import { invalid } from '../../errors.ts';
 import { loadModel, type Model, type Prediction, type Predictor, saveModel } from '../../index.ts';
 import { equal } from '../../structures/arrays.ts';
 import { findColumn, findColumns, listNames } from '../../table/columns.ts';
 import type { FeatureOptions } from '../../table/features.ts';
 import type { Table } from '../../table/read.ts';
+import { unnamed } from '../../table/table.ts';
 import { runOnCpu } from '../backends/job.ts';
 import { readInput } from '../files/read.ts';
+import { say } from '../process/messages.ts';
 import { type Input, inFile, splitLists } from './load.ts';
 
 export function openModel(file: string): Promise<Model> {
@@ -27,10 +30,22 @@ export function modelColumns(model: Model, table: Table, given: FeatureOptions):
   return { columns: model.columns };
 }
 
-/** A model that names no columns can still tell how many it needs. */
-export function checkWidth({ dimensions }: Model, { file, columns }: Input): void {
-  if (dimensions === undefined || dimensions === columns.length) return;
-  throw invalid(`${file}: the model needs ${dimensions} columns, not ${columns.length}; give --columns`);
+/**
+ * A model that names no columns can still tell how many it needs. One that knows them only by number fits any wider
+ * file, which may be a mistake or the file that it was made from, so that gets a note.
+ */
+export function checkWidth(model: Model, { file, table, columns, weights }: Input): void {
+  const { dimensions } = model;
+  if (dimensions !== undefined && dimensions !== columns.length) {
+    throw invalid(`${file}: the model needs ${dimensions} columns, not ${columns.length}; give --columns`);
+  }
+  const width = table.columns.length;
+  const wider = width > columns.length + (weights ? 1 : 0);
+  if (model.columns && wider && table.columns.every(({ name }, c) => name === unnamed(c))) {
+    say(
+      `${file}: Took only ${columns.length} of the ${width} columns, by their places in the model's own file; check that this one is laid out alike.`,
+    );
+  }
 }
 
 export function checkHasRows(file: string, model: Model): void {
