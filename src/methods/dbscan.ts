@@ -2,7 +2,7 @@ import { nonNegative, wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { type CallOptions, checkOptions, part, perform } from '../run.ts';
 import { Balls } from '../solvers/density/balls.ts';
-import { densityCost } from '../solvers/density/lists.ts';
+import { densityCost } from '../solvers/density/cost.ts';
 import { gatherSites } from '../solvers/density/sites.ts';
 import { unitScale } from '../space/euclidean.ts';
 import { readSpace } from '../space/space.ts';

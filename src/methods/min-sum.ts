@@ -4,13 +4,13 @@ import { Frame } from '../filter/frame.ts';
 import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
 import { Groups } from '../solvers/centers/groups.ts';
 import { NearestCenter } from '../solvers/centers/nearest-center.ts';
-import { dropEmpty, seedPartition } from '../solvers/centers/partition.ts';
+import { seedPartition } from '../solvers/centers/seeding.ts';
 import { readStart } from '../solvers/centers/start.ts';
 import { descend, type MoveStep } from '../solvers/transfer/descend.ts';
 import { LeastInertia } from '../solvers/transfer/least-inertia.ts';
 import { readSpace } from '../space/space.ts';
 import { readWeights } from '../space/weights.ts';
-import { numberByFirstRow } from '../structures/labels.ts';
+import { dropEmpty, numberByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
 

@@ -1,14 +1,13 @@
 import { readMaxIterations, readSeed } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { type CallOptions, checkCallback, checkOptions, part, perform } from '../run.ts';
-import { dropEmpty } from '../solvers/centers/partition.ts';
 import { readStart } from '../solvers/centers/start.ts';
 import { kernelSums } from '../solvers/sums/length-sums.ts';
 import { Misplaced } from '../solvers/sums/misplaced.ts';
 import { bestSeeding } from '../solvers/sums/seeding.ts';
 import { reportObjective, summableSpace } from '../solvers/sums/summable.ts';
 import { readSpace } from '../space/space.ts';
-import { numberByFirstRow } from '../structures/labels.ts';
+import { dropEmpty, numberByFirstRow } from '../structures/labels.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from '../types.ts';
 

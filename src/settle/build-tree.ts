@@ -1,7 +1,9 @@
+import type { Pace } from '../call/pace.ts';
 import { boxesHelp } from '../filter/arrange.ts';
 import { Frame } from '../filter/frame.ts';
 import { Neighbors } from '../filter/neighbors.ts';
 import type { Run } from '../run.ts';
+import type { Lengths } from '../space/condensed.ts';
 import { findDuplicates } from '../space/duplicates.ts';
 import type { Space } from '../space/space.ts';
 import { EdgeList } from '../structures/edge-list.ts';
@@ -13,6 +15,7 @@ export function treeCost({ vectors: { size, width } }: Space): number {
   return size * width * (boxesHelp(size, width) ? 200 * 2 ** width : 2 * size);
 }
 
+/** The spanning tree of points, by Borůvka's rounds on a backend. */
 export async function buildTree(space: Space, run: Run): Promise<Edges> {
   const edges = new EdgeList(space.size - 1);
   // The edge order hangs each copy on its first row, and joins groups of copies by their first rows.
@@ -22,6 +25,33 @@ export async function buildTree(space: Space, run: Run): Promise<Edges> {
     const index = await Neighbors.of(new Frame(space), space.vectors, distinct, run);
     await boruvka(space, index, run, edges);
     index.release();
+  }
+  return edges.sorted();
+}
+
+/** The spanning tree by Prim's method, which under the strict order of edges gives Kruskal's. */
+export async function treeOfLengths(lengths: Lengths, pace: Pace): Promise<Edges> {
+  const { size } = lengths;
+  const edges = new EdgeList(size - 1);
+  const outside = Array.from({ length: size - 1 }, (_, i) => i + 1);
+  const best = new Float64Array(size).fill(Infinity);
+  const via = new Int32Array(size);
+  const earlier = (a: number, b: number): number =>
+    best[a] - best[b] ||
+    Math.min(a, via[a]) - Math.min(b, via[b]) ||
+    Math.max(a, via[a]) - Math.max(b, via[b]);
+  for (let joined = 0; outside.length > 0; ) {
+    let next = 0;
+    for (let i = 0; i < outside.length; i++) {
+      const row = outside[i];
+      const length = lengths.length(joined, row);
+      if (length < best[row] || (length === best[row] && joined < via[row]))
+        [best[row], via[row]] = [length, joined];
+      if (earlier(row, outside[next]) < 0) next = i;
+    }
+    [joined] = outside.splice(next, 1);
+    edges.add(joined, via[joined], best[joined]);
+    if (pace.due) await pace.step(1 - (outside.length / size) ** 2);
   }
   return edges.sorted();
 }

@@ -1,3 +1,4 @@
+import { pick, where } from './arrays.ts';
 /** Rows in each of `count` clusters. Noise, -1, is in none. */
 export function countSizes(labels: Int32Array, count: number): Int32Array {
   const sizes = new Int32Array(count);
@@ -38,4 +39,18 @@ export function membersOf(labels: Int32Array, count: number): Int32Array[] {
   const members: number[][] = Array.from({ length: count }, () => []);
   for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) members[labels[row]].push(row);
   return members.map((rows) => Int32Array.from(rows));
+}
+
+/** Renumbers labels so that group `order[i]` becomes i. */
+export function renumber(labels: Int32Array, order: Int32Array, groups: number): Int32Array {
+  const numbers = new Int32Array(groups);
+  for (let i = 0; i < order.length; i++) numbers[order[i]] = i;
+  return pick(numbers, labels);
+}
+
+/** The clusters that have rows, in their given order. */
+export function dropEmpty(labels: Int32Array, groups: number): { labels: Int32Array; sizes: Int32Array } {
+  const sizes = countSizes(labels, groups);
+  const used = where(groups, (group) => sizes[group] > 0);
+  return { labels: renumber(labels, used, groups), sizes: pick(sizes, used) };
 }

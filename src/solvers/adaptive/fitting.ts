@@ -3,10 +3,11 @@ import { Frame } from '../../filter/frame.ts';
 import type { Run } from '../../run.ts';
 import type { Space } from '../../space/space.ts';
 import { where } from '../../structures/arrays.ts';
+import { renumber } from '../../structures/labels.ts';
 import { Lloyd } from '../centers/lloyd.ts';
 import { Means } from '../centers/means.ts';
 import { type Labelling, NearestCenter } from '../centers/nearest-center.ts';
-import { type Clusters, numberClusters, renumber } from '../centers/partition.ts';
+import { type Clusters, numberClusters } from '../centers/partition.ts';
 import { seedCenters } from '../centers/seeding.ts';
 import { Shapes } from './shapes.ts';
 

@@ -1,11 +1,10 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Space } from '../../space/space.ts';
 import { equal, identity, where } from '../../structures/arrays.ts';
-import { groupsByFirstRow } from '../../structures/labels.ts';
+import { groupsByFirstRow, renumber } from '../../structures/labels.ts';
 import type { Iterated } from '../../types.ts';
 import type { Labelling } from '../centers/nearest-center.ts';
 import type { Clusters } from '../centers/partition.ts';
-import { renumber } from '../centers/partition.ts';
 import type { Fitting } from './fitting.ts';
 import { Shapes } from './shapes.ts';
 import { merge, split } from './split-merge.ts';

@@ -1,11 +1,10 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Space } from '../../space/space.ts';
 import { equal, identity, where } from '../../structures/arrays.ts';
-import { groupsByFirstRow } from '../../structures/labels.ts';
+import { groupsByFirstRow, renumber } from '../../structures/labels.ts';
 import type { Iterated } from '../../types.ts';
 import type { Means } from './means.ts';
 import type { Labelling, NearestCenter } from './nearest-center.ts';
-import { renumber } from './partition.ts';
 
 export interface LloydSettings {
   jancey: boolean;

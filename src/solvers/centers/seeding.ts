@@ -117,3 +117,18 @@ export async function seedCenters(
   }
   return Int32Array.from(chosen);
 }
+
+/**
+ * The start of a method that moves one row at a time: each row's nearest of the greedy k-means++ centres,
+ * numbered as they were drawn. There are fewer than `k` groups when there are fewer distinct rows with mass.
+ */
+export async function seedPartition(
+  nearest: NearestCenter,
+  k: number,
+  masses: Float64Array | undefined,
+  random: () => number,
+  pace: Pace,
+): Promise<Int32Array> {
+  const rows = await seedCenters(nearest, k, masses, random, pace.part(0, 0.8));
+  return (await nearest.assign(nearest.space.pick(rows), pace.part(0.8, 1))).labels;
+}

@@ -1,8 +1,6 @@
 import type { Nearest } from '../../backend.ts';
-import { boxesHelp } from '../../filter/arrange.ts';
 import type { Neighbors } from '../../filter/neighbors.ts';
 import { part, type Run } from '../../run.ts';
-import type { Space } from '../../space/space.ts';
 
 /** Candidates in one search, over all its queries. */
 const BATCH = 2 ** 21;
@@ -13,12 +11,6 @@ export interface ListRequest {
   groups: Int32Array;
   /** The chord within which a list that is not full holds every target. */
   reach?: number;
-}
-
-/** About how many coordinate pairs a density method's kernels compare. */
-export function densityCost({ vectors: { size, width } }: Space, minPoints: number): number {
-  const pruned = (200 + 10 * minPoints) * 2 ** width;
-  return size * width * (boxesHelp(size, width) ? Math.min(pruned, 2 * size) : 2 * size);
 }
 
 /**

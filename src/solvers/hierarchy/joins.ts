@@ -1,7 +1,7 @@
 /** A linkage's merges as edges between rows, by whichever solver its exponent calls for. */
 import type { Run } from '../../run.ts';
-import { buildTree } from '../../settle/build-tree.ts';
-import { type Lengths, treeOfLengths } from '../../space/condensed.ts';
+import { buildTree, treeOfLengths } from '../../settle/build-tree.ts';
+import type { Lengths } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
 import { identity, pick, where } from '../../structures/arrays.ts';

@@ -1,8 +1,8 @@
 import type { Pace } from '../../call/pace.ts';
 import { ForelError } from '../../errors.ts';
 import { part, type Run } from '../../run.ts';
-import { buildTree } from '../../settle/build-tree.ts';
-import { type Lengths, treeOfLengths } from '../../space/condensed.ts';
+import { buildTree, treeOfLengths } from '../../settle/build-tree.ts';
+import type { Lengths } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { Space } from '../../space/space.ts';
 import { identity } from '../../structures/arrays.ts';

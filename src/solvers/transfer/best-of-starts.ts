@@ -1,11 +1,12 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Run } from '../../run.ts';
 import { where } from '../../structures/arrays.ts';
+import { renumber } from '../../structures/labels.ts';
 import type { Iterated, StepListener } from '../../types.ts';
 import { Groups } from '../centers/groups.ts';
 import { Means } from '../centers/means.ts';
 import { NearestCenter } from '../centers/nearest-center.ts';
-import { type Clusters, numberClusters, renumber } from '../centers/partition.ts';
+import { type Clusters, numberClusters } from '../centers/partition.ts';
 import { clearlyUnder, type Problem } from './criterion.ts';
 import { descend, type MoveStep, type Report } from './descend.ts';
 import { bestPartition } from './exhaustive.ts';

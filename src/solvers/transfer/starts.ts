@@ -5,7 +5,7 @@ import { readSpace } from '../../space/space.ts';
 import { numberByFirstRow } from '../../structures/labels.ts';
 import { Groups } from '../centers/groups.ts';
 import { NearestCenter } from '../centers/nearest-center.ts';
-import { seedPartition } from '../centers/partition.ts';
+import { seedPartition } from '../centers/seeding.ts';
 import type { Balance } from './balance.ts';
 import { coarsener } from './coarsen.ts';
 import type { Problem } from './criterion.ts';
