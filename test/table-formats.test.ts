@@ -186,14 +186,11 @@ describe('JSON', () => {
     expect(values(text, { records: 'b' })).toEqual(POINTS);
   });
 
-  it.each([
-    ['delimited text', 'x,y\n1,2\n3,5\n'],
-    ['JSON Lines', '{"b":[1,2]}\n{"b":[3,5]}\n'],
-    ['a NumPy array', Buffer.from(dump(Float64Array.from(POINTS), [2, 2]))],
-  ])('refuses that option for %s', (kind, content) => {
-    expect(() => features(content, { records: 'b' })).toThrow(
-      refusal(`the file is ${kind} (leave out --records)`),
+  it('refuses that option for JSON Lines, and lets a batch hold delimited text', () => {
+    expect(() => features('{"b":[1,2]}\n{"b":[3,5]}\n', { records: 'b' })).toThrow(
+      refusal('(leave out --records)'),
     );
+    expect(values('x,y\n1.5,2\n3,4.25\n', { records: 'b' })).toEqual(POINTS);
   });
 
   it.each([

@@ -5,7 +5,6 @@ import { looksLikeJson } from './json/rows.ts';
 import { checkLimit } from './limits.ts';
 import { isNpy, readNpy } from './npy.ts';
 import type { Column, ReadOptions, Table } from './table.ts';
-import { refuseRecords } from './table.ts';
 import { decodeText } from './text.ts';
 
 export type { Column, ReadOptions, Table };
@@ -13,7 +12,6 @@ export type { Column, ReadOptions, Table };
 function readText(bytes: Uint8Array, options: ReadOptions): Table {
   const encoded = decodeText(bytes, options.encoding);
   const json = options.delimiter === undefined && looksLikeJson(encoded.text);
-  if (!json) refuseRecords(options, 'delimited text');
   const table = (json ? readJson : readDelimited)(encoded, options);
   // Only names show a wrong guess.
   const guessed = options.encoding === undefined && !/^utf/i.test(encoded.encoding);
@@ -26,9 +24,7 @@ function readText(bytes: Uint8Array, options: ReadOptions): Table {
 /** Reads a file in any of the formats, which its content tells apart. `selectFeatures` turns its cells into numbers. */
 export function readTable(bytes: Uint8Array, options: ReadOptions = {}): Table {
   checkLimit('bytes', bytes.length);
-  const array = isNpy(bytes);
-  if (array) refuseRecords(options, 'a NumPy array');
-  const table = array ? readNpy(bytes) : readText(bytes, options);
+  const table = isNpy(bytes) ? readNpy(bytes) : readText(bytes, options);
   if (table.rowCount === 0) throw invalid('the file has no rows of data');
   return table;
 }

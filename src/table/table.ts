@@ -1,5 +1,4 @@
 /** What every format is read into. */
-import { invalid, show } from '../errors.ts';
 import type { DecimalMark } from './numbers.ts';
 import type { Encoded } from './text.ts';
 
@@ -60,14 +59,6 @@ export interface ReadOptions {
   encoding?: string;
   /** The field of a JSON object that holds the rows. */
   records?: string;
-}
-
-/** For a file that cannot have the field that `records` names. `kind` is what the file is instead. */
-export function refuseRecords({ records }: ReadOptions, kind: string): void {
-  if (records === undefined) return;
-  throw invalid(
-    `only a JSON object can have its rows in the field ${show(records)}, and the file is ${kind} (leave out --records)`,
-  );
 }
 
 export function unnamed(index: number): string {

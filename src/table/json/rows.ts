@@ -3,7 +3,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { invalid, show } from '../../errors.ts';
 import { checkLimit } from '../limits.ts';
-import { refuseRecords } from '../table.ts';
 import { countLines } from '../text.ts';
 
 export interface Span {
@@ -91,8 +90,10 @@ function findLists(text: string): Map<string, { span: Span; items: Span[]; stray
 /** The rows. Names that stand beside rows of arrays, as pandas writes them, come first. */
 export function findRows(text: string, records?: string): Span[] {
   if (LINES.test(text)) {
-    refuseRecords({ records }, 'JSON Lines');
-    return lineSpans(text);
+    if (records === undefined) return lineSpans(text);
+    throw invalid(
+      `the file is JSON Lines, whose rows are its lines and not the field ${show(records)} (leave out --records)`,
+    );
   }
   const lists = findLists(text);
   const paths = [...lists]
