@@ -123,6 +123,7 @@ export class RowCache {
     return row;
   }
 
+  /** The live clusters that are not held, in column order. Sign bits tell, which spares a branch on each. */
   private missing(): Int32Array {
     const { roots, slotOf, spare } = this;
     const { nodes } = this.forest;
