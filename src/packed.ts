@@ -1,4 +1,5 @@
 import { LANES, offsetOf, type Packed, padded } from './backend.ts';
+import { pick } from './structures/arrays.ts';
 
 /** Up to `count` points from `start`, a multiple of `LANES`, sharing their memory. */
 export function slicePacked({ size, dimensions, values }: Packed, start: number, count: number): Packed {
@@ -21,6 +22,13 @@ export function pickPacked(packed: Packed, points: Int32Array): Packed {
     for (let c = 0; c < dimensions * LANES; c += LANES) values[to + c] = all[from + c];
   }
   return { size: points.length, dimensions, values };
+}
+
+/** The entries of the given points, in whole runs like `pickPacked`'s. The padding repeats entry 0. */
+export function pickPadded<T extends Int32Array | Float32Array>(values: T, points: Int32Array): T {
+  const slots = new Int32Array(padded(points.length));
+  slots.set(points);
+  return pick(values, slots);
 }
 
 /** The most whole runs of points within `limit`, and at least one. */

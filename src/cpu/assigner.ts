@@ -42,7 +42,7 @@ export function assigner(machine: Machine, points: Bounded, mostCenters: number,
     machine.allocate(bytes),
   );
   const filtered = mostCenters * dimensions >= WORTH_FILTERING;
-  const scale = coarseScale(machine, points);
+  const scale = filtered ? coarseScale(machine, points) : 0;
   const coarse = filtered ? putCoarse(machine, pointsAt, points, scale) : 0;
   const sums = terms && new MovedSums(machine, terms, size, mostCenters);
   let previous: Packed | undefined;
@@ -55,12 +55,12 @@ export function assigner(machine: Machine, points: Bounded, mostCenters: number,
         machine.put(centers.values),
         machine.put(lossesOf(previous, centers, relative)),
       ];
-      const coarseCenters = putCoarse(machine, centersAt, centers, scale);
+      const coarseCenters = filtered ? putCoarse(machine, centersAt, centers, scale) : 0;
       previous = centers;
       const step = Math.ceil(SLICE / (k * dimensions * LANES)) * LANES;
       for (let first = 0; first < size; first += step) {
         code.setAssigned(pointsAt, dimensions, centersAt, k, relative, slacks, margins, verdictsAt, run);
-        code.setCoarse(coarse, coarseCenters, k, dimensions, scale);
+        if (filtered) code.setCoarse(coarse, coarseCenters, k, dimensions, scale);
         work.pairs += k * code.assign(first, Math.min(size, first + step), losses, Number(filtered));
         await pace.step(first / size);
       }

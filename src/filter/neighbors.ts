@@ -1,8 +1,7 @@
 import { type Bounded, FAR, leavesOf, type Nearest, type Packed, padded, type Search } from '../backend.ts';
-import { pickPacked } from '../packed.ts';
+import { pickPacked, pickPadded } from '../packed.ts';
 import type { Run } from '../run.ts';
 import type { Matrix } from '../space/points.ts';
-import { pick } from '../structures/arrays.ts';
 import { type Arranged, arrange } from './arrange.ts';
 import type { Frame } from './frame.ts';
 import { summarizeGroups, summarizeTraits } from './summaries.ts';
@@ -66,16 +65,14 @@ export class Neighbors {
       ? summarizeTraits(traits, this.leaves, ward)
       : new Float32Array(allGroups.length);
     const slots = padded(queries.size);
-    const positions = new Int32Array(slots);
-    if (own) positions.set(from);
     const request = {
       count,
       ward,
       groups: allGroups,
       traits: allTraits,
       queries,
-      queryGroups: own ? pick(groups, positions) : new Int32Array(slots).fill(OUTSIDE),
-      queryTraits: own && traits ? pick(traits, positions) : new Float32Array(slots),
+      queryGroups: own ? pickPadded(groups, from) : new Int32Array(slots).fill(OUTSIDE),
+      queryTraits: own && traits ? pickPadded(traits, from) : new Float32Array(slots),
       cutoffs: cutoffsOf(queries.size, reach),
     };
     return this.search.nearest(request, run.pace);

@@ -7,7 +7,7 @@ const SUBMIT_MS = 50;
 const SOFTWARE_SUBMIT_MS = 250;
 /**
  * The most that the budget grows at once, and in all. A time can mislead: a browser's clock may tick only every
- * 100 ms, and a search that skips most of its boxes costs far less than it said.
+ * 100 ms, and a sphere that skips most of its boxes costs far less than it said.
  */
 const [GROWTH, MOST_GROWTH] = [4, 32];
 

@@ -11,8 +11,8 @@ import {
   type Targets,
 } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
-import { pickPacked, slicePacked, wholeRuns } from '../packed.ts';
-import { pick, where } from '../structures/arrays.ts';
+import { pickPacked, pickPadded, slicePacked, wholeRuns } from '../packed.ts';
+import { where } from '../structures/arrays.ts';
 import type { Session, Step } from './session.ts';
 import { putShards } from './shards.ts';
 
@@ -49,14 +49,12 @@ function asksOf(
 
 /** The same request for only these queries. */
 function narrowed(request: NearestRequest, kept: Int32Array): NearestRequest {
-  const slots = new Int32Array(padded(kept.length));
-  slots.set(kept);
   return {
     ...request,
     queries: pickPacked(request.queries, kept),
-    queryGroups: pick(request.queryGroups, slots),
-    queryTraits: pick(request.queryTraits, slots),
-    cutoffs: pick(request.cutoffs, slots),
+    queryGroups: pickPadded(request.queryGroups, kept),
+    queryTraits: pickPadded(request.queryTraits, kept),
+    cutoffs: pickPadded(request.cutoffs, kept),
   };
 }
 
@@ -110,7 +108,7 @@ export function search(session: Session, { points, boxes }: Targets): Search {
     session.dispatch([step]);
   }
 
-  async function nearest(request: NearestRequest, pace: Pace, tree?: GPUBuffer): Promise<Nearest> {
+  async function inBatches(request: NearestRequest, pace: Pace, tree?: GPUBuffer): Promise<Nearest> {
     const { count, queries } = request;
     const listBytes = ENTRY_BYTES * count;
     const targets = new Int32Array(queries.size * count);
@@ -165,10 +163,10 @@ export function search(session: Session, { points, boxes }: Targets): Search {
   return {
     async nearest(request, pace) {
       const { count, queries } = request;
-      const found = await nearest(request, pace, tree);
+      const found = await inBatches(request, pace, tree);
       const left = where(queries.size, (q) => found.targets[(q + 1) * count - 1] === GAVE_UP);
       if (left.length === 0) return found;
-      const { targets, keys } = await nearest(narrowed(request, left), pace.part(1, 1));
+      const { targets, keys } = await inBatches(narrowed(request, left), pace.part(1, 1));
       for (const [i, q] of left.entries()) {
         found.targets.set(targets.subarray(i * count, (i + 1) * count), q * count);
         found.keys.set(keys.subarray(i * count, (i + 1) * count), q * count);

@@ -9,7 +9,7 @@ import type { Columns, Mixer, RowSource } from './rows.ts';
 /** Targets are packed anew once a smaller share of them than this is wanted. */
 const WANTED_SHARE = 0.85;
 
-// These loops are written out, since through `mixerOf` a program that uses two linkages would pay a call an entry.
+// Each mixer has its own loops: in shared ones, a program that uses two linkages would pay a call an entry.
 const AVERAGE: Mixer = {
   rows(row, weight, other, otherWeight) {
     const share = weight / (weight + otherWeight);
@@ -59,7 +59,7 @@ class Targets {
   private readonly clusterOf: Int32Array;
 
   constructor(forest: Forest, given: Int32Array) {
-    const { counts, nodes, next, leafWeights, weights } = forest;
+    const { counts, nodes, leafWeights, weights } = forest;
     // By size, so that the length of each inner loop can be predicted.
     const roots = given.toSorted((a, b) => counts[a] - counts[b]);
     this.forest = forest;
@@ -71,11 +71,11 @@ class Targets {
     for (let t = 0, p = 0; t < roots.length; t++) {
       const root = roots[t];
       this.clusterOf[nodes[root]] = t;
-      this.ends[t] = p + counts[root];
-      for (let leaf = root; p < this.ends[t]; p++, leaf = next[leaf]) {
+      for (const leaf of forest.members(forest.branch(root))) {
         this.leaves[p] = leaf;
-        this.shares[p] = leafWeights[leaf] / weights[root];
+        this.shares[p++] = leafWeights[leaf] / weights[root];
       }
+      this.ends[t] = p;
     }
   }
 

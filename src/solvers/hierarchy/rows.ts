@@ -45,20 +45,6 @@ export function limitAbove({ toValue, toLength, error }: RowSource, value: numbe
   return error === 0 || value === Infinity ? value : toValue(toLength(value) * (1 + 3 * error));
 }
 
-function mixerOf(mix: (x: number, xWeight: number, y: number, yWeight: number) => number): Mixer {
-  return {
-    rows(row, weight, other, otherWeight) {
-      for (let c = 0; c < row.length; c++) row[c] = mix(row[c], weight, other[c], otherWeight);
-    },
-    columns(row, { columns, weights, size }, first) {
-      for (let at = 2 * first; at < 2 * size; at += 2) {
-        row[columns[at]] = mix(row[columns[at]], weights[at], row[columns[at + 1]], weights[at + 1]);
-        row[columns[at + 1]] = Infinity;
-      }
-    },
-  };
-}
-
 /** Rows of lengths measured on the host, for a caller's matrix and for powers that float64 terms cannot hold. */
 export function hostRows(means: PairMeans): RowSource {
   const { mean } = means;
@@ -73,6 +59,16 @@ export function hostRows(means: PairMeans): RowSource {
         if (pace.due) await pace.step();
       }
     },
-    mix: mixerOf((x, xWeight, y, yWeight) => mean.mix(x, xWeight, y, yWeight)),
+    mix: {
+      rows(row, weight, other, otherWeight) {
+        for (let c = 0; c < row.length; c++) row[c] = mean.mix(row[c], weight, other[c], otherWeight);
+      },
+      columns(row, { columns, weights, size }, first) {
+        for (let at = 2 * first; at < 2 * size; at += 2) {
+          row[columns[at]] = mean.mix(row[columns[at]], weights[at], row[columns[at + 1]], weights[at + 1]);
+          row[columns[at + 1]] = Infinity;
+        }
+      },
+    },
   };
 }
