@@ -198,6 +198,8 @@ export interface Work {
   pairs: number;
   /** Times the host waited for data from the GPU. */
   readBacks: number;
+  /** The bytes of that data. */
+  bytesRead: number;
   /** The most memory that one call held on the GPU or in WebAssembly. */
   peakBytes: number;
 }

@@ -30,7 +30,7 @@ const WORTH_A_GPU = 2e8;
 
 class Engine implements Context {
   readonly backend: BackendName | 'auto';
-  readonly work: Work = { pairs: 0, readBacks: 0, peakBytes: 0 };
+  readonly work: Work = { pairs: 0, readBacks: 0, bytesRead: 0, peakBytes: 0 };
   adapter?: Adapter;
   readonly #options: ContextOptions;
   #connection?: Promise<Gpu | undefined>;

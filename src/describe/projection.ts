@@ -90,7 +90,7 @@ export function project(
     };
   }
   // A row's length must not lead the components where the metric ignores it.
-  const data = isAngular(metric) ? readSpace(points, metric).vectors.values : points.data;
+  const data = isAngular(metric) ? readSpace(points, metric).toArray() : points.data;
   const sample = centredSample(data, columns.length);
   const across = takeComponent(sample);
   const up = takeComponent(sample);

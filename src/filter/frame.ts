@@ -2,7 +2,7 @@ import { type Bounded, LANES, offsetOf, padded } from '../backend.ts';
 import { invalid } from '../errors.ts';
 import { unitScale } from '../space/euclidean.ts';
 import type { Geometry } from '../space/geometry.ts';
-import type { Matrix } from '../space/points.ts';
+import type { Floats, Matrix } from '../space/points.ts';
 import type { Space } from '../space/space.ts';
 import { identity } from '../structures/arrays.ts';
 
@@ -38,7 +38,7 @@ function halfExtent({ width, values }: Matrix, center: Float64Array): number {
 
 /** `Frame.place` straight into a packed point, for the one pass that every value takes. Returns the norm. */
 function packRow(
-  values: Float64Array,
+  values: Floats,
   from: number,
   center: Float64Array,
   scale: number,
@@ -167,7 +167,7 @@ export class Frame {
   }
 
   /** The float64 positions of `rows`, row-major. */
-  placeAll(vectors: Matrix, rows: Int32Array): Matrix {
+  placeAll(vectors: Matrix, rows: Int32Array): Matrix<Float64Array> {
     const width = this.dimensions;
     const values = new Float64Array(rows.length * width);
     const point = new Float64Array(width);

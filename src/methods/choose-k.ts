@@ -5,7 +5,7 @@ import { ForelError, invalid } from '../errors.ts';
 import { type CallOptions, checkOptions, perform } from '../run.ts';
 import { roughSilhouettes } from '../solvers/sums/silhouettes.ts';
 import { findDuplicates } from '../space/duplicates.ts';
-import { isList, readMatrix } from '../space/points.ts';
+import { isList, readPoints } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import type { BackendName, Clustering, Metric, Points } from '../types.ts';
 import { beats, type Candidate } from './choice/compare.ts';
@@ -67,7 +67,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
     throw invalid(`chooseK has no option "${fixing}", which would fix k; min and max set its range`);
   const series = SERIES[oneOf('method', method, Object.keys(SERIES) as MethodWithK[])] as AnySeries;
   // Every k must see the same input, even if the caller changes theirs meanwhile.
-  const { values: data, width: dimensions } = readMatrix('points', points);
+  const { values: data, width: dimensions } = readPoints('points', points);
   const space = readSpace({ data, dimensions }, own.metric);
   if (own.metric !== undefined) own.metric = originOf('chooseK', own.metric as Metric).metric;
   if (isList(own.weights)) own.weights = Array.from(own.weights);

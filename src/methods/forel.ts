@@ -75,7 +75,7 @@ export function readSphereOptions(
         if (weight > 0)
           objective += weight * (toChord(radius) ** 2 - toChord(space.length(row, 0, center)) ** 2);
       }
-      return onStep?.({ sphere, center: center.rows.values.slice(), radius, rows, objective });
+      return onStep?.({ sphere, center: center.toArray(), radius, rows, objective });
     };
     return { radius, masses, seeds, maxIterations, onMarked: onStep && onMarked };
   };
@@ -93,10 +93,9 @@ export function sphereClusters(
   const byFirstRow = groupsByFirstRow(spheres, centers.size);
   const order = new Int32Array(centers.size);
   for (let cluster = 0; cluster < order.length; cluster++) order[byFirstRow[cluster]] = cluster;
-  const { values } = centers.pick(byFirstRow).rows;
   return {
     ...numberByFirstRow(spheres, centers.size),
-    centers: values,
+    centers: centers.pick(byFirstRow).toArray(),
     radius,
     order,
     iterations,

@@ -34,7 +34,7 @@ export interface ModelExtras {
   scaling?: readonly ColumnScale[];
 }
 
-function readCenters(data: unknown, count: number): Matrix {
+function readCenters(data: unknown, count: number): Matrix<Float64Array> {
   if (!isList(data) || data.length % count !== 0) throw invalid(`the result does not have ${count} centres`);
   return readMatrix('centers', { data, dimensions: data.length / count });
 }

@@ -71,7 +71,7 @@ function readMetric(given: unknown, dimensions?: number): Metric {
   if (given === undefined) throw invalid('metric is missing');
   const form = (given as Fields | null)?.quadratic;
   const width = dimensions ?? (isList(form) ? form.length : 2);
-  readGeometry(given, width).normalize({ size: 0, width, values: new Float64Array() }, 'the model');
+  readGeometry(given, width).normalize?.({ size: 0, width, values: new Float64Array() }, 'the model');
   return given as Metric;
 }
 

@@ -8,7 +8,8 @@ export interface Duplicates {
 }
 
 export function findDuplicates({ size, width, values }: Matrix): Duplicates {
-  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const words = new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+  const stride = (width * values.BYTES_PER_ELEMENT) / 4;
   const mask = 2 ** Math.ceil(Math.log2(2 * size)) - 1;
   const table = new Int32Array(mask + 1).fill(-1);
   const first = new Int32Array(size);
@@ -20,7 +21,7 @@ export function findDuplicates({ size, width, values }: Matrix): Duplicates {
   };
   for (let i = 0; i < size; i++) {
     let hash = 0;
-    for (let w = 2 * i * width, end = w + 2 * width; w < end; w++) {
+    for (let w = i * stride, end = w + stride; w < end; w++) {
       hash = Math.imul(hash ^ words[w], 0x9e3779b1);
       hash ^= hash >>> 15;
     }

@@ -68,7 +68,6 @@ function distance(a: Matrix, i: number, b: Matrix, j: number): number {
 export function euclidean(width: number): Geometry {
   return {
     spherical: false,
-    normalize() {},
     vectors: (rows) => rows,
     length: distance,
     square,

@@ -7,8 +7,8 @@ import type { Matrix } from './points.ts';
 export interface Geometry {
   /** Whether vectors lie on the unit sphere. */
   spherical: boolean;
-  /** Checks rows and rewrites them so that rows at length 0 are equal. */
-  normalize(rows: Matrix, name: string): void;
+  /** Checks rows and rewrites them so that rows at length 0 are equal. Only a sphere needs it. */
+  normalize?(rows: Matrix<Float64Array>, name: string): void;
   /** The vectors in which means are taken. */
   vectors(rows: Matrix): Matrix;
   /** A linear map to apply to differences of vectors, in place, and the factor that it leaves out. */

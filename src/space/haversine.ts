@@ -5,7 +5,7 @@ import { arcTangent, cosDegrees, RADIANS, sinDegrees } from './trigonometry.ts';
 
 const EARTH_DIAMETER = 2 * 6_371_008.8;
 
-function normalize({ size, width, values }: Matrix, name: string): void {
+function normalize({ size, width, values }: Matrix<Float64Array>, name: string): void {
   if (width !== 2) throw invalid(`haversine needs 2 columns, latitude and longitude; ${name} has ${width}`);
   for (let i = 0; i < size; i++) {
     const latitude = values[2 * i];

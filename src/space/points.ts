@@ -1,10 +1,12 @@
 import { ForelError, invalid, show } from '../errors.ts';
 
-/** Row-major float64 values that the library owns. */
-export interface Matrix {
+export type Floats = Float32Array | Float64Array;
+
+/** Row-major values that the library owns. They stay in float32 if that holds the caller's type exactly. */
+export interface Matrix<Values extends Floats = Floats> {
   size: number;
   width: number;
-  values: Float64Array;
+  values: Values;
   /** Set when the values are positions in a `Frame` already. */
   placed?: true;
 }
@@ -16,7 +18,13 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 }
 
-function allocate(name: string, size: number, width: number): Matrix {
+function fitsFloat32(list: unknown): boolean {
+  return (
+    list instanceof Float32Array || (ArrayBuffer.isView(list) && (list as Uint8Array).BYTES_PER_ELEMENT < 4)
+  );
+}
+
+function allocate(name: string, size: number, width: number, narrow: boolean): Matrix {
   if (size === 0) throw invalid(`${name} has no rows`);
   if (width === 0) throw invalid(`${name} row 0 has no columns`);
   if (size > MAX_ROWS || width > MAX_COLUMNS) {
@@ -25,15 +33,20 @@ function allocate(name: string, size: number, width: number): Matrix {
       `${name} has ${size} rows of ${width} columns; the limit is ${MAX_ROWS} rows and ${MAX_COLUMNS} columns`,
     );
   }
-  return { size, width, values: new Float64Array(size * width) };
+  return { size, width, values: new (narrow ? Float32Array : Float64Array)(size * width) };
 }
 
 function notFinite(name: string, row: number, column: number, value: unknown): ForelError {
   return invalid(`${name} row ${row}, column ${column} is ${show(value)}, not a finite number`);
 }
 
-function fromRows(name: string, rows: unknown[]): Matrix {
-  const matrix = allocate(name, rows.length, isList(rows[0]) ? rows[0].length : 1);
+function fromRows(name: string, rows: unknown[], narrow: boolean): Matrix {
+  const matrix = allocate(
+    name,
+    rows.length,
+    isList(rows[0]) ? rows[0].length : 1,
+    narrow && rows.every(fitsFloat32),
+  );
   const { size, width, values } = matrix;
   for (let i = 0; i < size; i++) {
     const row = rows[i];
@@ -52,7 +65,7 @@ function fromRows(name: string, rows: unknown[]): Matrix {
 }
 
 /** The index of the first value that is not finite, or -1. */
-function copyChecked(data: ArrayLike<unknown>, values: Float64Array): number {
+function copyChecked(data: ArrayLike<unknown>, values: Floats): number {
   for (let i = 0; i < values.length; i++) {
     if (!Number.isFinite(data[i])) return i;
     values[i] = (data[i] as number) + 0;
@@ -61,7 +74,7 @@ function copyChecked(data: ArrayLike<unknown>, values: Float64Array): number {
 }
 
 /** The same for values that are copied already, which is much the quicker way for a typed array. */
-function checkInPlace(values: Float64Array): number {
+function checkInPlace(values: Floats): number {
   for (let i = 0, size = values.length; i < size; i++) {
     const magnitude = Math.abs(values[i]);
     if (magnitude > 0 && magnitude < Infinity) continue;
@@ -71,7 +84,7 @@ function checkInPlace(values: Float64Array): number {
   return -1;
 }
 
-function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown): Matrix {
+function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown, narrow: boolean): Matrix {
   if (typeof width !== 'number' || !Number.isInteger(width) || width < 1) {
     throw invalid(`${name} dimensions must be a whole number of at least 1, not ${show(width)}`);
   }
@@ -79,7 +92,7 @@ function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown): Matri
     const end = `row ${Math.floor(data.length / width)}, column ${data.length % width}`;
     throw invalid(`${name} ${end} is missing: ${data.length} values do not fill rows of ${width}`);
   }
-  const matrix = allocate(name, data.length / width, width);
+  const matrix = allocate(name, data.length / width, width, narrow && fitsFloat32(data));
   const { values } = matrix;
   const floats = data instanceof Float64Array || data instanceof Float32Array;
   if (floats) values.set(data);
@@ -88,10 +101,18 @@ function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown): Matri
   return matrix;
 }
 
-/** Checks and copies points, so that the caller may change theirs during a call. -0 becomes 0. */
-export function readMatrix(name: string, points: unknown): Matrix {
-  if (Array.isArray(points)) return fromRows(name, points);
+/**
+ * Checks and copies points, so that the caller may change theirs during a call. -0 becomes 0. Unless `narrow` is
+ * false, values of a type that float32 holds exactly stay in float32.
+ */
+export function readPoints(name: string, points: unknown, narrow = true): Matrix {
+  if (Array.isArray(points)) return fromRows(name, points, narrow);
   const { data, dimensions } = (points ?? {}) as { data?: unknown; dimensions?: unknown };
-  if (isList(data)) return fromFlat(name, data, dimensions);
+  if (isList(data)) return fromFlat(name, data, dimensions, narrow);
   throw invalid(`${name} must be an array of rows or { data, dimensions }, not ${show(points)}`);
+}
+
+/** The same in float64, for values that will be computed with in place. */
+export function readMatrix(name: string, points: unknown): Matrix<Float64Array> {
+  return readPoints(name, points, false) as Matrix<Float64Array>;
 }

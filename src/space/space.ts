@@ -4,7 +4,7 @@ import { cosine } from './cosine.ts';
 import { euclidean } from './euclidean.ts';
 import type { Geometry } from './geometry.ts';
 import { haversine } from './haversine.ts';
-import { type Matrix, readMatrix } from './points.ts';
+import { type Floats, type Matrix, readPoints } from './points.ts';
 import { quadratic } from './quadratic.ts';
 
 /** Checked points under a metric. Every decision that a kernel leaves open is settled from these. */
@@ -28,7 +28,7 @@ export class Space {
   }
 
   /** A space of these normalised rows, such as centres, under the same metric. */
-  with(values: Float64Array): Space {
+  with(values: Floats): Space {
     const { width } = this.rows;
     return new Space(this.geometry, { size: values.length / width, width, values });
   }
@@ -38,15 +38,27 @@ export class Space {
     return this.with(pick(this.rows.values, rows, this.rows.width));
   }
 
+  /** A float64 copy of the rows. */
+  toArray(): Float64Array {
+    return new Float64Array(this.rows.values);
+  }
+
   /** More of the caller's points, under the same metric. */
   read(name: string, points: unknown): Space {
-    const rows = readMatrix(name, points);
+    const rows = readPoints(name, points);
     if (rows.width !== this.rows.width) {
       throw invalid(`${name} has ${rows.width} columns, where ${this.rows.width} are needed`);
     }
-    this.geometry.normalize(rows, name);
-    return new Space(this.geometry, rows);
+    return normalized(this.geometry, rows, name);
   }
+}
+
+function normalized(geometry: Geometry, rows: Matrix, name: string): Space {
+  if (!geometry.normalize) return new Space(geometry, rows);
+  const { values } = rows;
+  const wide = { ...rows, values: values instanceof Float64Array ? values : new Float64Array(values) };
+  geometry.normalize(wide, name);
+  return new Space(geometry, wide);
 }
 
 export function readGeometry(metric: unknown, width: number): Geometry {
@@ -62,8 +74,6 @@ export function readGeometry(metric: unknown, width: number): Geometry {
 }
 
 export function readSpace(points: unknown, metric: unknown, name = 'points'): Space {
-  const rows = readMatrix(name, points);
-  const geometry = readGeometry(metric, rows.width);
-  geometry.normalize(rows, name);
-  return new Space(geometry, rows);
+  const rows = readPoints(name, points);
+  return normalized(readGeometry(metric, rows.width), rows, name);
 }

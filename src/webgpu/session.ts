@@ -133,6 +133,7 @@ export class Session {
       );
     }
     this.work.readBacks++;
+    this.work.bytesRead += staging.size;
     this.work.pairs += scanned * LANES;
     return copies;
   }

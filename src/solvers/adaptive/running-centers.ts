@@ -45,7 +45,7 @@ export class RunningCenters {
   startFromCenters(centers: Space, mass: number): void {
     for (let i = 0; i < centers.size; i++) {
       const center = centers.pick([i]);
-      this.open(center).given = { row: center.rows.values, mass };
+      this.open(center).given = { row: center.toArray(), mass };
     }
   }
 

@@ -3,7 +3,9 @@ import type { Space } from '../../space/space.ts';
 import { blend } from './fitting.ts';
 import type { Widest } from './shapes.ts';
 
-function rowsOf({ rows: { size, width, values } }: Space): Float64Array[] {
+function rowsOf(space: Space): Float64Array[] {
+  const { size, width } = space.rows;
+  const values = space.toArray();
   return Array.from({ length: size }, (_, i) => values.slice(i * width, (i + 1) * width));
 }
 

@@ -139,10 +139,13 @@ export class Lloyd {
   /** Jancey's step, 2·centroid - centre. */
   private reflect(centers: Space, centroids: Space): Space {
     const { width, values } = centroids.vectors;
-    const rows = centroids.rows.values.slice();
+    const rows = centroids.toArray();
     for (let group = 0; group < centers.size; group++) {
       const at = group * width;
-      const far = values.slice(at, at + width).map((x, c) => x + (x - centers.vectors.values[at + c]));
+      const far = Float64Array.from(
+        values.subarray(at, at + width),
+        (x, c) => x + (x - centers.vectors.values[at + c]),
+      );
       const row = far.every(Number.isFinite) && centers.geometry.centerRow(far);
       if (row) rows.set(row, group * row.length);
     }

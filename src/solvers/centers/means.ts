@@ -46,7 +46,8 @@ export class Means {
   private low = 0;
 
   constructor(space: Space, masses?: Float64Array) {
-    const { values, width } = space.vectors;
+    const { width } = space.vectors;
+    const values = new Float64Array(space.vectors.values);
     this.space = space;
     this.masses = masses;
     const plain = termsOf(values, width);
@@ -104,12 +105,10 @@ export class Means {
    * of equal rows off them, and opposite rows have no mean direction; both get the row `member`.
    */
   centerRow(mean: Float64Array, member: number): Float64Array {
-    const { geometry, rows, vectors } = this.space;
+    const { geometry, vectors } = this.space;
     if (!geometry.spherical) return mean;
     const own = equal(mean, vectors.values.subarray(member * vectors.width, (member + 1) * vectors.width));
-    return (
-      (!own && geometry.centerRow(mean)) || rows.values.slice(member * rows.width, (member + 1) * rows.width)
-    );
+    return (!own && geometry.centerRow(mean)) || this.space.pick([member]).toArray();
   }
 
   /** The centres of `groups`, each of which has mass. */

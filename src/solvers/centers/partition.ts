@@ -9,5 +9,5 @@ export function numberClusters(centers: Space, groups: Int32Array, keepOrder: bo
   const order = groupsByFirstRow(groups, centers.size);
   if (keepOrder) order.sort();
   const labels = renumber(groups, order, centers.size);
-  return { labels, sizes: countSizes(labels, order.length), centers: centers.pick(order).rows.values };
+  return { labels, sizes: countSizes(labels, order.length), centers: centers.pick(order).toArray() };
 }

@@ -50,7 +50,7 @@ export async function bestOfRestarts(
       return onStep({
         restart,
         iteration,
-        centers: centers.rows.values.slice(),
+        centers: centers.toArray(),
         labels: labels.slice(),
         objective,
       });
@@ -72,5 +72,5 @@ export async function bestOfRestarts(
   const { labels, centers, iterations, converged } = best.fit;
   const sizes = countSizes(labels, centers.size);
   const inertia = report(best.inertia);
-  return { labels, sizes, centers: centers.rows.values, inertia, iterations, converged };
+  return { labels, sizes, centers: centers.toArray(), inertia, iterations, converged };
 }
