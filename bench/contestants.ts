@@ -21,6 +21,8 @@ function runForJson<T>(program: string, args: string[], limit = LIMIT_SECONDS): 
   const { status, stdout, stderr, error } = spawnSync(program, args, {
     encoding: 'utf8',
     timeout: 1000 * limit,
+    // These pin NumPy to slower routines, or to fewer threads.
+    env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(OPENBLAS|OMP)_/.test(name))),
   });
   if (status === 0) return JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
   if ((error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT') return 'too slow';
@@ -28,8 +30,9 @@ function runForJson<T>(program: string, args: string[], limit = LIMIT_SECONDS): 
   return 'missing';
 }
 
-export function inNode({ title }: Job, backend: string): Outcome {
-  return runForJson(process.execPath, [join(BUILT, 'kit.mjs'), '--job', title, '--backends', backend]);
+export function inNode({ title }: Job, backend: string, ...flags: string[]): Outcome {
+  const args = ['--job', title, '--backends', backend, ...flags];
+  return runForJson(process.execPath, [join(BUILT, 'kit.mjs'), ...args]);
 }
 
 export function checkInNode(): { count: number; wrong: string[] } {
@@ -74,9 +77,9 @@ export function byPeer(job: Job, peer: Peer): Outcome {
   const { init, ...options } = job.options(points) as { init?: Cloud };
   const folder = mkdtempSync(join(tmpdir(), 'forel-bench-'));
   const file = join(folder, 'points');
-  writeFileSync(file, points.data);
-  const settings = JSON.stringify({ ...options, k: init && init.data.length / init.dimensions });
-  const args = [join(PEERS, 'peer.py'), file, String(points.dimensions), job.method, settings];
+  writeFileSync(file, new Float32Array(points.data));
+  const settings = JSON.stringify({ ...options, ...(init && { k: init.data.length / init.dimensions }) });
+  const args = [join(PEERS, 'peer.py'), peer, file, String(points.dimensions), job.method, settings];
   const outcome = runForJson<Figures>(process.env.PYTHON ?? 'python3', args);
   rmSync(folder, { recursive: true });
   return outcome;

@@ -12,7 +12,7 @@ export interface Task {
   inputs?(points: Cloud, library: Library): Promise<unknown[]>;
 }
 
-export type Peer = 'ml-kmeans' | 'kmeans-wasm' | 'fastcluster' | 'scikit-learn';
+export type Peer = 'ml-kmeans' | 'kmeans-wasm' | 'fastcluster' | 'scikit-learn' | 'faiss';
 
 export interface Job extends Task {
   title: string;
@@ -68,7 +68,18 @@ const { tree, cut, lloyd, forel, linkage, dbscan, hdbscan, silhouette, plain } =
 const sizes = (what: Task, workload: Workload, ...all: number[]): Job[] =>
   all.map((size) => job(what, workload, size));
 
+/** Pairs of an ordinary job and one of its size on data that is hard for the engine. */
+const hard = (what: Task, size: number, ordinary: Workload, ...others: Workload[]): Job[] =>
+  others.flatMap((workload) => [job(what, ordinary, size), job(what, workload, size)]);
+const kmeans = (k: number): Task => plain('kmeans', { k });
+
 export const SUITES = {
+  defaults: [
+    job(kmeans(64), 'table', 50_000, ['scikit-learn', 1]),
+    job(kmeans(100), 'embeddings', 20_000, ['scikit-learn', 1]),
+    job(kmeans(16), 'pixels', 270_000, ['scikit-learn', 1]),
+    job(kmeans(1024), '16-D', 200_000, ['faiss', 1]),
+  ],
   peers: [
     job(lloyd(64), 'table', 50_000, ['ml-kmeans', 15], ['kmeans-wasm', 6], ['scikit-learn']),
     job(lloyd(100), 'embeddings', 20_000, ['ml-kmeans', 15], ['scikit-learn']),
@@ -108,8 +119,29 @@ export const SUITES = {
       job(linkage(method), workload, 50_000),
     ),
   ),
+  host: [
+    job(plain('kmeans', { k: 256, restarts: 1, maxIterations: 20 }), '128-D', 200_000),
+    job(tree, 'table', 50_000),
+    job(linkage('ward'), 'table', 50_000),
+  ],
+  cliffs: [
+    ...hard(linkage('ward'), 800, '400-D', 'one-hot'),
+    ...hard(linkage('ward'), 2000, '500-D', 'three ones'),
+    ...hard(plain('linkage', { method: 'average', metric: 'cosine' }), 2000, '500-D', 'three ones'),
+    ...[tree, hdbscan].flatMap((what) => hard(what, 100_000, 'plane', 'bursts', 'whole bursts')),
+    ...[tree, hdbscan, dbscan(0.3), forel(2)].flatMap((what) =>
+      hard(what, 20_000, 'plane', 'plane, one fill', 'plane, 5% fill'),
+    ),
+    ...hard(tree, 20_000, 'table', 'table, one fill'),
+    ...['referenceSets', 'thorndike'].map((method) => job(plain(method, { k: 10 }), 'table', 20_000)),
+  ],
   /** The jobs with targets for a hardware GPU. */
-  gpu: [job(tree, 'table', 50_000), job(linkage('ward'), 'table', 50_000), job(lloyd(64), 'table', 50_000)],
+  gpu: [
+    job(tree, 'table', 50_000),
+    job(linkage('ward'), 'table', 50_000),
+    job(lloyd(64), 'table', 50_000),
+    job(kmeans(1024), '128-D', 1_000_000),
+  ],
 };
 
 export type Suite = keyof typeof SUITES;

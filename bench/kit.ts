@@ -5,6 +5,7 @@
 import { parseArgs } from 'node:util';
 import { type ContextOptions, createContext } from '../src/index.ts';
 import { checkAll } from './check.ts';
+import { hostTime } from './host-time.ts';
 import { jobTitled, SUITES, type Suite } from './jobs.ts';
 import { type Figures, measure } from './measure.ts';
 import { adapterName, seconds } from './words.ts';
@@ -16,6 +17,7 @@ const { values, positionals } = parseArgs({
     backends: { type: 'string', default: 'cpu,webgpu,auto' },
     only: { type: 'string', default: '' },
     'no-check': { type: 'boolean' },
+    'host-time': { type: 'boolean' },
     // For the full benchmark, which runs each in a process of its own and reads JSON.
     job: { type: 'string' },
     check: { type: 'boolean' },
@@ -26,6 +28,8 @@ const gpu = backends.some((backend) => backend !== 'cpu') ? (await import('webgp
 // Dawn aborts the process if this object is collected while a device lives.
 Object.assign(globalThis, { gpu });
 
+const profile = values['host-time'] ? hostTime : undefined;
+
 async function check(): Promise<{ count: number; wrong: string[] }> {
   const contexts = await Promise.all(
     (['cpu', 'webgpu'] as const).map((backend) => createContext({ backend, gpu })),
@@ -35,11 +39,12 @@ async function check(): Promise<{ count: number; wrong: string[] }> {
   return outcome;
 }
 
-function line({ coldMs, warmMs, pairs = 0, readBacks, peakBytes = 0 }: Figures, dimensions: number): string {
+function line(figures: Figures, dimensions: number): string {
+  const { coldMs, warmMs, hostMs, pairs = 0, readBacks, peakBytes = 0 } = figures;
   // Over the whole call, so a kernel's own rate is at least this.
   const rate = ((pairs * dimensions * 1000) / (warmMs ?? coldMs)).toExponential(1);
   const work = `${pairs.toExponential(2)} pairs, ${rate} coordinate pairs a second, ${readBacks} read-backs, ${Math.ceil(peakBytes / 1e6)} MB`;
-  return `cold ${seconds(coldMs)} s, warm ${seconds(warmMs)} s, ${work}`;
+  return `cold ${seconds(coldMs)} s, warm ${seconds(warmMs)} s, host ${seconds(hostMs)} s, ${work}`;
 }
 
 async function timeSuites(suites: Suite[]): Promise<void> {
@@ -49,7 +54,7 @@ async function timeSuites(suites: Suite[]): Promise<void> {
     const { dimensions } = WORKLOADS[job.workload](1);
     const digests = new Set<string | undefined>();
     for (const backend of backends) {
-      const figures = await measure(job, { backend, gpu });
+      const figures = await measure(job, { backend, gpu }, profile);
       if (figures.adapter) adapters.add(adapterName(figures.adapter));
       if (digests.add(figures.digest).size > 1) process.exitCode = 1;
       console.log(
@@ -62,7 +67,7 @@ async function timeSuites(suites: Suite[]): Promise<void> {
 
 if (values.check) console.log(JSON.stringify(await check()));
 else if (values.job) {
-  const figures = await measure(jobTitled(values.job), { backend: backends[0], gpu });
+  const figures = await measure(jobTitled(values.job), { backend: backends[0], gpu }, profile);
   console.log(JSON.stringify({ ...figures, residentBytes: process.resourceUsage().maxRSS * 1024 }));
 } else {
   if (!values['no-check']) {

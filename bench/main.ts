@@ -6,8 +6,16 @@ import { chart } from './chart.ts';
 import { checkInNode, installPeers } from './contestants.ts';
 import { filesTable } from './files.ts';
 import { type Job, SUITES } from './jobs.ts';
-import { factsOf, growthTable, peersTables, plainTable } from './report.ts';
-import { againstPeers, onBackends, type Row } from './rows.ts';
+import {
+  cliffsTable,
+  defaultsTable,
+  factsOf,
+  growthTable,
+  hostTable,
+  peersTables,
+  plainTable,
+} from './report.ts';
+import { againstPeers, cpuAgainstPeers, onBackends, type Row, withHostTime } from './rows.ts';
 import { measuredOn } from './words.ts';
 
 const DOCS = join(import.meta.dirname, '../../docs');
@@ -43,7 +51,10 @@ async function peers(jobs: Job[]): Promise<void> {
 
 const RUNS: Record<string, () => unknown> = {
   check,
+  defaults: () => recordRows('defaults', SUITES.defaults.map(cpuAgainstPeers), defaultsTable),
   peers: () => peers(SUITES.peers),
+  host: () => recordRows('host', SUITES.host.map(withHostTime), hostTable),
+  cliffs: () => recordRows('cliffs', SUITES.cliffs.map(onBackends), cliffsTable),
   growth: () => recordRows('growth', SUITES.growth.map(onBackends), growthTable),
   linkages: () => recordRows('linkages', SUITES.linkages.map(onBackends), plainTable),
   methods: () => recordRows('methods', SUITES.methods.map(onBackends), plainTable),

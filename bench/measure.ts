@@ -12,6 +12,9 @@ export interface Figures extends Partial<forel.Work> {
   /** Equal for equal answers. */
   digest?: string;
   iterations?: number;
+  inertia?: number;
+  /** The time of one more call that was spent in the library's own code. */
+  hostMs?: number;
   adapter?: forel.Adapter;
   /** The whole process's peak, which on a software adapter includes the device's memory. */
   residentBytes?: number;
@@ -52,16 +55,23 @@ export async function time<T>(
   return { coldMs, warmMs: median(warm), result };
 }
 
-export async function measure(job: Job, settings: forel.ContextOptions): Promise<Figures> {
+export async function measure(
+  job: Job,
+  settings: forel.ContextOptions,
+  profile?: (call: () => unknown) => Promise<number>,
+): Promise<Figures> {
   const context = await forel.createContext(settings);
   const points = WORKLOADS[job.workload](job.size);
   const inputs = (await job.inputs?.(points, library)) ?? [points];
   const options = { ...job.options(points), context };
-  const { result, ...times } = await time(() => {
-    Object.assign(context.work, { pairs: 0, readBacks: 0 });
+  const call = (): unknown => {
+    Object.assign(context.work, { pairs: 0, readBacks: 0, bytesRead: 0 });
     return library[job.method](...inputs, options);
-  });
+  };
+  const { result, ...times } = await time(call);
+  const hostMs = await profile?.(call);
   context.destroy();
-  const { iterations } = result as { iterations?: number };
-  return { ...times, ...context.work, iterations, digest: digestOf(result), adapter: context.adapter };
+  const { iterations, inertia } = result as Figures;
+  const { work, adapter } = context;
+  return { ...times, ...work, hostMs, iterations, inertia, digest: digestOf(result), adapter };
 }

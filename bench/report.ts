@@ -62,9 +62,53 @@ export function peersTables(rows: Row[]): string {
   ].join('\n\n');
 }
 
+export function defaultsTable(rows: Row[]): string {
+  return table(
+    ['Job', 'CPU seconds', 'Peer', 'Its seconds', 'CPU is faster by', 'Our inertia, against its'],
+    rows.flatMap(({ job, outcomes }) =>
+      (job.peers ?? []).map(([peer]) => {
+        const [own, theirs] = [outcomes.cpu, outcomes[peer]];
+        const excess = 100 * (Number(figuresOf(own)?.inertia) / Number(figuresOf(theirs)?.inertia) - 1);
+        const inertia = cell(theirs, () => `${excess > 0 ? '+' : ''}${excess.toFixed(2)}%`);
+        return [job.title, warm(own), peer, warm(theirs), ratio(timeOf(theirs), timeOf(own)), inertia];
+      }),
+    ),
+  );
+}
+
+export function hostTable(rows: Row[]): string {
+  return table(
+    ['Job', 'Host seconds', 'Read-backs', 'MB read back', 'CPU backend, seconds', 'CPU / host'],
+    rows.map(({ job, outcomes: { cpu, webgpu } }) => [
+      job.title,
+      cell(webgpu, ({ hostMs }) => seconds(hostMs)),
+      cell(webgpu, ({ readBacks }) => String(readBacks)),
+      cell(webgpu, ({ bytesRead = 0 }) => (bytesRead / 1e6).toFixed(1)),
+      warm(cpu),
+      ratio(timeOf(cpu), Number(figuresOf(webgpu)?.hostMs)),
+    ]),
+  );
+}
+
+const inPairs = (rows: Row[]): Row[][] => rows.flatMap((second, i) => (i % 2 ? [[rows[i - 1], second]] : []));
+
+/** Rows come in pairs, the ordinary job first. */
+export function cliffsTable(rows: Row[]): string {
+  return table(
+    ['Job', 'Against', 'CPU seconds', 'Takes', 'WebGPU seconds', 'Takes'],
+    inPairs(rows).map(([ordinary, hard]) => [
+      hard.job.title,
+      ordinary.job.name === hard.job.name ? ordinary.job.workload : ordinary.job.method,
+      ...BACKENDS.flatMap((backend) => {
+        const [a, b] = [ordinary.outcomes[backend], hard.outcomes[backend]];
+        return [`${warm(b)} / ${warm(a)}`, ratio(timeOf(b), timeOf(a))];
+      }),
+    ]),
+  );
+}
+
 /** Rows come in pairs, the smaller first. */
 export function growthTable(rows: Row[]): string {
-  const pairs = rows.flatMap((large, i) => (i % 2 ? [[rows[i - 1], large]] : []));
   return table(
     [
       'Job',
@@ -76,7 +120,7 @@ export function growthTable(rows: Row[]): string {
       'Time grows',
       'Memory grows',
     ],
-    pairs.map(([small, large]) => [
+    inPairs(rows).map(([small, large]) => [
       `${small.job.name}; ${small.job.workload}`,
       [small, large].map(({ job }) => job.size.toLocaleString('en')).join(' to '),
       ...BACKENDS.flatMap((backend) => {

@@ -45,9 +45,17 @@ export function onBackends(job: Job): Row {
   );
 }
 
-export async function againstPeers(job: Job): Promise<Row> {
+/** Both backends, and the host's share of the WebGPU call. */
+export function withHostTime(job: Job): Row {
+  return rowOf(job, [
+    ['cpu', [shown(job, 'cpu', inNode(job, 'cpu'))]],
+    ['webgpu', [shown(job, 'webgpu', inNode(job, 'webgpu', '--host-time'))]],
+  ]);
+}
+
+function inTurns(job: Job, backends: string[]): Map<string, Outcome[]> {
   const peers = (job.peers ?? []).map(([peer]) => [peer, () => byPeer(job, peer)] as const);
-  const own = [...BACKENDS, 'auto'].map((backend) => [backend, () => inNode(job, backend)] as const);
+  const own = backends.map((backend) => [backend, () => inNode(job, backend)] as const);
   const turns = new Map<string, Outcome[]>();
   for (let turn = 0; turn < TURNS; turn++) {
     for (const [name, run] of [...peers, ...own]) {
@@ -56,6 +64,15 @@ export async function againstPeers(job: Job): Promise<Row> {
         turns.set(name, [...earlier, shown(job, name, run())]);
     }
   }
+  return turns;
+}
+
+export function cpuAgainstPeers(job: Job): Row {
+  return rowOf(job, [...inTurns(job, ['cpu'])]);
+}
+
+export async function againstPeers(job: Job): Promise<Row> {
+  const turns = inTurns(job, [...BACKENDS, 'auto']);
   for (const backend of BACKENDS) {
     const name = `chrome ${backend}`;
     turns.set(name, [shown(job, name, await inChrome(job, backend))]);

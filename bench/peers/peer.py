@@ -1,5 +1,6 @@
-"""Times one Python peer: peer.py POINTS_FILE DIMENSIONS METHOD OPTIONS_JSON. It repeats calls as measure.ts does."""
+"""Times one Python peer: peer.py PEER POINTS_FILE DIMENSIONS METHOD OPTIONS_JSON. It repeats calls as measure.ts does."""
 
+import itertools
 import json
 import resource
 import statistics
@@ -8,23 +9,43 @@ import time
 
 import numpy as np
 
-path, dimensions, method, options = sys.argv[1:]
+peer, path, dimensions, method, options = sys.argv[1:]
 options = json.loads(options)
-points = np.fromfile(path).reshape(-1, int(dimensions))
+points = np.fromfile(path, np.float32).reshape(-1, int(dimensions))
+# A default k-means draws a new start on each call.
+seeds = itertools.count()
+inertias = []
 
 
 def prepare():
-    if method in ("spanningTree", "linkage"):
+    if peer == "fastcluster":
         import fastcluster
 
         linkage = options.get("method", "single")
         # The vector routine holds no matrix, but has no average linkage.
         routine = fastcluster.linkage if linkage == "average" else fastcluster.linkage_vector
-        return fastcluster, lambda: routine(points, linkage)
+        # It has only float64.
+        wide = points.astype(np.float64)
+        return fastcluster, lambda: routine(wide, linkage)
+
+    if peer == "faiss":
+        import faiss
+
+        def train():
+            model = faiss.Kmeans(points.shape[1], options["k"], seed=next(seeds))
+            model.train(points)
+            squares, _ = model.assign(points)
+            inertias.append(float(squares.sum(dtype=np.float64)))
+
+        return faiss, train
 
     import sklearn
     from sklearn import cluster
 
+    if method == "kmeans" and "maxIterations" not in options:
+        return sklearn, lambda: inertias.append(
+            float(cluster.KMeans(options["k"], random_state=next(seeds)).fit(points).inertia_)
+        )
     if method == "kmeans":
         k = options["k"]
         model = cluster.KMeans(k, init=points[:k], n_init=1, max_iter=options["maxIterations"], tol=0)
@@ -48,5 +69,7 @@ while figures["coldMs"] < 8000 and len(warm) < 7 and sum(warm) < 2500:
     warm.append(milliseconds())
 if warm:
     figures["warmMs"] = statistics.median_high(warm)
+if inertias:
+    figures["inertia"] = statistics.median(inertias)
 figures["residentBytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(json.dumps(figures))
