@@ -1,143 +1,203 @@
-import { nearest, nearestChord, otherChord, rankTwo, readRanks } from './assign-coarse';
-import { floatAt, intAt, pointAt, STEP } from './layout';
-import { squaresOfOne } from './squares';
+// Nearest centres: by coarse copies, and in float32 for the centres that those cannot rule out. A rank is an
+// integer square with the centre in its low bits, so that one comparison orders both.
+import { coarseAt, coarseRunBytes, coarseSquares, INSIDE } from './coarse';
+import { confirm, labelOf, logCloseCall, relabel } from './labels';
+import { floatAt, STEP } from './layout';
+import { coarseRowBytes, d, place, placed, rowBytes } from './rows';
+import { squareBetween } from './squares';
 
 // As in src/backend.ts.
-const FAR: f32 = 1e38;
 const UNCLEAR = -1;
 const PAIR = 1 << 15;
 
-const squares = memory.data(64, 16);
-const waiting = memory.data(64, 16);
-/** For each waiting point: its three least squares, then the centres of the first two. */
-const ranks = memory.data(5 * 64, 16);
-let waitingCount = 0;
+/** For each of two points: its least ranks and its second least, one a lane. */
+const ranks = memory.data(64, 16);
 
-let points: usize = 0;
-let d = 0;
-let centers: usize = 0;
-let k = 0;
-let relative: f64 = 0;
-let slacks: usize = 0;
+let coarseRows: usize = 0;
+let norms: usize = 0;
 let margins: usize = 0;
-let verdicts: usize = 0;
-/** Room for the waiting points, as one run. */
-let run: usize = 0;
+let scale: f64 = 0;
+let rounding: f64 = 0;
+let relative: f64 = 0;
+let perNorm: f64 = 0;
+let slackFloor: f64 = 0;
 
-export function setAssigned(
-  pointsAt: usize,
-  dimensions: i32,
-  centersAt: usize,
-  centerCount: i32,
-  relativeError: f64,
-  slacksAt: usize,
+let centerRows: usize = 0;
+let coarseCenters: usize = 0;
+let k = 0;
+let runs = 0;
+let runBytes: usize = 0;
+let mask = 0;
+/** By run: what `coarseSquares` gave for the two points in hand. */
+let squares: usize = 0;
+
+export function setPoints(
+  coarseAt: usize,
+  coarseScale: f32,
+  normsAt: usize,
   marginsAt: usize,
-  verdictsAt: usize,
-  runAt: usize,
+  relativeError: f64,
+  slackPerNorm: f64,
+  floor: f64,
 ): void {
-  points = pointsAt;
-  d = dimensions;
-  centers = centersAt;
-  k = centerCount;
-  relative = relativeError;
-  slacks = slacksAt;
+  coarseRows = coarseAt;
+  scale = coarseScale;
+  rounding = sqrt(2 * <f64>d);
+  norms = normsAt;
   margins = marginsAt;
-  verdicts = verdictsAt;
-  run = runAt;
+  relative = relativeError;
+  perNorm = slackPerNorm;
+  slackFloor = floor;
 }
 
-function rank(): void {
-  for (let at: usize = 0; at < 3 * STEP; at += 16) v128.store(ranks + at, f32x4.splat(FAR));
-  for (let center = 0; center < k; center++) {
-    inline.always(squaresOfOne(pointAt(centers, center, d), run, d, squares));
-    const index = i32x4.splat(center);
-    for (let at: usize = 0; at < STEP; at += 16) {
-      const square = v128.load(squares + at);
-      const own = ranks + at;
-      const first = v128.load(own);
-      const second = v128.load(own, 64);
-      const firstIndex = v128.load(own, 192);
-      const beatsFirst = f32x4.lt(square, first);
-      const runnerUp = v128.bitselect(index, v128.load(own, 256), f32x4.lt(square, second));
-      v128.store(own, f32x4.pmin(first, square));
-      v128.store(own, f32x4.pmin(second, f32x4.pmax(first, square)), 64);
-      v128.store(own, f32x4.pmin(v128.load(own, 128), f32x4.pmax(second, square)), 128);
-      v128.store(own, v128.bitselect(index, firstIndex, beatsFirst), 192);
-      v128.store(own, v128.bitselect(firstIndex, runnerUp, beatsFirst), 256);
-    }
+export function setCenters(coarseCentersAt: usize, rowsAt: usize, count: i32, squaresAt: usize): void {
+  coarseCenters = coarseCentersAt;
+  centerRows = rowsAt;
+  k = count;
+  squares = squaresAt;
+  runs = (k + 15) >> 4;
+  runBytes = coarseRunBytes(d);
+  mask = (1 << (32 - clz(16 * runs - 1))) - 1;
+  // Padding must not pass for a centre at the origin: this norm marks it as drawn in, and far.
+  for (let center = k; center < 16 * runs; center++)
+    store<i32>(coarseAt(coarseCenters, center, runBytes), 3 * INSIDE);
+}
+
+function rowOf(point: i32): usize {
+  return coarseRows + <usize>point * coarseRowBytes(d);
+}
+
+function rankRun(from: usize, indices: v128, own: usize): void {
+  const high = i32x4.splat(~mask);
+  const a = v128.or(v128.and(v128.load(from), high), indices);
+  const b = v128.or(v128.and(v128.load(from, 16), high), i32x4.add(indices, i32x4.splat(4)));
+  const c = v128.or(v128.and(v128.load(from, 32), high), i32x4.add(indices, i32x4.splat(8)));
+  const e = v128.or(v128.and(v128.load(from, 48), high), i32x4.add(indices, i32x4.splat(12)));
+  const left = i32x4.min_s(a, b);
+  const right = i32x4.min_s(c, e);
+  const least = i32x4.min_s(left, right);
+  const next = i32x4.min_s(i32x4.max_s(left, right), i32x4.min_s(i32x4.max_s(a, b), i32x4.max_s(c, e)));
+  const first = v128.load(own);
+  v128.store(own, i32x4.min_s(first, least));
+  v128.store(own, i32x4.min_s(i32x4.max_s(first, least), i32x4.min_s(v128.load(own, 16), next)), 16);
+}
+
+function rankTwo(first: i32, second: i32): void {
+  for (let at: usize = 0; at < STEP; at += 16) v128.store(ranks + at, i32x4.splat(i32.MAX_VALUE));
+  const one = rowOf(first);
+  const two = rowOf(second);
+  for (let run = 0; run < runs; run++) {
+    const out = squares + 2 * STEP * <usize>run;
+    inline.always(coarseSquares(one, two, 4, coarseCenters + <usize>run * runBytes, runBytes, out));
+    const indices = i32x4.add(i32x4.splat(16 * run), i32x4(0, 1, 2, 3));
+    inline.always(rankRun(out, indices, ranks));
+    inline.always(rankRun(out + STEP, indices, ranks + 32));
   }
 }
 
-function chordAt(slot: i32): f64 {
-  return sqrt(<f64>floatAt(ranks, slot));
+function leastOf(four: v128): v128 {
+  const two = i32x4.min_s(four, v128.shuffle<i32>(four, four, 2, 3, 0, 1));
+  return i32x4.min_s(two, v128.shuffle<i32>(two, two, 1, 0, 3, 2));
 }
 
 /** How much nearer a centre at the first chord surely is than one at the second. */
 function marginOf(point: i32, near: f64, far: f64): f64 {
-  return far * (1 - relative) - near * (1 + relative) - 2 * load<f64>(slacks + ((<usize>point) << 3));
+  return far * (1 - relative) - near * (1 + relative) - 2 * (floatAt(norms, point) * perNorm + slackFloor);
 }
 
 function record(point: i32, verdict: i32, margin: f64): void {
   store<f64>(margins + ((<usize>point) << 3), margin);
-  store<i32>(verdicts + ((<usize>point) << 2), verdict);
-}
-
-function decideWaiting(): void {
-  rank();
-  for (let lane = 0; lane < waitingCount; lane++) {
-    const point = intAt(waiting, lane);
-    const margin = marginOf(point, chordAt(lane), chordAt(16 + lane));
-    let verdict = intAt(ranks, 48 + lane);
-    if (margin <= 0) {
-      const two = k <= PAIR && marginOf(point, chordAt(lane), chordAt(32 + lane)) > 0;
-      verdict = two ? -2 - (verdict * PAIR + intAt(ranks, 64 + lane)) : UNCLEAR;
-    }
-    record(point, verdict, margin);
+  if (verdict < 0) logCloseCall(point, verdict);
+  else {
+    relabel(point, verdict);
+    confirm(point, verdict);
   }
-  waitingCount = 0;
 }
 
-/** Has a point ranked in float32, once a run of them waits. */
-function enqueue(point: i32): void {
-  const lane = (<usize>waitingCount) << 2;
-  const from = pointAt(points, point, d);
-  for (let at: usize = 0, to = run + lane, end = <usize>d * STEP; at < end; at += STEP)
-    store<i32>(to + at, load<i32>(from + at));
-  store<i32>(waiting + lane, point);
-  if (++waitingCount === 16) decideWaiting();
+function chordTo(center: i32): f64 {
+  return sqrt(<f64>squareBetween(placed, centerRows + <usize>center * rowBytes, rowBytes));
 }
 
-function decideCoarsely(slot: usize, point: i32): void {
-  const bounded = inline.always(readRanks(slot, point));
-  const margin = inline.always(marginOf(point, nearestChord, otherChord));
-  if (bounded && margin > 0) record(point, nearest, margin);
-  else enqueue(point);
+/** Measures `nearest` in float32, and then each centre whose coarse square leaves it a chance. */
+function decideFinely(slot: usize, point: i32, nearest: i32): void {
+  place(point);
+  let first = chordTo(nearest);
+  // A coarse square from this limit on stands for a chord past `beyond`, which loses by a margin of a few steps.
+  const beyond = (first - marginOf(point, first, first)) / (1 - relative) + rounding / scale;
+  const root = beyond * scale + rounding;
+  const limit = i32x4.splat(<i32>min(ceil(root * root), <f64>i32.MAX_VALUE));
+  let second = beyond;
+  let third = beyond;
+  let best = nearest;
+  let runnerUp = nearest;
+  for (let quad = 0; 4 * quad < k; quad++) {
+    const at = squares + (2 * <usize>(quad >> 2) + slot) * STEP + ((<usize>(quad & 3)) << 4);
+    for (let lanes = i32x4.bitmask(i32x4.lt_s(v128.load(at), limit)); lanes !== 0; lanes &= lanes - 1) {
+      const center = 4 * quad + ctz(lanes);
+      if (center === nearest || center >= k) continue;
+      const chord = chordTo(center);
+      if (chord < second) runnerUp = chord < first ? best : center;
+      if (chord < first) best = center;
+      third = min(third, max(second, chord));
+      second = min(second, max(first, chord));
+      first = min(first, chord);
+    }
+  }
+  const margin = marginOf(point, first, second);
+  const two = k <= PAIR && marginOf(point, first, third) > 0;
+  record(point, margin > 0 ? best : two ? -2 - (best * PAIR + runnerUp) : UNCLEAR, margin);
+}
+
+/** Decides a point that was in this slot of `rankTwo`. */
+function decide(slot: usize, point: i32): void {
+  const firsts = v128.load(ranks + 32 * slot);
+  const least = inline.always(leastOf(firsts));
+  const others = v128.bitselect(v128.load(ranks + 32 * slot, 16), firsts, i32x4.eq(firsts, least));
+  const rank = i32x4.extract_lane(least, 0);
+  const nearest = rank & mask;
+  const near = sqrt(<f64>(rank | mask)) + rounding;
+  const far = sqrt(<f64>(i32x4.extract_lane(inline.always(leastOf(others)), 0) & ~mask)) - rounding;
+  const margin = inline.always(marginOf(point, near / scale, far / scale));
+  // A chord has no upper bound if either end was drawn in.
+  const norm = max(load<i32>(rowOf(point)), load<i32>(coarseAt(coarseCenters, nearest, runBytes)));
+  if (margin > 0 && norm < INSIDE) inline.always(record(point, nearest, margin));
+  else decideFinely(slot, point, min(nearest, k - 1));
 }
 
 /**
- * Verdicts for the points from `first` to `end`. A point's margin is how much nearer its centre surely is than
- * any other. It loses `losses[centre]` as the centres move, and while some is left the point needs no scan.
- * With `filtered`, a scan tries the copies of `setCoarse` first. Returns how many were scanned.
+ * Labels the points from `first` to `end`, by Hamerly's rule. A point's margin is how much nearer its centre surely
+ * is than any other. It loses `losses[centre]` as the centres move, and while some is left the point needs no scan.
+ * Returns how many were scanned.
  */
-export function assign(first: i32, end: i32, losses: usize, filtered: bool): i32 {
+export function assign(first: i32, end: i32, losses: usize): i32 {
   let scanned = 0;
   let unpaired = -1;
   for (let point = first; point < end; point++) {
     const own = margins + ((<usize>point) << 3);
-    if (load<f64>(own) > 0)
-      store<f64>(own, load<f64>(own) - load<f64>(losses + ((<usize>intAt(verdicts, point)) << 3)));
-    if (load<f64>(own) > 0) continue;
+    const label = labelOf(point);
+    const margin = load<f64>(own) - load<f64>(losses + ((<usize>max(label, 0)) << 3));
+    if (margin > 0) {
+      store<f64>(own, margin);
+      inline.always(confirm(point, label));
+      continue;
+    }
     scanned++;
-    if (!filtered) enqueue(point);
-    else if (unpaired < 0) unpaired = point;
+    if (unpaired < 0) unpaired = point;
     else {
       rankTwo(unpaired, point);
-      decideCoarsely(0, unpaired);
-      decideCoarsely(1, point);
+      decide(0, unpaired);
+      decide(1, point);
       unpaired = -1;
     }
   }
-  if (unpaired >= 0) enqueue(unpaired);
-  if (waitingCount > 0) decideWaiting();
+  if (unpaired >= 0) {
+    rankTwo(unpaired, unpaired);
+    decide(0, unpaired);
+  }
   return scanned;
+}
+
+/** Ranks a point over and over, for timing. */
+export function rankRepeatedly(times: i32): void {
+  for (let i = 0; i < times; i++) rankTwo(0, 0);
 }

@@ -13,7 +13,7 @@ export const RADIUS: f32 = 22000;
 /** A point whose coarse squared norm is under this was not drawn in. */
 export const INSIDE = 21500 * 21500;
 
-/** What `coarseSquares` gives: 16 integers for each of its two points. */
+/** Room for what `coarseSquares` gives. */
 export const coarse = memory.data(128, 16);
 
 export function coarseRunBytes(d: i32): usize {
@@ -24,7 +24,12 @@ export function coarseAt(points: usize, point: i32, runBytes: usize): usize {
   return points + <usize>(point >> 4) * runBytes + ((<usize>(point & 15)) << 2);
 }
 
-function rounded(at: usize, factors: v128): v128 {
+/** What points of these squared norms are multiplied by. */
+export function factorOf(squares: v128, scale: f32): v128 {
+  return f32x4.pmin(f32x4.splat(scale), f32x4.div(f32x4.splat(RADIUS), f32x4.sqrt(squares)));
+}
+
+export function rounded(at: usize, factors: v128): v128 {
   // Adding 1.5·2²³ leaves the nearest integer in the low bits.
   return f32x4.add(f32x4.mul(v128.load(at), factors), f32x4.splat(12582912));
 }
@@ -33,7 +38,7 @@ function coarsenFour(from: usize, d: i32, scale: f32, to: usize): void {
   let squares = f32x4.splat(0);
   for (let c = 0; c < d; c++)
     squares = inline.always(addSquare(squares, v128.load(from + <usize>c * STEP), f32x4.splat(0)));
-  const factors = f32x4.pmin(f32x4.splat(scale), f32x4.div(f32x4.splat(RADIUS), f32x4.sqrt(squares)));
+  const factors = inline.always(factorOf(squares, scale));
   let norms = i32x4.splat(0);
   for (let c = 0; c < d; c += 2) {
     const at = from + <usize>c * STEP;
@@ -60,8 +65,15 @@ function squaresFrom(dots: v128, point: usize, others: usize): v128 {
   return i32x4.sub(i32x4.add(v128.load32_splat(point), v128.load(others)), i32x4.add(dots, dots));
 }
 
-/** Writes to `coarse` the integer squares from two points to a run. */
-export function coarseSquares(first: usize, second: usize, run: usize, runBytes: usize): void {
+/** Writes to `out` the 16 integer squares from each of two points, whose words are `step` apart, to a run. */
+export function coarseSquares(
+  first: usize,
+  second: usize,
+  step: usize,
+  run: usize,
+  runBytes: usize,
+  out: usize,
+): void {
   let a0 = i32x4.splat(0);
   let a1 = a0;
   let a2 = a0;
@@ -70,8 +82,8 @@ export function coarseSquares(first: usize, second: usize, run: usize, runBytes:
   let b1 = a0;
   let b2 = a0;
   let b3 = a0;
-  let one = first + STEP;
-  let two = second + STEP;
+  let one = first + step;
+  let two = second + step;
   let row = run + STEP;
   const end = run + runBytes;
   do {
@@ -89,16 +101,16 @@ export function coarseSquares(first: usize, second: usize, run: usize, runBytes:
     t = v128.load(row, 48);
     a3 = inline.always(addDot(a3, x, t));
     b3 = inline.always(addDot(b3, y, t));
-    one += STEP;
-    two += STEP;
+    one += step;
+    two += step;
     row += STEP;
   } while (row !== end);
-  v128.store(coarse, inline.always(squaresFrom(a0, first, run)));
-  v128.store(coarse, inline.always(squaresFrom(a1, first, run + 16)), 16);
-  v128.store(coarse, inline.always(squaresFrom(a2, first, run + 32)), 32);
-  v128.store(coarse, inline.always(squaresFrom(a3, first, run + 48)), 48);
-  v128.store(coarse, inline.always(squaresFrom(b0, second, run)), 64);
-  v128.store(coarse, inline.always(squaresFrom(b1, second, run + 16)), 80);
-  v128.store(coarse, inline.always(squaresFrom(b2, second, run + 32)), 96);
-  v128.store(coarse, inline.always(squaresFrom(b3, second, run + 48)), 112);
+  v128.store(out, inline.always(squaresFrom(a0, first, run)));
+  v128.store(out, inline.always(squaresFrom(a1, first, run + 16)), 16);
+  v128.store(out, inline.always(squaresFrom(a2, first, run + 32)), 32);
+  v128.store(out, inline.always(squaresFrom(a3, first, run + 48)), 48);
+  v128.store(out, inline.always(squaresFrom(b0, second, run)), 64);
+  v128.store(out, inline.always(squaresFrom(b1, second, run + 16)), 80);
+  v128.store(out, inline.always(squaresFrom(b2, second, run + 32)), 96);
+  v128.store(out, inline.always(squaresFrom(b3, second, run + 48)), 112);
 }

@@ -52,7 +52,7 @@ export function nextHit(
   backGates: usize,
 ): i32 {
   for (let run = first; run < end; run++) {
-    inline.always(coarseSquares(query, query + 4, points + <usize>run * runBytes, runBytes));
+    inline.always(coarseSquares(query, query + 4, STEP, points + <usize>run * runBytes, runBytes, coarse));
     const shares = traits + <usize>run * STEP;
     const back = backGates + <usize>run * STEP;
     const hits =

@@ -1,12 +1,14 @@
-export { assign, setAssigned } from './assign';
-export { setCoarse } from './assign-coarse';
+export { assign, rankRepeatedly, setCenters, setPoints } from './assign';
 export { coarsen, coarseRunBytes, RADIUS } from './coarse';
+export { relabel, setLabels } from './labels';
 export { closeLists, listBytes, openLists } from './lists';
-export { moveTerms, sumsToFloats } from './move-sums';
+export { moveAll, moveTerms, setSums, sumsToFloats } from './move-sums';
 export { rowBytes, scanAll, setCopies, toRows } from './nearest-all';
 export { scanTree } from './nearest-tree';
 export { reduce, setLaw } from './reduce';
 export { setQueries, setTargets } from './request';
+export { coarsenRows, coarseRowBytes, packRows, place, setRows } from './rows';
+export { restartSeeding, seedingTotal, seedNext, setSeeding } from './seed';
 export { markSphere } from './sphere';
 export { squaredChords } from './squares';
 

@@ -16,6 +16,15 @@ export function intAt(array: usize, index: i32): i32 {
   return load<i32>(array + ((<usize>index) << 2));
 }
 
+export function setInt(array: usize, index: i32, value: i32): void {
+  store<i32>(array + ((<usize>index) << 2), value);
+}
+
+export function sumOf(four: v128): f32 {
+  const low = f32x4.extract_lane(four, 0) + f32x4.extract_lane(four, 1);
+  return low + (f32x4.extract_lane(four, 2) + f32x4.extract_lane(four, 3));
+}
+
 export function addSquare(sum: v128, a: v128, b: v128): v128 {
   const gap = f32x4.sub(a, b);
   return f32x4.add(sum, f32x4.mul(gap, gap));

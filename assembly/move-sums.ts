@@ -1,10 +1,62 @@
 // Exact sums by cluster, with values cut into digits as in src/structures/exact-sums.ts.
+import { copiesOf } from './labels';
 
 const DIGIT_BITS = 28;
 const MASK: u64 = 0xfffffff;
 
-/** Takes the `width` float64 terms at `row` out of the sums at `from`, and adds them to those at `to`. */
-export function moveTerms(row: usize, width: i32, lowest: i32, places: i32, from: usize, to: usize): void {
+let width = 0;
+let float32 = false;
+let lowest = 0;
+let places = 0;
+let sums: usize = 0;
+
+export function setSums(
+  termWidth: i32,
+  isFloat32: bool,
+  lowestExponent: i32,
+  placeCount: i32,
+  sumsAt: usize,
+): void {
+  width = termWidth;
+  float32 = isFloat32;
+  lowest = lowestExponent;
+  places = placeCount;
+  sums = sumsAt;
+}
+
+function addAt(sum: usize, digit: i64): void {
+  store<i64>(sum, load<i64>(sum) + digit);
+}
+
+/** A float32's 24 bits fall in two digits. Its last place is 925 up on float64's scale of exponents. */
+function moveNarrow(row: usize, copies: i64, leaves: bool, from: usize, to: usize): void {
+  const stride = (<usize>places) << 3;
+  const base = 925 - lowest;
+  for (
+    let at = row, end = row + ((<usize>width) << 2), column: usize = 0;
+    at < end;
+    at += 4, column += stride
+  ) {
+    const bits = load<i32>(at);
+    const exponent = (bits >> 23) & 255;
+    // Only 0 can lie off the grid.
+    const shift = <u32>select<i32>(max(exponent, 1) + base, 0, bits << 1);
+    const place = (shift * 2341) >> 16;
+    const whole =
+      (<u64>((bits & 0x7fffff) | ((<i32>(exponent !== 0)) << 23))) << (<u64>(shift - place * DIGIT_BITS));
+    const times = <i64>((bits >> 31) | 1) * copies;
+    const low = (whole & MASK) * times;
+    const high = (whole >> DIGIT_BITS) * times;
+    const sum = column + ((<usize>place) << 3);
+    addAt(to + sum, low);
+    addAt(to + sum + 8, high);
+    if (!leaves) continue;
+    addAt(from + sum, -low);
+    addAt(from + sum + 8, -high);
+  }
+}
+
+function moveWide(row: usize, copies: i64, leaves: bool, from: usize, to: usize): void {
   const stride = (<usize>places) << 3;
   for (
     let at = row, end = row + ((<usize>width) << 3), column: usize = 0;
@@ -15,16 +67,33 @@ export function moveTerms(row: usize, width: i32, lowest: i32, places: i32, from
     const exponent = <i32>(bits >> 52) & 2047;
     const mantissa = (bits & 0xfffffffffffff) | ((<u64>(exponent !== 0)) << 52);
     const shift = <u32>max(exponent - lowest, 0);
-    const place = shift / DIGIT_BITS;
+    const place = (shift * 2341) >> 16;
     const up = <u64>(shift - place * DIGIT_BITS);
     const rest = mantissa >> (DIGIT_BITS - up);
-    const flip = <i64>bits >> 63;
-    const low = (((mantissa << up) & MASK) ^ flip) - flip;
-    const middle = ((rest & MASK) ^ flip) - flip;
-    const high = ((rest >> DIGIT_BITS) ^ flip) - flip;
+    const times = ((<i64>bits >> 63) | 1) * copies;
+    const low = ((mantissa << up) & MASK) * times;
+    const middle = (rest & MASK) * times;
+    const high = (rest >> DIGIT_BITS) * times;
     const sum = column + ((<usize>place) << 3);
-    if (from !== 0) inline.always(addDigits(from + sum, -low, -middle, -high));
-    if (to !== 0) inline.always(addDigits(to + sum, low, middle, high));
+    if (leaves) inline.always(addDigits(from + sum, -low, -middle, -high));
+    inline.always(addDigits(to + sum, low, middle, high));
+  }
+}
+
+/** Makes an entry of the log of moves, whose point has its terms at `row`. */
+export function moveTerms(entry: usize, row: usize): void {
+  const copies = <i64>copiesOf(load<i32>(entry));
+  const each = (<usize>(width * places)) << 3;
+  const before = load<i32>(entry, 4);
+  const to = sums + <usize>load<i32>(entry, 8) * each;
+  if (float32) moveNarrow(row, copies, before >= 0, sums + <usize>before * each, to);
+  else moveWide(row, copies, before >= 0, sums + <usize>before * each, to);
+}
+
+/** Makes `count` entries, for float32 terms that are all at `terms`. */
+export function moveAll(entries: usize, count: i32, terms: usize): void {
+  for (let entry = entries; entry < entries + 12 * <usize>count; entry += 12) {
+    moveTerms(entry, terms + ((<usize>load<i32>(entry) * <usize>width) << 2));
   }
 }
 
@@ -34,7 +103,7 @@ function addDigits(sum: usize, low: i64, middle: i64, high: i64): void {
   store<i64>(sum, load<i64>(sum, 16) + high, 16);
 }
 
-/** Writes `count` integer sums to `out` as float64, which holds them exactly. */
-export function sumsToFloats(sums: usize, count: i32, out: usize): void {
+/** Writes the first `count` sums to `out` as float64, which holds them exactly. */
+export function sumsToFloats(count: i32, out: usize): void {
   for (let at: usize = 0; at < (<usize>count) << 3; at += 8) store<f64>(out + at, <f64>load<i64>(sums + at));
 }

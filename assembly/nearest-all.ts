@@ -1,9 +1,9 @@
 import { coarseAt, coarseRunBytes } from './coarse';
 import { allowance, gainOf, hitLanes, nextHit, setGate } from './gates';
-import { ABSENT, addSquare, floatAt, intAt, pointAt, STEP } from './layout';
+import { ABSENT, floatAt, intAt, pointAt, STEP } from './layout';
 import { insert, worstOf } from './lists';
 import { d, groups, points, queries, queryGroups, queryTraits, traits, ward } from './request';
-import { squaresOfOne } from './squares';
+import { squareBetween, squaresOfOne } from './squares';
 
 /** Bytes of coarse targets that stay in the first-level cache while a block of queries passes. */
 const BLOCK_BYTES: usize = 1 << 14;
@@ -71,17 +71,9 @@ export function setCopies(
 
 function squareOf(query: i32, target: i32): f32 {
   const bytes = rowBytes(d);
-  let a = queryRows + <usize>query * bytes;
-  let b = pointRows + <usize>target * bytes;
-  const end = a + bytes;
-  let sums = f32x4.splat(0);
-  do {
-    sums = inline.always(addSquare(sums, v128.load(a), v128.load(b)));
-    a += 16;
-    b += 16;
-  } while (a !== end);
-  const low = f32x4.extract_lane(sums, 0) + f32x4.extract_lane(sums, 1);
-  return low + (f32x4.extract_lane(sums, 2) + f32x4.extract_lane(sums, 3));
+  return inline.always(
+    squareBetween(queryRows + <usize>query * bytes, pointRows + <usize>target * bytes, bytes),
+  );
 }
 
 function mayFind(query: i32, target: i32): bool {

@@ -1,4 +1,4 @@
-import { addSquare, pointAt, STEP } from './layout';
+import { addSquare, pointAt, STEP, sumOf } from './layout';
 
 /** Writes to `out` the 16 sums of squares from one point to a run, over `count` coordinates. */
 export function squaresOfOne(point: usize, run: usize, count: i32, out: usize): void {
@@ -23,6 +23,20 @@ export function squaresOfOne(point: usize, run: usize, count: i32, out: usize): 
   v128.store(out, s1, 16);
   v128.store(out, s2, 32);
   v128.store(out, s3, 48);
+}
+
+/** The sum of squares between two rows of whole vectors. */
+export function squareBetween(first: usize, second: usize, bytes: usize): f32 {
+  let a = first;
+  let b = second;
+  const end = a + bytes;
+  let sums = f32x4.splat(0);
+  do {
+    sums = inline.always(addSquare(sums, v128.load(a), v128.load(b)));
+    a += 16;
+    b += 16;
+  } while (a !== end);
+  return inline.always(sumOf(sums));
 }
 
 const partial = memory.data(64, 16);

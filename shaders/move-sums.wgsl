@@ -1,67 +1,73 @@
-// Exact sums by cluster. One thread owns one point: if its verdict changed, it takes the point's float64 terms
-// out of one cluster and adds them to another, cut into digits as in src/structures/exact-sums.ts.
-// A sum is a 64-bit integer in two words, which 2^24 digits of 28 bits cannot overflow.
+// Exact sums by cluster. One thread owns one slice of one point's terms: if its label changed, it takes them out of
+// one cluster and adds them to another, cut into digits as in src/structures/exact-sums.ts.
+// A sum is a 64-bit integer in two words, which 2^24 copies of digits of 28 bits cannot overflow.
 // include: lib/status.wgsl
+// include: lib/wide.wgsl
 
-struct Params { first: u32, end: u32, width: u32, lowest: u32, places: u32 }
+struct Params { first: u32, end: u32, width: u32, each: u32, float32: u32, lowest: u32, places: u32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(2) var<storage, read> terms: array<vec2u>;
-@group(0) @binding(3) var<storage, read> verdicts: array<i32>;
-// One more than the cluster that each point is summed in, or 0 for none.
-@group(0) @binding(4) var<storage, read_write> summed: array<i32>;
+@group(0) @binding(2) var<storage, read> terms: array<u32>;
+// Each point's last two labels, plus 1.
+@group(0) @binding(3) var<storage, read> moves: array<vec2u>;
+@group(0) @binding(4) var<storage, read> copies: array<u32>;
 @group(0) @binding(5) var<storage, read_write> sums: array<atomic<u32>>;
 
 const DIGIT_BITS = 28u;
 const MASK = 0xfffffffu;
 
 // Whichever thread wraps the low word carries, so the total is the same in any order.
-fn addDigit(sum: u32, digit: u32, negative: bool) {
+fn addDigit(sum: u32, digit: u32, times: u32, negative: bool) {
   if (digit == 0u) {
     return;
   }
-  let low = select(digit, 0u - digit, negative);
-  let before = atomicAdd(&sums[2u * sum], low);
-  let high = u32(before + low < before) - u32(negative);
+  let product = multiplyWide(digit, times);
+  let term = select(product, addWide(~product, vec2u(1u, 0u)), negative);
+  let before = atomicAdd(&sums[2u * sum], term.x);
+  let high = term.y + u32(before + term.x < before);
   if (high != 0u) {
     atomicAdd(&sums[2u * sum + 1u], high);
   }
 }
 
-fn addTerms(point: u32, cluster: u32, takeOut: bool) {
-  for (var c = 0u; c < params.width; c++) {
-    let words = terms[point * params.width + c];
-    let exponent = (words.y >> 20u) & 2047u;
-    let high = (words.y & 0xfffffu) | (min(exponent, 1u) << 20u);
-    let shift = max(exponent, params.lowest) - params.lowest;
-    let up = shift % DIGIT_BITS;
-    let down = DIGIT_BITS - up;
-    let rest = (words.x >> down) | (high << (32u - down));
-    let negative = (words.y >> 31u == 1u) != takeOut;
-    let sum = (cluster * params.width + c) * params.places + shift / DIGIT_BITS;
-    addDigit(sum, (words.x << up) & MASK, negative);
-    addDigit(sum + 1u, rest & MASK, negative);
-    addDigit(sum + 2u, (rest >> DIGIT_BITS) | ((high >> down) << (32u - DIGIT_BITS)), negative);
+// A term as float64 has it: the low and high word of its significand, its biased exponent, and its sign.
+fn partsOf(index: u32) -> vec4u {
+  if (params.float32 != 0u) {
+    let word = terms[index];
+    let exponent = (word >> 23u) & 255u;
+    let significand = (word & 0x7fffffu) | (min(exponent, 1u) << 23u);
+    return vec4u(significand << 29u, significand >> 3u, max(exponent, 1u) + 896u, word >> 31u);
   }
+  let top = terms[2u * index + 1u];
+  let exponent = (top >> 20u) & 2047u;
+  return vec4u(terms[2u * index], (top & 0xfffffu) | (min(exponent, 1u) << 20u), exponent, top >> 31u);
+}
+
+fn addTerm(parts: vec4u, column: u32, times: u32, takeOut: bool) {
+  let shift = max(parts.z, params.lowest) - params.lowest;
+  let up = shift % DIGIT_BITS;
+  let down = DIGIT_BITS - up;
+  let rest = (parts.x >> down) | (parts.y << (32u - down));
+  let negative = (parts.w == 1u) != takeOut;
+  let sum = column * params.places + shift / DIGIT_BITS;
+  addDigit(sum, (parts.x << up) & MASK, times, negative);
+  addDigit(sum + 1u, rest & MASK, times, negative);
+  addDigit(sum + 2u, (rest >> DIGIT_BITS) | ((parts.y >> down) << (32u - DIGIT_BITS)), times, negative);
 }
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let point = params.first + id.x;
-  if (point >= params.end) {
+  if (point >= params.end || moves[point].x == moves[point].y) {
     return;
   }
-  let before = summed[point] - 1;
-  let after = max(verdicts[point], -1);
-  if (before == after) {
-    return;
+  let labels = moves[point];
+  for (var c = id.y * params.each; c < min(params.width, (id.y + 1u) * params.each); c++) {
+    let parts = partsOf(point * params.width + c);
+    if (labels.x != 0u) {
+      addTerm(parts, (labels.x - 1u) * params.width + c, copies[point], true);
+    }
+    addTerm(parts, (labels.y - 1u) * params.width + c, copies[point], false);
   }
-  if (before >= 0) {
-    addTerms(point, u32(before), true);
-  }
-  if (after >= 0) {
-    addTerms(point, u32(after), false);
-  }
-  summed[point] = after + 1;
   checkLoops();
 }

@@ -1,5 +1,5 @@
 // Nearest targets through the box tree. One thread owns one query's heap, and walks the tree nearer child
-// first, skipping each box that is too far or holds only its own group. It gives up after `mostNodes`.
+// first, skipping each box that is too far or holds only its own group. It pauses after `turns`.
 // include: lib/search.wgsl
 
 struct Params {
@@ -10,14 +10,15 @@ struct Params {
   leaves: u32,
   // Where the nodes' entries start in `groups` and `traits`.
   nodes: u32,
-  mostNodes: u32,
+  // Turns of its loops that a thread may take, and that one insertion counts as.
+  turns: u32,
+  hitTurns: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(8) var<storage, read> boxes: array<f32>;
 
-// As in src/webgpu/search.ts.
-const GAVE_UP = -2;
+var<private> turns = 0u;
 
 fn coordinate(query: u32, c: u32) -> f32 {
   return queries[((query / 16u) * params.dimensions + c) * 4u + (query / 4u) % 4u][query % 4u];
@@ -29,6 +30,7 @@ fn mayWin(query: u32, ask: Query, node: u32) -> bool {
     return false;
   }
   let d = params.dimensions;
+  turns += d;
   let box = node * (2u * d + 1u);
   var sum = 0.0;
   for (var c = 0u; c < d; c++) {
@@ -41,6 +43,7 @@ fn mayWin(query: u32, ask: Query, node: u32) -> bool {
 
 fn scanRun(query: u32, ask: Query, run: u32) {
   let base = query * params.count;
+  turns += 4u * params.dimensions + 5u;
   for (var quad = 0u; quad < 4u; quad++) {
     var sums = vec4f(0.0);
     for (var c = 0u; c < params.dimensions; c++) {
@@ -50,14 +53,15 @@ fn scanRun(query: u32, ask: Query, run: u32) {
     let keys = keysOf(sums, ask.ownTrait, traits[run * 4u + quad]);
     for (var hits = bitsUnder(keys, heaps[base].key); hits != 0u; hits &= hits - 1u) {
       let lane = firstTrailingBit(hits);
+      turns += params.hitTurns;
       offer(base, params.count, ask.group, keys[lane], run * 16u + quad * 4u + lane);
     }
   }
 }
 
 // Bit i of the trail says that the ancestor i levels up is the second of its pair to be visited.
-var<private> node = 1u;
-var<private> trail = 1u;
+var<private> node: u32;
+var<private> trail: u32;
 
 // Moves past the subtree at `node`; to node 0 after the root.
 fn skip() {
@@ -70,39 +74,38 @@ fn skip() {
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let query = id.x;
-  if (query >= params.size) {
+  if (query >= params.size || states[query].node == 0u) {
     return;
   }
-  let ask = asks[query];
+  let ask = states[query];
   let stride = 2u * params.dimensions + 1u;
   var scanned = 0u;
-  var visited = 0u;
-  fillHeap(query * params.count, params.count, ask.cutoff);
-  while (node != 0u) {
+  node = ask.node;
+  trail = ask.trail;
+  while (node != 0u && turns < params.turns) {
     // Threads in lockstep all find their next leaf, then scan together.
-    while (node != 0u) {
-      visited++;
-      if (visited > params.mostNodes) {
-        node = 0u;
-      } else if (!mayWin(query, ask, node)) {
+    var found = false;
+    while (node != 0u && turns < params.turns) {
+      turns++;
+      if (!mayWin(query, ask, node)) {
         skip();
       } else if (node < params.leaves) {
         let axis = u32(boxes[(node + 1u) * stride - 1u]);
         node = 2u * node + u32(coordinate(query, axis) >= boxes[(2u * node + 1u) * stride + axis]);
         trail <<= 1u;
       } else {
+        found = true;
         break;
       }
     }
-    if (node >= params.leaves) {
+    if (found) {
       scanRun(query, ask, node - params.leaves);
       scanned++;
       skip();
     }
   }
-  if (visited > params.mostNodes) {
-    heaps[query * params.count].index = GAVE_UP;
-  }
+  states[query].node = node;
+  states[query].trail = trail;
   atomicAdd(&status.scanned, scanned);
   checkLoops();
 }

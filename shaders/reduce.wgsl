@@ -1,4 +1,4 @@
-// Sums of terms over pieces of a list of sources. One thread owns 4 points' sums for every piece.
+// Sums of terms over pieces of a list of sources. One thread owns 4 points' sums for the pieces of one slice.
 // WGSL's asin, and its log2 and exp2 far from 1, are too rough, so arguments are reduced first.
 // include: lib/status.wgsl
 // include: lib/block.wgsl
@@ -7,7 +7,9 @@ struct Params {
   quads: u32,
   dimensions: u32,
   chunk: u32,
-  sources: u32,
+  // In all, and in a slice.
+  pieces: u32,
+  each: u32,
   // A `TermLaw`.
   curve: u32,
   scale: f32,
@@ -15,15 +17,13 @@ struct Params {
   exponent: f32,
 }
 
-// `closes` is the piece that this source is the last of, or -1.
-struct Source { weight: f32, closes: i32 }
-
 @group(0) @binding(0) var<uniform> params: Params;
 // The sources.
 @group(0) @binding(2) var<storage, read> points: array<vec4f>;
 @group(0) @binding(3) var<storage, read> queries: array<vec4f>;
 @group(0) @binding(4) var<storage, read> near: array<vec4f>;
-@group(0) @binding(5) var<storage, read> sources: array<Source>;
+@group(0) @binding(5) var<storage, read> weights: array<f32>;
+@group(0) @binding(7) var<storage, read> ends: array<u32>;
 @group(0) @binding(6) var<storage, read_write> sums: array<vec4f>;
 
 // As in src/backend.ts.
@@ -88,18 +88,22 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (quad >= params.quads) {
     return;
   }
+  var piece = id.y * params.each;
+  var source = select(0u, ends[max(piece, 1u) - 1u], piece > 0u);
+  let end = ends[min(params.pieces, piece + params.each) - 1u];
   var sum = vec4f(0.0);
-  for (var first = 0u; first < params.sources; first += 16u) {
-    let squares = chunkedSquares(quad, first / 16u, params.dimensions, params.chunk);
+  while (source < end) {
+    let run = source / 16u;
+    let squares = chunkedSquares(quad, run, params.dimensions, params.chunk);
     var bySource = array<mat4x4f, 4>(transpose(squares.a), transpose(squares.b), transpose(squares.c), transpose(squares.d));
-    for (var s = 0u; s < min(16u, params.sources - first); s++) {
-      let source = sources[first + s];
-      let term = termOf(bySource[s / 4u][s % 4u], near[quad]);
-      sum = select(fma(term, vec4f(source.weight), sum), max(sum, term), params.mode == GREATEST);
-      if (source.closes >= 0) {
-        sums[u32(source.closes) * params.quads + quad] = select(sum, vec4f(FAR), spoilt);
+    for (; source < min(end, 16u * run + 16u); source++) {
+      let term = termOf(bySource[(source / 4u) % 4u][source % 4u], near[quad]);
+      sum = select(fma(term, vec4f(weights[source]), sum), max(sum, term), params.mode == GREATEST);
+      if (source + 1u == ends[piece]) {
+        sums[piece * params.quads + quad] = select(sum, vec4f(FAR), spoilt);
         sum = vec4f(0.0);
         spoilt = vec4<bool>(false);
+        piece++;
       }
     }
   }

@@ -1,6 +1,6 @@
+// The seam between methods and hardware: what each operation takes and gives. Operations compute in float32, in
+// any order of summation; `Frame` bounds their error, and the host settles whatever that bound leaves open.
 import type { Pace } from './call/pace.ts';
-import type { Terms } from './structures/exact-sums.ts';
-import type { BackendName } from './types.ts';
 
 /** Points are stored in runs of this many, coordinate by coordinate, so that both backends load vectors. */
 export const LANES = 16;
@@ -39,6 +39,9 @@ export function leavesOf({ points, boxes }: Targets): number {
   return (boxes?.length ?? 0) / (4 * points.dimensions + 2);
 }
 
+/** The group of a query that is no target, and may find them all. */
+export const OUTSIDE = 2 ** 31 - 1;
+
 /**
  * Asks for each query's `count` targets of least key, among the groups other than its own.
  * With squared chord s and traits a and b, the key is max(s, a, b), or s / (a + b) under `ward`.
@@ -49,10 +52,9 @@ export interface NearestRequest {
   /** One entry a target, padded, then one a box: its common group, and its most favourable trait. */
   groups: Int32Array;
   traits: Float32Array;
-  queries: Packed;
-  /** One entry a query, padded. Only keys under its cutoff are wanted. */
-  queryGroups: Int32Array;
-  queryTraits: Float32Array;
+  /** Targets, or other points, whose group is `OUTSIDE` and whose trait is 0. */
+  queries: Int32Array | Packed;
+  /** One entry a query. Only keys under its cutoff are wanted. */
   cutoffs: Float32Array;
 }
 
@@ -65,16 +67,49 @@ export interface Nearest {
   keys: Float32Array;
 }
 
-export interface Search {
-  nearest(request: NearestRequest, pace: Pace): Promise<Nearest>;
-  /** Frees the targets before the call ends. */
-  release(): void;
-}
-
 /** The error bound of `Frame`: a kernel's chord c from point p is within `relative`·c + `slack[p]`. */
 export interface Bounded extends Packed {
   relative: number;
   slack: Float64Array;
+  /** The square from which a kernel's chord is only a lower bound. */
+  horizon: number;
+}
+
+export interface Contenders {
+  /** Pairs of targets. Each may be the shortest edge out of the first one's component. */
+  edges: Int32Array;
+  /** The targets that may have such an edge beyond their lists. */
+  open: Int32Array;
+}
+
+/** Each target's nearest in other components, kept on the backend through Borůvka's rounds. */
+export interface Links {
+  /** `groups` are the components, as in a request; they only ever merge. The `resting` one needs no edge. */
+  contenders(groups: Int32Array, resting: number, pace: Pace): Promise<Contenders>;
+  release(): void;
+}
+
+export interface Search {
+  nearest(request: NearestRequest, pace: Pace): Promise<Nearest>;
+  /** Lists of `count` targets. There are none where the backend's memory is the host's, or has no room. */
+  links?(points: Bounded, count: number): Links | undefined;
+  /** Frees the targets before the call ends. */
+  release(): void;
+}
+
+/**
+ * Row-major points for a backend to pack: a coordinate is (value - shift)·scale. The bound is that of `Bounded`,
+ * with a slack of `perNorm`·|point| + `floor`.
+ */
+export interface Rows {
+  size: number;
+  dimensions: number;
+  values: Float32Array;
+  shift: Float32Array;
+  scale: number;
+  relative: number;
+  perNorm: number;
+  floor: number;
 }
 
 /** A verdict where the bound allows three centres or more. */
@@ -82,20 +117,58 @@ export const UNCLEAR = -1;
 /** Where it allows just centres a and b, both under `PAIR`, the verdict is -2 - (a·`PAIR` + b). */
 export const PAIR = 2 ** 15;
 
+/** A point's label becomes its nearest centre, unless it is a close call. Labels start as -1. */
 export interface Assignment {
-  /** Each point's nearest centre, or a negative verdict for a close call. */
-  verdicts: Int32Array;
-  /** What `addTerms` gives, by centre, for the points that are not close calls. */
+  changed: boolean;
+  /** Three numbers for each close call, in no order: the point, the label that it keeps, and its verdict. */
+  closeCalls: Int32Array;
+  /** By label: what `addTerms` gives for its points, and their copies. */
   sums: Float64Array;
+  counts: Int32Array;
+  /** By label: its first point that has copies and is no close call, or the number of points. */
+  firsts: Int32Array;
+  labels?: Int32Array;
 }
 
-/** Points held for passes against changing centres. */
+/** Points held for passes against changing centres. Their labels and sums stay on the backend. */
 export interface Assigner {
   /** Squared chords: a row for each of a few centres, `padded(size)` wide. */
   squaredChords(centers: Packed): Promise<Float32Array>;
-  /** One read-back. The result is the caller's to change. */
-  assign(centers: Packed, pace: Pace): Promise<Assignment>;
+  /** The result is the caller's to change. It has a slot for each of the most centres. */
+  assign(centers: Packed, withLabels: boolean, pace: Pace): Promise<Assignment>;
+  /** Takes pairs of a point and its new label. */
+  relabel(pairs: Int32Array): void;
+  labels(): Promise<Int32Array>;
   release(): void;
+}
+
+/** Above every squared distance between the points of a `Seeding`. */
+export const UNSEEDED = 2 ** 29;
+
+/**
+ * Greedy k-means++ in integers, and so the same on every backend. Each point's D² starts as `UNSEEDED`. A draw u
+ * picks the first point at which the running Σ weight·D² passes ⌊total·u / 2¹⁶⌋. Of a centre's trials, the first
+ * that leaves the least total is kept.
+ */
+export interface Seeding {
+  size: number;
+  /** Words a point: its squared norm, then its 16-bit coordinates two to a word. They are in runs, like `Packed`. */
+  words: number;
+  points: Int32Array;
+  /** Padded. Their sum is at most 2²⁴. */
+  weights: Int32Array;
+  k: number;
+  /** At most 20. */
+  trials: number;
+  /** By restart, then centre, then trial. */
+  draws: Int32Array;
+}
+
+export interface Seeds {
+  /** `k` points for each restart. They mean nothing once the total is 0. */
+  rows: Int32Array;
+  /** Each restart's last total. */
+  totals: Float64Array;
 }
 
 /** How a length grows with y = chord·2⁻³²: as y, y² or asin y. */
@@ -170,26 +243,6 @@ export interface SphereRoller {
   /** Undoes wrong guesses, from pairs of a point and its true owner. */
   correct(owners: Int32Array): void;
   release(): void;
-}
-
-/**
- * The seam between methods and hardware, open for one call. Operations compute in float32, in any order
- * of summation; `Frame` bounds their error, and the host settles whatever that bound leaves open.
- */
-export interface Backend {
-  readonly name: BackendName;
-  /**
-   * Squared chords: `a.size` rows, each `padded(b.size)` wide. Sums are taken in two levels, so that
-   * their error grows with the root of the dimension. The caller keeps each array under 32 MB.
-   */
-  squaredChords(a: Packed, b: Packed): Promise<Float32Array>;
-  search(targets: Targets): Search;
-  /** `terms` has a row for each point; without it nothing is summed. */
-  assigner(points: Bounded, mostCenters: number, terms?: Terms): Assigner;
-  reducer(points: Packed, near: Float32Array, law: TermLaw): Reducer;
-  spheres(field: SphereField): SphereRoller;
-  /** Frees all that the call allocated. */
-  close(): void;
 }
 
 /** Counted work, summed over a context's calls. */

@@ -1,9 +1,11 @@
-import type { Backend, Work } from './backend.ts';
+import type { Work } from './backend.ts';
 import { checkNames, oneOf } from './call/options.ts';
-import { openCpu } from './cpu/backend.ts';
+import { Machine } from './cpu/machine.ts';
+import { cpuRate } from './cpu/rate.ts';
 import { ForelError, invalid, show } from './errors.ts';
+import type { Backend } from './operations.ts';
 import type { Adapter, AdapterSource, BackendName, Device } from './types.ts';
-import type { Gpu } from './webgpu/gpu.ts';
+import { connect, type Gpu } from './webgpu/gpu.ts';
 
 export interface ContextOptions {
   /** `'auto'` takes the faster for each job. It is the default, unless `device` or `gpu` is given. */
@@ -25,8 +27,20 @@ export interface Context {
   destroy(): void;
 }
 
-/** Coordinate pairs that the CPU compares in the time a call spends waiting on a GPU. */
-const WORTH_A_GPU = 2e8;
+/** A job's cost is counted against this many waits for a GPU. */
+const WAITS = 16;
+/** No CPU takes long enough over so few coordinate pairs to be worth timing. */
+const TRIVIAL = 1e7;
+
+/** Whether a job of `cost` coordinate pairs would end sooner on the GPU, by the measured speed of each side. */
+async function isFaster(gpu: Gpu, cost: number): Promise<boolean> {
+  // A software adapter is the CPU with more in the way.
+  if (gpu.adapter.software || gpu.lost) return false;
+  // A side that cannot be timed cannot run the job either.
+  const cpu = await cpuRate().catch(() => 0);
+  const speed = await gpu.speed().catch(() => undefined);
+  return speed !== undefined && WAITS * speed.wait + cost / speed.rate < cost / cpu;
+}
 
 class Engine implements Context {
   readonly backend: BackendName | 'auto';
@@ -48,32 +62,29 @@ class Engine implements Context {
       this.#gpu.destroy();
       this.#gpu = this.#connection = this.adapter = undefined;
     }
-    this.#connection ??= import('./webgpu/gpu.ts')
-      .then(({ connect }) => connect(this.#options, this.work))
-      .then(
-        (gpu) => {
-          if (this.#destroyed) gpu.destroy();
-          this.adapter = gpu.adapter;
-          this.#gpu = gpu;
-          return gpu;
-        },
-        (error) => {
-          if (this.backend === 'auto' && !this.#options.requireHardware) return undefined;
-          this.#connection = undefined;
-          throw error;
-        },
-      );
+    this.#connection ??= connect(this.#options, this.work).then(
+      (gpu) => {
+        if (this.#destroyed) gpu.destroy();
+        this.adapter = gpu.adapter;
+        this.#gpu = gpu;
+        return gpu;
+      },
+      (error) => {
+        if (this.backend === 'auto' && !this.#options.requireHardware) return undefined;
+        this.#connection = undefined;
+        throw error;
+      },
+    );
     return this.#connection;
   }
 
   async open(cost: number): Promise<Backend> {
     if (this.#destroyed) throw new ForelError('unavailable', 'this context was destroyed; create another');
-    if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > WORTH_A_GPU)) {
+    if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > TRIVIAL)) {
       const gpu = await this.connect();
-      // A software adapter is the CPU with more in the way.
-      if (gpu && (this.backend === 'webgpu' || !(gpu.adapter.software || gpu.lost))) return gpu.open();
+      if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost)))) return gpu.open();
     }
-    return openCpu(this.work);
+    return Machine.start(this.work);
   }
 
   destroy(): void {

@@ -1,8 +1,8 @@
-import type { Backend } from './backend.ts';
 import { checkNames } from './call/options.ts';
 import { Pace } from './call/pace.ts';
 import { type Context, engineOf } from './context.ts';
 import { ForelError, invalid, show } from './errors.ts';
+import type { Backend } from './operations.ts';
 import type { BackendName } from './types.ts';
 
 /** The options that every method takes. */
@@ -42,7 +42,8 @@ export function checkOptions(method: string, options: CallOptions, own: readonly
 
 /**
  * Runs `body` on a backend and frees all that it allocated, however it ends. `cost` is about how many
- * coordinate pairs its kernels compare, by which `'auto'` chooses.
+ * coordinate pairs its kernels compare, by which `'auto'` chooses. There, a job that proves too large for the
+ * device begins again on the CPU, so `body` must use up nothing that it did not make.
  */
 export async function perform<T extends object>(
   { context, signal, onProgress }: CallOptions,
@@ -50,19 +51,24 @@ export async function perform<T extends object>(
   body: (run: Run) => Promise<T>,
 ): Promise<T & { backend: BackendName }> {
   signal?.throwIfAborted();
-  const backend = await engineOf(context).open(cost);
-  try {
-    const pace = Pace.start(signal, onProgress);
-    await pace.step(0);
-    const result = await body({ backend, pace });
-    await pace.step(1);
-    return { ...result, backend: backend.name };
-  } catch (error) {
-    if (error instanceof RangeError && /allocat|memory|array length/i.test(error.message)) {
-      throw new ForelError('out-of-memory', `the host ran out of memory: ${error.message}`, { cause: error });
+  const engine = engineOf(context);
+  const pace = Pace.start(signal, onProgress);
+  for (let backend = await engine.open(cost); ; backend = await engine.open(0)) {
+    try {
+      await pace.step(0);
+      const result = await body({ backend, pace });
+      await pace.step(1);
+      return { ...result, backend: backend.name };
+    } catch (error) {
+      if (engine.backend === 'auto' && backend.name === 'webgpu' && backend.exhausted) continue;
+      if (error instanceof RangeError && /allocat|memory|array length/i.test(error.message)) {
+        throw new ForelError('out-of-memory', `the host ran out of memory: ${error.message}`, {
+          cause: error,
+        });
+      }
+      throw error;
+    } finally {
+      backend.close();
     }
-    throw error;
-  } finally {
-    backend.close();
   }
 }

@@ -37,7 +37,7 @@ describe.each(SIDES)('on %s', (_, call) => {
   });
 });
 
-// Likewise: each test fails without the part of the bound that it names. 64 centres turn the filter on.
+// Likewise: each test fails without the part of the bound that it names.
 describe('the 16-bit filter of the CPU', () => {
   const circle = (size, radius) =>
     table(size, 2, (i, c) => radius(i) * Math.sin(2 * Math.PI * (i / size + c / 4)));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as reference from '../src/reference/index.ts';
 import { perform } from '../src/run.ts';
-import { coreDistances } from '../src/solvers/density/core-distances.ts';
+import { coreDistances } from '../src/settle/core-distances.ts';
 import { reachabilityTree } from '../src/solvers/density/reachability-tree.ts';
 import { gatherSites } from '../src/solvers/density/sites.ts';
 import { readSpace } from '../src/space/space.ts';
@@ -21,7 +21,7 @@ async function expectTextbook(points, options) {
 async function coresOf(points, minPoints) {
   const { cores } = await perform({}, 0, async (run) => {
     const sites = await gatherSites(readSpace(points, 'euclidean'), run);
-    const found = await coreDistances(sites, minPoints, run);
+    const found = await coreDistances(sites.space, sites.index, sites.masses, minPoints, run);
     return { cores: Array.from(sites.positions, (p) => found.cores[p]) };
   });
   return cores;

@@ -13,6 +13,7 @@ const LAYERS: Record<string, string[][]> = {
     ['backend.ts'],
     ['packed.ts'],
     ['cpu', 'webgpu'],
+    ['operations.ts'],
     ['context.ts', 'kernels.d.ts'],
     ['run.ts'],
     ['filter'],

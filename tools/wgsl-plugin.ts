@@ -20,6 +20,14 @@ function minify(code: string): string {
     .replace(/ ?([(){}[\],;:]) ?/g, '$1');
 }
 
+/** A workgroup's width and height, which may be given by constants. */
+function workgroupOf(code: string): [number, number] {
+  const [, width, height = '1'] = /@workgroup_size\((\w+)(?:, (\w+))?\)/.exec(code) ?? [];
+  const numberOf = (size: string): number =>
+    Number.parseInt(new RegExp(`const ${size} = (\\d+)`).exec(code)?.[1] ?? size, 10);
+  return [numberOf(width), numberOf(height)];
+}
+
 function reflect(label: string, code: string): Kernel {
   const { uniforms, storage } = new WgslReflect(code);
   const [params] = uniforms;
@@ -29,7 +37,7 @@ function reflect(label: string, code: string): Kernel {
   return {
     label,
     code: minify(code),
-    paramBytes: params.size,
+    workgroup: workgroupOf(code),
     params: (params.members ?? []).map(({ name, offset, type }) => [name, offset, type.name]),
     buffers: storage.map(({ name, binding, access }) => [
       name,

@@ -23,9 +23,3 @@ fn replaceTop(base: u32, count: u32, entry: Entry) {
   }
   heaps[base + slot] = entry;
 }
-
-fn fillHeap(base: u32, count: u32, cutoff: f32) {
-  for (var slot = 0u; slot < count; slot++) {
-    heaps[base + slot] = Entry(cutoff, -1);
-  }
-}

@@ -1,13 +1,11 @@
 // The arrays of a `NearestRequest`, and its key. The including kernel declares `params.ward`.
 // include: status.wgsl
 // include: heap.wgsl
-
-struct Query { group: i32, ownTrait: f32, cutoff: f32 }
+// include: ask.wgsl
 
 @group(0) @binding(3) var<storage, read> points: array<vec4f>;
 @group(0) @binding(4) var<storage, read> queries: array<vec4f>;
-// Three arrays of the request side by side, as a device may allow only 8 storage buffers.
-@group(0) @binding(5) var<storage, read> asks: array<Query>;
+@group(0) @binding(5) var<storage, read_write> states: array<Query>;
 @group(0) @binding(6) var<storage, read> groups: array<i32>;
 @group(0) @binding(7) var<storage, read> traits: array<vec4f>;
 

@@ -1,22 +1,23 @@
-import { type Assigner, type Bounded, LANES, offsetOf, type Packed } from '../backend.ts';
+import { type Assigner, LANES, offsetOf, type Packed, padded, type Rows } from '../backend.ts';
+import { concat } from '../structures/arrays.ts';
 import type { Terms } from '../structures/exact-sums.ts';
-import { coarseScale, putCoarse } from './coarse.ts';
+import { coarseScale, putCoarse, putRows } from './coarse.ts';
 import type { Machine } from './machine.ts';
 import { MovedSums } from './moved-sums.ts';
 import { squaredChordsTo } from './squared-chords.ts';
 
 /** Coordinate pairs between chances to yield. */
 const SLICE = 2 ** 27;
-/** Coordinates of all centres, from which the integer filter repays its cost for each point. */
-const WORTH_FILTERING = 128;
+/** The most points between them, which bounds the log of moves. */
+const MOST_POINTS = 2 ** 16;
 
 /**
  * By the triangle inequality, the most that a point of each centre can lose of its margin: its own centre's
  * move and the longest other. The error bound grows with the chords, which `relative` covers.
  */
-function lossesOf(before: Packed | undefined, after: Packed, relative: number): Float64Array {
+function lossesOf(before: Packed | undefined, after: Packed, slots: number, relative: number): Float64Array {
   const { size, dimensions } = after;
-  const moves = new Float64Array(Math.max(size, before?.size ?? 0));
+  const moves = new Float64Array(slots);
   if (before?.size !== size) return moves.fill(Infinity);
   let [longest, second] = [0, 0];
   for (let center = 0; center < size; center++) {
@@ -34,42 +35,118 @@ function lossesOf(before: Packed | undefined, after: Packed, relative: number): 
   return moves.map((move) => move + (move === longest ? second : longest));
 }
 
-export function assigner(machine: Machine, points: Bounded, mostCenters: number, terms?: Terms): Assigner {
-  const { size, dimensions, relative } = points;
+/** The columns of `setRows` in assembly/rows.ts. */
+function columnsOf({ dimensions, shift, scale }: Rows): Float32Array {
+  const width = 4 * Math.ceil(dimensions / 4);
+  const columns = new Float32Array(3 * width).fill(scale, width, width + dimensions);
+  columns.set(shift);
+  return columns;
+}
+
+export function assigner(machine: Machine, rows: Rows, mostCenters: number, terms?: Terms): Assigner {
+  const { size, dimensions, relative, perNorm, floor } = rows;
   const { code, work } = machine;
-  const [pointsAt, slacks] = [machine.put(points.values), machine.put(points.slack)];
-  const [margins, verdictsAt, run] = [8 * size, 4 * size, 4 * LANES * dimensions].map((bytes) =>
-    machine.allocate(bytes),
+  const given = [rows.values, columnsOf(rows), new Int32Array(size).fill(-1)].map((array) =>
+    machine.put(array),
   );
-  const filtered = mostCenters * dimensions >= WORTH_FILTERING;
-  const scale = filtered ? coarseScale(machine, points) : 0;
-  const coarse = filtered ? putCoarse(machine, pointsAt, points, scale) : 0;
-  const sums = terms && new MovedSums(machine, terms, size, mostCenters);
+  const [values, columns, labels] = given;
+  const room = [
+    size * code.coarseRowBytes(dimensions),
+    4 * size,
+    8 * size,
+    4 * mostCenters,
+    4 * mostCenters,
+    8 * padded(mostCenters),
+    4 + 12 * Math.min(size, MOST_POINTS),
+    4 + 12 * Math.min(size, MOST_POINTS),
+  ].map((bytes) => machine.allocate(bytes));
+  const [coarse, norms, margins, firsts, counts, squares, moves, closeCalls] = room;
+  const copies = terms?.copies ? machine.put(terms.copies) : 0;
+  const sums =
+    terms && new MovedSums(machine, terms, mostCenters, terms.values === rows.values ? values : undefined);
+  const integers = (address: number, count: number): Int32Array =>
+    new Int32Array(code.memory.buffer, address, count);
+  code.setRows(values, dimensions, columns);
+  const scale = coarseScale(machine, size, code.place);
   let previous: Packed | undefined;
+  let packed = 0;
+
+  /** A machine may hold several assigners, and has one in hand. */
+  function select(): void {
+    code.setRows(values, dimensions, columns);
+    code.setPoints(coarse, scale, norms, margins, relative, perNorm, floor);
+    code.setLabels(labels, copies, firsts, counts, moves, closeCalls);
+  }
+
+  /** Empties a log, and gives the entries that it had. */
+  function drain(log: number): number {
+    const head = integers(log, 1);
+    const [count] = head;
+    head[0] = 0;
+    return count;
+  }
 
   return {
-    squaredChords: async (centers) => squaredChordsTo(machine, centers, pointsAt, size),
-    async assign(centers, pace) {
+    async squaredChords(centers) {
+      if (!packed) {
+        packed = machine.allocate(4 * padded(size) * dimensions);
+        select();
+        code.packRows(size, packed);
+      }
+      return squaredChordsTo(machine, centers, packed, size);
+    },
+
+    async assign(centers, withLabels, pace) {
       const k = centers.size;
-      const [centersAt, losses] = [
-        machine.put(centers.values),
-        machine.put(lossesOf(previous, centers, relative)),
+      const centersAt = machine.put(centers.values);
+      const losses = machine.put(lossesOf(previous, centers, mostCenters, relative));
+      const centerCopies = [
+        putCoarse(machine, centersAt, centers, scale),
+        putRows(machine, centersAt, centers),
       ];
-      const coarseCenters = filtered ? putCoarse(machine, centersAt, centers, scale) : 0;
-      previous = centers;
-      const step = Math.ceil(SLICE / (k * dimensions * LANES)) * LANES;
+      const step = Math.min(MOST_POINTS, Math.ceil(SLICE / (Math.max(k, 64) * dimensions)));
+      const lists: Int32Array[] = [];
+      let changed = false;
+      integers(firsts, mostCenters).fill(size);
       for (let first = 0; first < size; first += step) {
-        code.setAssigned(pointsAt, dimensions, centersAt, k, relative, slacks, margins, verdictsAt, run);
-        if (filtered) code.setCoarse(coarse, coarseCenters, k, dimensions, scale);
-        work.pairs += k * code.assign(first, Math.min(size, first + step), losses, Number(filtered));
+        const end = Math.min(size, first + step);
+        select();
+        code.setCenters(...centerCopies, k, squares);
+        if (!previous) code.coarsenRows(first, end, scale, norms, coarse);
+        work.pairs += k * code.assign(first, end, losses);
+        const moved = drain(moves);
+        changed ||= moved > 0;
+        sums?.follow(moves + 4, moved);
+        lists.push(integers(closeCalls + 4, 3 * drain(closeCalls)).slice());
         await pace.step(first / size);
       }
-      machine.free(centersAt, coarseCenters, losses);
-      const verdicts = new Int32Array(machine.read(verdictsAt, 4 * size));
-      return { verdicts, sums: sums?.follow(verdicts) ?? new Float64Array() };
+      previous = centers;
+      machine.free(centersAt, losses, ...centerCopies);
+      return {
+        changed,
+        closeCalls: concat(lists),
+        sums: sums?.read() ?? new Float64Array(),
+        counts: integers(counts, mostCenters).slice(),
+        firsts: integers(firsts, mostCenters).slice(),
+        labels: withLabels ? integers(labels, size).slice() : undefined,
+      };
     },
+
+    relabel(pairs) {
+      select();
+      const left = new Float64Array(code.memory.buffer, margins, size);
+      for (let at = 0; at < pairs.length; at += 2) {
+        code.relabel(pairs[at], pairs[at + 1]);
+        left[pairs[at]] = 0;
+        const moved = drain(moves);
+        sums?.follow(moves + 4, moved);
+      }
+    },
+
+    labels: async () => integers(labels, size).slice(),
+
     release() {
-      machine.free(pointsAt, coarse, slacks, margins, verdictsAt, run);
+      machine.free(...given, ...room, copies, packed);
       sums?.release();
     },
   };

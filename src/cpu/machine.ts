@@ -15,8 +15,22 @@ type Exports = {
   RADIUS: WebAssembly.Global;
 } & Record<
   | 'assign'
-  | 'setAssigned'
-  | 'setCoarse'
+  | 'rankRepeatedly'
+  | 'setCenters'
+  | 'setPoints'
+  | 'relabel'
+  | 'setLabels'
+  | 'moveAll'
+  | 'setSums'
+  | 'coarsenRows'
+  | 'coarseRowBytes'
+  | 'packRows'
+  | 'place'
+  | 'setRows'
+  | 'restartSeeding'
+  | 'seedingTotal'
+  | 'seedNext'
+  | 'setSeeding'
   | 'listBytes'
   | 'coarsen'
   | 'coarseRunBytes'
@@ -53,6 +67,7 @@ async function instantiate(): Promise<Exports> {
 
 /** A WebAssembly instance and its memory, for one call. */
 export class Machine {
+  readonly name = 'cpu';
   readonly code: Exports;
   readonly work: Work;
   /** Start and end of each live block, by address. */
@@ -69,10 +84,10 @@ export class Machine {
     return new Machine(kept ?? (await instantiate()), work);
   }
 
-  /** The address of a new block of zeros. */
+  /** The address of a new block of zeros. A vector may be loaded from any of its bytes. */
   allocate(bytes: number): number {
     const { memory, heapBase } = this.code;
-    const size = Math.ceil((bytes + 1) / 64) * 64;
+    const size = Math.ceil((bytes + 16) / 64) * 64;
     let start = Math.ceil(heapBase.value / 64) * 64;
     let slot = 0;
     while (slot < this.blocks.length && this.blocks[slot][0] - start < size) start = this.blocks[slot++][1];

@@ -1,56 +1,60 @@
-import { UNCLEAR } from '../backend.ts';
 import type { Terms } from '../structures/exact-sums.ts';
 import type { Machine } from './machine.ts';
 
-/** Exact sums by centre, kept up to date from the points whose verdict changed. */
+/** Exact sums by centre, kept up to date from a log of moves. */
 export class MovedSums {
   private readonly machine: Machine;
   private readonly terms: Terms;
-  /** Digits in one centre's sums, and in all. */
-  private readonly each: number;
+  /** Digits in all the sums. */
   private readonly count: number;
   private readonly sums: number;
   private readonly floats: number;
-  /** Room for one row. A copy of all the terms would double the memory of a call. */
+  /** The terms, if the machine has them already, or room for one row: a copy of all would double a call's memory. */
+  private readonly held?: number;
   private readonly row: number;
-  private readonly summed: Int32Array;
 
-  constructor(machine: Machine, terms: Terms, size: number, centers: number) {
+  constructor(machine: Machine, terms: Terms, centers: number, held?: number) {
     this.machine = machine;
     this.terms = terms;
-    this.each = terms.width * terms.places;
-    this.count = centers * this.each;
+    this.held = held;
+    this.count = centers * terms.width * terms.places;
     this.sums = machine.allocate(8 * this.count);
     this.floats = machine.allocate(8 * this.count);
     this.row = machine.allocate(8 * terms.width);
-    this.summed = new Int32Array(size).fill(UNCLEAR);
   }
 
-  /** The sums of the points that these verdicts give a centre. */
-  follow(verdicts: Int32Array): Float64Array {
-    const { machine, summed, row, sums, each } = this;
-    const { width, words, lowest, places } = this.terms;
-    const { moveTerms, sumsToFloats, memory } = machine.code;
-    const room = new Int32Array(memory.buffer, row, 2 * width);
-    for (let p = 0; p < verdicts.length; p++) {
-      const [from, to] = [summed[p], verdicts[p]];
-      if (from === to) continue;
-      room.set(words.subarray(2 * p * width, 2 * (p + 1) * width));
-      moveTerms(
-        row,
-        width,
-        lowest,
-        places,
-        from < 0 ? 0 : sums + 8 * from * each,
-        to < 0 ? 0 : sums + 8 * to * each,
-      );
-      summed[p] = to;
+  /** Makes `count` moves, as assembly/labels.ts logs them. */
+  follow(entries: number, count: number): void {
+    const { code } = this.machine;
+    const { width, values } = this.terms;
+    const narrow = this.select();
+    if (this.held) {
+      code.moveAll(entries, count, this.held);
+      return;
     }
-    sumsToFloats(sums, this.count, this.floats);
-    return new Float64Array(machine.read(this.floats, 8 * this.count));
+    const log = new Int32Array(code.memory.buffer, entries, 3 * count);
+    const room = new (narrow ? Float32Array : Float64Array)(code.memory.buffer, this.row, width);
+    for (let at = 0; at < log.length; at += 3) {
+      room.set(values.subarray(log[at] * width, (log[at] + 1) * width));
+      code.moveTerms(entries + 4 * at, this.row);
+    }
+  }
+
+  read(): Float64Array {
+    this.select();
+    this.machine.code.sumsToFloats(this.count, this.floats);
+    return new Float64Array(this.machine.read(this.floats, 8 * this.count));
   }
 
   release(): void {
     this.machine.free(this.sums, this.floats, this.row);
+  }
+
+  /** Makes these the sums in hand, and tells whether their terms are float32. */
+  private select(): boolean {
+    const { width, values, lowest, places } = this.terms;
+    const narrow = values instanceof Float32Array;
+    this.machine.code.setSums(width, Number(narrow), lowest, places, this.sums);
+    return narrow;
   }
 }

@@ -1,5 +1,6 @@
-import { LANES, leavesOf, type Packed, padded, type Search, type Targets } from '../backend.ts';
-import { coarseScale, putCoarse } from './coarse.ts';
+import { LANES, leavesOf, OUTSIDE, type Packed, padded, type Search, type Targets } from '../backend.ts';
+import { pickPacked, pickPadded } from '../packed.ts';
+import { coarseScale, putCoarse, putRows, squaredNorm } from './coarse.ts';
 import type { Machine } from './machine.ts';
 
 /** Queries that share each run of targets while it is in the first-level cache. */
@@ -14,25 +15,24 @@ export function search(machine: Machine, { points, boxes }: Targets): Search {
   const pointsAt = machine.put(points.values);
   const boxesAt = boxes ? machine.put(boxes) : 0;
   const runsInSlice = Math.ceil(SLICE / (QUERY_BLOCK * LANES * dimensions));
-  const scale = boxes ? 0 : coarseScale(machine, points);
+  const scale = boxes ? 0 : coarseScale(machine, points.size, (point) => squaredNorm(points, point));
   /** What comparing all pairs needs beside packed points: a coarse copy, and one by rows. */
-  const copy = (address: number, packed: Packed): number[] => {
-    if (boxes) return [];
-    const rows = machine.allocate(packed.size * code.rowBytes(dimensions));
-    code.toRows(address, packed.size, dimensions, rows);
-    return [putCoarse(machine, address, packed, scale), rows];
-  };
+  const copy = (address: number, packed: Packed): number[] =>
+    boxes ? [] : [putCoarse(machine, address, packed, scale), putRows(machine, address, packed)];
   const copies = copy(pointsAt, points);
 
   return {
     async nearest(request, pace) {
-      const { count, queries } = request;
+      const { count, queries: asked } = request;
+      const own = asked instanceof Int32Array;
+      const queries = own ? pickPacked(points, asked) : asked;
       const bytes = 4 * count * queries.size;
+      const slots = padded(queries.size);
       const given = [
         request.groups,
         request.traits,
-        request.queryGroups,
-        request.queryTraits,
+        own ? pickPadded(request.groups, asked) : new Int32Array(slots).fill(OUTSIDE),
+        own ? pickPadded(request.traits, asked) : new Float32Array(slots),
         request.cutoffs,
       ];
       const blocks = given.map((array) => machine.put(array));

@@ -12,6 +12,17 @@ export interface Arranged extends Targets {
   rows: Int32Array;
 }
 
+/** Beyond every placed point, and finite in float32 when squared. */
+const EMPTY = 2 ** 60;
+
+/** Boxes for kernels, which may assume that there is no infinity. */
+function finite(boxes: Float64Array): Float32Array {
+  const rounded = new Float32Array(boxes);
+  for (let at = 0; at < boxes.length; at++)
+    if (Math.abs(boxes[at]) > EMPTY) rounded[at] = Math.sign(boxes[at]) * EMPTY;
+  return rounded;
+}
+
 /** Whether boxes rule out enough to beat comparing all pairs. */
 export function boxesHelp(size: number, dimensions: number): boolean {
   return dimensions <= Math.max(4, Math.log2(size) - 5);
@@ -31,5 +42,5 @@ export async function arrange(
   }
   const { order, boxes, points } = await buildBoxTree(frame.placeAll(vectors, given), pace);
   // Rounding keeps order, so these boxes hold the rounded points exactly.
-  return { rows: pick(given, order), points: frame.pack(points), boxes: new Float32Array(boxes) };
+  return { rows: pick(given, order), points: frame.pack(points), boxes: finite(boxes) };
 }

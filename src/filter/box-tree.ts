@@ -5,8 +5,6 @@ import { identity, pick } from '../structures/arrays.ts';
 import { createRandom } from '../structures/random.ts';
 import { select } from '../structures/select.ts';
 
-/** The corners of an empty box: inside out, beyond every point, and finite in float32. */
-const EMPTY = 2 ** 60;
 const AXIS_SAMPLE = 16;
 
 /**
@@ -18,7 +16,7 @@ export interface BoxTree {
   /** The points in tree order, and where each came from. */
   points: Matrix;
   order: Int32Array;
-  /** For each node: its lower corner, its upper corner, and the axis that parts its children. */
+  /** For each node: its lower corner, its upper corner, and the axis that parts its children. An empty box is inside out. */
   boxes: Float64Array;
 }
 
@@ -57,8 +55,8 @@ function fitBoxes({ leaves, points: { size, width, values }, boxes }: BoxTree): 
   const stride = 2 * width + 1;
   for (let node = 2 * leaves - 1; node >= 1; node--) {
     for (let c = 0; c < width; c++) {
-      let low = EMPTY;
-      let high = -EMPTY;
+      let low = Infinity;
+      let high = -Infinity;
       if (node < leaves) {
         const child = 2 * node * stride + c;
         low = Math.min(boxes[child], boxes[child + stride]);

@@ -1,4 +1,5 @@
 import { type Packed, padded } from '../backend.ts';
+import { squaredChords } from '../operations.ts';
 import { slicePacked, wholeRuns } from '../packed.ts';
 import type { Run } from '../run.ts';
 
@@ -19,7 +20,7 @@ export async function forEachChordBlock(a: Packed, b: Packed, run: Run, sink: Ch
     const rows = slicePacked(a, top, height);
     for (let start = 0; start < b.size; start += width) {
       const columns = slicePacked(b, start, width);
-      const squares = await run.backend.squaredChords(rows, columns);
+      const squares = await squaredChords(run.backend, rows, columns);
       for (let row = 0, at = 0; row < rows.size; row++, at += padded(columns.size)) {
         sink(top + row, start, squares.subarray(at, at + columns.size));
       }

@@ -1,4 +1,4 @@
-import { type Bounded, LANES, offsetOf, padded } from '../backend.ts';
+import { type Bounded, LANES, offsetOf, padded, type Rows } from '../backend.ts';
 import { invalid } from '../errors.ts';
 import { unitScale } from '../space/euclidean.ts';
 import type { Geometry } from '../space/geometry.ts';
@@ -44,11 +44,12 @@ function packRow(
   scale: number,
   out: Float32Array,
   to: number,
+  step: number,
 ): number {
   let squares = 0;
   for (let c = 0, d = center.length; c < d; c++) {
     const x = (values[from + c] * 0.5 - center[c]) * scale;
-    out[to + c * LANES] = x;
+    out[to + c * step] = x;
     squares += x * x;
   }
   return Math.sqrt(squares);
@@ -73,10 +74,16 @@ export class Frame {
   readonly relative: number;
   /** The bound on a chord computed in float64 from `place`, relative to it and to the norm of one end. */
   readonly fine: number;
-  readonly floor: number;
+  /** The absolute part of the bound, on a kernel's chord and on a float64 one. */
+  floor: number;
+  readonly exactFloor: number;
+  /** A power of two. From this chord on, a kernel's is only a lower bound; see gaps.ts. */
+  horizon = 2 ** 63;
+  /** About the farthest that a coordinate lies from the centre, before scaling. */
+  readonly extent: number;
   /** The power of two by which `square` scales coordinates. */
   readonly squareScale: number;
-  private readonly geometry: Geometry;
+  readonly geometry: Geometry;
   private readonly center: Float64Array;
   private readonly scale: number;
   private readonly chordScale: number;
@@ -95,7 +102,18 @@ export class Frame {
     this.chordScale = 2 * (geometry.transform?.scale ?? 1);
     this.fine = 4 * geometry.error;
     this.relative = (vectors.width + 16) * 2 * UNIT + this.fine;
-    this.floor = 2 ** -54 + 4 * (geometry.floor / this.chordScale) * this.scale;
+    this.extent = 2 * extent;
+    this.exactFloor = 1e-300 + 4 * (geometry.floor / this.chordScale) * this.scale;
+    this.floor = 2 ** -54 + this.exactFloor;
+  }
+
+  /** Says that the rows' gaps were closed to this length. False if float32 could mistake one for a short chord. */
+  limitTo(gap: number): boolean {
+    const farthest = 2 * EXTENT * Math.sqrt(this.dimensions);
+    // Closing rounds each coordinate at the size of its column.
+    this.floor += 8 * Number.EPSILON * farthest;
+    this.horizon = 1 / unitScale(this.toChord(gap) / 2);
+    return this.slackAt(farthest) < this.horizon / 2;
   }
 
   /** A length as a chord between placed points. */
@@ -138,7 +156,7 @@ export class Frame {
 
   /** The most that the true chord can be, given a kernel's. */
   upper(chord: number, slack: number): number {
-    return chord * (1 + this.relative) + slack;
+    return chord < this.horizon ? chord * (1 + this.relative) + slack : Infinity;
   }
 
   /** A kernel's square that is over the result surely stands for more than this true chord. */
@@ -189,8 +207,34 @@ export class Frame {
     const [center, scale] = vectors.placed ? [new Float64Array(dimensions), 2] : [this.center, this.scale];
     for (let p = 0; p < size; p++) {
       const from = (rows ? rows[p] : p) * dimensions;
-      slack[p] = this.slackAt(packRow(vectors.values, from, center, scale, values, offsetOf(p, dimensions)));
+      slack[p] = this.slackAt(
+        packRow(vectors.values, from, center, scale, values, offsetOf(p, dimensions), LANES),
+      );
     }
-    return { size, dimensions, values, slack, relative: this.relative };
+    return { size, dimensions, values, slack, relative: this.relative, horizon: this.horizon ** 2 };
+  }
+
+  /**
+   * All rows, for a backend to pack. Float32 values go as they are, where shifting and scaling them in float32 can
+   * neither overflow nor flush more than the floor allows.
+   */
+  rowsOf(vectors: Matrix): Rows {
+    const { center, dimensions, relative, floor } = this;
+    const { size, values } = vectors;
+    // The backend's shift may round either way, and its norm is a little off.
+    const common = { size, dimensions, relative, floor, perNorm: 3.1 * UNIT + this.fine };
+    const shift = Float32Array.from(center, (half) => 2 * half);
+    const scale = this.scale / 2;
+    const safe =
+      Math.abs(Math.log2(scale)) < 60 &&
+      shift.every((x, c) => x === 2 * center[c] && Math.abs(x) * scale < 2 ** 100);
+    if (values instanceof Float32Array && !this.geometry.transform && safe)
+      return { ...common, values, shift, scale };
+    const placed = new Float32Array(values.length);
+    if (this.geometry.transform) placed.set(this.placeAll(vectors, identity(size)).values);
+    else
+      for (let at = 0; at < values.length; at += dimensions)
+        packRow(values, at, center, this.scale, placed, at, 1);
+    return { ...common, values: placed, shift: shift.fill(0), scale: 1 };
   }
 }

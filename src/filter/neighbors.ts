@@ -1,13 +1,20 @@
-import { type Bounded, FAR, leavesOf, type Nearest, type Packed, padded, type Search } from '../backend.ts';
-import { pickPacked, pickPadded } from '../packed.ts';
+import {
+  type Bounded,
+  FAR,
+  type Links,
+  leavesOf,
+  type Nearest,
+  type Packed,
+  type Search,
+} from '../backend.ts';
+import { search } from '../operations.ts';
 import type { Run } from '../run.ts';
 import type { Matrix } from '../space/points.ts';
+import type { Space } from '../space/space.ts';
 import { type Arranged, arrange } from './arrange.ts';
 import type { Frame } from './frame.ts';
+import { frameNeighborhoods } from './gaps.ts';
 import { summarizeGroups, summarizeTraits } from './summaries.ts';
-
-/** The group of a query that may find every target. */
-export const OUTSIDE = 2 ** 31 - 1;
 
 /** What a search knows of each target. See `NearestRequest`. */
 export interface Tags {
@@ -17,7 +24,7 @@ export interface Tags {
 }
 
 function cutoffsOf(size: number, reach?: (query: number) => number): Float32Array {
-  const cutoffs = new Float32Array(padded(size)).fill(FAR, 0, size);
+  const cutoffs = new Float32Array(size).fill(FAR);
   for (let q = 0; reach && q < size; q++) cutoffs[q] = Math.min(FAR, reach(q) ** 2);
   return cutoffs;
 }
@@ -25,6 +32,7 @@ function cutoffsOf(size: number, reach?: (query: number) => number): Float32Arra
 /** Rows on a backend, ready for float32 searches. They are held in an order of its own, by *position*. */
 export class Neighbors {
   readonly frame: Frame;
+  /** The rows' own vectors, with any gaps that the frame has closed. */
   readonly vectors: Matrix;
   /** The row at each position. */
   readonly rows: Int32Array;
@@ -39,10 +47,17 @@ export class Neighbors {
     this.rows = rows;
     this.points = points;
     this.leaves = leavesOf({ points, boxes });
-    this.search = run.backend.search({ points, boxes });
+    this.search = search(run.backend, { points, boxes });
   }
 
-  static async of(frame: Frame, vectors: Matrix, rows: Int32Array, run: Run): Promise<Neighbors> {
+  /** For searches among these rows of a space. `radius` is a length within which they must be quick. */
+  static async of(space: Space, rows: Int32Array, run: Run, radius?: number): Promise<Neighbors> {
+    const { frame, vectors } = frameNeighborhoods(space, radius);
+    return new Neighbors(frame, space.vectors, await arrange(frame, vectors, rows, run.pace), run);
+  }
+
+  /** For a frame that holds other points too. */
+  static async inFrame(frame: Frame, vectors: Matrix, rows: Int32Array, run: Run): Promise<Neighbors> {
     return new Neighbors(frame, vectors, await arrange(frame, vectors, rows, run.pace), run);
   }
 
@@ -51,31 +66,23 @@ export class Neighbors {
    * `reach` is the chord past which a query needs none.
    */
   find(
-    from: Int32Array | Packed,
+    queries: Int32Array | Packed,
     count: number,
     tags: Tags,
     run: Run,
     reach?: (query: number) => number,
   ): Promise<Nearest> {
-    const { groups, traits, ward = false } = tags;
-    const own = from instanceof Int32Array;
-    const queries = own ? pickPacked(this.points, from) : from;
-    const allGroups = summarizeGroups(groups, this.leaves);
-    const allTraits = traits
-      ? summarizeTraits(traits, this.leaves, ward)
-      : new Float32Array(allGroups.length);
-    const slots = padded(queries.size);
-    const request = {
-      count,
-      ward,
-      groups: allGroups,
-      traits: allTraits,
-      queries,
-      queryGroups: own ? pickPadded(groups, from) : new Int32Array(slots).fill(OUTSIDE),
-      queryTraits: own && traits ? pickPadded(traits, from) : new Float32Array(slots),
-      cutoffs: cutoffsOf(queries.size, reach),
-    };
-    return this.search.nearest(request, run.pace);
+    const { ward = false } = tags;
+    const groups = summarizeGroups(tags.groups, this.leaves);
+    const traits = tags.traits
+      ? summarizeTraits(tags.traits, this.leaves, ward)
+      : new Float32Array(groups.length);
+    const cutoffs = cutoffsOf(queries instanceof Int32Array ? queries.length : queries.size, reach);
+    return this.search.nearest({ count, ward, groups, traits, queries, cutoffs }, run.pace);
+  }
+
+  links(count: number): Links | undefined {
+    return this.search.links?.(this.points, count);
   }
 
   release(): void {

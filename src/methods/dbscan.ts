@@ -53,7 +53,7 @@ export async function dbscan(points: Points, options: DbscanOptions): Promise<Db
   const { masses, wanted } = weights ? inWholeUnits(weights, minPoints) : { wanted: minPoints };
 
   return perform(options, densityCost(space, minPoints), async (run) => {
-    const sites = await gatherSites(space, run, masses);
+    const sites = await gatherSites(space, run, masses, radius);
     const balls = new Balls(sites, radius);
     const dense = await balls.findCore(wanted, part(run, 0, 0.55));
     const components = await balls.connect(part(run, 0.55, 0.95));

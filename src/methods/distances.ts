@@ -1,7 +1,6 @@
 import { ForelError, invalid } from '../errors.ts';
-import { forEachChordBlock } from '../filter/chord-blocks.ts';
-import { Frame } from '../filter/frame.ts';
 import { type CallOptions, checkOptions, perform } from '../run.ts';
+import { allLengths } from '../settle/all-lengths.ts';
 import { readSpace } from '../space/space.ts';
 import type { BackendName, Metric, Points } from '../types.ts';
 
@@ -21,8 +20,6 @@ export interface Distances {
 
 /** Browsers refuse a larger typed array. */
 const MAX_ENTRIES = 500_000_000;
-/** A kernel's chord is kept when rounding the input can have moved it by at most this share. */
-const INPUT_ERROR = 1e-6;
 
 /** The matrix of lengths from every point to every point of `to`. */
 export async function distances(points: Points, options: DistancesOptions = {}): Promise<Distances> {
@@ -38,24 +35,8 @@ export async function distances(points: Points, options: DistancesOptions = {}):
   }
   // The host reads every entry on either backend, so only wide points are worth a GPU.
   return perform(options, rows * columns * Math.max(0, from.vectors.width - 16), async (run) => {
-    const { geometry } = from;
-    const frame = new Frame(from, to);
-    const a = frame.pack(from.vectors);
-    const b = to === from ? a : frame.pack(to.vectors);
     const data = new Float32Array(rows * columns);
-    let largest = 0;
-    await forEachChordBlock(a, b, run, (i, start, squares) => {
-      let most = largest;
-      for (let j = start; j < start + squares.length; j++) {
-        const placed = Math.sqrt(squares[j - start]);
-        const chord = frame.unscale(placed);
-        const clear = placed * INPUT_ERROR > Math.max(a.slack[i], b.slack[j]) && chord < geometry.steepChord;
-        const length = clear ? geometry.toLength(chord) : from.length(i, j, to);
-        data[i * columns + j] = length;
-        if (length > most) most = length;
-      }
-      largest = most;
-    });
+    const largest = await allLengths(from, to, data, run);
     if (Math.fround(largest) === Infinity || (largest > 0 && largest < 1e-33)) {
       throw invalid(`the greatest distance, ${largest}, does not fit in float32; rescale the points`);
     }

@@ -58,13 +58,13 @@ export async function isodata(points: Points, options: IsodataOptions): Promise<
     options[name] === undefined ? undefined : nonNegative(name, options[name]),
   );
   const maxMerges = wholeNumber('maxMerges', options.maxMerges ?? 2, 0);
-  const random = createRandom(readSeed(options.seed));
+  const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
   // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
   return perform(options, 10 * space.vectors.values.length * k, async (run) => {
     const fitting = new Fitting(space, init, masses, init?.size ?? k, run);
-    const start = init ?? space.pick(await fitting.seed(k, random, run.pace.part(0, 0.2)));
+    const start = init ?? space.pick(await fitting.seed(k, createRandom(seed), run.pace.part(0, 0.2)));
     const near = await fitting.shapesNear(start, run.pace.part(0.2, 0.3));
     const thresholds = {
       splitDeviation: deviation ?? near.splitDeviation,

@@ -1,6 +1,7 @@
-import { oneOf, readMaxIterations, readSeed, wholeNumber } from '../call/options.ts';
+import { nonNegative, oneOf, readMaxIterations, readSeed, wholeNumber } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
+import { sampleSize } from '../solvers/centers/coreset.ts';
 import { bestOfRestarts, type KmeansStep, type Restarts } from '../solvers/centers/restarts.ts';
 import { readStart } from '../solvers/centers/start.ts';
 import { readSpace } from '../space/space.ts';
@@ -16,8 +17,13 @@ export interface KmeansOptions extends CallOptions {
   /** Starting centres. */
   init?: Points;
   initialLabels?: ArrayLike<number>;
-  /** Runs to try: by default 10, or 1 from a given start. Runs after a given start are seeded. */
+  /**
+   * Runs to try: by default 10, or 1 from a given start. Runs after a given start are seeded. A large job, of over
+   * 5,000 rows and no start, tries them on a sample, and by default fewer where each is dear.
+   */
   restarts?: number;
+  /** Stops a run whose centres' move gains at most this share of the inertia: 1e-4 in a large job, else 0. */
+  tolerance?: number;
   update?: 'lloyd' | 'jancey';
   /** A cluster that empties takes the row farthest from its centre (the default), or is dropped. */
   emptyClusters?: 'reseed' | 'drop';
@@ -33,12 +39,26 @@ export interface Kmeans extends Clustering, Centered, Iterated, Origin {
   inertia: number;
 }
 
-const OWN = ['k', 'init', 'initialLabels', 'restarts', 'update', 'emptyClusters', 'maxIterations'];
+const OWN = [
+  'k',
+  'init',
+  'initialLabels',
+  'restarts',
+  'update',
+  'emptyClusters',
+  'maxIterations',
+  'tolerance',
+];
+/** Over this many rows, a job with no given start is large. */
+const LARGE = 5000;
+/** Coordinate pairs in a pass of all of a large job's restarts. With many clusters a seeding's luck evens out. */
+const RESTART_BUDGET = 2 ** 27;
 
 /**
  * k-means, the centroid method: assign each row to its nearest centre, move each centre to its rows' weighted
  * mean, and repeat until no label changes. Each step lowers Σ w·d²(x, centre). Of the restarts, the one of
- * least inertia is kept. There are fewer than `k` clusters when there are fewer distinct rows.
+ * least inertia is kept; in a large job they run on a weighted sample, and the winner goes on over all rows.
+ * There are fewer than `k` clusters when there are fewer distinct rows.
  */
 export async function kmeans(points: Points, options: KmeansOptions): Promise<Kmeans> {
   checkOptions('kmeans', options, [...OWN, 'metric', 'weights', 'seed', 'onStep']);
@@ -49,12 +69,16 @@ export async function kmeans(points: Points, options: KmeansOptions): Promise<Km
   const weights = readWeights(options.weights, space.size);
   const start = readStart(space, options);
   const given = Boolean(start.centers ?? start.labels);
-  const restarts = wholeNumber('restarts', options.restarts ?? (given ? 1 : 10), 1);
-  const random = createRandom(readSeed(options.seed));
-  const plan: Restarts = {
+  const large = !given && space.size > LARGE;
+  const { width } = space.vectors;
+  const affordable = Math.ceil(RESTART_BUDGET / (sampleSize(start.k, width) * start.k * width));
+  const usual = given ? 1 : large ? Math.min(10, affordable) : 10;
+  const seed = readSeed(options.seed);
+  const plan: Omit<Restarts, 'random'> = {
     start,
-    restarts,
-    random,
+    large,
+    restarts: wholeNumber('restarts', options.restarts ?? usual, 1),
+    tolerance: nonNegative('tolerance', options.tolerance ?? (large ? 1e-4 : 0)),
     onStep,
     jancey: oneOf('update', options.update, ['lloyd', 'jancey']) === 'jancey',
     reseed: oneOf('emptyClusters', options.emptyClusters, ['reseed', 'drop']) === 'reseed',
@@ -64,6 +88,6 @@ export async function kmeans(points: Points, options: KmeansOptions): Promise<Km
   // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
   return perform(options, 10 * space.vectors.values.length * start.k, async (run) => ({
     ...origin,
-    ...(await bestOfRestarts(space, weights, plan, run)),
+    ...(await bestOfRestarts(space, weights, { ...plan, random: createRandom(seed) }, run)),
   }));
 }

@@ -57,13 +57,13 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
   const [merge, far] = THRESHOLDS.map((name) =>
     options[name] === undefined ? undefined : nonNegative(name, options[name]),
   );
-  const random = createRandom(readSeed(options.seed));
+  const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
   // The passes are sequential, so only the start and the last assignment run on a backend.
   return perform(options, space.vectors.values.length * k, async (run) => {
     const fitting = new Fitting(space, init, masses, k, run);
-    const seeds = init ? new Int32Array(0) : await fitting.seed(k, random, run.pace.part(0, 0.2));
+    const seeds = init ? new Int32Array(0) : await fitting.seed(k, createRandom(seed), run.pace.part(0, 0.2));
     const shapes = await fitting.shapesNear(init ?? space.pick(seeds), run.pace.part(0.2, 0.3));
     // Two rows of a cluster can be twice its reach apart, and a running mean starts on one of them.
     const thresholds = {

@@ -2,9 +2,9 @@ import { readMaxIterations, readSeed } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
 import { Frame } from '../filter/frame.ts';
 import { type CallOptions, checkCallback, checkOptions, perform } from '../run.ts';
+import { NearestCenter } from '../settle/nearest-center.ts';
+import { seedPartition } from '../settle/seeding.ts';
 import { Groups } from '../solvers/centers/groups.ts';
-import { NearestCenter } from '../solvers/centers/nearest-center.ts';
-import { seedPartition } from '../solvers/centers/seeding.ts';
 import { readStart } from '../solvers/centers/start.ts';
 import { descend, type MoveStep } from '../solvers/transfer/descend.ts';
 import { LeastInertia } from '../solvers/transfer/least-inertia.ts';
@@ -47,7 +47,7 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
   const origin = originOf('minSum', options.metric);
   const { masses, unit = 1 } = readWeights(options.weights, space.size) ?? {};
   const { k, labels: given } = readStart(space, options);
-  const random = createRandom(readSeed(options.seed));
+  const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
   // Only the seeding runs on a backend.
@@ -59,7 +59,7 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
         new NearestCenter(space, frame, k, run),
         k,
         masses,
-        random,
+        createRandom(seed),
         run.pace.part(0, 0.2),
       ));
     const mover = new LeastInertia(new Groups(space, frame, labels, k, masses), unit);

@@ -50,12 +50,12 @@ export async function referenceSets(
   const origin = originOf('referenceSets', options.metric);
   const k = rowCount('k', options.k, given.size);
   const setSize = readSetSize(options.setSize, k, given.size);
-  const random = createRandom(readSeed(options.seed));
+  const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
   const cost = given instanceof Space ? (given.size * given.vectors.values.length) / k : 0;
   return perform(options, cost, async (run) => ({
     ...origin,
-    ...(await alternateSets(given, { k, setSize, maxIterations, random, onStep }, run)),
+    ...(await alternateSets(given, { k, setSize, maxIterations, random: createRandom(seed), onStep }, run)),
   }));
 }

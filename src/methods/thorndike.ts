@@ -47,12 +47,15 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
   const space = readSpace(points, options.metric);
   const origin = originOf('thorndike', options.metric);
   const { k, labels: given } = readStart(space, options);
-  const random = createRandom(readSeed(options.seed));
+  const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
   return perform(options, space.size * space.vectors.values.length, async (run) => {
     const { source, unit } = summableSpace(space);
-    const start = dropEmpty(given ?? (await bestSeeding(source, k, random, part(run, 0, 0.1))).labels, k);
+    const start = dropEmpty(
+      given ?? (await bestSeeding(source, k, createRandom(seed), part(run, 0, 0.1))).labels,
+      k,
+    );
     const count = start.sizes.length;
     const sums = kernelSums(source, run);
     const misplaced = await Misplaced.start(source, start.labels, count, sums, run.pace.part(0.1, 0.6));

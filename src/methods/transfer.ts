@@ -101,7 +101,7 @@ export async function transfer(points: Points, options: TransferOptions): Promis
       ? { k: Math.min(size, balance.mostClusters) }
       : readStart(space, options);
   const restarts = wholeNumber('restarts', options.restarts ?? (given || exhaustive ? 1 : 10), 1);
-  const random = createRandom(readSeed(options.seed));
+  const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
   const weighty = masses ? where(size, (row) => masses[row] > 0).length : size;
   if (rule.usesMatrix && weighty < k + width) {
@@ -113,9 +113,14 @@ export async function transfer(points: Points, options: TransferOptions): Promis
 
   // Only the seeding runs on a backend.
   const seeds = !exhaustive && (!given || restarts > 1);
-  const plan = { k, anyCount: Boolean(free), given, exhaustive, restarts, maxIterations, random, onStep };
+  const plan = { k, anyCount: Boolean(free), exhaustive, restarts, maxIterations, onStep };
   return perform(options, seeds ? size * width * k : 0, async (run) => ({
     ...origin,
-    ...(await bestOfStarts({ space, frame: new Frame(space), masses, unit }, rule, plan, run)),
+    ...(await bestOfStarts(
+      { space, frame: new Frame(space), masses, unit },
+      rule,
+      { ...plan, given: given?.slice(), random: createRandom(seed) },
+      run,
+    )),
   }));
 }

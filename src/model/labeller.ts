@@ -2,8 +2,8 @@
 import { invalid } from '../errors.ts';
 import { Frame } from '../filter/frame.ts';
 import { part, type Run } from '../run.ts';
+import { NearestCenter } from '../settle/nearest-center.ts';
 import { firstRowsWithin, nearestRows } from '../settle/nearest-rows.ts';
-import { NearestCenter } from '../solvers/centers/nearest-center.ts';
 import { readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import type { Model } from './model.ts';

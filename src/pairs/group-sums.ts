@@ -1,6 +1,7 @@
 import { FAR, padded, type Reducer } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
 import type { Frame } from '../filter/frame.ts';
+import { reducer } from '../operations.ts';
 import type { Run } from '../run.ts';
 import type { Space } from '../space/space.ts';
 import { INPUT_ERROR, type PairTerms } from './pair-terms.ts';
@@ -83,7 +84,7 @@ export class GroupSums {
       terms.perPair ? -Infinity : terms.term(space.geometry.toLength(frame.unscale(chord))),
     );
     this.sums = new Float64Array(space.size);
-    this.reducer = run.backend.reducer(points, nearSquares, terms.law);
+    this.reducer = reducer(run.backend, points, nearSquares, terms.law);
   }
 
   /** Calls `sink` for each group in turn. Groups must not be empty, and the array of sums is reused. */

@@ -1,6 +1,7 @@
 import { invalid } from '../errors.ts';
 import { createRandom } from '../structures/random.ts';
 import type { Centered, Clustering, Iterated, Origin, Points } from '../types.ts';
+import { collapse, coreset, sampleSize, seedOnGrid, withWholeWeights } from './coreset.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';
 import { partsOf, Sample, type SampleOptions } from './sample.ts';
@@ -14,6 +15,7 @@ export interface KmeansOptions extends SampleOptions {
   update?: 'lloyd' | 'jancey';
   emptyClusters?: 'reseed' | 'drop';
   maxIterations?: number;
+  tolerance?: number;
   seed?: number;
 }
 
@@ -32,31 +34,68 @@ interface Fit extends Iterated {
  */
 export function kmeans(points: Points, options: KmeansOptions): Kmeans {
   const sample = new Sample(points, options);
-  const { rows, weights, measure } = sample;
+  const { rows, measure } = sample;
   const { initialLabels } = options;
   let given = options.init && readRows(options.init).map(measure.prepare);
   const k = checkK(options.k ?? given?.length ?? (initialLabels && countGroups(initialLabels)), rows.length);
   if (initialLabels) given = centersOfLabels(sample, Array.from(initialLabels), k, options);
   const random = createRandom(options.seed ?? 0);
-  const fits = Array.from({ length: options.restarts ?? (given ? 1 : 10) }, (_, restart) =>
+  const fromStart = (restart: number): Fit =>
     given && restart === 0
       ? iterate(sample, given, options)
-      : numberByFirstRow(sample, iterate(sample, seedCenters(sample, k, random), options), options),
-  );
-  const inertias = fits.map(({ centers, labels }) =>
-    rows.reduce((sum, row, i) => sum + weights[i] * measure.square(row, centers[labels[i]]), 0),
-  );
-  const best = indexOfLeast(inertias);
-  if (!Number.isFinite(inertias[best])) throw invalid('the inertia overflows');
-  const { centers, labels, iterations, converged } = fits[best];
+      : finish(sample, seedCenters(sample, k, random), options);
+  const fit =
+    !given && rows.length > 5000
+      ? fitLarge(sample, k, random, { ...options, tolerance: options.tolerance ?? 1e-4 })
+      : bestOf(
+          sample,
+          Array.from({ length: options.restarts ?? (given ? 1 : 10) }, (_, restart) => fromStart(restart)),
+        );
+  const inertia = inertiaOf(sample, fit);
+  if (!Number.isFinite(inertia)) throw invalid('the inertia overflows');
+  const { centers, labels, iterations, converged } = fit;
   return {
     ...sample.origin('kmeans'),
     ...clustering(labels, [...centers.keys()]),
     centers: Float64Array.from(centers.flat()),
-    inertia: inertias[best],
+    inertia,
     iterations,
     converged,
   };
+}
+
+function inertiaOf(
+  { rows, weights, measure }: Sample,
+  { centers, labels }: Pick<Fit, 'centers' | 'labels'>,
+): number {
+  return rows.reduce((sum, row, i) => sum + weights[i] * measure.square(row, centers[labels[i]]), 0);
+}
+
+function bestOf(sample: Sample, fits: Fit[]): Fit {
+  return fits[indexOfLeast(fits.map((fit) => inertiaOf(sample, fit)))];
+}
+
+function finish(sample: Sample, start: number[][], options: KmeansOptions): Fit {
+  return numberByFirstRow(sample, iterate(sample, start, options), options);
+}
+
+/** Restarts on a coreset, if the distinct rows are over three times as many, and finishes the winner on them all. */
+function fitLarge(sample: Sample, k: number, random: () => number, options: KmeansOptions): Fit {
+  const { distinct, positions } = collapse(sample);
+  const dimensions = sample.measure.toVector(sample.rows[0]).length;
+  const size = sampleSize(k, dimensions);
+  const restarts = options.restarts ?? Math.min(10, Math.ceil(2 ** 27 / (size * k * dimensions)));
+  let starts: number[][][];
+  if (distinct.rows.length > 3 * size) {
+    const few = coreset(distinct, k, size, random);
+    const fits = seedOnGrid(few, k, restarts, random).map((seeds) => iterate(few, seeds, options));
+    starts = [bestOf(few, fits).centers];
+  } else starts = seedOnGrid(withWholeWeights(distinct), k, restarts, random);
+  const fit = bestOf(
+    distinct,
+    starts.map((start) => finish(distinct, start, options)),
+  );
+  return { ...fit, labels: positions.map((position) => fit.labels[position]) };
 }
 
 function filledGroups(sample: Sample, labels: number[]): number[] {
@@ -97,22 +136,34 @@ function reflect({ measure }: Sample, center: number[], centroid: number[]): num
   return measure.toRow(measure.toVector(centroid).map((x, c) => x + (x - from[c]))) ?? centroid;
 }
 
-/** Reflected steps end when the labels first repeat, or after half the iterations and at least 50. */
+/**
+ * Reflected steps end when the labels first repeat, or after half the iterations and at least 50. A plain step with
+ * no empty cluster ends the run if Σ w·d²(old centre, new centre) is at most `tolerance` times the new inertia.
+ */
 function iterate(sample: Sample, start: number[][], options: KmeansOptions, spent = 0): Fit {
-  const { maxIterations = 300 } = options;
+  const { maxIterations = 300, tolerance = 0 } = options;
   let reflectUntil = options.update === 'jancey' && spent === 0 ? Math.max(50, maxIterations / 2) : 0;
   let centers = start;
   let labels = sample.assign(centers);
   let iterations = spent;
   let converged = false;
   for (; !converged && iterations < maxIterations; iterations++) {
-    const reflects = iterations < reflectUntil && filledGroups(sample, labels).length === centers.length;
+    const whole = filledGroups(sample, labels).length === centers.length;
+    const reflects = whole && iterations < reflectUntil;
+    const old = centers;
     const before = refill(sample, labels, centers, options);
     const groups = filledGroups(sample, before);
     centers = centroids(sample, before).map((mean, g) =>
       reflects ? reflect(sample, centers[g], mean) : mean,
     );
     labels = sample.assign(centers);
+    if (tolerance > 0 && whole && !reflects) {
+      const gain = before.reduce(
+        (sum, label, row) => sum + sample.weights[row] * sample.measure.square(old[label], centers[label]),
+        0,
+      );
+      converged = gain <= tolerance * inertiaOf(sample, { centers, labels });
+    }
     // A weightless row of a dropped cluster counts as being in the first.
     if (labels.some((label, row) => label !== Math.max(0, groups.indexOf(before[row])))) continue;
     converged = !reflects;

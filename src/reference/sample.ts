@@ -27,6 +27,11 @@ export class Sample {
     }
   }
 
+  /** Other prepared rows, under the same metric. */
+  with(rows: number[][], weights: number[]): Sample {
+    return Object.assign(Object.create(Sample.prototype), this, { rows, weights });
+  }
+
   origin(method: string): Origin {
     return { method, metric: this.metric };
   }

@@ -1,6 +1,5 @@
 import type { Pace } from '../call/pace.ts';
 import { boxesHelp } from '../filter/arrange.ts';
-import { Frame } from '../filter/frame.ts';
 import { Neighbors } from '../filter/neighbors.ts';
 import type { Run } from '../run.ts';
 import type { Lengths } from '../space/condensed.ts';
@@ -22,7 +21,7 @@ export async function buildTree(space: Space, run: Run): Promise<Edges> {
   const { distinct, first } = findDuplicates(space.rows);
   for (let row = 0; row < space.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);
   if (distinct.length > 1) {
-    const index = await Neighbors.of(new Frame(space), space.vectors, distinct, run);
+    const index = await Neighbors.of(space, distinct, run);
     await boruvka(space, index, run, edges);
     index.release();
   }

@@ -4,24 +4,54 @@ import { type BoxTree, buildBoxTree } from '../filter/box-tree.ts';
 import type { Frame } from '../filter/frame.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
 import { summarizeGroups } from '../filter/summaries.ts';
+import { distance } from '../space/euclidean.ts';
 import type { Matrix } from '../space/points.ts';
 import { pick } from '../structures/arrays.ts';
+
+export interface Visitor {
+  /** Returns the reach from then on. */
+  visit(position: number): number;
+  /** Whether no row from `row` on can matter at this length or more. It lets a search pass over masses of ties. */
+  outdoes?(length: number, row: number): boolean;
+}
+
+/** The lowest row under each node. */
+function lowestRows({ leaves, order }: BoxTree, rows: Int32Array): Int32Array {
+  const lowest = new Int32Array(2 * leaves).fill(2 ** 31 - 1);
+  for (let p = 0; p < order.length; p++) {
+    const leaf = leaves + Math.floor(p / LANES);
+    lowest[leaf] = Math.min(lowest[leaf], rows[order[p]]);
+  }
+  for (let node = leaves - 1; node >= 1; node--)
+    lowest[node] = Math.min(lowest[2 * node], lowest[2 * node + 1]);
+  return lowest;
+}
 
 /** A float64 search on the host, for the queries whose neighbours float32 cannot tell apart. */
 export class ExactSearch {
   private readonly frame: Frame;
   private readonly tree: BoxTree;
-  private readonly query: Float64Array;
+  private readonly rows: Int32Array;
+  private readonly lowest: Int32Array;
+  /** The query, and the point of a box that is nearest to it. */
+  private readonly ends: Matrix<Float64Array>;
   private groups: Int32Array = new Int32Array();
 
-  private constructor(frame: Frame, tree: BoxTree) {
+  private constructor(frame: Frame, tree: BoxTree, rows: Int32Array) {
+    const width = frame.dimensions;
     this.frame = frame;
     this.tree = tree;
-    this.query = new Float64Array(frame.dimensions);
+    this.rows = rows;
+    this.lowest = lowestRows(tree, rows);
+    this.ends = { size: 2, width, values: new Float64Array(2 * width) };
   }
 
+  /** Vectors are searched as they are, which rounds nothing, unless a transform must place them first. */
   static async of({ frame, vectors, rows }: Neighbors, pace: Pace): Promise<ExactSearch> {
-    return new ExactSearch(frame, await buildBoxTree(frame.placeAll(vectors, rows), pace));
+    const points = frame.geometry.transform
+      ? frame.placeAll(vectors, rows)
+      : { ...vectors, size: rows.length, values: pick(vectors.values, rows, vectors.width) };
+    return new ExactSearch(frame, await buildBoxTree(points, pace), rows);
   }
 
   /** Sets each position's group for the searches that follow. */
@@ -29,33 +59,34 @@ export class ExactSearch {
     this.groups = summarizeGroups(pick(groups, this.tree.order), this.tree.leaves);
   }
 
-  /**
-   * Calls `visit` with every position outside `group` whose chord from the row may be within `reach`,
-   * roughly nearest first. `visit` returns the reach from then on.
-   */
-  around(
-    vectors: Matrix,
-    row: number,
-    group: number,
-    reach: number,
-    visit: (position: number) => number,
-  ): void {
-    const { frame, query, groups } = this;
+  /** Visits every position outside `group` whose chord from the row may be within `reach`, roughly nearest first. */
+  around(vectors: Matrix, row: number, group: number, reach: number, visitor: Visitor): void {
+    const { frame, ends, groups, rows, lowest } = this;
     const { leaves, boxes, order, points } = this.tree;
-    const { width, values } = points;
-    const slack = frame.place(vectors, row, query) * frame.fine + frame.floor;
-    const limitOf = (chord: number): number => (chord < 0 ? -1 : (chord * (1 + frame.fine) + slack) ** 2);
+    const { width, placed } = points;
+    const { values: query } = ends;
+    let slack = frame.exactFloor;
+    if (placed) slack += frame.place(vectors, row, query) * frame.fine;
+    else for (let c = 0; c < width; c++) query[c] = vectors.values[row * width + c];
+    const limitOf = (chord: number): number => {
+      const limit = chord < 0 ? -1 : chord * (1 + frame.fine) + slack;
+      return placed ? limit : frame.unscale(limit);
+    };
+    // Rounding keeps order, so a Euclidean length to a box is at most that to any of its rows, to the last bit.
+    const outdoes = !placed && frame.geometry.curve === 'line' ? visitor.outdoes : undefined;
     const nodes = padded(points.size);
     const stride = 2 * width + 1;
     let limit = limitOf(reach);
     const stack = [1];
     for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
       if (groups[nodes + node] === group || groups[nodes + node] === ABSENT) continue;
-      let squares = 0;
+      let outside = false;
       for (let c = 0, at = node * stride; c < width; c++) {
-        squares += Math.max(0, boxes[at + c] - query[c], query[c] - boxes[at + width + c]) ** 2;
+        query[width + c] = Math.min(Math.max(query[c], boxes[at + c]), boxes[at + width + c]);
+        outside ||= query[width + c] !== query[c];
       }
-      if (squares > limit) continue;
+      const toBox = outside ? distance(ends, 0, ends, 1) : 0;
+      if (toBox > limit || outdoes?.(toBox, lowest[node])) continue;
       if (node < leaves) {
         const axis = boxes[node * stride + 2 * width];
         const near = 2 * node + Number(query[axis] >= boxes[(2 * node + 1) * stride + axis]);
@@ -64,9 +95,8 @@ export class ExactSearch {
       }
       for (let p = (node - leaves) * LANES, end = p + LANES; p < end; p++) {
         if (groups[p] === group || groups[p] === ABSENT) continue;
-        squares = 0;
-        for (let c = 0; c < width; c++) squares += (values[p * width + c] - query[c]) ** 2;
-        if (squares <= limit) limit = limitOf(visit(order[p]));
+        const chord = distance(ends, 0, points, p);
+        if (chord <= limit && !outdoes?.(chord, rows[order[p]])) limit = limitOf(visitor.visit(order[p]));
       }
     }
   }

@@ -18,7 +18,7 @@ async function pickRows(
   const found = new Int32Array(queries.size).fill(-1);
   if (targets.size === 0 || queries.size === 0) return found;
   const frame = new Frame(targets, queries);
-  const index = await Neighbors.of(frame, targets.vectors, findDuplicates(targets.rows).distinct, run);
+  const index = await Neighbors.inFrame(frame, targets.vectors, findDuplicates(targets.rows).distinct, run);
   await new Settler(index).fromRows(
     queries.vectors,
     identity(queries.size),

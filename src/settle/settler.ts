@@ -1,10 +1,10 @@
-import type { Bounded } from '../backend.ts';
-import { type Neighbors, OUTSIDE, type Tags } from '../filter/neighbors.ts';
+import { type Bounded, OUTSIDE } from '../backend.ts';
+import type { Neighbors, Tags } from '../filter/neighbors.ts';
 import { pickPacked } from '../packed.ts';
 import { part, type Run } from '../run.ts';
 import type { Matrix } from '../space/points.ts';
 import { identity } from '../structures/arrays.ts';
-import { ExactSearch } from './exact-search.ts';
+import { ExactSearch, type Visitor } from './exact-search.ts';
 
 /** Candidates in one search, over all its queries. */
 const BATCH = 2 ** 21;
@@ -16,10 +16,12 @@ const LONGEST = 512;
  * target may still matter; a negative one ends the query. A query may be begun more than once.
  */
 export interface Seeker {
-  /** Candidates to ask for at first. */
+  /** Candidates to ask for at first. With none, the float64 search does it all. */
   count: number;
   begin(query: number): number;
   visit(query: number, position: number): number;
+  /** See `Visitor`. */
+  outdoes?(query: number, length: number, row: number): boolean;
   /** Called once, when every target within reach has been visited since `begin`. */
   end?(query: number): void;
 }
@@ -51,8 +53,8 @@ export class Settler {
   }
 
   private async settle(from: Queries, all: Int32Array, tags: Tags, seeker: Seeker, run: Run): Promise<void> {
-    const coarse: number[] = [];
-    let open = all;
+    const coarse = seeker.count > 0 ? [] : Array.from(all);
+    let open = seeker.count > 0 ? all : new Int32Array();
     let stage = part(run, 0, 0.9);
     for (let count = seeker.count; open.length > 0; count *= 8) {
       const tied: number[] = [];
@@ -102,7 +104,7 @@ export class Settler {
         if (reach < 0) break;
       }
       if (at < end) seeker.end?.(query);
-      else leave(query, 100 * own < reach);
+      else leave(query, 100 * own < reach && reach < frame.horizon);
       if (i % 1024 === 1023) await run.pace.step();
     }
   }
@@ -117,13 +119,18 @@ export class Settler {
     const { index } = this;
     this.exact ??= await ExactSearch.of(index, pace);
     this.exact.regroup(groups);
-    for (const [i, query] of queries.entries()) {
-      const [row, group] = points ? [query, OUTSIDE] : [index.rows[query], groups[query]];
-      this.exact.around(vectors, row, group, seeker.begin(query), (position) =>
-        seeker.visit(query, position),
-      );
+    const { outdoes } = seeker;
+    let query = 0;
+    const visitor: Visitor = {
+      visit: (position) => seeker.visit(query, position),
+      outdoes: outdoes && ((length, row) => outdoes(query, length, row)),
+    };
+    for (let i = 0; i < queries.length; i++) {
+      query = queries[i];
+      const row = points ? query : index.rows[query];
+      this.exact.around(vectors, row, points ? OUTSIDE : groups[query], seeker.begin(query), visitor);
       seeker.end?.(query);
-      if (pace.due) await pace.step(i / queries.length);
+      if (i % 16 === 15 && pace.due) await pace.step(i / queries.length);
     }
   }
 }

@@ -57,7 +57,7 @@ function square(a: Matrix, i: number, b: Matrix, j: number, scale: number): numb
   return sum;
 }
 
-function distance(a: Matrix, i: number, b: Matrix, j: number): number {
+export function distance(a: Matrix, i: number, b: Matrix, j: number): number {
   const squares = squaredDistance(a, i, b, j);
   if (inRange(squares)) return Math.sqrt(squares);
   const scale = unitScale(largestGap(a, i, b, j));

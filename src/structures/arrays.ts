@@ -18,6 +18,18 @@ export function pick<T extends Numbers>(values: T, rows: ArrayLike<number>, widt
   return picked;
 }
 
+/** The arrays end to end: a copy, unless there is just one. */
+export function concat(arrays: Int32Array[]): Int32Array {
+  if (arrays.length === 1) return arrays[0];
+  const all = new Int32Array(arrays.reduce((total, { length }) => total + length, 0));
+  let at = 0;
+  for (const array of arrays) {
+    all.set(array, at);
+    at += array.length;
+  }
+  return all;
+}
+
 /** The indices below `size` that pass `test`. */
 export function where(size: number, test: (index: number) => boolean): Int32Array {
   const passed = new Int32Array(size);

@@ -4,34 +4,41 @@
 const DIGIT_BITS = 28;
 const MASK = 2 ** DIGIT_BITS - 1;
 
-/** Rows of float64 values to be summed by column. */
+/** The most copies of all rows together. Their digits then stay exact in a float64. */
+export const MOST_COPIES = 2 ** 24;
+
+/** Rows of values to be summed by column. */
 export interface Terms {
   width: number;
-  /** The values' bits, low word first. */
-  words: Int32Array;
-  /** Their least biased exponent, where the grid starts, and their greatest. */
+  values: Float32Array | Float64Array;
+  /** How many times each row counts, if not once. */
+  copies?: Int32Array;
+  /** The values' least biased exponent in float64, where the grid starts, and their greatest. */
   lowest: number;
   highest: number;
-  /** Digits in one column's sum. 2²⁴ rows of digits stay exact in a float64. */
+  /** Digits in one column's sum. */
   places: number;
 }
 
-/** The least and greatest biased exponent of the values that are not zero. */
-function exponentRange(words: Int32Array): [number, number] {
-  let lowest = 2047;
-  let highest = 1;
-  for (let at = 0; at < words.length; at += 2) {
-    const exponent = (words[at + 1] >>> 20) & 2047;
-    if (exponent > highest) highest = exponent;
-    if (exponent < lowest && (words[at] | (words[at + 1] << 1)) !== 0) lowest = exponent;
-  }
-  return [Math.max(1, Math.min(lowest, highest)), highest];
+const scratch = new Float64Array(1);
+/** Its bits, low word first. */
+const words = new Int32Array(scratch.buffer);
+
+function exponentOf(value: number): number {
+  scratch[0] = value;
+  return Math.max(1, (words[1] >> 20) & 2047);
 }
 
-export function termsOf(values: Float64Array, width: number): Terms {
-  const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
-  const [lowest, highest] = exponentRange(words);
-  return { width, words, lowest, highest, places: Math.floor((highest - lowest) / DIGIT_BITS) + 3 };
+export function termsOf(values: Terms['values'], width: number, copies?: Int32Array): Terms {
+  let least = Infinity;
+  let greatest = 0;
+  for (let at = 0; at < values.length; at++) {
+    const magnitude = Math.abs(values[at]);
+    if (magnitude > greatest) greatest = magnitude;
+    if (magnitude < least && magnitude > 0) least = magnitude;
+  }
+  const [lowest, highest] = [exponentOf(Math.min(least, greatest)), exponentOf(greatest)];
+  return { width, values, copies, lowest, highest, places: Math.floor((highest - lowest) / DIGIT_BITS) + 3 };
 }
 
 /** What a digit in each place is worth. */
@@ -41,10 +48,12 @@ export function placeValues({ lowest, places }: Terms): Float64Array {
 
 /** Adds a row (`sign` 1) to a group's sums, or takes it out (-1). Sums are by group, then column, then place. */
 export function addTerms(terms: Terms, row: number, sums: Float64Array, group: number, sign: number): void {
-  const { width, words, lowest, places } = terms;
-  for (let at = 2 * row * width, end = at + 2 * width, column = group * width * places; at < end; at += 2) {
-    const low = words[at];
-    const top = words[at + 1];
+  const { width, values, copies, lowest, places } = terms;
+  const times = copies ? copies[row] : 1;
+  for (let at = row * width, end = at + width, column = group * width * places; at < end; at++) {
+    scratch[0] = values[at];
+    const low = words[0];
+    const top = words[1];
     const exponent = (top >> 20) & 2047;
     const high = (top & 0xfffff) | (((exponent + 2047) >> 11) << 20);
     const shift = exponent > lowest ? exponent - lowest : 0;
@@ -55,9 +64,27 @@ export function addTerms(terms: Terms, row: number, sums: Float64Array, group: n
     const down = DIGIT_BITS - up;
     const rest = (low >>> down) | (high << (32 - down));
     const to = column + place;
-    sums[to] += (((low << up) & MASK) ^ flip) - flip;
-    sums[to + 1] += ((rest & MASK) ^ flip) - flip;
-    sums[to + 2] += (((rest >>> DIGIT_BITS) | ((high >> down) << (32 - DIGIT_BITS))) ^ flip) - flip;
+    sums[to] += ((((low << up) & MASK) ^ flip) - flip) * times;
+    sums[to + 1] += (((rest & MASK) ^ flip) - flip) * times;
+    sums[to + 2] += ((((rest >>> DIGIT_BITS) | ((high >> down) << (32 - DIGIT_BITS))) ^ flip) - flip) * times;
     column += places;
   }
+}
+
+/** Exact sums by group, and the copies of rows in each. */
+export interface Totals {
+  sums: Float64Array;
+  counts: Int32Array;
+}
+
+/** `addTerms`, with the count. */
+export function addRow(
+  terms: Terms,
+  row: number,
+  { sums, counts }: Totals,
+  group: number,
+  sign: number,
+): void {
+  addTerms(terms, row, sums, group, sign);
+  counts[group] += sign * (terms.copies?.[row] ?? 1);
 }

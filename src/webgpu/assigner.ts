@@ -1,52 +1,150 @@
 import assign from '../../shaders/assign.wgsl';
+import assignTiled from '../../shaders/assign-tiled.wgsl';
+import decide from '../../shaders/decide.wgsl';
 import moveSums from '../../shaders/move-sums.wgsl';
-import { type Assigner, type Bounded, padded } from '../backend.ts';
+import pack from '../../shaders/pack.wgsl';
+import { type Assigner, LANES, padded, type Rows } from '../backend.ts';
+import type { Pace } from '../call/pace.ts';
+import { wholeRuns } from '../packed.ts';
+import { concat } from '../structures/arrays.ts';
 import type { Terms } from '../structures/exact-sums.ts';
-import type { Session, Step } from './session.ts';
-import { acrossShards, putShards, SHARD } from './shards.ts';
+import { Compacted } from './compacted.ts';
+import type { Kernel } from './kernel.ts';
+import type { Step } from './recording.ts';
+import { BLOCK, evenly, scan, slicesFor, threadsFor } from './scan.ts';
+import { scatter } from './scatter.ts';
+import type { Session } from './session.ts';
+import { acrossShards, SHARD } from './shards.ts';
 import { squaredChordsTo } from './squared-chords.ts';
+import { fasterOf, RANKS_BYTES } from './tuning.ts';
+import { toFloats } from './wide.ts';
 
-/** Terms moved in one submit. Their atomics contend, so they are slow even on a GPU. */
-const MOST_TERMS = 2 ** 22;
+/** The coordinate pairs that moving one term may cost: its atomics contend, so they are slow even on a GPU. */
+const TERM_COST = 512;
+/** Terms that one thread moves. */
+const TERMS_EACH = 32;
+const MOST_QUADS = 2 ** 16;
+const MOST_SLICES = 256;
 
-function toFloats(pairs: Int32Array): Float64Array {
-  const sums = new Float64Array(pairs.length / 2);
-  for (let i = 0; i < sums.length; i++) sums[i] = pairs[2 * i + 1] * 2 ** 32 + (pairs[2 * i] >>> 0);
-  return sums;
+/** The points from `start` on whose arrays each fit in one buffer. */
+interface Shard {
+  start: number;
+  size: number;
+  closeCalls: Compacted;
+  buffers: Step['buffers'];
+}
+
+/** Uploads rows and packs them. Terms that are the rows themselves are cut from the same upload. */
+function putShard(session: Session, rows: Rows, start: number, size: number, terms?: Terms): Shard {
+  const { dimensions, scale, perNorm, floor } = rows;
+  const own = <T extends Terms['values'] | Int32Array>(values: T, width: number): T =>
+    values.subarray(start * width, (start + size) * width) as T;
+  const given = {
+    rows: session.put('rows', own(rows.values, dimensions)),
+    shift: session.put('shift', rows.shift),
+  };
+  const closeCalls = new Compacted(session, 'close calls', size, 3);
+  const buffers: Step['buffers'] = {
+    queries: session.allocate('points', 4 * padded(size) * dimensions),
+    slacks: session.allocate('slacks', 4 * size),
+    labels: session.allocate('labels', 4 * size),
+    moves: session.allocate('moves', 8 * size),
+    copies: session.put('copies', terms?.copies ? own(terms.copies, 1) : new Int32Array(size).fill(1)),
+    closeCalls: closeCalls.buffer,
+  };
+  const params = { size, dimensions, scale, perNorm, floor };
+  session.record({
+    kernel: pack,
+    params,
+    buffers: { ...buffers, ...given },
+    threads: size,
+    turns: dimensions,
+  });
+  session.free(given.shift);
+  if (terms?.values === rows.values) buffers.terms = given.rows;
+  else {
+    session.free(given.rows);
+    if (terms) buffers.terms = session.put('terms', own(terms.values, terms.width));
+  }
+  return { start, size, closeCalls, buffers };
 }
 
 function moveAll(session: Session, terms: Terms, size: number, buffers: Step['buffers']): void {
-  const { width, lowest, places } = terms;
-  const step = Math.ceil(MOST_TERMS / width);
+  const { budget, threads } = session.hardware;
+  const { width, lowest, places, values } = terms;
+  const slices = Math.ceil(width / TERMS_EACH);
+  const step = evenly(size, Math.max((2 * threads) / slices, budget / (TERM_COST * width)));
+  const float32 = Number(values instanceof Float32Array);
   for (let first = 0; first < size; first += step) {
     const end = Math.min(size, first + step);
-    const params = { first, end, width, lowest, places };
-    session.dispatch([{ kernel: moveSums, params, buffers, threads: end - first }]);
+    session.record({
+      kernel: moveSums,
+      params: { first, end, width, each: TERMS_EACH, float32, lowest, places },
+      buffers,
+      threads: end - first,
+      slices,
+      turns: TERMS_EACH,
+      cost: (end - first) * width * TERM_COST,
+      mayEndEarly: true,
+    });
   }
 }
 
-export function assigner(session: Session, points: Bounded, mostCenters: number, terms?: Terms): Assigner {
-  const { dimensions, relative } = points;
+/** The device holds each label plus 1, so that a new buffer says "none". */
+function labelsOf(read: ArrayBuffer[]): Int32Array {
+  const labels = concat(read.map((part) => new Int32Array(part)));
+  for (let p = 0; p < labels.length; p++) labels[p]--;
+  return labels;
+}
+
+export function assigner(session: Session, rows: Rows, mostCenters: number, terms?: Terms): Assigner {
+  const { dimensions, relative } = rows;
   const { hardware } = session;
-  const termWords = 2 * (terms?.width ?? 0);
-  const shards = putShards(session, points, Math.min(SHARD, hardware.maxBytes / (4 * termWords))).map(
-    ({ start, size, buffer }) => ({
-      start,
-      size,
-      buffers: {
-        queries: buffer,
-        slacks: session.put('slacks', new Float32Array(points.slack.subarray(start, start + size))),
-        verdicts: session.allocate('verdicts', 4 * size),
-        ...(terms && {
-          terms: session.put('terms', terms.words.subarray(start * termWords, (start + size) * termWords)),
-          summed: session.allocate('summed', 4 * size),
-        }),
-      },
-    }),
-  );
-  const sumBytes = 4 * mostCenters * termWords * (terms?.places ?? 0);
-  const sums = session.allocate('sums', sumBytes);
-  const centersBuffer = session.allocate('centres', 4 * padded(mostCenters) * dimensions);
+  const rowBytes = Math.max(4 * dimensions, (terms?.values.byteLength ?? 0) / rows.size);
+  const sumBytes = terms ? 8 * mostCenters * terms.width * terms.places : 0;
+  const tallyBytes = 4 + 8 * mostCenters;
+  const shared = {
+    sums: session.allocate('sums', sumBytes),
+    tally: session.allocate('tally', tallyBytes),
+    points: session.allocate('centres', 4 * padded(mostCenters) * dimensions),
+  };
+  const shards: Shard[] = [];
+  const shardSize = evenly(rows.size, wholeRuns(Math.min(SHARD, hardware.maxBytes / rowBytes)));
+  for (let start = 0; start < rows.size; start += shardSize) {
+    shards.push(putShard(session, rows, start, Math.min(shardSize, rows.size - start), terms));
+  }
+  const labelParts = shards.map(({ size, buffers }): [GPUBuffer, number] => [buffers.labels, 4 * size]);
+  let ranks = session.allocate('ranks', 0);
+
+  /** Ranks a shard's centres and decides its labels, a batch of points at a time. */
+  async function label(
+    { start, size, buffers: own }: Shard,
+    kernel: Kernel,
+    centers: number,
+    pace: Pace,
+  ): Promise<void> {
+    const runs = padded(centers) / LANES;
+    const all = Math.ceil(size / 4);
+    const filling = threadsFor(hardware, dimensions) / kernel.workgroup[1];
+    const batch = evenly(
+      all,
+      Math.min(MOST_QUADS, Math.max(filling, hardware.budget / (BLOCK * runs * dimensions))),
+    );
+    const slices = slicesFor(hardware, kernel, batch, dimensions, Math.min(runs, MOST_SLICES));
+    if (ranks.size < RANKS_BYTES * batch * slices) {
+      session.free(ranks);
+      ranks = session.allocate('ranks', RANKS_BYTES * batch * slices);
+    }
+    const buffers = { ...shared, ...own, ranks };
+    for (let firstQuad = 0; firstQuad < all; firstQuad += batch) {
+      const quads = Math.min(batch, all - firstQuad);
+      const params = { firstQuad, quads, dimensions, centers, slices, relative, start, size, mostCenters };
+      const stage = pace.part(firstQuad / all, (firstQuad + quads) / all);
+      await scan(session, { kernel, params, buffers, threads: quads, slices, turns: 0 }, 0, runs, stage);
+      session.record({ kernel: decide, params, buffers, threads: quads, turns: slices + 4 });
+    }
+    if (terms) moveAll(session, terms, size, buffers);
+  }
 
   return {
     squaredChords: (centers) =>
@@ -54,32 +152,54 @@ export function assigner(session: Session, points: Bounded, mostCenters: number,
         squaredChordsTo(session, centers, buffers.queries, size),
       ),
 
-    async assign(centers, pace) {
-      session.write(centersBuffer, centers.values);
-      const quadCost = 4 * padded(centers.size) * dimensions;
-      for (const { start, size, buffers: own } of shards) {
-        const buffers = { ...own, points: centersBuffer, sums };
-        const quads = Math.ceil(size / 4);
-        for (let firstQuad = 0, endQuad = 0; firstQuad < quads; firstQuad = endQuad) {
-          await session.throttle();
-          await pace.step((start + 4 * firstQuad) / points.size);
-          endQuad = Math.min(quads, firstQuad + Math.ceil(hardware.budget / quadCost));
-          const params = { firstQuad, endQuad, dimensions, centers: centers.size, relative };
-          const threads = endQuad - firstQuad;
-          session.dispatch([{ kernel: assign, params, buffers, threads }], threads * quadCost);
-        }
-        if (terms) moveAll(session, terms, size, buffers);
+    async assign(centers, withLabels, pace) {
+      const pairs = rows.size * centers.size;
+      const kernel = await fasterOf(session, [assign, assignTiled], dimensions, pairs * dimensions);
+      session.write(shared.points, centers.values);
+      // The counts, which come last, are kept.
+      session.clear(shared.tally, 4 + 4 * mostCenters);
+      for (const shard of shards) {
+        shard.closeCalls.reset();
+        await label(
+          shard,
+          kernel,
+          centers.size,
+          pace.part(shard.start / rows.size, (shard.start + shard.size) / rows.size),
+        );
       }
-      session.work.pairs += points.size * centers.size;
+      session.work.pairs += pairs;
 
-      const parts = shards.map(({ size, buffers }): [GPUBuffer, number] => [buffers.verdicts, 4 * size]);
-      const [pairs, ...read] = await session.read([sums, sumBytes], ...parts);
-      const verdicts = new Int32Array(points.size);
-      for (const [i, { start }] of shards.entries()) verdicts.set(new Int32Array(read[i]), start);
-      return { verdicts, sums: toFloats(new Int32Array(pairs)) };
+      const [sums, tallied, ...read] = await session.read(
+        [shared.sums, sumBytes],
+        [shared.tally, tallyBytes],
+        ...shards.map(({ closeCalls }) => closeCalls.part),
+        ...(withLabels ? labelParts : []),
+      );
+      const lists: Int32Array[] = [];
+      for (const [i, { closeCalls }] of shards.entries()) lists.push(await closeCalls.entries(read[i]));
+      const tally = new Int32Array(tallied);
+      return {
+        changed: tally[0] !== 0,
+        closeCalls: concat(lists),
+        sums: toFloats(sums),
+        firsts: tally.subarray(1, 1 + mostCenters).map((flipped) => (flipped ? ~flipped : rows.size)),
+        counts: tally.subarray(1 + mostCenters),
+        labels: withLabels ? labelsOf(read.slice(shards.length)) : undefined,
+      };
     },
 
+    relabel(pairs) {
+      const own = shards.map((): number[] => []);
+      for (let at = 0; at < pairs.length; at += 2) {
+        own[Math.floor(pairs[at] / shardSize)].push(pairs[at] % shardSize, pairs[at + 1] + 1);
+      }
+      for (const [i, { buffers }] of shards.entries())
+        scatter(session, buffers.labels, Int32Array.from(own[i]));
+    },
+
+    labels: async () => labelsOf(await session.read(...labelParts)),
+
     release: () =>
-      session.free(sums, centersBuffer, ...shards.flatMap(({ buffers }) => Object.values(buffers))),
+      session.free(ranks, ...[shared, ...shards.map(({ buffers }) => buffers)].flatMap(Object.values)),
   };
 }

@@ -1,19 +1,17 @@
-import type { Backend, Work } from '../backend.ts';
+import type { Work } from '../backend.ts';
 import { ForelError } from '../errors.ts';
 import type { Adapter, AdapterSource, Device } from '../types.ts';
-import { assigner } from './assigner.ts';
 import { Hardware } from './hardware.ts';
-import { reducer } from './reducer.ts';
-import { search } from './search.ts';
 import { Session } from './session.ts';
-import { spheres } from './spheres.ts';
-import { squaredChords } from './squared-chords.ts';
+import { measureSpeed, type Speed } from './tuning.ts';
 
 /** A connected device. */
 export interface Gpu {
   readonly adapter: Adapter;
   readonly lost: boolean;
-  open(): Backend;
+  /** Measured on first use. */
+  speed(): Promise<Speed>;
+  open(): Session;
   destroy(): void;
 }
 
@@ -23,11 +21,18 @@ interface Source {
   requireHardware?: boolean;
 }
 
-function describe(info: GPUAdapterInfo | undefined, requireHardware?: boolean): Adapter {
+/** What an adapter says of itself. Before Chrome 136, `isFallbackAdapter` was here and not in `info`. */
+interface Described {
+  info?: GPUAdapterInfo;
+  isFallbackAdapter?: boolean;
+}
+
+function describe({ info, isFallbackAdapter }: Described, requireHardware?: boolean): Adapter {
   const parts = [info?.vendor, info?.architecture, info?.device, info?.description].filter(Boolean);
   const name = parts.join(' ') || 'unnamed adapter';
   const software =
-    !!info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|software|basic render/i.test(name);
+    !!(info?.isFallbackAdapter || isFallbackAdapter) ||
+    /swiftshader|llvmpipe|lavapipe|software|basic render/i.test(name);
   if (software && requireHardware) {
     throw new ForelError('unavailable', `hardware was required, but the adapter is software: ${name}`);
   }
@@ -44,7 +49,7 @@ async function request({
   try {
     const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
     if (!adapter) throw new ForelError('unavailable', 'WebGPU found no adapter');
-    const described = describe(adapter.info, requireHardware);
+    const described = describe(adapter, requireHardware);
     const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
     const requiredLimits = { maxBufferSize, maxStorageBufferBindingSize };
     return [await adapter.requestDevice({ label: 'forel', requiredLimits }), described];
@@ -56,26 +61,23 @@ async function request({
 
 export async function connect(source: Source, work: Work): Promise<Gpu> {
   const [device, adapter] = source.device
-    ? [source.device, describe(source.device.adapterInfo, source.requireHardware)]
+    ? [source.device, describe({ info: source.device.adapterInfo }, source.requireHardware)]
     : await request(source);
   const hardware = new Hardware(device, adapter.software);
+  let speed: Promise<Speed> | undefined;
   return {
     adapter,
     get lost() {
       return hardware.lost;
     },
-    open() {
-      const session = new Session(hardware, work);
-      return {
-        name: 'webgpu',
-        squaredChords: (a, b) => squaredChords(session, a, b),
-        search: (targets) => search(session, targets),
-        assigner: (points, mostCenters, terms) => assigner(session, points, mostCenters, terms),
-        reducer: (points, near, law) => reducer(session, points, near, law),
-        spheres: (field) => spheres(session, field),
-        close: () => session.close(),
-      };
+    speed() {
+      speed ??= measureSpeed(hardware).catch((error: unknown) => {
+        speed = undefined;
+        throw error;
+      });
+      return speed;
     },
+    open: () => new Session(hardware, work),
     destroy() {
       if (!source.device) device.destroy();
     },

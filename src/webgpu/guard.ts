@@ -6,6 +6,8 @@ const SCOPES = ['validation', 'internal', 'out-of-memory'] as const;
 
 /** Turns each way in which one call's commands can fail into a `ForelError`. */
 export class Guard {
+  /** Set once the device has run out of memory. */
+  starved = false;
   private readonly hardware: Hardware;
   private readonly errors: Promise<ForelError | undefined>[] = [];
 
@@ -47,6 +49,7 @@ export class Guard {
     const error = errors.find(Boolean);
     if (error) {
       hardware.forgetPipelines();
+      this.starved ||= error.code === 'out-of-memory';
       throw error;
     }
     if (outcome.status === 'rejected') throw this.explain(outcome.reason);

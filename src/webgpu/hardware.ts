@@ -18,14 +18,16 @@ export class Hardware {
   readonly maxBytes: number;
   /** Threads that keep the whole chip busy. */
   readonly threads: number;
-  /** Loop steps that one thread may take in a dispatch; see `checkLoops` in the shaders. */
-  readonly maxSteps: number;
+  /** Turns of its loops that one thread may take in a dispatch; see `checkLoops` in the shaders. */
+  readonly maxTurns: number;
   /** The same in a whole submit. On hardware a lone thread waits out every load, however wide the chip. */
-  readonly submitSteps: number;
+  readonly submitTurns: number;
   /** Coordinate pairs that fit in one submit. */
   budget: number;
+  readonly leastBudget: number;
+  /** By width of the points: whether the tiled kernels have proved the faster. */
+  readonly tiles = new Map<number, boolean>();
   lost = false;
-  private readonly leastBudget: number;
   private readonly submitMs: number;
   private readonly pipelines = new Map<Kernel, [GPUComputePipeline, GPUBindGroupLayout]>();
 
@@ -35,8 +37,8 @@ export class Hardware {
     // Buffers are rounded up to 16 bytes, and a limit need not be a multiple of that.
     this.maxBytes = Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 30) & ~15;
     this.threads = software ? 2 ** 9 : 2 ** 16;
-    this.submitSteps = software ? 2 ** 22 : 2 ** 17;
-    this.maxSteps = software ? 2 ** 14 : this.submitSteps;
+    this.submitTurns = software ? 2 ** 22 : 2 ** 17;
+    this.maxTurns = software ? 2 ** 14 : this.submitTurns;
     this.budget = this.leastBudget = software ? 2 ** 28 : 2 ** 31;
     this.submitMs = software ? SOFTWARE_SUBMIT_MS : SUBMIT_MS;
     device.lost.then(() => {

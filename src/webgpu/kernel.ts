@@ -4,19 +4,17 @@ import { ForelError } from '../errors.ts';
 export interface Kernel {
   label: string;
   code: string;
-  /** Size of the uniform struct at binding 0. */
-  paramBytes: number;
+  workgroup: [width: number, height: number];
+  /** The uniform struct at binding 0. */
   params: [name: string, offset: number, type: string][];
   buffers: [name: string, binding: number, type: 'storage' | 'read-only-storage'][];
 }
 
-/** The kernel's uniform struct, from values by name. */
-export function encodeParams(kernel: Kernel, values: Record<string, number>): ArrayBuffer {
-  const view = new DataView(new ArrayBuffer(kernel.paramBytes));
+/** Writes the kernel's uniform struct, from values by name. */
+export function encodeParams(kernel: Kernel, values: Record<string, number>, view: DataView): void {
   for (const [name, offset, type] of kernel.params) {
     if (values[name] === undefined) throw new ForelError('internal', `${kernel.label} lacks ${name}`);
     if (type === 'f32') view.setFloat32(offset, values[name], true);
     else view.setUint32(offset, values[name], true);
   }
-  return view.buffer;
 }

@@ -1,19 +1,11 @@
 import kernel from '../../shaders/reduce.wgsl';
-import { type Packed, padded, type Reducer, sumChunk, type TermLaw } from '../backend.ts';
+import { LANES, type Packed, padded, type Reducer, sumChunk, type TermLaw } from '../backend.ts';
 import type { Session } from './session.ts';
 import { acrossShards, putShards, SHARD } from './shards.ts';
 
-/** The `Source` structs of the shader. */
-function sourcesOf(weights: Float32Array, ends: Int32Array): Int32Array {
-  const sources = new Int32Array(2 * weights.length).fill(-1);
-  const floats = new Float32Array(sources.buffer);
-  for (let s = 0; s < weights.length; s++) floats[2 * s] = weights[s];
-  for (let piece = 0; piece < ends.length; piece++) sources[2 * ends[piece] - 1] = piece;
-  return sources;
-}
-
 export function reducer(session: Session, points: Packed, near: Float32Array, law: TermLaw): Reducer {
   const { dimensions } = points;
+  const { hardware } = session;
   const shards = putShards(session, points, SHARD).map((shard) => ({
     ...shard,
     near: session.put('near', near.subarray(shard.start, shard.start + padded(shard.size))),
@@ -22,16 +14,32 @@ export function reducer(session: Session, points: Packed, near: Float32Array, la
     async reduce(sources, weights, ends) {
       const given = {
         points: session.put('sources', sources.values),
-        sources: session.put('pieces', sourcesOf(weights, ends)),
+        weights: session.put('weights', weights),
+        ends: session.put('ends', ends),
       };
+      const longest = ends.reduce((most, end, piece) => Math.max(most, end - (ends[piece - 1] ?? 0)), 0);
+      // Pieces need not start on a run, so a slice may measure one run more than it holds.
+      const runTurns = 1.1 * dimensions + 2 * LANES;
       const all = await acrossShards(shards, ends.length, async ({ size, buffer, near }) => {
         const quads = padded(size) / 4;
         const bytes = 16 * quads * ends.length;
         const sums = session.allocate('sums', bytes);
-        const params = { ...law, quads, dimensions, chunk: sumChunk(dimensions), sources: sources.size };
-        session.dispatch([
-          { kernel, params, buffers: { ...given, queries: buffer, near, sums }, threads: quads },
-        ]);
+        const each = Math.max(
+          1,
+          Math.min(
+            // A slice takes a run's worth of sources at least.
+            Math.ceil(ends.length * Math.max(quads / hardware.threads, LANES / sources.size)),
+            Math.floor(((hardware.maxTurns / runTurns - 2) * LANES) / longest),
+          ),
+        );
+        session.record({
+          kernel,
+          params: { ...law, quads, dimensions, chunk: sumChunk(dimensions), pieces: ends.length, each },
+          buffers: { ...given, queries: buffer, near, sums },
+          threads: quads,
+          slices: Math.ceil(ends.length / each),
+          turns: (Math.min(each * longest, sources.size) / LANES + 2) * runTurns,
+        });
         const [read] = await session.read([sums, bytes]);
         session.free(sums);
         return new Float32Array(read);

@@ -1,4 +1,3 @@
-import scatter from '../../shaders/scatter.wgsl';
 import sphereMark from '../../shaders/sphere-mark.wgsl';
 import sphereStep from '../../shaders/sphere-step.wgsl';
 import sphereTiles from '../../shaders/sphere-tiles.wgsl';
@@ -10,18 +9,20 @@ import {
   type SpherePlace,
   type SphereRoller,
 } from '../backend.ts';
-import { type Session, type Step, WORKGROUP } from './session.ts';
+import type { Step } from './recording.ts';
+import { scatter } from './scatter.ts';
+import type { Session } from './session.ts';
 import { putShards } from './shards.ts';
 
 // The layout of shaders/lib/roll.wgsl, in words and in vectors.
 const TILE = 256;
+const WORKGROUP = 64;
 const [COUNT, EVENTS, HEAD, MOVE] = [4, 5, 9, 3];
 const [MEAN, CENTERS] = [2, 3];
 
 const MOST_MOVES = 256;
 /** Events that a batch may log before it stops: at least and at most. The log is read back up to that mark. */
 const [FEWEST_EVENTS, MOST_EVENTS] = [2 ** 15, 2 ** 22];
-const SCATTER = 2 ** 21;
 
 function headOf({ sphere, cursor, mass, shift }: SpherePlace): Uint32Array {
   const head = new Uint32Array(HEAD);
@@ -73,6 +74,8 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
     events: session.allocate('events', 4 * (logLimit + size)),
   };
   if (globe) session.write(own.track, new Float32Array(globe.origin));
+  // Threads take columns in powers of two, which can double their turns, and have other loops besides.
+  const turns = hardware.maxTurns / 4;
   const params = {
     size,
     dimensions,
@@ -81,16 +84,13 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
     bandScale,
     tileCount,
     firstNode: Math.ceil((leavesOf(field) * LANES) / TILE),
-    mostInMove: Math.floor((WORKGROUP * hardware.maxSteps) / (dimensions + 1)),
-    mostSeeds: WORKGROUP * hardware.maxSteps,
+    mostInMove: Math.floor((WORKGROUP * turns) / (dimensions + 1)),
+    mostSeeds: WORKGROUP * turns,
     globeRadius: globe?.radius ?? 0,
     globePower: globe ? globe.origin.reduce((power, x) => power - x * x, globe.radius ** 2) : 0,
   };
   // With boxes few tiles are listed, and idle workgroups cost a software adapter dearly.
-  const fewest = Math.max(
-    hardware.threads / 128,
-    Math.ceil((tileCount * (dimensions + 1)) / hardware.maxSteps),
-  );
+  const fewest = Math.max(hardware.threads / 128, Math.ceil((tileCount * (dimensions + 1)) / turns));
   const groups = Math.min(tileCount, field.boxes ? fewest : 2 ** 15);
   const marks = shards.map(
     ({ start, size, buffer }): Step => ({
@@ -98,24 +98,20 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
       params: { ...params, start, end: start + size },
       buffers: { ...own, points: buffer },
       threads: WORKGROUP * groups,
+      turns: dimensions,
     }),
   );
   // A load that serves one pair costs as much as 8 pairs in a block. Boxes are trusted to spare only 7 in 8.
   const moveCost = (field.boxes ? 1 : 8) * size * dimensions;
-  // One workgroup sums a batch's events, and one thread passes about 4 times over each move's centre.
-  const mostSummed = Math.floor((WORKGROUP * hardware.submitSteps) / (dimensions + 1));
+  // One workgroup sums a batch's events. They are bounded here, for the whole batch, and not in each step's `turns`.
+  const mostSummed = Math.floor((WORKGROUP * hardware.submitTurns) / (dimensions + 1));
   // The guessing kernel needs every point in one buffer.
-  const mostMoves = shards.length > 1 ? 1 : Math.ceil(hardware.submitSteps / (4 * dimensions));
+  const mostMoves = shards.length > 1 ? 1 : MOST_MOVES;
   let mostEvents = logLimit;
 
   return {
     async roll(place, most) {
-      const repeats = Math.min(
-        most,
-        MOST_MOVES,
-        mostMoves,
-        Math.max(16, Math.floor(hardware.budget / moveCost)),
-      );
+      const repeats = Math.min(most, mostMoves, Math.max(16, Math.floor(hardware.budget / moveCost)));
       session.write(own.roll, headOf(place));
       session.write(own.track, new Float32Array([...place.mean, 0, ...place.center]), MEAN * vectorBytes);
       const buffers = { ...own, points: shards[0].buffer };
@@ -125,12 +121,13 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
           params: { ...params, mostEvents: Math.min(mostEvents, mostSummed) },
           buffers,
           threads: 1,
+          turns: 3 * dimensions,
         },
-        { kernel: sphereTiles, params, buffers, threads: tileCount },
+        { kernel: sphereTiles, params, buffers, threads: tileCount, turns: field.boxes ? dimensions : 0 },
         marks[0],
       ];
-      session.dispatch(steps, 0, repeats);
-      for (const mark of marks.slice(1)) session.dispatch([mark]);
+      for (let move = 0; move < repeats; move++) session.record(...steps);
+      session.record(...marks.slice(1));
 
       let [head, track, events] = await session.read(
         [own.roll, 4 * (HEAD + MOVE * repeats)],
@@ -146,18 +143,7 @@ export function spheres(session: Session, field: SphereField): SphereRoller {
       return movesOf(roll, new Float32Array(track), new Int32Array(events), dimensions);
     },
 
-    correct(all) {
-      for (let at = 0; at < all.length; at += 2 * SCATTER) {
-        const some = all.subarray(at, at + 2 * SCATTER);
-        const pairs = session.put('corrections', some);
-        const threads = some.length / 2;
-        session.dispatch([
-          { kernel: scatter, params: { size: threads }, buffers: { pairs, values: own.owners }, threads },
-        ]);
-        session.free(pairs);
-      }
-    },
-
+    correct: (pairs) => scatter(session, own.owners, pairs),
     release: () => session.free(...Object.values(own), ...shards.map((shard) => shard.buffer)),
   };
 }

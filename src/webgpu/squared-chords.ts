@@ -16,7 +16,8 @@ export async function squaredChordsTo(
   const queries = session.put('rows', a.values);
   const squares = session.allocate('squared chords', 4 * quads * rowBytes);
   const params = { quads, runs, dimensions, chunk: sumChunk(dimensions) };
-  session.dispatch([{ kernel, params, buffers: { queries, points, squares }, threads: quads * runs }]);
+  const buffers = { queries, points, squares };
+  session.record({ kernel, params, buffers, threads: quads * runs, turns: 2 * dimensions });
   session.work.pairs += a.size * size;
   const [result] = await session.read([squares, a.size * rowBytes]);
   session.free(queries, squares);

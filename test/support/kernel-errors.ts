@@ -2,6 +2,7 @@
 import { FAR, padded } from '../../src/backend.ts';
 import { Frame } from '../../src/filter/frame.ts';
 import { createContext } from '../../src/index.ts';
+import { assigner, search } from '../../src/operations.ts';
 import { GroupSums } from '../../src/pairs/group-sums.ts';
 import { PairTerms } from '../../src/pairs/pair-terms.ts';
 import { PowerMean } from '../../src/pairs/power-mean.ts';
@@ -18,16 +19,14 @@ async function on(backend, body) {
 
 /** A search in which every query may find every target. */
 function requestFor(targets, queries, count) {
-  const [slots, querySlots] = [padded(targets.size), padded(queries.size)];
+  const slots = padded(targets.size);
   return {
     count,
     ward: false,
     groups: new Int32Array(slots).fill(-1).fill(0, 0, targets.size),
     traits: new Float32Array(slots),
     queries,
-    queryGroups: new Int32Array(querySlots).fill(1),
-    queryTraits: new Float32Array(querySlots),
-    cutoffs: new Float32Array(querySlots).fill(FAR),
+    cutoffs: new Float32Array(queries.size).fill(FAR),
   };
 }
 
@@ -37,6 +36,7 @@ function framed(points, others) {
   const frame = new Frame(...spaces);
   return {
     frame,
+    spaces,
     packed: spaces.map((space) => frame.pack(space.vectors)),
     chordsFrom: (p) => others.map((_, other) => frame.toChord(spaces[0].length(p, other, spaces[1]))),
   };
@@ -44,11 +44,11 @@ function framed(points, others) {
 
 /** How many points the CPU gives a centre that is not their nearest. Close calls are not counted. */
 export async function wrongVerdicts(points, centers) {
-  const { packed, chordsFrom } = framed(points, centers);
-  const { verdicts } = await on('cpu', (run) =>
-    run.backend.assigner(packed[0], centers.length).assign(packed[1], run.pace),
+  const { frame, spaces, packed, chordsFrom } = framed(points, centers);
+  const { labels } = await on('cpu', (run) =>
+    assigner(run.backend, frame.rowsOf(spaces[0].vectors), centers.length).assign(packed[1], true, run.pace),
   );
-  return verdicts.filter((center, p) => center >= 0 && chordsFrom(p)[center] > Math.min(...chordsFrom(p)))
+  return labels.filter((center, p) => center >= 0 && chordsFrom(p)[center] > Math.min(...chordsFrom(p)))
     .length;
 }
 
@@ -57,7 +57,7 @@ export async function brokenLists(points, others, count) {
   const { frame, packed, chordsFrom } = framed(points, others);
   const [queries, all] = packed;
   const { targets, keys } = await on('cpu', (run) =>
-    run.backend.search({ points: all }).nearest(requestFor(all, queries, count), run.pace),
+    search(run.backend, { points: all }).nearest(requestFor(all, queries, count), run.pace),
   );
   return points.filter((_, q) => {
     const listed = targets.subarray(q * count, (q + 1) * count);
@@ -74,7 +74,7 @@ export function chordErrors(backend, points) {
   return on(backend, async (run) => {
     const count = space.size;
     const request = requestFor(packed, packed, count);
-    const { targets, keys } = await run.backend.search({ points: packed }).nearest(request, run.pace);
+    const { targets, keys } = await search(run.backend, { points: packed }).nearest(request, run.pace);
     const broken = { whole: 0, relative: 0, slack: 0, floor: 0 };
     for (const [at, target] of targets.entries()) {
       const query = Math.floor(at / count);

@@ -1,4 +1,3 @@
-import { Frame } from '../../src/filter/frame.ts';
 import { Neighbors } from '../../src/filter/neighbors.ts';
 import { createContext } from '../../src/index.ts';
 import { perform } from '../../src/run.ts';
@@ -12,7 +11,7 @@ export async function searchEnds(rows, dimensions) {
   for (let i = 0; i < rows; i++) data[(i + 1) * dimensions - 1] = i;
   const space = readSpace({ data, dimensions }, 'euclidean');
   const { found } = await perform({ context: await createContext({ device }) }, 0, async (run) => {
-    const index = await Neighbors.of(new Frame(space), space.vectors, identity(rows), run);
+    const index = await Neighbors.of(space, identity(rows), run);
     const ends = Int32Array.of(index.rows.indexOf(0), index.rows.indexOf(rows - 1));
     const { targets } = await index.find(ends, 1, { groups: identity(rows) }, run);
     return { found: Array.from(targets, (position) => index.rows[position]) };

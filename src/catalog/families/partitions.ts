@@ -27,7 +27,14 @@ export const PARTITIONS: readonly MethodEntry[] = [
     summary: 'Give each row to the nearest of k centres; suits round clusters',
     options: [
       K,
-      RESTARTS,
+      { ...RESTARTS, default: '10, or fewer in a large job' },
+      {
+        name: 'tolerance',
+        kind: 'number',
+        min: 0,
+        default: '0.0001 over 5,000 rows with no given start, else 0',
+        help: 'stop once an iteration gains at most this share of the inertia; 0 runs until no label changes',
+      },
       {
         name: 'update',
         kind: 'choice',

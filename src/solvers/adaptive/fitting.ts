@@ -1,14 +1,14 @@
 import type { Pace } from '../../call/pace.ts';
 import { Frame } from '../../filter/frame.ts';
 import type { Run } from '../../run.ts';
+import { type Labelling, NearestCenter } from '../../settle/nearest-center.ts';
+import { seedCenters } from '../../settle/seeding.ts';
 import type { Space } from '../../space/space.ts';
 import { where } from '../../structures/arrays.ts';
 import { renumber } from '../../structures/labels.ts';
 import { Lloyd } from '../centers/lloyd.ts';
 import { Means } from '../centers/means.ts';
-import { type Labelling, NearestCenter } from '../centers/nearest-center.ts';
 import { type Clusters, numberClusters } from '../centers/partition.ts';
-import { seedCenters } from '../centers/seeding.ts';
 import { Shapes } from './shapes.ts';
 
 /** There are no restarts to mend a seeding that misses a cluster, so the best of several is taken. */
@@ -63,7 +63,7 @@ export class Fitting {
       const rows = await seedCenters(this.nearest, k, means.masses, random, stage);
       const state = await this.assign(this.space.pick(rows), stage.part(1, 1));
       const filled = where(rows.length, (group) => means.mass(state, group) > 0);
-      const centers = means.centers(state, state.labels, filled);
+      const centers = means.centers(state, filled);
       const scatter = this.lloyd().inertia(centers, renumber(state.labels, filled, rows.length));
       if (!best || scatter < best.scatter) best = { rows, scatter };
     } while (++draw < SEEDINGS);
@@ -82,7 +82,12 @@ export class Fitting {
   }
 
   private lloyd(): Lloyd {
-    return new Lloyd(this.nearest, this.means, { jancey: false, reseed: true, maxIterations: TRIAL_STEPS });
+    return new Lloyd(this.nearest, this.means, {
+      jancey: false,
+      reseed: true,
+      tolerance: 0,
+      maxIterations: TRIAL_STEPS,
+    });
   }
 }
 

@@ -1,9 +1,9 @@
 import type { Pace } from '../../call/pace.ts';
+import type { Labelling } from '../../settle/nearest-center.ts';
 import type { Space } from '../../space/space.ts';
 import { equal, identity, where } from '../../structures/arrays.ts';
 import { groupsByFirstRow, renumber } from '../../structures/labels.ts';
 import type { Iterated } from '../../types.ts';
-import type { Labelling } from '../centers/nearest-center.ts';
 import type { Clusters } from '../centers/partition.ts';
 import type { Fitting } from './fitting.ts';
 import { Shapes } from './shapes.ts';
@@ -34,7 +34,7 @@ async function assignAndDelete(
     const masses = Array.from(state.counts, (_, group) => means.mass(state, group));
     const heavy = where(centers.size, (group) => masses[group] > 0 && masses[group] >= leastMass);
     const kept = heavy.length > 0 ? heavy : [masses.indexOf(masses.reduce((a, b) => Math.max(a, b)))];
-    centers = follow ? means.centers(state, state.labels, kept) : centers.pick(kept);
+    centers = follow ? means.centers(state, kept) : centers.pick(kept);
     if (kept.length === masses.length) return { centers, state };
   }
 }

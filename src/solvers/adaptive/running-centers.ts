@@ -1,7 +1,7 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Space } from '../../space/space.ts';
+import type { Totals } from '../../structures/exact-sums.ts';
 import type { Iterated } from '../../types.ts';
-import type { Totals } from '../centers/means.ts';
 import type { Clusters } from '../centers/partition.ts';
 import { blend, type Fitting } from './fitting.ts';
 

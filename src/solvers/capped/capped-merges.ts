@@ -1,4 +1,3 @@
-import { Frame } from '../../filter/frame.ts';
 import { Neighbors } from '../../filter/neighbors.ts';
 import { part, type Run } from '../../run.ts';
 import { nearestByLength } from '../../settle/nearest-by-length.ts';
@@ -20,17 +19,16 @@ export async function cappedMerges(
   run: Run,
   merged: (a: number, b: number, length: number) => boolean,
 ): Promise<void> {
-  const frame = new Frame(space);
   const queue = new EdgeQueue(space.size, cap);
   const all = identity(space.size);
-  const index = await Neighbors.of(frame, space.vectors, all, part(run, 0, 0));
+  const index = await Neighbors.of(space, all, part(run, 0, 0));
   await nearestByLength(space, index, all, LISTED, all, part(run, 0, 0.5), (point, nearest) =>
     queue.list(point, nearest),
   );
   queue.reorder();
 
   const rest = part(run, 0.5, 1);
-  const clusters = new Clusters(space, frame, cap);
+  const clusters = new Clusters(space, cap);
   const diameter = new DiameterCheck(clusters, rest);
   const relister = new Relister(clusters, queue, index, rest);
   for (let steps = 0, merges = 0; merges < space.size - 1 && queue.take(); steps++) {

@@ -26,7 +26,7 @@ export class ChordTable {
   }
 
   async fill(points: number[], targets: Cluster[], run: Run): Promise<void> {
-    const { packed, places } = this.clusters;
+    const { packed, places } = this.clusters.positions;
     const starts = new Int32Array(targets.length + 1);
     for (let t = 0; t < targets.length; t++) starts[t + 1] = starts[t] + targets[t].members.length;
     const width = starts[targets.length];

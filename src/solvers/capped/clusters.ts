@@ -1,7 +1,5 @@
-import type { Bounded } from '../../backend.ts';
-import type { Frame } from '../../filter/frame.ts';
+import { Positions } from '../../settle/positions.ts';
 import type { Space } from '../../space/space.ts';
-import { identity } from '../../structures/arrays.ts';
 
 export interface Cluster {
   /** One of its points. */
@@ -21,30 +19,22 @@ export interface Cluster {
 /** Clusters of distinct points under a cap on their diameter, each held in a ball. */
 export class Clusters {
   readonly space: Space;
-  readonly frame: Frame;
-  readonly packed: Bounded;
-  /** Float64 positions in the frame, row-major. */
-  readonly places: Float64Array;
-  /** The cap, as a length and as a chord. */
+  readonly positions: Positions;
   readonly cap: number;
-  readonly capChord: number;
   /** For each point, at least its chord to its cluster's centre. */
   readonly radii: Float64Array;
   private readonly clusterOf: Cluster[];
 
-  constructor(space: Space, frame: Frame, cap: number) {
-    const d = frame.dimensions;
+  constructor(space: Space, cap: number) {
+    const d = space.vectors.width;
     this.space = space;
-    this.frame = frame;
-    this.packed = frame.pack(space.vectors);
-    this.places = frame.placeAll(space.vectors, identity(space.size)).values;
+    this.positions = new Positions(space);
     this.cap = cap;
-    this.capChord = frame.toChord(cap);
-    this.radii = this.packed.slack.slice();
     this.clusterOf = Array.from({ length: space.size }, (_, id) => {
-      const center = this.places.subarray(id * d, (id + 1) * d);
+      const center = this.positions.places.subarray(id * d, (id + 1) * d);
       return { id, members: [id], center, centered: 1, outermost: id, obstacle: id, partners: undefined };
     });
+    this.radii = Float64Array.from(this.clusterOf, ({ id, center }) => this.positions.farthest(id, center));
   }
 
   of(point: number): Cluster {
@@ -54,22 +44,6 @@ export class Clusters {
   /** The clusters that may still merge. */
   live(): Cluster[] {
     return this.clusterOf.filter((cluster, point) => cluster.id === point && cluster.partners?.length !== 0);
-  }
-
-  /** At least the chord from a point to `center`. */
-  radius(point: number, center: Float64Array): number {
-    const { places } = this;
-    let squares = 0;
-    for (let c = 0, at = point * center.length; c < center.length; c++) {
-      const gap = places[at + c] - center[c];
-      squares += gap * gap;
-    }
-    return this.frame.upper(Math.sqrt(squares), this.packed.slack[point]);
-  }
-
-  /** A kernel's square from this point is surely past `chord` if it is over the result. */
-  squareLimit(point: number, chord: number): number {
-    return this.frame.squareLimit(chord, this.packed.slack[point]);
   }
 
   /** Moves the members of `small` to `large`. */
@@ -85,17 +59,17 @@ export class Clusters {
     const recenter = large.members.length >= 1.25 * large.centered;
     if (recenter) this.recenter(large);
     for (const point of large.members.slice(recenter ? 0 : from)) {
-      this.radii[point] = this.radius(point, large.center);
+      this.radii[point] = this.positions.farthest(point, large.center);
       if (this.radii[point] > this.radii[large.outermost]) large.outermost = point;
     }
   }
 
   private recenter(cluster: Cluster): void {
     const { members } = cluster;
-    const d = this.frame.dimensions;
+    const d = this.space.vectors.width;
     const center = cluster.centered > 1 ? cluster.center.fill(0) : new Float64Array(d);
     for (const point of members) {
-      for (let c = 0; c < d; c++) center[c] += this.places[point * d + c] / members.length;
+      for (let c = 0; c < d; c++) center[c] += this.positions.places[point * d + c] / members.length;
     }
     cluster.center = center;
     cluster.centered = members.length;

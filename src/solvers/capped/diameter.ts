@@ -35,7 +35,7 @@ export class DiameterCheck {
     this.clusters = clusters;
     this.run = part(run, 0, 0);
     this.spent = new Float64Array(clusters.space.size);
-    this.safe = clusters.frame.lower(clusters.capChord, 0);
+    this.safe = clusters.positions.chordWithin(clusters.cap);
   }
 
   /** A quick test of the likeliest pairs. False proves nothing. */
@@ -71,7 +71,7 @@ export class DiameterCheck {
   private admits(cluster: Cluster, point: number): boolean {
     const { space, cap, radii } = this.clusters;
     const { members } = cluster;
-    const clear = this.safe - this.clusters.radius(point, cluster.center);
+    const clear = this.safe - this.clusters.positions.farthest(point, cluster.center);
     if (radii[cluster.outermost] <= clear) return true;
     const vetted = this.vetted.get(cluster);
     if (vetted?.admitted[point] === 0 || space.length(point, cluster.obstacle) > cap) return false;
@@ -91,13 +91,14 @@ export class DiameterCheck {
 
   private async vet(cluster: Cluster): Promise<void> {
     const { clusters } = this;
-    const { space, frame, packed, cap, capChord, radii } = clusters;
+    const { space, positions, cap, radii } = clusters;
+    const { packed } = positions;
     const { members, center, outermost } = cluster;
     const earlier = this.vetted.get(cluster);
     const admitted = earlier?.admitted ?? new Uint8Array(space.size).fill(1);
     let open = identity(space.size).filter(
       (point) =>
-        clusters.of(point) !== cluster && clusters.radius(point, center) + radii[outermost] > this.safe,
+        clusters.of(point) !== cluster && positions.farthest(point, center) + radii[outermost] > this.safe,
     );
     for (let from = earlier?.members ?? 0, count = FIRST_TURN; from < members.length; count = TURN) {
       const turn = Int32Array.from(members.slice(from, from + count));
@@ -110,8 +111,8 @@ export class DiameterCheck {
         this.run,
         (row, start, squares) => {
           const member = turn[row];
-          const inside = Math.max(0, frame.lower(capChord, packed.slack[member])) ** 2;
-          const outside = clusters.squareLimit(member, capChord);
+          const inside = positions.squareWithin(member, cap);
+          const outside = positions.squarePast(member, cap);
           for (let i = 0; i < squares.length; i++) {
             if (squares[i] < inside) continue;
             const point = open[start + i];

@@ -92,14 +92,12 @@ export class Relister {
 
   /** The live clusters, but for some that are past the cap from all of the batch. */
   private near(batch: Cluster[], live: Cluster[]): Cluster[] {
-    const { clusters } = this;
-    const { frame, packed, capChord } = clusters;
+    const { positions, cap } = this.clusters;
     const { center } = batch[batch.length >> 1];
-    const reach = frame.upper(capChord + Math.max(...batch.map(({ id }) => clusters.radius(id, center))), 0);
+    const reach =
+      positions.chordPast(cap) + Math.max(...batch.map(({ id }) => positions.farthest(id, center)));
     return live.filter(
-      ({ outermost, partners }) =>
-        partners?.length !== 0 &&
-        frame.lower(clusters.radius(outermost, center), 2 * packed.slack[outermost]) <= frame.upper(reach, 0),
+      ({ outermost, partners }) => partners?.length !== 0 && positions.nearest(outermost, center) <= reach,
     );
   }
 
@@ -150,7 +148,7 @@ export class Relister {
     for (let t = 0; t < targets.length; t++) if (targets[t] !== cluster) open[count++] = t;
     for (const [row, point] of members.entries()) {
       const squares = this.table.row(first + row);
-      const limit = this.clusters.squareLimit(point, this.clusters.capChord);
+      const limit = this.clusters.positions.squarePast(point, this.clusters.cap);
       let kept = 0;
       for (let i = 0; i < count; i++) {
         const t = open[i];
@@ -179,7 +177,7 @@ export class Relister {
   /** Lists a point's shortest edges, one to a cluster, settled in float64. */
   private listRow(point: number, row: number, open: Int32Array): void {
     const { clusters, shortlist } = this;
-    const { space, frame, packed } = clusters;
+    const { space, positions } = clusters;
     const { starts, columns } = this.table;
     const squares = this.table.row(row);
     let limit = Infinity;
@@ -190,7 +188,7 @@ export class Relister {
       let least = squares[start];
       for (let at = start + 1; at < end; at++) if (squares[at] < least) least = squares[at];
       if (least > limit) continue;
-      const close = clusters.squareLimit(point, frame.upper(Math.sqrt(least), packed.slack[point]));
+      const close = positions.squarePastSquare(point, least);
       let nearest = -1;
       let shortest = Infinity;
       for (let at = start; at < end; at++) {
@@ -203,7 +201,7 @@ export class Relister {
       // An edge whose turn has passed without joining its ends was refused, and would be again.
       if (this.queue.isPast(point, nearest, shortest)) continue;
       shortlist.offer(nearest, shortest);
-      if (shortlist.size === LISTED) limit = clusters.squareLimit(point, frame.toChord(shortlist.worst));
+      if (shortlist.size === LISTED) limit = positions.squarePast(point, shortlist.worst);
     }
     this.queue.list(point, shortlist);
   }

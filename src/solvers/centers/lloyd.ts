@@ -1,15 +1,17 @@
 import type { Pace } from '../../call/pace.ts';
+import type { Labelling, NearestCenter, Summary } from '../../settle/nearest-center.ts';
 import type { Space } from '../../space/space.ts';
 import { equal, identity, where } from '../../structures/arrays.ts';
-import { groupsByFirstRow, renumber } from '../../structures/labels.ts';
+import { countSizes, groupsByFirstRow, renumber } from '../../structures/labels.ts';
 import type { Iterated } from '../../types.ts';
 import type { Means } from './means.ts';
-import type { Labelling, NearestCenter } from './nearest-center.ts';
 
 export interface LloydSettings {
   jancey: boolean;
   reseed: boolean;
   maxIterations: number;
+  /** A run also ends when the centres' move has lowered the inertia by at most this share of it. */
+  tolerance: number;
   onAssigned?: (iteration: number, centers: Space, labels: Int32Array) => unknown;
 }
 
@@ -18,6 +20,13 @@ export interface Fit extends Iterated {
   centers: Space;
   labels: Int32Array;
   tied: boolean;
+  /** If it has been measured. */
+  inertia?: number;
+}
+
+/** The clusters that have mass. */
+function filledOf({ counts }: Summary): Int32Array {
+  return where(counts.length, (group) => counts[group] > 0);
 }
 
 /** Assigning and averaging in turn, over points that stay on the backend. */
@@ -46,47 +55,57 @@ export class Lloyd {
 
   /** The centres of given labels, with empty clusters treated as in any iteration. */
   centersOf(given: Int32Array, k: number): Space {
-    const state = { ...this.means.totalsOf(given, k), labels: given.slice(), tied: false };
-    const filled = this.filled(state);
-    const centers = this.means.centers(state, given, filled);
+    const state = { ...this.means.totalsOf(given, k), labels: given.slice() };
+    const filled = filledOf(state);
+    const centers = this.means.centers(state, filled);
     if (!this.settings.reseed || filled.length === k) return centers;
     this.reseed(state, centers, renumber(given, filled, k));
-    return this.means.centers(state, state.labels, this.filled(state));
+    return this.means.centers(state, filledOf(state));
   }
 
-  /** Iterates from `start`, keeping its order of clusters. */
+  /** Iterates from `start`, keeping its order of clusters. Labels leave the backend only when they are needed. */
   async run(start: Space, pace: Pace, spent = 0): Promise<Fit> {
-    const { maxIterations, onAssigned } = this.settings;
+    const { nearest, means } = this;
+    const { maxIterations, tolerance, onAssigned } = this.settings;
     // Reflected centres swing for ever, and can flip a border row each time, so they get only part of the run.
     let reflectUntil = this.settings.jancey && spent === 0 ? Math.max(50, maxIterations / 2) : 0;
     let centers = start;
-    let state = await this.nearest.assign(centers, pace.part(0, 0));
+    let state = await nearest.step(centers, Boolean(onAssigned), pace.part(0, 0));
     let iterations = spent;
     let converged = false;
-    if (onAssigned && spent === 0) await onAssigned(0, centers, state.labels);
+    let inertia: number | undefined;
+    // Plain steps only lower the inertia, so a gain that is large beside an earlier one needs no new measure.
+    let ceiling = Infinity;
+    if (spent === 0) await onAssigned?.(0, centers, state.labels as Int32Array);
     while (!converged && iterations < maxIterations) {
-      const whole = this.filled(state).length === centers.size;
-      if (!whole && this.settings.reseed) this.reseed(state, centers, state.labels);
-      const filled = this.filled(state);
-      const before =
-        filled.length === centers.size ? state.labels : renumber(state.labels, filled, centers.size);
+      const whole = filledOf(state).length === centers.size;
+      const before = whole ? undefined : await this.refill(state, centers);
       const reflects = whole && iterations < reflectUntil;
-      const centroids = this.means.centers(state, state.labels, filled);
+      const centroids = means.centers(state, filledOf(state));
+      const gain = tolerance > 0 && whole && !reflects ? this.gain(state, centers, centroids) : Number.NaN;
+      const small = gain <= tolerance * ceiling;
       centers = reflects ? this.reflect(centers, centroids) : centroids;
       iterations++;
       // How many iterations there will be is unknown; most runs take a few dozen.
       const done = iterations / (iterations + 20);
-      state = await this.nearest.assign(centers, pace.part(done, done));
-      if (equal(state.labels, before)) {
+      const withLabels = !whole || small || iterations === maxIterations || Boolean(onAssigned);
+      state = await nearest.step(centers, withLabels, pace.part(done, done));
+      const labels = state.labels as Int32Array;
+      inertia = small ? this.inertia(centers, labels) : undefined;
+      ceiling = inertia ?? ceiling;
+      converged = small && gain <= tolerance * ceiling;
+      if (before ? equal(labels, before) : !state.changed) {
         converged = !reflects;
         reflectUntil = 0;
       }
-      if (onAssigned) await onAssigned(iterations, centers, state.labels);
+      if (onAssigned) await onAssigned(iterations, centers, labels);
       await pace.step(done);
     }
-    const used = where(centers.size, (group) => state.counts[group] > 0);
-    const labels = used.length === centers.size ? state.labels : renumber(state.labels, used, centers.size);
-    return { centers: centers.pick(used), labels, tied: state.tied, iterations, converged };
+    const all = state.labels ?? (await nearest.labels());
+    const sizes = countSizes(all, centers.size);
+    const used = where(centers.size, (group) => sizes[group] > 0);
+    const labels = used.length === centers.size ? all : renumber(all, used, centers.size);
+    return { centers: centers.pick(used), labels, tied: state.tied, iterations, converged, inertia };
   }
 
   /** Numbers clusters by first row. That can turn a tie the other way, and then the run goes on. */
@@ -105,18 +124,32 @@ export class Lloyd {
     }
   }
 
-  private filled(state: Labelling): Int32Array {
-    return where(state.counts.length, (group) => this.means.mass(state, group) > 0);
+  /** Σ mass·d²(centre, centroid), which is what moving the centres takes off the inertia in a flat space. */
+  private gain(state: Summary, centers: Space, centroids: Space): number {
+    let gain = 0;
+    for (let group = 0; group < centers.size; group++) {
+      gain += this.means.mass(state, group) * this.nearest.frame.square(centers, group, centroids, group);
+    }
+    return gain;
+  }
+
+  /** Deals with empty clusters. Gives the labels as the clusters that are left will be numbered. */
+  private async refill(state: Summary & Partial<Labelling>, centers: Space): Promise<Int32Array> {
+    const labels = state.labels?.slice() ?? (await this.nearest.labels());
+    if (this.settings.reseed) this.nearest.relabel(this.reseed({ ...state, labels }, centers, labels));
+    return renumber(labels, filledOf(state), centers.size);
   }
 
   /**
    * Gives each empty cluster the row farthest from its centre, the lowest on a tie. A row on its centre, or
-   * alone in its cluster, would gain nothing and stays. `centerOf` indexes `centers`.
+   * alone in its cluster, would gain nothing and stays. `centerOf` indexes `centers`. Gives the rows that
+   * moved, each followed by its new label.
    */
-  private reseed(state: Labelling, centers: Space, centerOf: Int32Array): void {
+  private reseed(state: Labelling, centers: Space, centerOf: Int32Array): number[] {
     const { frame, space } = this.nearest;
     const { means } = this;
     const { labels } = state;
+    const moved: number[] = [];
     const members = new Int32Array(state.counts.length);
     const squares = Float64Array.from(labels, (label, row) => {
       if (means.masses?.[row] === 0) return 0;
@@ -128,12 +161,15 @@ export class Lloyd {
       for (let row = 0, most = 0; row < labels.length; row++) {
         if (squares[row] > most && members[labels[row]] > 1) [farthest, most] = [row, squares[row]];
       }
-      if (farthest < 0) return;
+      if (farthest < 0) break;
       members[labels[farthest]]--;
       means.add(state, farthest, labels[farthest], -1);
       means.add(state, farthest, group);
       labels[farthest] = group;
+      moved.push(farthest, group);
     }
+    state.firsts.set(means.firstsOf(labels, members.length));
+    return moved;
   }
 
   /** Jancey's step, 2·centroid - centre. */

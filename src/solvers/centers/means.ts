@@ -1,6 +1,15 @@
+import type { Summary } from '../../settle/nearest-center.ts';
+import type { Floats } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 import { equal } from '../../structures/arrays.ts';
-import { addTerms, placeValues, type Terms, termsOf } from '../../structures/exact-sums.ts';
+import {
+  addRow,
+  MOST_COPIES,
+  placeValues,
+  type Terms,
+  type Totals,
+  termsOf,
+} from '../../structures/exact-sums.ts';
 
 const SPLITTER = 2 ** 27 + 1;
 /** Values past this biased exponent are shrunk first, so that their sums and splits stay finite. */
@@ -10,12 +19,13 @@ const HUGE = 1023 + 949;
 function productError(a: number, b: number, product: number): number {
   const aHigh = SPLITTER * a - (SPLITTER * a - a);
   const bHigh = SPLITTER * b - (SPLITTER * b - b);
-  const [aLow, bLow] = [a - aHigh, b - bHigh];
+  const aLow = a - aHigh;
+  const bLow = b - bHigh;
   return aHigh * bHigh - product + aHigh * bLow + aLow * bHigh + aLow * bLow;
 }
 
 /** Each row as w·x in two parts a coordinate, whose sum is exact, and then w. */
-function weighted(values: Float64Array, width: number, masses: Float64Array): Terms {
+function weighted(values: Floats, width: number, masses: Float64Array): Terms {
   const terms = new Float64Array(masses.length * (2 * width + 1));
   for (let i = 0, at = 0; i < masses.length; i++) {
     for (let c = i * width; c < (i + 1) * width; c++) {
@@ -25,13 +35,19 @@ function weighted(values: Float64Array, width: number, masses: Float64Array): Te
     }
     terms[at++] = masses[i];
   }
-  return termsOf(terms, 2 * width + 1);
+  return termsOf(
+    terms,
+    2 * width + 1,
+    Int32Array.from(masses, (mass) => Number(mass > 0)),
+  );
 }
 
-/** Exact sums of a space's groups, and their rows. */
-export interface Totals {
-  sums: Float64Array;
-  counts: Int32Array;
+/** Masses as copies of rows, which need no products, if they are whole and few enough. */
+function asCopies(masses: Float64Array): Int32Array | undefined {
+  let total = 0;
+  for (let row = 0; row < masses.length; row++)
+    total += Number.isInteger(masses[row]) ? masses[row] : Infinity;
+  return total <= MOST_COPIES ? new Int32Array(masses) : undefined;
 }
 
 /** Centres from exact sums. Each is rounded once, so it depends only on which rows are in its group. */
@@ -40,21 +56,24 @@ export class Means {
   readonly masses?: Float64Array;
   readonly terms: Terms;
   private readonly shrink: number;
+  /** Whether the terms are `weighted`. */
+  private readonly products: boolean;
   private readonly worth: Float64Array;
   /** The last column total, in two parts. */
   private high = 0;
   private low = 0;
 
   constructor(space: Space, masses?: Float64Array) {
-    const { width } = space.vectors;
-    const values = new Float64Array(space.vectors.values);
+    const { values, width } = space.vectors;
     this.space = space;
     this.masses = masses;
-    const plain = termsOf(values, width);
+    const copies = masses && asCopies(masses);
+    const plain = termsOf(values, width, copies);
     this.shrink = plain.highest > HUGE ? 2 ** -74 : 1;
+    this.products = Boolean(masses && !copies);
     const safe = this.shrink === 1 ? values : values.map((value) => value * this.shrink);
-    if (masses) this.terms = weighted(safe, width, masses);
-    else this.terms = safe === values ? plain : termsOf(safe, width);
+    if (masses && !copies) this.terms = weighted(safe, width, masses);
+    else this.terms = safe === values ? plain : termsOf(safe, width, copies);
     this.worth = placeValues(this.terms);
   }
 
@@ -66,19 +85,27 @@ export class Means {
   }
 
   /** Adds a row to a group (`sign` 1), or takes it out (-1). */
-  add({ sums, counts }: Totals, row: number, group: number, sign = 1): void {
-    addTerms(this.terms, row, sums, group, sign);
-    counts[group] += sign;
+  add(totals: Totals, row: number, group: number, sign = 1): void {
+    addRow(this.terms, row, totals, group, sign);
   }
 
-  totalsOf(labels: Int32Array, groups: number): Totals {
+  totalsOf(labels: Int32Array, groups: number): Summary {
     const totals = this.empty(groups);
     for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) this.add(totals, row, labels[row]);
-    return totals;
+    return { ...totals, firsts: this.firstsOf(labels, groups) };
+  }
+
+  /** Each group's first row that has mass. */
+  firstsOf(labels: Int32Array, groups: number): Int32Array {
+    const firsts = new Int32Array(groups);
+    for (let row = labels.length - 1; row >= 0; row--) {
+      if (labels[row] >= 0 && this.masses?.[row] !== 0) firsts[labels[row]] = row;
+    }
+    return firsts;
   }
 
   mass({ sums, counts }: Totals, group: number): number {
-    if (this.masses) this.total(sums, (group + 1) * this.terms.width - 1, 1);
+    if (this.products) this.total(sums, (group + 1) * this.terms.width - 1, 1);
     else [this.high, this.low] = [counts[group], 0];
     return this.high;
   }
@@ -87,7 +114,7 @@ export class Means {
   mean(totals: Totals, group: number): Float64Array {
     const mass = this.mass(totals, group);
     const massLow = this.low;
-    const parts = this.masses ? 2 : 1;
+    const parts = this.products ? 2 : 1;
     const mean = new Float64Array(this.space.vectors.width);
     for (let c = 0; c < mean.length; c++) {
       this.total(totals.sums, group * this.terms.width + c * parts, parts);
@@ -112,16 +139,11 @@ export class Means {
   }
 
   /** The centres of `groups`, each of which has mass. */
-  centers(totals: Totals, labels: Int32Array, groups: ArrayLike<number>): Space {
+  centers(totals: Summary, groups: ArrayLike<number>): Space {
     const { width } = this.space.rows;
-    const members = new Int32Array(totals.counts.length);
-    if (this.space.geometry.spherical) {
-      for (let row = labels.length - 1; row >= 0; row--)
-        if (this.masses?.[row] !== 0) members[labels[row]] = row;
-    }
     const values = new Float64Array(groups.length * width);
     for (let i = 0; i < groups.length; i++) {
-      values.set(this.centerRow(this.mean(totals, groups[i]), members[groups[i]]), i * width);
+      values.set(this.centerRow(this.mean(totals, groups[i]), totals.firsts[groups[i]]), i * width);
     }
     return this.space.with(values);
   }

@@ -1,19 +1,18 @@
 import { CHANGED, CLOSE_CALL, type SphereField, type SphereMove, type SphereRoller } from '../../backend.ts';
 import { ForelError } from '../../errors.ts';
-import { type Arranged, arrange } from '../../filter/arrange.ts';
-import { Frame } from '../../filter/frame.ts';
+import type { Arranged } from '../../filter/arrange.ts';
+import { spheres } from '../../operations.ts';
 import type { Run } from '../../run.ts';
+import { SphereFrame } from '../../settle/sphere-frame.ts';
 import type { Space } from '../../space/space.ts';
 import { pick } from '../../structures/arrays.ts';
 import type { Iterated } from '../../types.ts';
 import { Means } from './means.ts';
-import { gapBetween, Sphere } from './sphere.ts';
+import { Sphere } from './sphere.ts';
 
 /** Bounds on the moves asked for at once. A wrong guess wastes the rest of its batch. */
 const FEWEST_MOVES = 32;
 const MOST_MOVES = 256;
-/** Beyond every chord, and still finite in float32 when squared. */
-const WIDEST = 2 ** 60;
 
 export interface SphereSettings {
   radius: number;
@@ -50,7 +49,7 @@ interface Stage {
 class Roll {
   private readonly space: Space;
   private readonly settings: SphereSettings;
-  private readonly frame: Frame;
+  private readonly frame: SphereFrame;
   private readonly means: Means;
   private readonly centers: number[] = [];
   private readonly spheres: Int32Array;
@@ -62,7 +61,7 @@ class Roll {
   constructor(space: Space, settings: SphereSettings) {
     this.space = space;
     this.settings = settings;
-    this.frame = new Frame(space);
+    this.frame = new SphereFrame(space, settings.radius);
     this.means = new Means(space, settings.masses);
     this.spheres = new Int32Array(space.size);
     this.free = space.size;
@@ -74,22 +73,27 @@ class Roll {
       seeds.length > 0;
       seeds = seeds.filter((row) => this.spheres[row] < 0)
     ) {
-      const arranged = await arrange(this.frame, this.space.vectors, seeds, run.pace);
+      const arranged = await this.frame.arrange(seeds, run.pace);
       const field = this.fieldOf(arranged, seeds);
       const { rows } = arranged;
       const stage = {
         rows,
         field,
         owners: new Int32Array(rows.length),
-        roller: run.backend.spheres(field),
+        roller: spheres(run.backend, field),
         cursor: 0,
       };
       await this.thin(stage, run);
       stage.roller.release();
       for (let p = 0; p < rows.length; p++) this.spheres[rows[p]] = stage.owners[p] - 1;
     }
-    const { spheres, iterations, converged } = this;
-    return { spheres, centers: this.space.with(Float64Array.from(this.centers)), iterations, converged };
+    const { iterations, converged } = this;
+    return {
+      spheres: this.spheres,
+      centers: this.space.with(Float64Array.from(this.centers)),
+      iterations,
+      converged,
+    };
   }
 
   private fieldOf({ rows, points, boxes }: Arranged, seeds: Int32Array): SphereField {
@@ -97,17 +101,12 @@ class Roll {
     const { masses } = this.settings;
     const positions = new Int32Array(space.size);
     for (let p = 0; p < rows.length; p++) positions[rows[p]] = p;
-    const radius = Math.min(WIDEST, frame.toChord(this.settings.radius));
     return {
+      ...frame.band,
       points,
       boxes,
-      radius,
-      // Several times what `holds` needs, so that the drift of a float32 centre seldom passes it.
-      bandBase: (4 * frame.relative + 2 ** -15) * radius + 4 * frame.floor,
-      bandScale: 2 ** -19 + 4 * frame.fine,
       weights: masses ? new Float32Array(pick(masses, rows)) : new Float32Array(rows.length).fill(1),
       seeds: pick(positions, seeds),
-      globe: frame.globe(),
     };
   }
 
@@ -119,7 +118,7 @@ class Roll {
       const moves = await stage.roller.roll(sphere.place(stage.cursor), most);
       let kept = 0;
       for (; sphere && kept < moves.length; kept++) {
-        if (!this.holds(moves[kept], sphere, stage)) {
+        if (moves[kept].sphere !== sphere.id || !this.frame.holds(moves[kept], sphere.placed)) {
           if (kept === 0) throw new ForelError('internal', 'a sphere was marked from the wrong place');
           break;
         }
@@ -142,15 +141,6 @@ class Roll {
     while (stage.cursor < seeds.length && stage.owners[seeds[stage.cursor]] !== 0) stage.cursor++;
     if (stage.cursor === seeds.length) return undefined;
     return new Sphere(this.removed + 1, stage.rows[seeds[stage.cursor]], this.frame, this.means);
-  }
-
-  /**
-   * Whether the move's clear marks are true of the sphere: its band must cover the gap between the two
-   * centres and the frame's bound at the surface, taken twice for the rounding of the radius and the band.
-   */
-  private holds({ sphere: id, center, band }: SphereMove, sphere: Sphere, { field }: Stage): boolean {
-    const bound = 2 * this.frame.relative * (field.radius + band) + this.frame.slackAt(sphere.norm);
-    return id === sphere.id && band < WIDEST && gapBetween(center, sphere.placed) + bound <= band;
   }
 
   private replay(

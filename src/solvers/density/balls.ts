@@ -1,9 +1,9 @@
-import { ABSENT, type Nearest } from '../../backend.ts';
+import { ABSENT } from '../../backend.ts';
 import { part, type Run } from '../../run.ts';
+import { forEachBall } from '../../settle/lists.ts';
 import { type Seeker, Settler } from '../../settle/settler.ts';
 import { everyNth, identity, where } from '../../structures/arrays.ts';
 import { UnionFind } from '../../structures/union-find.ts';
-import { forEachList } from './lists.ts';
 import type { Sites } from './sites.ts';
 
 /** The most neighbours remembered for a site. */
@@ -45,18 +45,10 @@ export class Balls {
     return space.length(index.rows[p], index.rows[q]);
   }
 
-  /** Whether p's ball holds the candidate in slot `at`. Only a close call is measured. */
-  private holds(p: number, { targets, keys }: Nearest, at: number): boolean {
-    const { frame, points } = this.sites.index;
-    const chord = Math.sqrt(keys[at]);
-    if (frame.upper(chord, points.slack[p]) < this.reach) return true;
-    return frame.lower(chord, points.slack[p]) <= this.reach && this.length(p, targets[at]) <= this.radius;
-  }
-
   /** Marks with 1 the sites that have mass, and at least `wanted` in their ball. */
   async findCore(wanted: number, run: Run): Promise<Uint8Array> {
     const { size, core, open, reach } = this;
-    const { index, masses } = this.sites;
+    const { space, index, masses } = this.sites;
     const total = masses.reduce((sum, mass) => sum + mass, 0);
     if (total < wanted) return core;
     // Where all pairs are compared, a longer list costs little and may spare a second search.
@@ -68,28 +60,18 @@ export class Balls {
 
     const groups = identity(size);
     const unsure: number[] = [];
-    await forEachList(
-      index,
-      { positions: groups, slots, groups, reach },
-      part(run, 0, 0.9),
-      (p, lists, start) => {
-        const { targets } = lists;
-        let mass = masses[p];
-        let count = 0;
-        let at = start;
-        for (; at < start + slots && targets[at] >= 0; at++) {
-          if (!this.holds(p, lists, at)) continue;
-          mass += masses[targets[at]];
-          if (count < width) links[p * width + count] = targets[at];
-          count++;
-        }
-        const full = at === start + slots;
-        open[p] = Number(full || count > width);
-        if (masses[p] === 0) return;
-        if (mass >= wanted) core[p] = 1;
-        else if (full) unsure.push(p);
-      },
-    );
+    const request = { positions: groups, slots, groups, radius: this.radius };
+    await forEachBall(space, index, request, part(run, 0, 0.9), (p, members, count, full) => {
+      let mass = masses[p];
+      for (let i = 0; i < count; i++) {
+        mass += masses[members[i]];
+        if (i < width) links[p * width + i] = members[i];
+      }
+      open[p] = Number(full || count > width);
+      if (masses[p] === 0) return;
+      if (mass >= wanted) core[p] = 1;
+      else if (full) unsure.push(p);
+    });
 
     let mass = 0;
     const weigh: Seeker = {
@@ -145,22 +127,12 @@ export class Balls {
   private async join(positions: Int32Array, groups: Int32Array, sets: UnionFind, run: Run): Promise<void> {
     const { open, reach } = this;
     const unsure: number[] = [];
-    await forEachList(
-      this.sites.index,
-      { positions, slots: FOREIGN, groups, reach },
-      run,
-      (p, lists, start) => {
-        let joined = false;
-        let at = start;
-        for (; at < start + FOREIGN && lists.targets[at] >= 0; at++) {
-          if (!this.holds(p, lists, at)) continue;
-          sets.union(p, lists.targets[at]);
-          joined = true;
-        }
-        open[p] = Number(joined && at === start + FOREIGN);
-        if (!joined && at === start + FOREIGN) unsure.push(p);
-      },
-    );
+    const request = { positions, slots: FOREIGN, groups, radius: this.radius };
+    await forEachBall(this.sites.space, this.sites.index, request, run, (p, members, count, full) => {
+      for (let i = 0; i < count; i++) sets.union(p, members[i]);
+      open[p] = Number(count > 0 && full);
+      if (count === 0 && full) unsure.push(p);
+    });
     const seek: Seeker = {
       count: 8 * FOREIGN,
       begin: () => reach,

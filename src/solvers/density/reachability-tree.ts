@@ -1,16 +1,15 @@
 import { part, type Run } from '../../run.ts';
 import { boruvka } from '../../settle/boruvka.ts';
+import { coreDistances } from '../../settle/core-distances.ts';
 import type { Space } from '../../space/space.ts';
 import { EdgeList } from '../../structures/edge-list.ts';
 import type { Edges } from '../../types.ts';
-import { coreDistances } from './core-distances.ts';
 import { gatherSites } from './sites.ts';
 
 /** A least spanning tree under mutual reachability. There must be `minPoints` rows. */
 export async function reachabilityTree(space: Space, minPoints: number, run: Run): Promise<Edges> {
-  const sites = await gatherSites(space, run);
-  const { index, positions } = sites;
-  const reachability = await coreDistances(sites, minPoints, part(run, 0, 0.5));
+  const { index, masses, positions } = await gatherSites(space, run);
+  const reachability = await coreDistances(space, index, masses, minPoints, part(run, 0, 0.5));
   const edges = new EdgeList(space.size - 1);
   for (let row = 0; row < space.size; row++) {
     const p = positions[row];

@@ -1,4 +1,3 @@
-import { Frame } from '../../filter/frame.ts';
 import { Neighbors } from '../../filter/neighbors.ts';
 import type { Run } from '../../run.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
@@ -15,8 +14,13 @@ export interface Sites {
   positions: Int32Array;
 }
 
-/** Without `masses` each row counts 1. The first copy that has mass stands for the others. */
-export async function gatherSites(space: Space, run: Run, masses?: Float64Array): Promise<Sites> {
+/** Without `masses` each row counts 1. The first copy that has mass stands for the others. `radius` is for `Neighbors`. */
+export async function gatherSites(
+  space: Space,
+  run: Run,
+  masses?: Float64Array,
+  radius?: number,
+): Promise<Sites> {
   const { distinct, first } = findDuplicates(space.rows);
   const totals = new Float64Array(space.size);
   const standing = first.slice();
@@ -25,7 +29,7 @@ export async function gatherSites(space: Space, run: Run, masses?: Float64Array)
     if (mass > 0 && totals[first[row]] === 0) standing[first[row]] = row;
     totals[first[row]] += mass;
   }
-  const index = await Neighbors.of(new Frame(space), space.vectors, pick(standing, distinct), run);
+  const index = await Neighbors.of(space, pick(standing, distinct), run, radius);
   const firsts = pick(first, index.rows);
   const positions = new Int32Array(space.size);
   for (let p = 0; p < firsts.length; p++) positions[firsts[p]] = p;

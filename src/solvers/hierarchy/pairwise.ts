@@ -5,7 +5,7 @@ import { Neighbors } from '../../filter/neighbors.ts';
 import { farthestAcross } from '../../pairs/farthest.ts';
 import { PairTerms } from '../../pairs/pair-terms.ts';
 import { part, type Run } from '../../run.ts';
-import { kNearest } from '../../settle/k-nearest.ts';
+import { nearestByLength } from '../../settle/nearest-by-length.ts';
 import type { Lengths } from '../../space/condensed.ts';
 import type { Space } from '../../space/space.ts';
 import { identity } from '../../structures/arrays.ts';
@@ -32,22 +32,17 @@ const CHEAP = 2 ** 15;
 /** Makes the merges that each leaf's nearest leaves can prove, and returns the lists, the shortest length and a tour. */
 async function mergeNeighbors(
   space: Space,
-  frame: Frame,
   forest: Forest,
   means: PairMeans,
   run: Run,
 ): Promise<{ candidates: Candidates; shortest: number; order: Int32Array }> {
   const all = identity(space.size);
-  const index = await Neighbors.of(frame, space.vectors, all, run);
+  const index = await Neighbors.of(space, all, run);
   const width = index.leaves > 0 ? LISTED_WITH_BOXES : LISTED;
   const candidates = new Candidates(forest, means, width);
-  const yardstick = {
-    measure: (a: number, b: number) => space.length(a, b),
-    toChord: frame.toChord.bind(frame),
-  };
   const nearest = new Int32Array(TOURED * space.size);
   let shortest = Infinity;
-  await kNearest(index, all, width, { groups: all }, yardstick, run, (leaf, list) => {
+  await nearestByLength(space, index, all, width, all, run, (leaf, list) => {
     candidates.set(leaf, list);
     nearest.set(list.ids.subarray(0, Math.min(TOURED, list.size)), TOURED * leaf);
     shortest = Math.min(shortest, list.values[0]);
@@ -117,13 +112,7 @@ export async function mergeByPairs(
   const frame = new Frame(space);
   const means = new PairMeans(space, forest, exponent);
   const terms = new PairTerms(space, frame, exponent);
-  const { candidates, shortest, order } = await mergeNeighbors(
-    space,
-    frame,
-    forest,
-    means,
-    part(run, 0, 0.25),
-  );
+  const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, part(run, 0, 0.25));
   const fits = termsFit(space, frame, terms, shortest);
   const rows = fits ? kernelRows(space, frame, terms, forest, run) : hostRows(means);
   let done = 0.25;

@@ -125,7 +125,7 @@ export async function mergeByWard(space: Space, forest: Forest, run: Run): Promi
     const open = roots.filter(isOpen);
     if (open.length <= ON_HOST) searchOnHost(ward, roots, open, candidates);
     else {
-      const index = await Neighbors.of(frame, ward.centroids, roots, stage);
+      const index = await Neighbors.inFrame(frame, ward.centroids, roots, stage);
       const { rows } = index;
       const traits = new Float32Array(rows.length);
       for (let p = 0; p < rows.length; p++) traits[p] = 0.5 / forest.weights[rows[p]];

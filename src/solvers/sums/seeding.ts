@@ -1,10 +1,10 @@
 import type { Pace } from '../../call/pace.ts';
 import { Frame } from '../../filter/frame.ts';
 import type { Run } from '../../run.ts';
+import { NearestCenter } from '../../settle/nearest-center.ts';
+import { seedCenters, trialsFor } from '../../settle/seeding.ts';
 import type { Lengths } from '../../space/condensed.ts';
 import { Space } from '../../space/space.ts';
-import { NearestCenter } from '../centers/nearest-center.ts';
-import { seedCenters } from '../centers/seeding.ts';
 
 /** Greedy k-means++ rows, each row's nearest of them, and Σ D² to those. */
 export interface Seeding {
@@ -43,7 +43,7 @@ async function seedLengths(lengths: Lengths, k: number, random: () => number, pa
   const squares = squaresTo(seeds[0]);
   const labels = new Int32Array(lengths.size);
   while (seeds.length < k && total(squares) > 0) {
-    const trials = Array.from({ length: 2 + Math.floor(Math.log(k)) }, () => draw(squares, random));
+    const trials = Array.from({ length: trialsFor(k) }, () => draw(squares, random));
     const tried = trials.map(squaresTo);
     const gains = tried.map((to) => total(to.map((square, row) => Math.max(0, squares[row] - square))));
     const best = gains.indexOf(Math.max(...gains));

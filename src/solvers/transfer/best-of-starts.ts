@@ -1,11 +1,11 @@
 import type { Pace } from '../../call/pace.ts';
 import type { Run } from '../../run.ts';
+import { NearestCenter } from '../../settle/nearest-center.ts';
 import { where } from '../../structures/arrays.ts';
 import { renumber } from '../../structures/labels.ts';
 import type { Iterated, StepListener } from '../../types.ts';
 import { Groups } from '../centers/groups.ts';
 import { Means } from '../centers/means.ts';
-import { NearestCenter } from '../centers/nearest-center.ts';
 import { type Clusters, numberClusters } from '../centers/partition.ts';
 import { clearlyUnder, type Problem } from './criterion.ts';
 import { descend, type MoveStep, type Report } from './descend.ts';
@@ -36,7 +36,7 @@ async function clustersOf(
 ): Promise<Clusters> {
   const means = new Means(space, masses);
   const filled = where(groups.size, (group) => groups.mass(group) > 0);
-  const centers = means.centers(means.totalsOf(groups.labels, groups.size), groups.labels, filled);
+  const centers = means.centers(means.totalsOf(groups.labels, groups.size), filled);
   const labels = renumber(groups.labels, filled, groups.size);
   const idle = where(space.size, (row) => masses?.[row] === 0);
   if (idle.length > 0) {

@@ -23,7 +23,7 @@ function measureCells(
   const totals = means.totalsOf(labels, count);
   const mass = Float64Array.from({ length: count }, (_, cell) => means.mass(totals, cell));
   const live = Array.from(where(count, (cell) => mass[cell] > 0));
-  const centers = means.centers(totals, labels, live);
+  const centers = means.centers(totals, live);
   const index = new Int32Array(count);
   for (const [i, cell] of live.entries()) index[cell] = i;
   const variance = new Float64Array(count);

@@ -1,11 +1,11 @@
 import type { Pace } from '../../call/pace.ts';
 import { Frame } from '../../filter/frame.ts';
 import type { Run } from '../../run.ts';
+import { NearestCenter } from '../../settle/nearest-center.ts';
+import { seedPartition } from '../../settle/seeding.ts';
 import { readSpace } from '../../space/space.ts';
 import { numberByFirstRow } from '../../structures/labels.ts';
 import { Groups } from '../centers/groups.ts';
-import { NearestCenter } from '../centers/nearest-center.ts';
-import { seedPartition } from '../centers/seeding.ts';
 import type { Balance } from './balance.ts';
 import { coarsener } from './coarsen.ts';
 import type { Problem } from './criterion.ts';

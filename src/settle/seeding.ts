@@ -1,5 +1,5 @@
-import { padded } from '../../backend.ts';
-import type { Pace } from '../../call/pace.ts';
+import { padded } from '../backend.ts';
+import type { Pace } from '../call/pace.ts';
 import type { NearestCenter } from './nearest-center.ts';
 
 /** The first index whose running total passes `share` of the whole. */
@@ -39,14 +39,14 @@ class Coverage {
   /** Makes `row` a centre, given the kernel's squares from it. */
   take(row: number, rough: Float32Array): void {
     const { squares, limits, masses, running } = this;
-    const { frame, space, points } = this.nearest;
+    const { frame, space, slack } = this.nearest;
     let total = 0;
     for (let i = 0; i < squares.length; i++) {
       if (rough[i] <= limits[i]) {
         squares[i] = Math.min(squares[i], frame.square(space, i, space, row));
         const chord = frame.chordOf(squares[i]);
         this.placed[i] = chord * chord;
-        limits[i] = frame.squareLimit(chord, points.slack[i]);
+        limits[i] = frame.squareLimit(chord, slack[i]);
       }
       running[i] = total += masses[i] * squares[i];
     }
@@ -90,6 +90,11 @@ class Coverage {
   }
 }
 
+/** The rows drawn for each centre but the first. */
+export function trialsFor(k: number): number {
+  return 2 + Math.floor(Math.log(k));
+}
+
 /**
  * Greedy k-means++. The first centre is drawn by mass. For each next one, 2 + ⌊ln k⌋ rows are drawn by
  * mass·D², where D is the chord to the nearest centre so far, and the one that lowers Σ mass·D² most is kept.
@@ -106,7 +111,7 @@ export async function seedCenters(
   const coverage = new Coverage(nearest, masses ?? new Float64Array(size).fill(1));
   const chosen: number[] = [];
   while (chosen.length < k && coverage.running[size - 1] > 0) {
-    const length = chosen.length === 0 ? 1 : 2 + Math.floor(Math.log(k));
+    const length = chosen.length === 0 ? 1 : trialsFor(k);
     const trials = Int32Array.from({ length }, () => draw(coverage.running, random()));
     const all = await nearest.squaredChords(trials);
     const rough = Array.from(trials, (_, t) => all.subarray(t * padded(size), t * padded(size) + size));

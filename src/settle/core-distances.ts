@@ -1,12 +1,14 @@
-import type { Nearest } from '../../backend.ts';
-import { invalid } from '../../errors.ts';
-import { part, type Run } from '../../run.ts';
-import { KEPT, type Reachability } from '../../settle/boruvka.ts';
-import { Settler } from '../../settle/settler.ts';
-import { identity } from '../../structures/arrays.ts';
-import { Heap } from '../../structures/heap.ts';
+import type { Nearest } from '../backend.ts';
+import { invalid } from '../errors.ts';
+import type { Neighbors } from '../filter/neighbors.ts';
+import { part, type Run } from '../run.ts';
+import type { Space } from '../space/space.ts';
+import { identity } from '../structures/arrays.ts';
+import { Heap } from '../structures/heap.ts';
+import type { Reachability } from './boruvka.ts';
+import { KEPT } from './host-links.ts';
 import { forEachList } from './lists.ts';
-import type { Sites } from './sites.ts';
+import { Settler } from './settler.ts';
 
 /** Lists up to this long are kept, to spare the tree its first search. */
 const LONGEST_KEPT = 64;
@@ -44,11 +46,13 @@ class Quantile {
 }
 
 /**
- * Each site's core distance: the length to its `minPoints`-th nearest row, itself and its copies included.
+ * Each position's core distance: the length to its `minPoints`-th nearest row, itself included. It stands for `masses` rows.
  * There must be that many rows.
  */
 export async function coreDistances(
-  { space, index, masses }: Sites,
+  space: Space,
+  index: Neighbors,
+  masses: Float64Array,
   minPoints: number,
   run: Run,
 ): Promise<Reachability> {

@@ -1,0 +1,2 @@
+// include: lib/tile.wgsl
+// include: lib/assign.wgsl

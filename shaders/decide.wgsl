@@ -1,0 +1,89 @@
+// Labels from ranks. One thread owns 4 points: it merges their slices, labels those that the error bound allows,
+// and lists the others as close calls. Labels are held plus 1.
+// include: lib/status.wgsl
+// include: lib/ranks.wgsl
+// include: lib/chords.wgsl
+
+struct Params {
+  firstQuad: u32,
+  quads: u32,
+  slices: u32,
+  centers: u32,
+  mostCenters: u32,
+  relative: f32,
+  // The shard's first point, and its number of them.
+  start: u32,
+  size: u32,
+}
+
+// By centre: the complement of its first point, so that 0 is none; and after all of those, its count.
+struct Tally { changed: atomic<u32>, byCenter: array<atomic<u32>> }
+struct CloseCall { point: u32, label: i32, verdict: i32 }
+struct CloseCalls { count: atomic<u32>, entries: array<CloseCall> }
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(2) var<storage, read> ranks: array<Ranks>;
+@group(0) @binding(3) var<storage, read> slacks: array<f32>;
+@group(0) @binding(4) var<storage, read> copies: array<u32>;
+@group(0) @binding(5) var<storage, read_write> labels: array<u32>;
+// The label that each point is summed under, before and after this pass. The host may have changed it between.
+@group(0) @binding(6) var<storage, read_write> moves: array<vec2u>;
+@group(0) @binding(7) var<storage, read_write> tally: Tally;
+@group(0) @binding(8) var<storage, read_write> closeCalls: CloseCalls;
+
+// As in src/backend.ts.
+const UNCLEAR = -1;
+const PAIR = 32768;
+
+fn verdictOf(lane: u32, slack: f32) -> i32 {
+  let beaten = chordOf(best.first[lane]) * (1.0 + params.relative) + 2.0 * slack;
+  if (chordOf(best.second[lane]) * (1.0 - params.relative) > beaten) {
+    return best.firstIndex[lane];
+  }
+  let two = chordOf(best.third[lane]) * (1.0 - params.relative) > beaten && params.centers <= u32(PAIR);
+  return select(UNCLEAR, -2 - (best.firstIndex[lane] * PAIR + best.secondIndex[lane]), two);
+}
+
+fn decide(point: u32, verdict: i32) {
+  var label = labels[point];
+  if (verdict < 0) {
+    closeCalls.entries[atomicAdd(&closeCalls.count, 1u)] = CloseCall(params.start + point, i32(label) - 1, verdict);
+  } else {
+    if (label != u32(verdict + 1)) {
+      label = u32(verdict + 1);
+      labels[point] = label;
+      atomicStore(&tally.changed, 1u);
+    }
+    // Nearly every point can tell by a load that it is not the first.
+    let flipped = ~(params.start + point);
+    if (copies[point] != 0u && flipped > atomicLoad(&tally.byCenter[verdict])) {
+      atomicMax(&tally.byCenter[verdict], flipped);
+    }
+  }
+  let before = moves[point].y;
+  moves[point] = vec2u(before, label);
+  if (before != label) {
+    atomicAdd(&tally.byCenter[params.mostCenters + label - 1u], copies[point]);
+    if (before != 0u) {
+      atomicSub(&tally.byCenter[params.mostCenters + before - 1u], copies[point]);
+    }
+  }
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= params.quads) {
+    return;
+  }
+  for (var slice = 0u; slice < params.slices; slice++) {
+    let own = ranks[slice * params.quads + id.x];
+    rank(own.first, own.firstIndex);
+    rank(own.second, own.secondIndex);
+    rank(own.third, own.secondIndex);
+  }
+  let first = 4u * (params.firstQuad + id.x);
+  for (var point = first; point < min(params.size, first + 4u); point++) {
+    decide(point, verdictOf(point - first, slacks[point]));
+  }
+  checkLoops();
+}

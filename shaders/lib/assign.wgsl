@@ -1,0 +1,48 @@
+// Nearest centres, with distance and argmin fused. One thread owns 4 points' ranks in one slice, and scans every
+// `slices`-th run of centres from `firstRun` to `endRun`. Slices give a few points enough threads to fill a chip.
+// include: status.wgsl
+// include: ranks.wgsl
+
+struct Params { firstQuad: u32, quads: u32, dimensions: u32, centers: u32, slices: u32, firstRun: u32, endRun: u32 }
+
+@group(0) @binding(0) var<uniform> params: Params;
+// The centres.
+@group(0) @binding(2) var<storage, read> points: array<vec4f>;
+@group(0) @binding(3) var<storage, read> queries: array<vec4f>;
+@group(0) @binding(4) var<storage, read_write> ranks: array<Ranks>;
+
+fn rankOne(squares: vec4f, center: u32) {
+  rank(select(vec4f(FAR), squares, center < params.centers), vec4i(i32(center)));
+}
+
+fn rankFour(squares: mat4x4f, center: u32) {
+  let byCenter = transpose(squares);
+  rankOne(byCenter[0], center);
+  rankOne(byCenter[1], center + 1u);
+  rankOne(byCenter[2], center + 2u);
+  rankOne(byCenter[3], center + 3u);
+}
+
+@compute @workgroup_size(QUADS, SLICES)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) place: vec3u) {
+  let live = id.x < params.quads;
+  let own = id.y * params.quads + id.x;
+  if (live && params.firstRun != 0u) {
+    best = ranks[own];
+  }
+  for (var base = params.firstRun; base < params.endRun; base += params.slices) {
+    let run = base + id.y;
+    let wanted = live && run < params.endRun;
+    let sums = squaresOf(params.firstQuad + id.x, run, wanted, place);
+    if (wanted) {
+      rankFour(sums.a, 16u * run);
+      rankFour(sums.b, 16u * run + 4u);
+      rankFour(sums.c, 16u * run + 8u);
+      rankFour(sums.d, 16u * run + 12u);
+    }
+  }
+  if (live) {
+    ranks[own] = best;
+  }
+  checkLoops();
+}

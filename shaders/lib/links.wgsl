@@ -1,0 +1,35 @@
+// Each point's list of near points, and each component's *reach*: an upper bound on its shortest edge out.
+// The including kernel declares `params` with `size`, `count`, `relative` and `horizon`.
+// include: status.wgsl
+// include: chords.wgsl
+
+// All keys, then all targets. Key 0 with target 0 in every slot is a list that has not been searched.
+@group(0) @binding(2) var<storage, read> lists: array<u32>;
+@group(0) @binding(3) var<storage, read> groups: array<i32>;
+@group(0) @binding(4) var<storage, read> slacks: array<f32>;
+// The bits of BEYOND less those of the reach, so that 0 is no bound and the greatest is the best.
+@group(0) @binding(5) var<storage, read_write> reach: array<atomic<u32>>;
+
+// Past every chord. These are the bits of 2^63.
+const BEYOND = 0x5f000000u;
+
+fn keyAt(point: u32, slot: u32) -> f32 {
+  return bitcast<f32>(lists[point * params.count + slot]);
+}
+
+// The target in a slot if it is in another component, else -1.
+fn foreignAt(point: u32, slot: u32) -> i32 {
+  let at = (params.size + point) * params.count;
+  let other = bitcast<i32>(lists[at + slot]);
+  let searched = (lists[at] | lists[at + 1u]) != 0u;
+  return select(-1, other, searched && other >= 0 && groups[max(other, 0)] != groups[point]);
+}
+
+fn reachOf(point: u32) -> f32 {
+  return bitcast<f32>(BEYOND - atomicLoad(&reach[groups[point]]));
+}
+
+// Whether an edge with this key could be the shortest out of the point's component.
+fn mayWin(point: u32, key: f32) -> bool {
+  return chordOf(key) * (1.0 - params.relative) - slacks[point] <= reachOf(point);
+}

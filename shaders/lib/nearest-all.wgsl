@@ -1,0 +1,87 @@
+// Nearest targets by comparing all pairs. One thread owns 4 queries' heaps in one slice, and scans every
+// `slices`-th run from `firstRun` to `endRun`. Slices give a few queries enough threads to fill a chip.
+// include: search.wgsl
+
+struct Params {
+  // Padded to whole runs.
+  size: u32,
+  dimensions: u32,
+  count: u32,
+  ward: u32,
+  slices: u32,
+  firstRun: u32,
+  endRun: u32,
+  // The run at the start of `points`, which may be one shard of the targets.
+  shardRun: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+
+fn blockKeys(squares: mat4x4f, own: vec4f, others: vec4f) -> mat4x4f {
+  return mat4x4f(
+    keysOf(squares[0], own.x, others),
+    keysOf(squares[1], own.y, others),
+    keysOf(squares[2], own.z, others),
+    keysOf(squares[3], own.w, others),
+  );
+}
+
+fn blockBits(keys: mat4x4f, limits: vec4f) -> u32 {
+  return bitsUnder(keys[0], limits.x) | (bitsUnder(keys[1], limits.y) << 4u)
+    | (bitsUnder(keys[2], limits.z) << 8u) | (bitsUnder(keys[3], limits.w) << 12u);
+}
+
+fn tops(base: u32) -> vec4f {
+  let count = params.count;
+  return vec4f(heaps[base].key, heaps[base + count].key, heaps[base + 2u * count].key, heaps[base + 3u * count].key);
+}
+
+// Offers a run's targets to the 4 queries from `first`, and gives their worst keys afterwards.
+fn offerBlock(sums: Block, run: u32, first: u32, base: u32, own: vec4f, limits: vec4f) -> vec4f {
+  let a = blockKeys(sums.a, own, traits[run * 4u]);
+  let b = blockKeys(sums.b, own, traits[run * 4u + 1u]);
+  let c = blockKeys(sums.c, own, traits[run * 4u + 2u]);
+  let d = blockKeys(sums.d, own, traits[run * 4u + 3u]);
+  var low = blockBits(a, limits) | (blockBits(b, limits) << 16u);
+  var high = blockBits(c, limits) | (blockBits(d, limits) << 16u);
+  if ((low | high) == 0u) {
+    return limits;
+  }
+  // Indexing by a variable moves values out of registers, so only a hit pays for it.
+  var keys = array(a, b, c, d);
+  while ((low | high) != 0u) {
+    var bit: u32;
+    if (low != 0u) {
+      bit = firstTrailingBit(low);
+      low &= low - 1u;
+    } else {
+      bit = 32u + firstTrailingBit(high);
+      high &= high - 1u;
+    }
+    let q = (bit >> 2u) & 3u;
+    let index = run * 16u + (bit >> 4u) * 4u + (bit & 3u);
+    offer(base + q * params.count, params.count, states[first + q].group, keys[bit >> 4u][q][bit & 3u], index);
+  }
+  return tops(base);
+}
+
+@compute @workgroup_size(QUADS, SLICES)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) place: vec3u) {
+  let live = id.x * 4u < params.size;
+  let first = select(0u, id.x * 4u, live);
+  let base = (id.y * params.size + first) * params.count;
+  let own = vec4f(states[first].ownTrait, states[first + 1u].ownTrait, states[first + 2u].ownTrait, states[first + 3u].ownTrait);
+  var limits: vec4f;
+  if (live) {
+    limits = tops(base);
+  }
+  for (var start = params.firstRun; start < params.endRun; start += params.slices) {
+    let run = start + id.y;
+    let wanted = live && run < params.endRun;
+    let sums = squaresOf(id.x, run - params.shardRun, wanted, place);
+    if (wanted) {
+      limits = offerBlock(sums, run, first, base, own, limits);
+    }
+  }
+  checkLoops();
+}

@@ -1,0 +1,65 @@
+// Each operation of `backend.ts`, on whichever backend a call has. They are functions, not methods, so that a
+// bundler can leave out those that an application never reaches.
+import type {
+  Assigner,
+  Packed,
+  Reducer,
+  Rows,
+  Search,
+  Seeding,
+  Seeds,
+  SphereField,
+  SphereRoller,
+  Targets,
+  TermLaw,
+} from './backend.ts';
+import type { Pace } from './call/pace.ts';
+import { assigner as cpuAssigner } from './cpu/assigner.ts';
+import type { Machine } from './cpu/machine.ts';
+import { reducer as cpuReducer } from './cpu/reducer.ts';
+import { search as cpuSearch } from './cpu/search.ts';
+import { seed as cpuSeed } from './cpu/seed.ts';
+import { spheres as cpuSpheres } from './cpu/spheres.ts';
+import { squaredChords as cpuSquaredChords } from './cpu/squared-chords.ts';
+import type { Terms } from './structures/exact-sums.ts';
+import { assigner as gpuAssigner } from './webgpu/assigner.ts';
+import { reducer as gpuReducer } from './webgpu/reducer.ts';
+import { search as gpuSearch } from './webgpu/search.ts';
+import { seed as gpuSeed } from './webgpu/seed.ts';
+import type { Session } from './webgpu/session.ts';
+import { spheres as gpuSpheres } from './webgpu/spheres.ts';
+import { squaredChords as gpuSquaredChords } from './webgpu/squared-chords.ts';
+
+/** Open for one call. Its `close` frees all that the call allocated. */
+export type Backend = Machine | Session;
+
+/**
+ * Squared chords: `a.size` rows, each `padded(b.size)` wide. Sums are taken in two levels, so that
+ * their error grows with the root of the dimension. The caller keeps each array under 32 MB.
+ */
+export async function squaredChords(on: Backend, a: Packed, b: Packed): Promise<Float32Array> {
+  return on.name === 'cpu' ? cpuSquaredChords(on, a, b) : gpuSquaredChords(on, a, b);
+}
+
+export function search(on: Backend, targets: Targets): Search {
+  return on.name === 'cpu' ? cpuSearch(on, targets) : gpuSearch(on, targets);
+}
+
+/** `terms` has a row for each point; without it nothing is summed, and each point is one copy. */
+export function assigner(on: Backend, rows: Rows, mostCenters: number, terms?: Terms): Assigner {
+  return on.name === 'cpu'
+    ? cpuAssigner(on, rows, mostCenters, terms)
+    : gpuAssigner(on, rows, mostCenters, terms);
+}
+
+export function seed(on: Backend, seeding: Seeding, pace: Pace): Promise<Seeds> {
+  return on.name === 'cpu' ? cpuSeed(on, seeding, pace) : gpuSeed(on, seeding, pace);
+}
+
+export function reducer(on: Backend, points: Packed, near: Float32Array, law: TermLaw): Reducer {
+  return on.name === 'cpu' ? cpuReducer(on, points, near, law) : gpuReducer(on, points, near, law);
+}
+
+export function spheres(on: Backend, field: SphereField): SphereRoller {
+  return on.name === 'cpu' ? cpuSpheres(on, field) : gpuSpheres(on, field);
+}
