@@ -25,9 +25,14 @@ function halfCenter({ size, width, values }: Matrix): Float64Array {
   });
 }
 
-function halfExtent({ width, values }: Matrix, center: Float64Array): number {
+/** At least half the farthest that a coordinate lies from the centre, and at most 32 times that. */
+function halfExtent({ width, values, range }: Matrix, center: Float64Array): number {
+  const most = range
+    ? range[1] / 2 + center.reduce((far, half) => Math.max(far, Math.abs(half)), 0)
+    : Infinity;
   let largest = 0;
   for (let at = 0; at < values.length; at += width) {
+    if (32 * largest >= most) return most;
     for (let c = 0; c < width; c++) {
       const gap = Math.abs(values[at + c] * 0.5 - center[c]);
       if (gap > largest) largest = gap;

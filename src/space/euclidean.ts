@@ -42,7 +42,7 @@ export function squaredDistance(a: Matrix, i: number, b: Matrix, j: number): num
   return sum;
 }
 
-function square(a: Matrix, i: number, b: Matrix, j: number, scale: number): number {
+function scaledSquare(a: Matrix, i: number, b: Matrix, j: number, scale: number): number {
   const x = a.values;
   const y = b.values;
   const d = a.width;
@@ -57,11 +57,16 @@ function square(a: Matrix, i: number, b: Matrix, j: number, scale: number): numb
   return sum;
 }
 
+function square(a: Matrix, i: number, b: Matrix, j: number, scale: number): number {
+  const squares = squaredDistance(a, i, b, j);
+  return inRange(squares) ? squares * scale * scale : scaledSquare(a, i, b, j, scale);
+}
+
 export function distance(a: Matrix, i: number, b: Matrix, j: number): number {
   const squares = squaredDistance(a, i, b, j);
   if (inRange(squares)) return Math.sqrt(squares);
   const scale = unitScale(largestGap(a, i, b, j));
-  return Math.sqrt(square(a, i, b, j, scale)) / scale;
+  return Math.sqrt(scaledSquare(a, i, b, j, scale)) / scale;
 }
 
 /** sqrt(Σ (x - y)²). */

@@ -9,8 +9,11 @@ export interface Matrix<Values extends Floats = Floats> {
   values: Values;
   /** Set when the values are positions in a `Frame` already. */
   placed?: true;
+  /** If known: the least magnitude among the values but 0, and the greatest. */
+  range?: [number, number];
 }
 
+const INFINITE = 0x7f800000;
 const MAX_ROWS = 2 ** 24;
 const MAX_COLUMNS = 2 ** 16;
 
@@ -65,7 +68,7 @@ function fromRows(name: string, rows: unknown[], narrow: boolean): Matrix {
 }
 
 /** The index of the first value that is not finite, or -1. */
-function copyChecked(data: ArrayLike<unknown>, values: Floats): number {
+function copyChecked(data: ArrayLike<unknown>, values: Float64Array): number {
   for (let i = 0; i < values.length; i++) {
     if (!Number.isFinite(data[i])) return i;
     values[i] = (data[i] as number) + 0;
@@ -74,7 +77,7 @@ function copyChecked(data: ArrayLike<unknown>, values: Floats): number {
 }
 
 /** The same for values that are copied already, which is much the quicker way for a typed array. */
-function checkInPlace(values: Floats): number {
+function checkInPlace(values: Float64Array): number {
   for (let i = 0, size = values.length; i < size; i++) {
     const magnitude = Math.abs(values[i]);
     if (magnitude > 0 && magnitude < Infinity) continue;
@@ -82,6 +85,23 @@ function checkInPlace(values: Floats): number {
     values[i] = 0;
   }
   return -1;
+}
+
+/** The same for float32, by its bits, which are in the order of magnitudes and so give the range too. */
+function checkBits(matrix: Matrix, { buffer }: Float32Array): number {
+  const bits = new Int32Array(buffer);
+  let least = INFINITE;
+  let greatest = 0;
+  for (let i = 0, size = bits.length; i < size; i++) {
+    const magnitude = bits[i] & 0x7fffffff;
+    if (magnitude > greatest) greatest = magnitude;
+    if (magnitude >= least) continue;
+    if (magnitude === 0) bits[i] = 0;
+    else least = magnitude;
+  }
+  const [low, high] = new Float32Array(Int32Array.of(least, greatest).buffer);
+  matrix.range = [low, high];
+  return greatest < INFINITE ? -1 : bits.findIndex((word) => (word & INFINITE) === INFINITE);
 }
 
 function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown, narrow: boolean): Matrix {
@@ -94,9 +114,11 @@ function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown, narrow
   }
   const matrix = allocate(name, data.length / width, width, narrow && fitsFloat32(data));
   const { values } = matrix;
-  const floats = data instanceof Float64Array || data instanceof Float32Array;
-  if (floats) values.set(data);
-  const bad = floats ? checkInPlace(values) : copyChecked(data, values);
+  let bad: number;
+  if (values instanceof Float32Array || data instanceof Float64Array || data instanceof Float32Array) {
+    values.set(data as ArrayLike<number>);
+    bad = values instanceof Float32Array ? checkBits(matrix, values) : checkInPlace(values);
+  } else bad = copyChecked(data, values);
   if (bad >= 0) throw notFinite(name, Math.floor(bad / width), bad % width, data[bad]);
   return matrix;
 }

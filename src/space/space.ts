@@ -55,8 +55,8 @@ export class Space {
 
 function normalized(geometry: Geometry, rows: Matrix, name: string): Space {
   if (!geometry.normalize) return new Space(geometry, rows);
-  const { values } = rows;
-  const wide = { ...rows, values: values instanceof Float64Array ? values : new Float64Array(values) };
+  const { size, width, values } = rows;
+  const wide = { size, width, values: values instanceof Float64Array ? values : new Float64Array(values) };
   geometry.normalize(wide, name);
   return new Space(geometry, wide);
 }

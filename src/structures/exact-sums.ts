@@ -29,7 +29,8 @@ function exponentOf(value: number): number {
   return Math.max(1, (words[1] >> 20) & 2047);
 }
 
-export function termsOf(values: Terms['values'], width: number, copies?: Int32Array): Terms {
+/** The least magnitude but 0, and the greatest. */
+function rangeOf(values: Terms['values']): [number, number] {
   let least = Infinity;
   let greatest = 0;
   for (let at = 0; at < values.length; at++) {
@@ -37,6 +38,15 @@ export function termsOf(values: Terms['values'], width: number, copies?: Int32Ar
     if (magnitude > greatest) greatest = magnitude;
     if (magnitude < least && magnitude > 0) least = magnitude;
   }
+  return [least, greatest];
+}
+
+export function termsOf(
+  values: Terms['values'],
+  width: number,
+  copies?: Int32Array,
+  [least, greatest] = rangeOf(values),
+): Terms {
   const [lowest, highest] = [exponentOf(Math.min(least, greatest)), exponentOf(greatest)];
   return { width, values, copies, lowest, highest, places: Math.floor((highest - lowest) / DIGIT_BITS) + 3 };
 }

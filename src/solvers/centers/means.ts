@@ -64,11 +64,11 @@ export class Means {
   private low = 0;
 
   constructor(space: Space, masses?: Float64Array) {
-    const { values, width } = space.vectors;
+    const { values, width, range } = space.vectors;
     this.space = space;
     this.masses = masses;
     const copies = masses && asCopies(masses);
-    const plain = termsOf(values, width, copies);
+    const plain = termsOf(values, width, copies, range);
     this.shrink = plain.highest > HUGE ? 2 ** -74 : 1;
     this.products = Boolean(masses && !copies);
     const safe = this.shrink === 1 ? values : values.map((value) => value * this.shrink);

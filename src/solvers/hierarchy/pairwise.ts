@@ -110,7 +110,7 @@ export async function mergeByPairs(
   room = roomFor(forest.size),
 ): Promise<Merge[]> {
   const frame = new Frame(space);
-  const means = new PairMeans(space, forest, exponent);
+  const means = new PairMeans(space, forest, exponent, frame.dimensions);
   const terms = new PairTerms(space, frame, exponent);
   const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, part(run, 0, 0.25));
   const fits = termsFit(space, frame, terms, shortest);

@@ -1,0 +1,86 @@
+// Ward's linkage where distances tie by the hundred, as on one-hot rows. No short list can prove a nearest cluster
+// there, and no kernel can rank the ties, so each pair is measured once and kept.
+import type { Pace } from '../../call/pace.ts';
+import type { Forest } from './forest.ts';
+import type { Ward } from './ward-distance.ts';
+
+const PROBES = 3;
+
+/** Whether a few of the `open` clusters each have more than `most` others as near as their nearest. */
+export function isTied(ward: Ward, roots: Int32Array, open: Int32Array, most: number): boolean {
+  const lengths = new Float64Array(roots.length);
+  let tied = 0;
+  for (let probe = 0; probe < PROBES; probe++) {
+    const root = open[Math.floor(((probe + 0.5) * open.length) / PROBES)];
+    let least = Infinity;
+    for (let i = 0; i < roots.length; i++) {
+      lengths[i] = roots[i] === root ? Infinity : ward.between(root, roots[i]);
+      least = Math.min(least, lengths[i]);
+    }
+    // A kernel cannot part closer lengths either.
+    tied += Number(lengths.filter((length) => length <= least * (1 + 1e-6)).length > most);
+  }
+  return 2 * tied > PROBES;
+}
+
+/**
+ * Merges the rest of a forest by one chain of nearest neighbours, over the matrix of `Ward.numerator`. Its update is
+ * Lance and Williams', divided last so that whole numbers stay exact. False, with nothing merged, if the
+ * numerators are out of range.
+ */
+export async function mergeByMatrix(ward: Ward, forest: Forest, pace: Pace): Promise<boolean> {
+  const roots = forest.roots();
+  const size = roots.length;
+  const matrix = new Float64Array((size * (size - 1)) / 2);
+  const at = (i: number, j: number): number => (i > j ? (i * (i - 1)) / 2 + j : (j * (j - 1)) / 2 + i);
+  const fillRow = (i: number): boolean => {
+    for (let j = 0, start = at(i, 0); j < i; j++) {
+      matrix[start + j] = ward.numerator(roots[i], roots[j]);
+      if (!(matrix[start + j] > 1e-200 && matrix[start + j] < 1e200)) return false;
+    }
+    return true;
+  };
+  for (let i = 1; i < size; i++) {
+    if (!fillRow(i)) return false;
+    if (pace.due) await pace.step(0.9 * (i / size) ** 2);
+  }
+
+  const live = [...roots.keys()];
+  const weights = Float64Array.from(roots, (root) => forest.weights[root]);
+  const nearest = (i: number): number => {
+    let [best, least] = [-1, Infinity];
+    for (const j of live) {
+      if (j === i) continue;
+      const square = matrix[at(i, j)] / (weights[i] * weights[j] * (weights[i] + weights[j]));
+      if (square < least) [best, least] = [j, square];
+    }
+    return best;
+  };
+  const merge = (a: number, b: number): void => {
+    const [wa, wb, across] = [weights[a], weights[b], matrix[at(a, b)]];
+    live.splice(live.indexOf(b), 1);
+    for (const x of live) {
+      if (x === a) continue;
+      const parts = wb * matrix[at(a, x)] + wa * matrix[at(b, x)];
+      matrix[at(a, x)] = ((wa + wb) * parts - weights[x] * weights[x] * across) / (wa * wb);
+    }
+    weights[a] += wb;
+    const height = ward.between(roots[a], roots[b]);
+    ward.merging(roots[a], roots[b]);
+    forest.merge(roots[a], roots[b], height, true);
+  };
+  for (const chain: number[] = []; live.length > 1; ) {
+    const top = chain.at(-1) ?? live[0];
+    if (chain.length === 0) chain.push(top);
+    const next = nearest(top);
+    // It is the one before, unless rounding has closed a ring; then too this merge is a best one to within it.
+    const earlier = chain.lastIndexOf(next);
+    if (earlier < 0) chain.push(next);
+    else {
+      chain.length = earlier;
+      merge(Math.min(top, next), Math.max(top, next));
+    }
+    if (pace.due) await pace.step(1 - (0.1 * live.length) / size);
+  }
+  return true;
+}
