@@ -2,11 +2,10 @@
 import type { Profiler } from 'node:inspector';
 import { Session } from 'node:inspector/promises';
 
-/** The methods of WebGPU, whose time is the driver's. */
-const DRIVER =
-  /^(create[A-Z]|(write|copy|clear)Buffer|submit|finish|mapAsync|getMappedRange|destroy|(push|pop)ErrorScope|onSubmitted|beginComputePass|set(Pipeline|BindGroup)|dispatchWorkgroups|end$)/;
+/** Samples are a millisecond apart. After a longer gap, the thread was not running. */
+const LONGEST_GAP = 1500;
 
-/** The nodes that are this bundle's code, or a built-in that it called. */
+/** The nodes that are this bundle's code, or a built-in that it called. Dawn's functions have no names. */
 function ownNodes(nodes: Profiler.ProfileNode[]): Set<number> {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const own = new Set<number>();
@@ -14,7 +13,7 @@ function ownNodes(nodes: Profiler.ProfileNode[]): Set<number> {
     { id, callFrame: { url, functionName }, children = [] }: Profiler.ProfileNode,
     called: boolean,
   ): void => {
-    if (url === '' ? called && !DRIVER.test(functionName) : !/^node:|node_modules/.test(url)) own.add(id);
+    if (url === '' ? called && functionName !== '' : !/^node:|node_modules/.test(url)) own.add(id);
     for (const child of children) visit(byId.get(child) as Profiler.ProfileNode, own.has(id));
   };
   visit(nodes[0], false);
@@ -32,5 +31,10 @@ export async function hostTime(call: () => unknown): Promise<number> {
   session.disconnect();
   const own = ownNodes(nodes);
   // A sample stands for the time until the next.
-  return samples.reduce((sum, id, i) => sum + (own.has(id) ? (timeDeltas[i + 1] ?? 0) : 0), 0) / 1000;
+  return (
+    samples.reduce(
+      (sum, id, i) => sum + (own.has(id) ? Math.min(LONGEST_GAP, timeDeltas[i + 1] ?? 0) : 0),
+      0,
+    ) / 1000
+  );
 }

@@ -1,9 +1,12 @@
 // Bounds each component's reach. One thread owns one point, and offers its first foreign candidate to both ends.
 // include: lib/links.wgsl
+// include: lib/ask.wgsl
 
-struct Params { size: u32, count: u32, relative: f32, horizon: f32 }
+// The points are all of them, or just the first `asked` of `asks` if that is not 0.
+struct Params { asked: u32, size: u32, count: u32, relative: f32, horizon: f32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(6) var<storage, read_write> asks: Asks;
 
 fn offer(group: i32, bound: u32) {
   // Most offers to a large component can tell by a load that they lose.
@@ -14,10 +17,10 @@ fn offer(group: i32, bound: u32) {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let point = id.x;
-  if (point >= params.size) {
+  if (id.x >= select(params.size, params.asked, params.asked != 0u)) {
     return;
   }
+  let point = select(id.x, asks.entries[id.x].position, params.asked != 0u);
   for (var slot = 0u; slot < params.count && keyAt(point, slot) < params.horizon; slot++) {
     let other = foreignAt(point, slot);
     if (other >= 0) {

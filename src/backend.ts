@@ -97,6 +97,27 @@ export interface Search {
   release(): void;
 }
 
+/** Clusters that are one placed point each, with the bound of `Rows`. */
+export interface Centroids extends Pick<Rows, 'dimensions' | 'relative' | 'perNorm' | 'floor'> {
+  /** Row-major. */
+  values(): Float32Array;
+  weights: Float64Array;
+}
+
+/** In place of a cluster's nearest, if its list cannot prove one, or if nothing on its list has changed. */
+export const [OPEN, AS_BEFORE] = [-1, -2];
+
+/** Each cluster's nearest under Ward's distance, kept on the backend while they merge. A cluster goes by its root. */
+export interface CentroidLinks {
+  /** Makes new lists for the clusters at the `open` places among the live `roots`. */
+  search(roots: Int32Array, open: Int32Array, pace: Pace): Promise<void>;
+  /** For each live root, its likely nearest. `rivals` are pairs of a root and another that may be nearer still. */
+  nearest(roots: Int32Array): Promise<{ nearest: Int32Array; rivals: Int32Array }>;
+  /** Joins each pair's second root to its first. `merged` has each one's height, then its centroid. Call `nearest` between two. */
+  merge(pairs: Int32Array, merged: Float32Array): void;
+  release(): void;
+}
+
 /**
  * Row-major points for a backend to pack: a coordinate is (value - shift)·scale. The bound is that of `Bounded`,
  * with a slack of `perNorm`·|point| + `floor`.

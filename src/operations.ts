@@ -2,6 +2,8 @@
 // bundler can leave out those that an application never reaches.
 import type {
   Assigner,
+  CentroidLinks,
+  Centroids,
   Packed,
   Reducer,
   Rows,
@@ -23,6 +25,7 @@ import { spheres as cpuSpheres } from './cpu/spheres.ts';
 import { squaredChords as cpuSquaredChords } from './cpu/squared-chords.ts';
 import type { Terms } from './structures/exact-sums.ts';
 import { assigner as gpuAssigner } from './webgpu/assigner.ts';
+import { centroidLinks as gpuCentroidLinks } from './webgpu/centroid-links.ts';
 import { reducer as gpuReducer } from './webgpu/reducer.ts';
 import { search as gpuSearch } from './webgpu/search.ts';
 import { seed as gpuSeed } from './webgpu/seed.ts';
@@ -43,6 +46,11 @@ export async function squaredChords(on: Backend, a: Packed, b: Packed): Promise<
 
 export function search(on: Backend, targets: Targets): Search {
   return on.name === 'cpu' ? cpuSearch(on, targets) : gpuSearch(on, targets);
+}
+
+/** There are none where the backend's memory is the host's, or has no room. */
+export function centroidLinks(on: Backend, centroids: Centroids): CentroidLinks | undefined {
+  return on.name === 'cpu' ? undefined : gpuCentroidLinks(on, centroids);
 }
 
 /** `terms` has a row for each point; without it nothing is summed, and each point is one copy. */

@@ -24,14 +24,19 @@ fn rankFour(squares: mat4x4f, center: u32) {
 }
 
 @compute @workgroup_size(QUADS, SLICES)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) place: vec3u) {
+fn main(
+  @builtin(global_invocation_id) id: vec3u,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_id) place: vec3u,
+) {
+  let slice = sliceOf(group, place);
   let live = id.x < params.quads;
-  let own = id.y * params.quads + id.x;
+  let own = slice * params.quads + id.x;
   if (live && params.firstRun != 0u) {
     best = ranks[own];
   }
   for (var base = params.firstRun; base < params.endRun; base += params.slices) {
-    let run = base + id.y;
+    let run = base + slice;
     let wanted = live && run < params.endRun;
     let sums = squaresOf(params.firstQuad + id.x, run, wanted, place);
     if (wanted) {

@@ -3,7 +3,7 @@
 // include: status.wgsl
 // include: chords.wgsl
 
-// All keys, then all targets. Key 0 with target 0 in every slot is a list that has not been searched.
+// All keys, then all targets.
 @group(0) @binding(2) var<storage, read> lists: array<u32>;
 @group(0) @binding(3) var<storage, read> groups: array<i32>;
 @group(0) @binding(4) var<storage, read> slacks: array<f32>;
@@ -19,10 +19,8 @@ fn keyAt(point: u32, slot: u32) -> f32 {
 
 // The target in a slot if it is in another component, else -1.
 fn foreignAt(point: u32, slot: u32) -> i32 {
-  let at = (params.size + point) * params.count;
-  let other = bitcast<i32>(lists[at + slot]);
-  let searched = (lists[at] | lists[at + 1u]) != 0u;
-  return select(-1, other, searched && other >= 0 && groups[max(other, 0)] != groups[point]);
+  let other = bitcast<i32>(lists[(params.size + point) * params.count + slot]);
+  return select(-1, other, other >= 0 && groups[max(other, 0)] != groups[point]);
 }
 
 fn reachOf(point: u32) -> f32 {

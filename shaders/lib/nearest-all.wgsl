@@ -66,17 +66,22 @@ fn offerBlock(sums: Block, run: u32, first: u32, base: u32, own: vec4f, limits: 
 }
 
 @compute @workgroup_size(QUADS, SLICES)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) place: vec3u) {
+fn main(
+  @builtin(global_invocation_id) id: vec3u,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_id) place: vec3u,
+) {
+  let slice = sliceOf(group, place);
   let live = id.x * 4u < params.size;
   let first = select(0u, id.x * 4u, live);
-  let base = (id.y * params.size + first) * params.count;
+  let base = (slice * params.size + first) * params.count;
   let own = vec4f(states[first].ownTrait, states[first + 1u].ownTrait, states[first + 2u].ownTrait, states[first + 3u].ownTrait);
   var limits: vec4f;
   if (live) {
     limits = tops(base);
   }
   for (var start = params.firstRun; start < params.endRun; start += params.slices) {
-    let run = start + id.y;
+    let run = start + slice;
     let wanted = live && run < params.endRun;
     let sums = squaresOf(id.x, run - params.shardRun, wanted, place);
     if (wanted) {

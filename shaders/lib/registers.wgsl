@@ -4,6 +4,14 @@
 const QUADS = 64u;
 const SLICES = 1u;
 
+// The same for a whole workgroup, which lets a compiler load each target once for all its threads.
+fn sliceOf(group: vec3u, place: vec3u) -> u32 {
+  return group.y;
+}
+
 fn squaresOf(quad: u32, run: u32, wanted: bool, place: vec3u) -> Block {
-  return blockSquares(quad, run, params.dimensions, 0u, select(0u, params.dimensions, wanted));
+  if (!wanted) {
+    return Block();
+  }
+  return blockSquares(quad, run, params.dimensions, 0u, params.dimensions);
 }

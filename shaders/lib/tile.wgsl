@@ -10,6 +10,10 @@ const DEPTH = 16u;
 var<workgroup> queryTile: array<vec4f, DEPTH * QUADS>;
 var<workgroup> runTile: array<vec4f, SLICES * DEPTH * 4u>;
 
+fn sliceOf(group: vec3u, place: vec3u) -> u32 {
+  return group.y * SLICES + place.y;
+}
+
 // Every thread must call it, as its neighbours need its loads. What lies past an array's end is never used.
 fn squaresOf(quad: u32, run: u32, wanted: bool, place: vec3u) -> Block {
   let d = params.dimensions;

@@ -79,6 +79,8 @@ export class Frame {
   readonly relative: number;
   /** The bound on a chord computed in float64 from `place`, relative to it and to the norm of one end. */
   readonly fine: number;
+  /** The slack for each unit of a point's norm where the backend shifts it, which may round either way. */
+  readonly perNorm: number;
   /** The absolute part of the bound, on a kernel's chord and on a float64 one. */
   floor: number;
   readonly exactFloor: number;
@@ -107,6 +109,7 @@ export class Frame {
     this.chordScale = 2 * (geometry.transform?.scale ?? 1);
     this.fine = 4 * geometry.error;
     this.relative = (vectors.width + 16) * 2 * UNIT + this.fine;
+    this.perNorm = 3.1 * UNIT + this.fine;
     this.extent = 2 * extent;
     this.exactFloor = 1e-300 + 4 * (geometry.floor / this.chordScale) * this.scale;
     this.floor = 2 ** -54 + this.exactFloor;
@@ -226,8 +229,7 @@ export class Frame {
   rowsOf(vectors: Matrix): Rows {
     const { center, dimensions, relative, floor } = this;
     const { size, values } = vectors;
-    // The backend's shift may round either way, and its norm is a little off.
-    const common = { size, dimensions, relative, floor, perNorm: 3.1 * UNIT + this.fine };
+    const common = { size, dimensions, relative, floor, perNorm: this.perNorm };
     const shift = Float32Array.from(center, (half) => 2 * half);
     const scale = this.scale / 2;
     const safe =

@@ -31,18 +31,14 @@ export class NearestCenter {
   readonly frame: Frame;
   private readonly terms?: Terms;
   private readonly assigner: Assigner;
-  /** The bound on a kernel's chords from a row, for each unit of its norm. */
-  private readonly perNorm: number;
   private slacks?: Float64Array;
 
   /** Every centre must lie within a few times the frame's extent. With `terms`, clusters are summed too. */
   constructor(space: Space, frame: Frame, mostCenters: number, run: Run, terms?: Terms) {
-    const rows = frame.rowsOf(space.vectors);
     this.space = space;
     this.frame = frame;
     this.terms = terms;
-    this.perNorm = rows.perNorm;
-    this.assigner = assigner(run.backend, rows, mostCenters, terms);
+    this.assigner = assigner(run.backend, frame.rowsOf(space.vectors), mostCenters, terms);
   }
 
   /** Each row's slack in `squaredChords`. */
@@ -50,7 +46,7 @@ export class NearestCenter {
     const { frame, space } = this;
     const point = new Float64Array(frame.dimensions);
     this.slacks ??= new Float64Array(space.size).map(
-      (_, row) => frame.place(space.vectors, row, point) * this.perNorm + frame.floor,
+      (_, row) => frame.place(space.vectors, row, point) * frame.perNorm + frame.floor,
     );
     return this.slacks;
   }

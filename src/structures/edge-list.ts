@@ -17,7 +17,8 @@ export class EdgeList {
   }
 
   add(a: number, b: number, length: number): void {
-    const [from, to] = [Math.min(a, b), Math.max(a, b)];
+    const from = Math.min(a, b);
+    const to = Math.max(a, b);
     if (length === Infinity) throw invalid(`the distance between rows ${from} and ${to} overflows float64`);
     this.edges.from[this.count] = from;
     this.edges.to[this.count] = to;

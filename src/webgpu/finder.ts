@@ -4,13 +4,13 @@ import nearestBegin from '../../shaders/nearest-begin.wgsl';
 import nearestLeft from '../../shaders/nearest-left.wgsl';
 import nearestSort from '../../shaders/nearest-sort.wgsl';
 import nearestTree from '../../shaders/nearest-tree.wgsl';
-import { LANES, leavesOf, type Packed, padded, type Targets } from '../backend.ts';
+import { LANES, type Packed, padded } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
 import { Compacted } from './compacted.ts';
 import type { Step } from './recording.ts';
 import { evenly, scan, slicesFor } from './scan.ts';
 import type { Session } from './session.ts';
-import { putShards, type Shard } from './shards.ts';
+import type { Shard } from './shards.ts';
 import { fasterOf } from './tuning.ts';
 
 // The structs of shaders/lib/ask.wgsl and heap.wgsl.
@@ -41,6 +41,23 @@ export interface Job {
   slots: number;
 }
 
+interface Tree {
+  boxes: GPUBuffer;
+  leaves: number;
+}
+
+/** A list of `Ask` structs, whose answers go to the slots from 0 on. */
+export function asksOf(positions: Int32Array, cutoffs: Float32Array): Int32Array {
+  const asks = new Int32Array(1 + ASK_WORDS * positions.length);
+  const floats = new Float32Array(asks.buffer);
+  for (let q = 0, at = 1; q < positions.length; q++, at += ASK_WORDS) {
+    asks[at] = positions[q];
+    asks[at + 1] = q;
+    floats[at + 2] = cutoffs[q];
+  }
+  return asks;
+}
+
 /** Some of a job's queries, gathered. `params.size` is padded. */
 type Batch = Pick<Step, 'params' | 'buffers'>;
 
@@ -49,28 +66,21 @@ const heapTurns = (count: number): number => Math.log2(count) + 2;
 
 /** Targets on the device, and the two ways to search them. */
 export class Finder {
-  /** Absent when searches compare all pairs. */
-  readonly boxes?: GPUBuffer;
   private readonly session: Session;
-  private readonly points: Packed;
+  private readonly points: Pick<Packed, 'size' | 'dimensions'>;
   private readonly shards: Shard[];
-  private readonly leaves: number;
+  /** Absent when searches compare all pairs. */
+  readonly tree?: Tree;
 
-  constructor(session: Session, targets: Targets) {
+  constructor(session: Session, points: Pick<Packed, 'size' | 'dimensions'>, shards: Shard[], tree?: Tree) {
     this.session = session;
-    this.points = targets.points;
-    this.shards = putShards(session, targets.points);
-    this.leaves = leavesOf(targets);
-    // The walk needs every target in one buffer.
-    if (targets.boxes && this.shards.length === 1) this.boxes = session.put('boxes', targets.boxes);
+    this.points = points;
+    this.shards = shards;
+    this.tree = tree;
   }
 
   find(job: Job, pace: Pace): Promise<void> {
-    return this.boxes ? this.walk(job, this.boxes, pace) : this.compareAll(job, pace);
-  }
-
-  release(): void {
-    this.session.free(...this.shards.map(({ buffer }) => buffer), ...(this.boxes ? [this.boxes] : []));
+    return this.tree ? this.walk(job, this.tree, pace) : this.compareAll(job, pace);
   }
 
   /** The most queries in a batch. */
@@ -175,8 +185,8 @@ export class Finder {
    * Walks pause after so many turns, and go on in the next dispatch. Once the walks that are left have cost as
    * much as comparing all pairs would, as from the centre of a ring or when they are few, that takes over.
    */
-  private async walk(job: Job, boxes: GPUBuffer, pace: Pace): Promise<void> {
-    const { session, points, leaves } = this;
+  private async walk(job: Job, { boxes, leaves }: Tree, pace: Pace): Promise<void> {
+    const { session, points } = this;
     const { budget, threads, maxTurns } = session.hardware;
     const { dimensions } = points;
     const usual = dimensions * Math.min(points.size, (32 + 4 * job.count) * 2 ** (dimensions / 1.5));

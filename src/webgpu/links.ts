@@ -18,7 +18,7 @@ export function links(session: Session, finder: Finder, points: Bounded, count: 
   const edges = new Compacted(session, 'edges', size * count, 2);
   const open = new Compacted(session, 'open points', size, ASK_WORDS);
   const own = {
-    // Zeros are lists that rule nothing out.
+    // Zeros rule nothing out, so every point searches in the first round.
     lists: session.allocate('lists', 8 * size * count),
     slacks: session.put('slacks', new Float32Array(points.slack)),
     reach: session.allocate('reach', 4 * size),
@@ -32,23 +32,24 @@ export function links(session: Session, finder: Finder, points: Bounded, count: 
     async contenders(components, resting, pace) {
       const groups = session.put('groups', components);
       const traits = session.allocate('traits', components.byteLength);
-      const record = (kernel: Kernel, more?: Record<string, number>): void => {
+      const record = (kernel: Kernel, more?: Record<string, number>, threads = size): void => {
         const params = { size, count, relative, horizon, resting, ...more };
-        session.record({ kernel, params, buffers: { ...own, groups }, threads: size, turns: count + 2 });
+        session.record({ kernel, params, buffers: { ...own, groups }, threads, turns: count + 2 });
       };
       const listOpen = (stride: number, relisting: boolean): void => {
-        record(linksReach);
         open.reset();
-        record(linksOpen, { stride, relisting: Number(relisting), limited: Number(Boolean(finder.boxes)) });
+        record(linksOpen, { stride, relisting: Number(relisting), limited: Number(Boolean(finder.tree)) });
       };
       session.clear(own.reach);
+      if (rounds++ > 0) record(linksReach, { asked: 0 });
       // Early rounds have a short reach anyway.
-      const strides = finder.boxes && rounds++ >= 3 ? [SCOUTS, 1] : [1];
+      const strides = finder.tree && rounds > 3 ? [SCOUTS, 1] : [1];
       for (const stride of strides) {
         listOpen(stride, true);
         const job = { asks: open.buffer, size: await open.count(), count, ward: false, groups, traits };
-        if (job.size > 0)
-          await finder.find({ ...job, lists: own.lists, slots: size }, pace.part(0, 1 / stride));
+        if (job.size === 0) continue;
+        await finder.find({ ...job, lists: own.lists, slots: size }, pace.part(0, 1 / stride));
+        record(linksReach, { asked: job.size }, job.size);
       }
       listOpen(1, false);
       edges.reset();

@@ -1,22 +1,10 @@
-import type { Nearest, NearestRequest, Search, Targets } from '../backend.ts';
+import { leavesOf, type Nearest, type NearestRequest, type Search, type Targets } from '../backend.ts';
 import type { Pace } from '../call/pace.ts';
-import { ASK_WORDS, BATCH_BYTES, Finder } from './finder.ts';
+import { identity } from '../structures/arrays.ts';
+import { asksOf, BATCH_BYTES, Finder } from './finder.ts';
 import { links } from './links.ts';
 import type { Session } from './session.ts';
 import { putShards } from './shards.ts';
-
-/** A list of the `Ask` structs of shaders/lib/ask.wgsl. */
-function asksOf({ queries, cutoffs }: NearestRequest, start: number, size: number): Int32Array {
-  const asks = new Int32Array(1 + ASK_WORDS * size);
-  const floats = new Float32Array(asks.buffer);
-  const positions = queries instanceof Int32Array ? queries : undefined;
-  for (let q = 0, at = 1; q < size; q++, at += ASK_WORDS) {
-    asks[at] = positions ? positions[start + q] : start + q;
-    asks[at + 1] = q;
-    floats[at + 2] = cutoffs[start + q];
-  }
-  return asks;
-}
 
 async function nearest(
   session: Session,
@@ -24,8 +12,8 @@ async function nearest(
   request: NearestRequest,
   pace: Pace,
 ): Promise<Nearest> {
-  const { count, ward, queries } = request;
-  const total = request.cutoffs.length;
+  const { count, ward, queries, cutoffs } = request;
+  const total = cutoffs.length;
   const targets = new Int32Array(total * count);
   const keys = new Float32Array(targets.length);
   const tags = {
@@ -33,10 +21,14 @@ async function nearest(
     traits: session.put('traits', request.traits),
   };
   const others = queries instanceof Int32Array ? undefined : putShards(session, queries);
+  const positions = queries instanceof Int32Array ? queries : identity(total);
   const step = Math.ceil(total / Math.ceil((4 * count * total) / BATCH_BYTES));
   for (let start = 0; start < total; start += step) {
     const size = Math.min(step, total - start);
-    const asks = session.put('asks', asksOf(request, start, size));
+    const asks = session.put(
+      'asks',
+      asksOf(positions.subarray(start, start + size), cutoffs.subarray(start)),
+    );
     const lists = session.allocate('lists', 8 * size * count);
     const stage = pace.part(start / total, (start + size) / total);
     await finder.find({ ...tags, asks, size, others, count, ward, lists, slots: size }, stage);
@@ -51,10 +43,13 @@ async function nearest(
 }
 
 export function search(session: Session, targets: Targets): Search {
-  const finder = new Finder(session, targets);
+  const shards = putShards(session, targets.points);
+  // The walk needs every target in one buffer.
+  const boxes = shards.length === 1 ? targets.boxes && session.put('boxes', targets.boxes) : undefined;
+  const finder = new Finder(session, targets.points, shards, boxes && { boxes, leaves: leavesOf(targets) });
   return {
     nearest: (request, pace) => nearest(session, finder, request, pace),
     links: (points, count) => links(session, finder, points, count),
-    release: () => finder.release(),
+    release: () => session.free(...shards.map(({ buffer }) => buffer), ...(boxes ? [boxes] : [])),
   };
 }

@@ -1,3 +1,4 @@
+import { OPEN } from '../../backend.ts';
 import type { Pace } from '../../call/pace.ts';
 import { Shortlist } from '../../structures/shortlist.ts';
 import type { Forest } from './forest.ts';
@@ -11,8 +12,6 @@ export interface Linkage {
   /** Called just before the forest merges `b` into the lower root `a`. */
   merging?(a: number, b: number): void;
 }
-
-const OPEN = -1;
 
 /**
  * Merges mutually nearest clusters as far as short lists can prove them so.

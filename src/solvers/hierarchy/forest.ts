@@ -5,7 +5,6 @@ import { UnionFind } from '../../structures/union-find.ts';
 export interface Branch {
   root: number;
   count: number;
-  weight: number;
   /** A leaf's index, or the number of leaves plus a merge's. */
   node: number;
 }
@@ -58,7 +57,7 @@ export class Forest {
   }
 
   branch(root: number): Branch {
-    return { root, count: this.counts[root], weight: this.weights[root], node: this.nodes[root] };
+    return { root, count: this.counts[root], node: this.nodes[root] };
   }
 
   members({ root, count }: Branch): Int32Array {

@@ -34,12 +34,13 @@ export async function joinPoints(space: Space, exponent: number | undefined, run
   if (distinct.length === 1) return joinsOf([], distinct, first);
   const copies = new Float64Array(space.size);
   for (let row = 0; row < space.size; row++) copies[first[row]]++;
-  const forest = new Forest(pick(copies, distinct));
+  const weights = pick(copies, distinct);
   const leaves = distinct.length < space.size ? space.pick(distinct) : space;
-  if (exponent !== undefined)
-    return joinsOf(await mergeByPairs(leaves, forest, exponent, run), distinct, first);
-  await mergeByWard(leaves, forest, run);
-  return joinsOf(await inOrder(forest, run.pace), distinct, first);
+  const merges =
+    exponent === undefined
+      ? await inOrder(await mergeByWard(leaves, weights, run), run.pace)
+      : await mergeByPairs(leaves, new Forest(weights), exponent, run);
+  return joinsOf(merges, distinct, first);
 }
 
 export async function joinLengths(lengths: Lengths, exponent: number, { pace }: Run): Promise<Edges> {

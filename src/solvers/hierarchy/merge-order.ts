@@ -13,7 +13,10 @@ interface Rough {
  * (height, lower root). Heights too close to order are settled.
  */
 export async function inOrder({ merges, size }: Forest, pace: Pace, rough?: Rough): Promise<Merge[]> {
+  // Nearly every comparison ends at these, without a look at the merges themselves.
+  const heights = new Float64Array(merges.map(({ height }) => height));
   const ready = new Heap((i, j) => {
+    if (!rough && heights[i] !== heights[j]) return heights[i] - heights[j];
     const x = merges[i];
     const y = merges[j];
     if (rough && Math.abs(x.height - y.height) <= 3 * rough.error * Math.max(x.height, y.height)) {
@@ -26,7 +29,8 @@ export async function inOrder({ merges, size }: Forest, pace: Pace, rough?: Roug
   const parents = new Int32Array(merges.length).fill(-1);
   const waiting = new Uint8Array(merges.length);
   for (let i = 0; i < merges.length; i++) {
-    for (const { node } of [merges[i].a, merges[i].b]) {
+    for (let side = 0; side < 2; side++) {
+      const { node } = side === 0 ? merges[i].a : merges[i].b;
       if (node < size) continue;
       parents[node - size] = i;
       waiting[i]++;

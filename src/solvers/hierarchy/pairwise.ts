@@ -18,6 +18,7 @@ import { inOrder } from './merge-order.ts';
 import { PairMeans } from './pair-means.ts';
 import { roomFor } from './row-cache.ts';
 import { hostRows } from './rows.ts';
+import { isTied } from './ties.ts';
 import { TOURED, tour } from './tour.ts';
 
 /** Neighbours listed for each leaf. Where boxes do not help, distances crowd together and a short list proves little. */
@@ -80,7 +81,7 @@ async function sharpenHeights(
   }
 }
 
-/** The merges, in order, of the linkage by a power mean of a caller's own lengths. */
+/** The merges, in order, of the linkage by a power mean of lengths that the host measures. */
 export async function mergeByLengths(
   lengths: Lengths,
   forest: Forest,
@@ -109,8 +110,9 @@ export async function mergeByPairs(
   run: Run,
   room = roomFor(forest.size),
 ): Promise<Merge[]> {
+  const means = new PairMeans(space, forest, exponent);
+  if (isTied(means, forest.roots())) return mergeByLengths(space, forest, exponent, run.pace);
   const frame = new Frame(space);
-  const means = new PairMeans(space, forest, exponent, frame.dimensions);
   const terms = new PairTerms(space, frame, exponent);
   const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, part(run, 0, 0.25));
   const fits = termsFit(space, frame, terms, shortest);

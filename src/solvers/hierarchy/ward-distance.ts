@@ -96,6 +96,14 @@ export class Ward implements Linkage {
     for (let c = 0; c < width; c++) this.centroids.values[a * width + c] = point[c] + gap[c];
   }
 
+  /** Merges root `b` into the lower root `a`, and gives the height. */
+  merge(a: number, b: number): number {
+    const height = this.between(a, b);
+    this.merging(a, b);
+    this.forest.merge(a, b, height, true);
+    return height;
+  }
+
   /** `between` under a transform, or in units that keep its squares in range. */
   private rescaled(a: number, wa: number, b: number, wb: number): number {
     const { offsets, gap, shrink, transform } = this;

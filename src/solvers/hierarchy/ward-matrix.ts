@@ -1,27 +1,6 @@
-// Ward's linkage where distances tie by the hundred, as on one-hot rows. No short list can prove a nearest cluster
-// there, and no kernel can rank the ties, so each pair is measured once and kept.
 import type { Pace } from '../../call/pace.ts';
 import type { Forest } from './forest.ts';
 import type { Ward } from './ward-distance.ts';
-
-const PROBES = 3;
-
-/** Whether a few of the `open` clusters each have more than `most` others as near as their nearest. */
-export function isTied(ward: Ward, roots: Int32Array, open: Int32Array, most: number): boolean {
-  const lengths = new Float64Array(roots.length);
-  let tied = 0;
-  for (let probe = 0; probe < PROBES; probe++) {
-    const root = open[Math.floor(((probe + 0.5) * open.length) / PROBES)];
-    let least = Infinity;
-    for (let i = 0; i < roots.length; i++) {
-      lengths[i] = roots[i] === root ? Infinity : ward.between(root, roots[i]);
-      least = Math.min(least, lengths[i]);
-    }
-    // A kernel cannot part closer lengths either.
-    tied += Number(lengths.filter((length) => length <= least * (1 + 1e-6)).length > most);
-  }
-  return 2 * tied > PROBES;
-}
 
 /**
  * Merges the rest of a forest by one chain of nearest neighbours, over the matrix of `Ward.numerator`. Its update is
@@ -65,9 +44,7 @@ export async function mergeByMatrix(ward: Ward, forest: Forest, pace: Pace): Pro
       matrix[at(a, x)] = ((wa + wb) * parts - weights[x] * weights[x] * across) / (wa * wb);
     }
     weights[a] += wb;
-    const height = ward.between(roots[a], roots[b]);
-    ward.merging(roots[a], roots[b]);
-    forest.merge(roots[a], roots[b], height, true);
+    ward.merge(roots[a], roots[b]);
   };
   for (const chain: number[] = []; live.length > 1; ) {
     const top = chain.at(-1) ?? live[0];

@@ -7,10 +7,12 @@ import type { Space } from '../../space/space.ts';
 import { identity, where } from '../../structures/arrays.ts';
 import { Shortlist } from '../../structures/shortlist.ts';
 import { Candidates } from './candidates.ts';
-import type { Forest } from './forest.ts';
+import { Forest } from './forest.ts';
 import { roomFor } from './row-cache.ts';
+import { isTied } from './ties.ts';
 import { Ward } from './ward-distance.ts';
-import { isTied, mergeByMatrix } from './ward-matrix.ts';
+import { mergeByMatrix } from './ward-matrix.ts';
+import { mergeByRounds } from './ward-rounds.ts';
 
 /** Candidates listed for each cluster. Where all pairs are compared, a longer list spares searches. */
 const [LISTED_WITH_BOXES, LISTED] = [6, 14];
@@ -27,14 +29,12 @@ function searchOnHost(ward: Ward, roots: Int32Array, open: Int32Array, candidate
   }
 }
 
-/** Merges the forest into one tree by Ward's linkage. Each round searches for the open clusters alone. */
-export async function mergeByWard(space: Space, forest: Forest, run: Run): Promise<void> {
-  const frame = new Frame(space);
-  const ward = new Ward(space, frame, forest);
+/** Merges the forest into one tree from lists on the host. Each round searches for the open clusters alone. */
+async function mergeByLists(ward: Ward, frame: Frame, forest: Forest, run: Run): Promise<void> {
   const candidates = new Candidates(
     forest,
     ward,
-    boxesHelp(space.size, frame.dimensions) ? LISTED_WITH_BOXES : LISTED,
+    boxesHelp(forest.size, frame.dimensions) ? LISTED_WITH_BOXES : LISTED,
   );
   const yardstick = {
     measure: (a: number, b: number) => ward.between(a, b),
@@ -42,21 +42,11 @@ export async function mergeByWard(space: Space, forest: Forest, run: Run): Promi
     toChord: (height: number) => (height / frame.unscale(1)) * (1 + 1e-9),
   };
   const progress = (): number => 1 - 0.6 * (forest.live / forest.size);
-  let mayUseMatrix = true;
   for (let stage = part(run, 0, progress()), stuck = false; forest.live > 1; ) {
     const roots = forest.roots();
     // Rounding can leave stale neighbours in a ring with no mutual pair; searching for all ends that.
     const isOpen = (root: number): boolean => stuck || candidates.isOpen(root);
     const open = roots.filter(isOpen);
-    if (
-      mayUseMatrix &&
-      open.length > ON_HOST &&
-      roots.length ** 2 <= 2 * roomFor(forest.size) &&
-      isTied(ward, roots, open, candidates.width)
-    ) {
-      if (await mergeByMatrix(ward, forest, run.pace.part(progress(), 1))) return;
-      mayUseMatrix = false;
-    }
     if (open.length <= ON_HOST) searchOnHost(ward, roots, open, candidates);
     else {
       const index = await Neighbors.inFrame(frame, ward.centroids, roots, stage);
@@ -75,4 +65,24 @@ export async function mergeByWard(space: Space, forest: Forest, run: Run): Promi
     stuck = open.length === 0 && forest.live === roots.length;
     await stage.pace.step();
   }
+}
+
+/** One tree over rows of these weights, by Ward's linkage. */
+export async function mergeByWard(space: Space, weights: Float64Array, run: Run): Promise<Forest> {
+  const frame = new Frame(space);
+  let forest = new Forest(weights);
+  let ward = new Ward(space, frame, forest);
+  if (isTied(ward, forest.roots())) {
+    if (space.size ** 2 <= 2 * roomFor(space.size) && (await mergeByMatrix(ward, forest, run.pace)))
+      return forest;
+  } else if (!boxesHelp(space.size, frame.dimensions)) {
+    // With boxes the host builds a tree for each search anyway, and lists are short.
+    if (await mergeByRounds(ward, frame, forest, run)) return forest;
+  }
+  if (forest.live < forest.size) {
+    forest = new Forest(weights);
+    ward = new Ward(space, frame, forest);
+  }
+  await mergeByLists(ward, frame, forest, run);
+  return forest;
 }
