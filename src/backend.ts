@@ -278,6 +278,10 @@ export interface Work {
   peakBytes: number;
 }
 
+export function noWork(): Work {
+  return { pairs: 0, readBacks: 0, bytesRead: 0, peakBytes: 0 };
+}
+
 /** Coordinates in the inner level of a two-level sum. */
 export function sumChunk(dimensions: number): number {
   return Math.max(32, Math.ceil(Math.sqrt(dimensions)));

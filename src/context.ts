@@ -1,4 +1,4 @@
-import type { Work } from './backend.ts';
+import { noWork, type Work } from './backend.ts';
 import { checkNames, oneOf } from './call/options.ts';
 import { Machine } from './cpu/machine.ts';
 import { cpuRate } from './cpu/rate.ts';
@@ -44,7 +44,7 @@ async function isFaster(gpu: Gpu, cost: number): Promise<boolean> {
 
 class Engine implements Context {
   readonly backend: BackendName | 'auto';
-  readonly work: Work = { pairs: 0, readBacks: 0, bytesRead: 0, peakBytes: 0 };
+  readonly work = noWork();
   adapter?: Adapter;
   readonly #options: ContextOptions;
   #connection?: Promise<Gpu | undefined>;

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Pace } from '../src/call/pace.ts';
+import { Workspace } from '../src/cpu/workspace.ts';
 import * as forel from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
+import { LengthRows } from '../src/settle/length-rows.ts';
 import { hostSums } from '../src/solvers/sums/length-sums.ts';
 import { Misplaced } from '../src/solvers/sums/misplaced.ts';
 import { readSpace } from '../src/space/space.ts';
@@ -182,14 +184,41 @@ test.each([1, 3, 12])(
   },
 );
 
-test.each([1, 10, 89])('thorndike moves alike when its table holds only %i of 90 rows', async (held) => {
+test.each([1, 10, 89, 90])('thorndike moves alike when its table holds only %i of 90 rows', async (held) => {
   const points = blobs(90, 3, 4, 2);
   const initialLabels = inTurn(points, 9);
   const [space, pace] = [readSpace(points, undefined), Pace.start()];
   const sums = { ...hostSums(space), error: 1e-3 };
-  const misplaced = await Misplaced.start(space, Int32Array.from(initialLabels), 9, sums, pace, 9 * held);
-  await misplaced.run(Infinity, pace);
-  expect(misplaced.labels).toEqual(reference.thorndike(points, { initialLabels }).labels);
+  // With WebAssembly, and as where a page forbids it.
+  for (const workspace of [await Workspace.of(Misplaced.bytes(space, 9)), new Workspace()]) {
+    const misplaced = await Misplaced.start(
+      space,
+      Int32Array.from(initialLabels),
+      9,
+      sums,
+      workspace,
+      pace,
+      9 * held,
+    );
+    await misplaced.run(Infinity, pace);
+    expect([...misplaced.labels]).toEqual([...reference.thorndike(points, { initialLabels }).labels]);
+  }
+});
+
+test.each([
+  ['float64', blobs(37, 5, 3), 'euclidean'],
+  ['float32', blobs(37, 5, 3).map((row) => Float32Array.from(row)), 'euclidean'],
+  ['squares out of range', line(0, 0, 1e-200, 3e-200, 1, 1e200), 'euclidean'],
+  ['cosine', blobs(37, 5, 3), 'cosine'],
+])('WebAssembly gives a space’s own lengths to the last bit, for %s', async (_, points, metric) => {
+  const space = readSpace(points, metric);
+  const workspace = await Workspace.of(1e5);
+  const [rows, out] = [new LengthRows(space, workspace), workspace.array(Float64Array, 48)];
+  expect(workspace.code).toBeDefined();
+  for (let row = 0; row < space.size; row++) {
+    rows.measure(row, space.size, out);
+    expect([...out.subarray(0, space.size)]).toEqual(points.map((_, other) => space.length(row, other)));
+  }
 });
 
 describe('referenceSets on a condensed matrix', () => {

@@ -1,5 +1,5 @@
 import base64 from '../../assembly/index.ts?wasm';
-import type { Work } from '../backend.ts';
+import { noWork, type Work } from '../backend.ts';
 import { ForelError } from '../errors.ts';
 
 const PAGE = 2 ** 16;
@@ -31,6 +31,11 @@ type Exports = {
   | 'seedingTotal'
   | 'seedNext'
   | 'setSeeding'
+  | 'exactLengths'
+  | 'nextUnmeasured'
+  | 'listHopeful'
+  | 'shiftSums'
+  | 'sumByLabel'
   | 'listBytes'
   | 'coarsen'
   | 'coarseRunBytes'
@@ -78,7 +83,7 @@ export class Machine {
     this.work = work;
   }
 
-  static async start(work: Work): Promise<Machine> {
+  static async start(work = noWork()): Promise<Machine> {
     const kept = idle;
     idle = undefined;
     return new Machine(kept ?? (await instantiate()), work);

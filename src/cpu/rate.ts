@@ -9,7 +9,7 @@ let known: number | undefined;
 /** The coordinate pairs that the CPU compares in a millisecond, timed on first use. */
 export async function cpuRate(): Promise<number> {
   if (known) return known;
-  const machine = await Machine.start({ pairs: 0, readBacks: 0, bytesRead: 0, peakBytes: 0 });
+  const machine = await Machine.start();
   const { code } = machine;
   const [zeros, squares] = [4 * CENTERS * DIMENSIONS, 8 * CENTERS].map((bytes) => machine.allocate(bytes));
   code.setRows(zeros, DIMENSIONS, zeros);

@@ -1,5 +1,6 @@
 import { readMaxIterations, readSeed } from '../call/options.ts';
 import { originOf } from '../call/origin.ts';
+import { Workspace } from '../cpu/workspace.ts';
 import { type CallOptions, checkCallback, checkOptions, part, perform } from '../run.ts';
 import { readStart } from '../solvers/centers/start.ts';
 import { kernelSums } from '../solvers/sums/length-sums.ts';
@@ -58,7 +59,15 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
     );
     const count = start.sizes.length;
     const sums = kernelSums(source, run);
-    const misplaced = await Misplaced.start(source, start.labels, count, sums, run.pace.part(0.1, 0.6));
+    const workspace = await Workspace.of(Misplaced.bytes(source, count));
+    const misplaced = await Misplaced.start(
+      source,
+      start.labels,
+      count,
+      sums,
+      workspace,
+      run.pace.part(0.1, 0.6),
+    );
     const { labels, sizes, mean } = misplaced;
     const objective = (): number => reportObjective(mean.value, unit);
     const tell =
@@ -66,7 +75,8 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
       ((iteration: number, row: number): unknown =>
         onStep({ iteration, row, labels: labels.slice(), objective: objective() }));
     const iterated = await misplaced.run(maxIterations, run.pace.part(0.6, 1), tell);
-    const clusters = given ? { labels, sizes } : numberByFirstRow(labels, count);
+    const clusters = given ? { labels: labels.slice(), sizes } : numberByFirstRow(labels, count);
+    workspace.close();
     return { ...origin, ...clusters, objective: objective(), ...iterated };
   });
 }

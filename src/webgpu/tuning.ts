@@ -1,7 +1,7 @@
 // What only timing can tell of a device. Trials rank zeros against zeros, which costs what real points do.
 import assign from '../../shaders/assign.wgsl';
 import assignTiled from '../../shaders/assign-tiled.wgsl';
-import { LANES } from '../backend.ts';
+import { LANES, noWork } from '../backend.ts';
 import type { Hardware } from './hardware.ts';
 import type { Kernel } from './kernel.ts';
 import { BLOCK } from './scan.ts';
@@ -65,7 +65,7 @@ async function rateOf(session: Session, kernel: Kernel, dimensions: number): Pro
 
 /** Runs a trial in a session of its own, which counts as no call's work. */
 async function trial<T>(hardware: Hardware, body: (session: Session) => Promise<T>): Promise<T> {
-  const session = new Session(hardware, { pairs: 0, readBacks: 0, bytesRead: 0, peakBytes: 0 });
+  const session = new Session(hardware, noWork());
   try {
     return await body(session);
   } finally {

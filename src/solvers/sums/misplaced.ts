@@ -1,11 +1,13 @@
+import { padded } from '../../backend.ts';
 import type { Pace } from '../../call/pace.ts';
+import type { Workspace } from '../../cpu/workspace.ts';
+import { LengthRows } from '../../settle/length-rows.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
-import { where } from '../../structures/arrays.ts';
 import { countSizes } from '../../structures/labels.ts';
 import type { Iterated } from '../../types.ts';
 import type { LengthSums } from './length-sums.ts';
-import { SumBounds } from './sum-bounds.ts';
+import { ENTRIES, SumBounds } from './sum-bounds.ts';
 import { WithinMean } from './within-mean.ts';
 
 interface Move {
@@ -18,6 +20,8 @@ interface Move {
 /** A gap or a fall must pass this share, or rounding could toss a tied row to and fro. */
 const CLEAR = 2 ** -42;
 
+const RECENT = 8;
+
 /** Whether the mean within clusters falls when a move swaps the sum `lost` for `gained` and adds `pairs` pairs. */
 function falls(lost: number, gained: number, pairs: number, mean: number): boolean {
   return gained - lost - mean * pairs < -CLEAR * (lost + gained + mean * Math.abs(pairs));
@@ -28,18 +32,21 @@ function falls(lost: number, gained: number, pairs: number, mean: number): boole
  * in float64 by falling hope until none can beat the best.
  */
 export class Misplaced {
+  /** They lie in the workspace. */
   readonly labels: Int32Array;
   readonly sizes: Int32Array;
   readonly mean: WithinMean;
-  private readonly space: Space;
   private readonly bounds: SumBounds;
   private readonly first: Int32Array;
-  private readonly hopes: Float64Array;
+  private readonly workspace: Workspace;
+  private readonly rows: LengthRows;
   /** The relative error of a float64 sum over a cluster. */
   private readonly rounding: number;
-  /** The row measured last, its lengths to all rows, and their sums by cluster. */
-  private measured = -1;
-  private readonly lengths: Float64Array;
+  /** The rows measured last, oldest first, with their lengths to all rows. A rival is often the next to move. */
+  private readonly recent = new Map<number, Float64Array>();
+  /** The row whose lengths are summed by cluster in `sums`. */
+  private summed = -1;
+  private lastGap = 0;
   private readonly sums: Float64Array;
 
   private constructor(
@@ -48,32 +55,44 @@ export class Misplaced {
     sizes: Int32Array,
     bounds: SumBounds,
     mean: WithinMean,
+    workspace: Workspace,
   ) {
-    this.space = space;
     this.labels = labels;
     this.sizes = sizes;
     this.bounds = bounds;
     this.mean = mean;
+    this.workspace = workspace;
     this.first = findDuplicates(space.rows).first;
-    this.hopes = new Float64Array(space.size);
+    this.rows = new LengthRows(space, workspace);
     this.rounding = (space.size + 4) * Number.EPSILON;
-    this.lengths = new Float64Array(space.size);
-    this.sums = new Float64Array(sizes.length);
+    this.sums = workspace.array(Float64Array, sizes.length);
   }
 
-  /** Takes over `labels`, in which none of the `count` clusters is empty. `entries` limits the table of bounds. */
+  /** The bytes of a workspace for this many clusters: the table, two copies of the rows, and arrays by row. */
+  static bytes(space: Space, count: number): number {
+    return (
+      8 * Math.min(ENTRIES, space.size * count) +
+      2 * LengthRows.bytes(space) +
+      (8 * padded(space.size) + 128) * (RECENT + 12)
+    );
+  }
+
+  /** None of the `count` clusters of `given` is empty. `entries` limits the table of bounds. */
   static async start(
     space: Space,
-    labels: Int32Array,
+    given: Int32Array,
     count: number,
     sums: LengthSums,
+    workspace: Workspace,
     pace: Pace,
-    entries?: number,
+    entries = ENTRIES,
   ): Promise<Misplaced> {
+    const labels = workspace.array(Int32Array, given.length);
+    labels.set(given);
     const sizes = countSizes(labels, count);
-    const bounds = new SumBounds(labels, sizes, sums, entries);
-    const mean = new WithinMean(space, labels, sizes, await bounds.start(pace), sums.error);
-    return new Misplaced(space, labels, sizes, bounds, mean);
+    const bounds = new SumBounds(labels, sizes, sums, workspace, entries);
+    const mean = new WithinMean(space, workspace, labels, sizes, await bounds.start(pace), sums.error);
+    return new Misplaced(space, labels, sizes, bounds, mean, workspace);
   }
 
   /** Moves rows until none is misplaced, at most n in an iteration. `tell` gets the start, as row -1, and each move. */
@@ -82,7 +101,7 @@ export class Misplaced {
     pace: Pace,
     tell?: (iteration: number, row: number) => unknown,
   ): Promise<Iterated> {
-    const { size } = this.space;
+    const size = this.labels.length;
     // Stages within a move are too short to report.
     const within = pace.part(0, 0);
     // From an estimate, the objectives shown would jump when it is settled.
@@ -107,12 +126,24 @@ export class Misplaced {
 
   /** Of the moves that lower the mean, the one of greatest gap; on a tie the lowest row, then cluster. */
   private async find(pace: Pace): Promise<Move | undefined> {
-    const { hopes, labels, first } = this;
-    const likeliest = this.survey();
+    // Gaps fall slowly, so the next is seldom far under the last.
+    const least = 0.8 * this.lastGap;
+    let move = await this.findAbove(least, pace);
+    if (least > 0 && !(move && move.gap > least)) move = await this.findAbove(0.99 * (move?.gap ?? 0), pace);
+    this.lastGap = move?.gap ?? 0;
+    return move;
+  }
+
+  /** The same, if its gap is above `least`. */
+  private async findAbove(least: number, pace: Pace): Promise<Move | undefined> {
+    const { labels, first } = this;
+    const { hopes } = this.bounds;
+    const hopeful = this.bounds.hopeful(least, 4 * this.rounding);
+    const likeliest = this.likeliest(hopeful);
     if (likeliest < 0) return undefined;
     let best = await this.bestMoveOf(likeliest, pace);
     const open = (row: number): boolean => hopes[row] > 0 && hopes[row] >= (best?.gap ?? 0);
-    const rivals = where(hopes.length, (row) => open(row) && this.refine(row) > 0 && open(row));
+    const rivals = hopeful.filter((row) => open(row) && this.refine(row) > 0 && open(row));
 
     // Equal rows of one cluster have the same moves.
     const keyOf = (row: number): number => first[row] * this.sizes.length + labels[row];
@@ -129,25 +160,22 @@ export class Misplaced {
   private async apply({ row, to }: Move, pace: Pace): Promise<void> {
     const { labels, sizes, sums, bounds } = this;
     const from = labels[row];
-    if (this.measured !== row) this.measure(row);
-    this.measured = -1;
+    const lengths = this.measure(row);
+    this.summed = -1;
     const pairs = sizes[to]++ - --sizes[from];
     labels[row] = to;
-    await bounds.follow(this.lengths, from, to, pace);
+    await bounds.follow(lengths, from, to, pace);
     bounds.settle(row, sums, this.rounding);
     await this.mean.follow(sums[from], sums[to], pairs, pace);
   }
 
-  /** Gives every row a hope, and returns the row of the greatest, or -1 if no row has any. */
-  private survey(): number {
-    const { hopes, labels, sizes } = this;
-    const { own, floor } = this.bounds;
-    const up = 1 + 3 * this.rounding;
+  /** The row of the greatest hope, or -1 if none has any. */
+  private likeliest(hopeful: Int32Array): number {
+    const { hopes } = this.bounds;
     let likeliest = -1;
     let most = 0;
-    for (let row = 0; row < hopes.length; row++) {
-      const others = sizes[labels[row]] - 1;
-      hopes[row] = others === 0 ? 0 : (own[row] * up) / others - floor[row];
+    for (let i = 0; i < hopeful.length; i++) {
+      const row = hopeful[i];
       if (hopes[row] > most && this.refine(row) > most) [likeliest, most] = [row, hopes[row]];
     }
     return likeliest;
@@ -155,7 +183,8 @@ export class Misplaced {
 
   /** Lowers a row's hope to that of the moves that may lower the mean, if the table has the row. */
   private refine(row: number): number {
-    const { bounds, sizes, hopes } = this;
+    const { bounds, sizes } = this;
+    const { hopes } = bounds;
     const slot = bounds.slots[row];
     if (slot < 0) return hopes[row];
     const { value, slack } = this.mean;
@@ -176,14 +205,24 @@ export class Misplaced {
     return hopes[row];
   }
 
-  private measure(row: number): void {
-    const { space, labels, lengths, sums } = this;
-    sums.fill(0);
-    for (let other = 0; other < lengths.length; other++) {
-      lengths[other] = space.length(row, other);
-      sums[labels[other]] += lengths[other];
+  /** Gives a row's lengths to all, and leaves their sums by cluster in `sums`. */
+  private measure(row: number): Float64Array {
+    const { labels, sums, recent, workspace } = this;
+    let lengths = recent.get(row);
+    if (!lengths) {
+      const [oldest] = recent;
+      lengths = recent.size < RECENT ? workspace.array(Float64Array, padded(labels.length)) : oldest[1];
+      if (recent.size === RECENT) recent.delete(oldest[0]);
+      this.rows.measure(row, labels.length, lengths);
+      recent.set(row, lengths);
     }
-    this.measured = row;
+    if (this.summed === row) return lengths;
+    this.summed = row;
+    sums.fill(0);
+    if (workspace.code)
+      workspace.code.sumByLabel(lengths.byteOffset, labels.byteOffset, labels.length, sums.byteOffset);
+    else for (let other = 0; other < labels.length; other++) sums[labels[other]] += lengths[other];
+    return lengths;
   }
 
   private async bestMoveOf(row: number, pace: Pace): Promise<Move | undefined> {

@@ -1,10 +1,11 @@
 import type { Pace } from '../../call/pace.ts';
+import type { Workspace } from '../../cpu/workspace.ts';
 import { where } from '../../structures/arrays.ts';
 import { membersOf } from '../../structures/labels.ts';
 import type { LengthSums } from './length-sums.ts';
 
 /** Entries in the table of rows by clusters: 268 MB. */
-const ENTRIES = 2 ** 25;
+export const ENTRIES = 2 ** 25;
 const [DOWN, UP] = [1 - 2 * Number.EPSILON, 1 + 2 * Number.EPSILON];
 
 /**
@@ -19,25 +20,42 @@ export class SumBounds {
   readonly floor: Float64Array;
   /** By row: its place in the table, or -1. */
   readonly slots: Int32Array;
+  /** By row: its hope, if `hopeful` last listed it. */
+  readonly hopes: Float64Array;
   private readonly labels: Int32Array;
   private readonly sizes: Int32Array;
   private readonly sums: LengthSums;
+  private readonly code: Workspace['code'];
   private readonly capacity: number;
-  /** By cluster, then slot. */
+  /** By cluster, `stride` apart, then slot. */
+  private readonly stride: number;
   private readonly table: Float64Array;
   private readonly holders: Int32Array;
+  private readonly shares: Float64Array;
+  private readonly listed: Int32Array;
   private turn = 0;
 
-  /** `labels` and `sizes` are the mover's own arrays. */
-  constructor(labels: Int32Array, sizes: Int32Array, sums: LengthSums, entries = ENTRIES) {
+  /** `labels`, which lie in the workspace, and `sizes` are the mover's own arrays. */
+  constructor(
+    labels: Int32Array,
+    sizes: Int32Array,
+    sums: LengthSums,
+    workspace: Workspace,
+    entries: number,
+  ) {
     const rows = labels.length;
     this.labels = labels;
     this.sizes = sizes;
     this.sums = sums;
     this.capacity = Math.max(1, Math.min(rows, Math.floor(entries / sizes.length)));
-    this.table = new Float64Array(this.capacity * sizes.length);
-    this.own = new Float64Array(rows);
-    this.floor = new Float64Array(rows).fill(Infinity);
+    this.code = workspace.code;
+    this.stride = this.capacity + (this.capacity % 2);
+    this.table = workspace.array(Float64Array, this.stride * sizes.length);
+    this.own = workspace.array(Float64Array, rows);
+    this.floor = workspace.array(Float64Array, rows).fill(Infinity);
+    this.hopes = workspace.array(Float64Array, rows);
+    this.shares = workspace.array(Float64Array, sizes.length);
+    this.listed = workspace.array(Int32Array, rows);
     this.slots = labels.map((_, row) => (row < this.capacity ? row : -1));
     this.holders = this.slots.slice(0, this.capacity);
   }
@@ -48,7 +66,7 @@ export class SumBounds {
     const { error } = this.sums;
     let total = 0;
     await this.sums.forEach(membersOf(labels, sizes.length), pace, (group, to) => {
-      for (let row = 0; row < capacity; row++) table[group * capacity + row] = to[row] * (1 - error);
+      for (let row = 0; row < capacity; row++) table[group * this.stride + row] = to[row] * (1 - error);
       for (let row = 0; row < to.length; row++) {
         if (labels[row] === group) {
           own[row] = to[row] * (1 + 2 * error);
@@ -61,7 +79,31 @@ export class SumBounds {
 
   /** At most the sum from the row in `slot` to a cluster that is not its own. */
   least(slot: number, group: number): number {
-    return this.table[group * this.capacity + slot];
+    return this.table[group * this.stride + slot];
+  }
+
+  /** Lists the rows whose *hope*, the most that their gap can be if sums are within `error`, is above `least`. */
+  hopeful(least: number, error: number): Int32Array {
+    const { own, floor, labels, shares, hopes, listed, code } = this;
+    // A row that is alone stays.
+    for (const [group, size] of this.sizes.entries()) shares[group] = size > 1 ? (1 + error) / (size - 1) : 0;
+    if (code) {
+      const count = code.listHopeful(
+        own.byteOffset,
+        floor.byteOffset,
+        labels.byteOffset,
+        labels.length,
+        shares.byteOffset,
+        hopes.byteOffset,
+        least,
+        listed.byteOffset,
+      );
+      return listed.subarray(0, count);
+    }
+    return where(labels.length, (row) => {
+      hopes[row] = own[row] * shares[labels[row]] - floor[row];
+      return hopes[row] > least;
+    });
   }
 
   /** Takes a row's sums to every cluster, which are within `error` of the truth. */
@@ -76,7 +118,7 @@ export class SumBounds {
     this.own[row] = sums[this.labels[row]] * (1 + error);
     this.floor[row] = Infinity;
     for (let group = 0; group < sums.length; group++) {
-      this.table[group * capacity + slots[row]] = sums[group] * (1 - error);
+      this.table[group * this.stride + slots[row]] = sums[group] * (1 - error);
       if (group !== this.labels[row]) this.lowerFloor(row, group, sums[group] * (1 - error));
     }
   }
@@ -98,9 +140,24 @@ export class SumBounds {
   }
 
   private shift(lengths: Float64Array, group: number, sign: number): void {
-    const { labels, slots, own, table } = this;
-    const column = group * this.capacity;
-    for (let row = 0; row < lengths.length; row++) {
+    const { labels, slots, own, table, floor, code } = this;
+    const column = group * this.stride;
+    if (code && this.capacity === labels.length) {
+      const [members, sums] = [this.sizes[group], table.byteOffset + 8 * column];
+      code.shiftSums(
+        lengths.byteOffset,
+        labels.byteOffset,
+        labels.length,
+        group,
+        sign,
+        members,
+        own.byteOffset,
+        sums,
+        floor.byteOffset,
+      );
+      return;
+    }
+    for (let row = 0; row < labels.length; row++) {
       if (labels[row] === group) own[row] = (own[row] + sign * lengths[row]) * UP;
       else if (slots[row] >= 0) {
         const at = column + slots[row];

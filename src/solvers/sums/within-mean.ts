@@ -1,13 +1,22 @@
+import { padded } from '../../backend.ts';
 import type { Pace } from '../../call/pace.ts';
-import type { Lengths } from '../../space/condensed.ts';
+import type { Workspace } from '../../cpu/workspace.ts';
+import { LengthRows } from '../../settle/length-rows.ts';
+import type { Space } from '../../space/space.ts';
 import { membersOf } from '../../structures/labels.ts';
-import { sumTo } from './length-sums.ts';
+
+function sumOf(lengths: Float64Array, count: number): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += lengths[i];
+  return sum;
+}
 
 /** The mean length over all pairs within clusters: an estimate that follows moves, settled only when need be. */
 export class WithinMean {
   /** Whether `value` is the float64 mean of the present labels. */
   settled = false;
-  private readonly lengths: Lengths;
+  private readonly space: Space;
+  private readonly workspace: Workspace;
   private readonly labels: Int32Array;
   private readonly sizes: Int32Array;
   /** The relative error of the first total, and of a float64 one. */
@@ -18,11 +27,19 @@ export class WithinMean {
   private doubt: number;
 
   /** `labels` and `sizes` are the mover's own arrays. */
-  constructor(lengths: Lengths, labels: Int32Array, sizes: Int32Array, total: number, error: number) {
-    this.lengths = lengths;
+  constructor(
+    space: Space,
+    workspace: Workspace,
+    labels: Int32Array,
+    sizes: Int32Array,
+    total: number,
+    error: number,
+  ) {
+    this.space = space;
+    this.workspace = workspace;
     this.labels = labels;
     this.sizes = sizes;
-    this.rounding = 2 * lengths.size * Number.EPSILON;
+    this.rounding = 2 * space.size * Number.EPSILON;
     this.error = error + this.rounding;
     this.pairs = sizes.reduce((sum, size) => sum + (size * (size - 1)) / 2, 0);
     this.total = total;
@@ -50,13 +67,19 @@ export class WithinMean {
   }
 
   async settle(pace: Pace): Promise<void> {
+    const { space, workspace } = this;
+    const lengths = workspace.array(Float64Array, padded(space.size));
     let total = 0;
     for (const members of membersOf(this.labels, this.sizes.length)) {
+      const rows = new LengthRows(space.pick(members), workspace);
       for (let i = 1; i < members.length; i++) {
-        total += sumTo(this.lengths, members[i], members.subarray(0, i));
+        rows.measure(i, i, lengths);
+        total += sumOf(lengths, i);
         if (pace.due) await pace.step();
       }
+      rows.release();
     }
+    workspace.free(lengths);
     this.total = total;
     this.doubt = total * this.rounding;
     this.settled = true;

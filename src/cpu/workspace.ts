@@ -1,0 +1,51 @@
+import { Machine } from './machine.ts';
+
+/**
+ * Memory for the host's own passes in float64. Its arrays lie in a machine that never grows, so that they stay
+ * valid and its routines can take them by `byteOffset`. Without a machine they are plain arrays.
+ */
+export class Workspace {
+  readonly code?: Machine['code'];
+  private readonly machine?: Machine;
+
+  constructor(machine?: Machine) {
+    this.machine = machine;
+    this.code = machine?.code;
+  }
+
+  /** One with room for `bytes`, or a plain one where WebAssembly is forbidden or has no such room. */
+  static async of(bytes: number): Promise<Workspace> {
+    try {
+      const machine = await Machine.start();
+      machine.free(machine.allocate(bytes));
+      return new Workspace(machine);
+    } catch {
+      return new Workspace();
+    }
+  }
+
+  /** An array of zeros. */
+  array<T>(
+    Values: {
+      new (length: number): T;
+      new (buffer: ArrayBuffer, at: number, length: number): T;
+      BYTES_PER_ELEMENT: number;
+    },
+    length: number,
+  ): T {
+    const { machine } = this;
+    if (!machine) return new Values(length);
+    const { buffer } = machine.code.memory;
+    // If that grows the memory after all, the old buffer is refused.
+    return new Values(buffer, machine.allocate(length * Values.BYTES_PER_ELEMENT), length);
+  }
+
+  free(...arrays: ArrayBufferView[]): void {
+    this.machine?.free(...arrays.map(({ byteOffset }) => byteOffset));
+  }
+
+  /** Its arrays must not be used afterwards. */
+  close(): void {
+    this.machine?.close();
+  }
+}
