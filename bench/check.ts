@@ -30,7 +30,12 @@ const CHECKS: Job[] = (['plane', 'table'] as const).flatMap((workload) => {
     ].map((what) => job(what, workload, SMALL)),
   ];
 });
-CHECKS.push(job(lloyd(100), 'embeddings', SIZE), job(tree, 'noise', SIZE));
+CHECKS.push(
+  job(lloyd(100), 'embeddings', SIZE),
+  job(tree, 'noise', SIZE),
+  // Large enough to start from a sample.
+  job(plain('kmeans', { k: 8 }), 'table', 7000),
+);
 
 async function answer(check: Job, functions: Library, context?: Context): Promise<string> {
   const points = WORKLOADS[check.workload](check.size);

@@ -342,6 +342,29 @@ describe('the browser', () => {
     expect(list('scratch')).toEqual([]);
   });
 
+  it.each([
+    ['SIGHUP', 129],
+    ['SIGBREAK', 149],
+  ])('on Windows it is asked for the faster GPU, and goes with its profile on %s', async (signal, status) => {
+    mkdirSync(at(signal));
+    const windows = write(
+      `${signal}.mjs`,
+      `const { platform } = process;
+      // Only the command's own code is told so, as Puppeteer would look for taskkill.
+      Object.defineProperty(process, 'platform', { get: () => (/dist.cli/.test(new Error().stack.split('\\n')[2]) ? 'win32' : platform) });
+      process.on('SIGUSR2', () => process.emit('${signal}', '${signal}'));`,
+    );
+    script(`${signal}-chrome`, 'echo "$@" > "$0.args"; kill -USR2 $PPID; exec sleep 300');
+    const outcome = await run(`kmeans gappy.csv -k 2 -q --require-hardware --chrome ./${signal}-chrome`, {
+      env: { TMPDIR: at(signal) },
+      nodeArgs: ['--import', windows],
+    });
+    expect(outcome).toEqual({ status, out: '', err: '' });
+    expect(read(`${signal}-chrome.args`)).toContain('--force_high_performance_gpu');
+    expect(read(`${signal}-chrome.args`)).not.toContain('--enable-unsafe-webgpu');
+    expect(list(signal)).toEqual([]);
+  });
+
   it('goes on Ctrl-C even if it hangs as it starts', async () => {
     mkdirSync(at('hung'));
     script('hung-chrome', 'echo $$ > "$0.pid"; kill -INT $PPID; exec sleep 300');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createContext, spanningTree } from '../src/index.ts';
 import { expectRefused } from './support/backends.ts';
-import { inPage } from './support/browser.ts';
+import { inPage, inPageModule } from './support/browser.ts';
 import { blobs, line } from './support/data.ts';
 
 test('without WebGPU, "webgpu" is refused and "auto" runs on the CPU', async () => {
@@ -22,6 +22,38 @@ test('requireHardware refuses exactly the software adapters', async () => {
   }));
   expect(adapter.name).not.toBe('');
   expect(outcome).toBe(adapter.software ? 'unavailable' : 'accepted');
+});
+
+test('an older adapter that calls itself a fallback is software', async () => {
+  const device = { limits: {}, lost: new Promise(() => {}), destroy() {} };
+  const adapter = {
+    limits: {},
+    info: { vendor: 'old' },
+    isFallbackAdapter: true,
+    requestDevice: async () => device,
+  };
+  const context = await createContext({ gpu: { requestAdapter: async () => adapter } });
+  expect(context.adapter).toEqual({ name: 'old', software: true });
+});
+
+test('"auto" goes by the speeds that it measured', async () => {
+  const { measured, slow, fast, distant, small } = await inPageModule('as-hardware.ts', 'choices');
+  expect(measured.rate).toBeGreaterThan(0);
+  expect(measured.wait).toBeGreaterThan(0);
+  expect({ slow, fast, distant, small }).toEqual({
+    slow: 'cpu',
+    fast: 'webgpu',
+    distant: 'cpu',
+    small: 'cpu',
+  });
+});
+
+test('under "auto", a job too large for the device runs on the CPU', async () => {
+  expect(await inPageModule('as-hardware.ts', 'tooLarge')).toEqual({
+    auto: 'cpu',
+    same: true,
+    webgpu: 'too-large',
+  });
 });
 
 test('the application’s device outlives the context, and its loss is an error', async () => {

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { Browser, computeExecutablePath } from '@puppeteer/browsers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { downloadedChromes, findChrome } from '../src/cli/chrome/find.ts';
-import { launchChrome } from '../src/cli/chrome/launch.ts';
+import { gpuFlags, launchChrome } from '../src/cli/chrome/launch.ts';
 import { downloadChrome } from '../tools/get-browser.ts';
 import { workspace } from './support/command.ts';
 
@@ -27,6 +27,22 @@ test.each([
 ])('a browser that fails to start says why: case %#', async (chrome, message) => {
   await expect(launchChrome(chrome, { pipe: true })).rejects.toThrow(message);
 });
+
+test.each([
+  ['win32', false, true, [false]],
+  ['darwin', false, true, [false]],
+  ['win32', false, false, [true]],
+  ['linux', true, true, [false, true, true]],
+  ['linux', true, false, [true, true]],
+  ['linux', false, true, [true]],
+])(
+  'on %s, with a GPU %s and cautious %s, the list of bad drivers is off in tries %j',
+  (platform, hasGpu, cautious, off) => {
+    expect(
+      gpuFlags(platform, hasGpu, cautious).map((flags) => flags.includes('--enable-unsafe-webgpu')),
+    ).toEqual(off);
+  },
+);
 
 test('a timeout of 0 is none, as in Puppeteer', async () => {
   const slow = script('slow', 'sleep 0.1; exit 3');

@@ -74,6 +74,16 @@ test('src imports nothing from beside it, and the demo nothing of the command or
   expect(importsIn('demo').filter(([, to]) => barred.some((part) => to.startsWith(part)))).toEqual([]);
 });
 
+test('solvers and methods leave the error bound to the layers below', () => {
+  const bound =
+    /\.slack\[|\b(frame|points|packed)\.(slack|relative|fine|floor|lower|upper|squareLimit|horizon)/;
+  const files = ['solvers', 'methods', 'model'].flatMap((part) =>
+    filesIn(join('src', part)).map((file) => join('src', part, file)),
+  );
+  expect(files.filter((file) => bound.test(readFileSync(file, 'utf8')))).toEqual([]);
+  expect(readFileSync('src/settle/settler.ts', 'utf8')).toMatch(bound);
+});
+
 test('the reference shares only errors, types and the seeded generator', () => {
   const shared = new Set(
     importsIn('src')

@@ -1,4 +1,5 @@
 /** Runs in the page: a device that passes for hardware, so that work is cut up as it would be for a real GPU. */
+import { engineOf } from '../../src/context.ts';
 import * as forel from '../../src/index.ts';
 import { blobs } from './data.ts';
 
@@ -16,7 +17,7 @@ async function agrees(name, points, options) {
   const results = await Promise.all(
     contexts.map((context) => library[name](points, { ...options, context })),
   );
-  const [gpu, cpu] = results.map(({ labels }) => labels.join());
+  const [gpu, cpu] = results.map(({ labels, order }) => (labels ?? order).join());
   return gpu === cpu;
 }
 
@@ -28,6 +29,8 @@ export async function disagreements() {
     ['treeCut', wide, { k: 5 }],
     ['forel', narrow, { radius: 2 }],
     ['kmeans', wide, { k: 5, restarts: 1 }],
+    ['linkage', wide.slice(0, 200), {}],
+    ['kmeans', blobs(5001, 2, 3), { k: 3, restarts: 2 }],
     ['thorndike', wide.slice(0, 96), { k: 2 }],
   ];
   const wrong = [];
@@ -50,4 +53,45 @@ export async function movesInSubmit(dimensions) {
   } finally {
     prototype.dispatchWorkgroups = real;
   }
+}
+
+/** An "auto" context on the device, which takes its GPU's speed to be the given one. */
+async function withSpeed(speed) {
+  const context = await forel.createContext({ device, backend: 'auto' });
+  const gpu = await engineOf(context).connect();
+  if (speed) gpu.speed = async () => speed;
+  return { context, gpu };
+}
+
+const FAST = { rate: 1e15, wait: 1e-9 };
+
+/** The device's real speed, and the backend that one job gets at other speeds. */
+export async function choices() {
+  const on = async (speed, rows = 500) =>
+    (await forel.spanningTree(blobs(rows, 30, 3), { context: (await withSpeed(speed)).context })).backend;
+  return {
+    measured: await (await withSpeed()).gpu.speed(),
+    slow: await on({ ...FAST, rate: 1e3 }),
+    fast: await on(FAST),
+    distant: await on({ ...FAST, wait: 1e3 }),
+    small: await on(FAST, 20),
+  };
+}
+
+/** A k-means whose sums do not fit in one buffer. */
+export async function tooLarge() {
+  const [points, options] = [blobs(400, 64, 3), { k: 50, restarts: 1 }];
+  const { context, gpu } = await withSpeed(FAST);
+  const forced = await forel.createContext({ device });
+  for (const { open } of [gpu, await engineOf(forced).connect()]) {
+    const session = open();
+    session.hardware.maxBytes = 2 ** 16;
+    session.close();
+  }
+  const { backend, labels } = await forel.kmeans(points, { ...options, context });
+  return {
+    auto: backend,
+    same: labels.join() === (await forel.kmeans(points, { ...options, context: contexts[1] })).labels.join(),
+    webgpu: await forel.kmeans(points, { ...options, context: forced }).catch(({ code }) => code),
+  };
 }

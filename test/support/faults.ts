@@ -191,7 +191,10 @@ export async function loseDevice(name) {
   const lone = await owning();
   const [{ device }] = lone.spies;
   const borrowed = await forel.createContext({ device });
-  lone.spies[0].onSubmit = onCall(2, () => device.destroy());
+  let submits = 0;
+  lone.spies[0].onSubmit = () => submits++;
+  await attempt(name, { context: lone.context });
+  lone.spies[0].onSubmit = onCall(Math.min(2, submits), () => device.destroy());
   const during = await attempt(name, { context: lone.context });
   const before = await attempt(name, { context: borrowed });
   lone.context.destroy();

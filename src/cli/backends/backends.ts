@@ -90,10 +90,10 @@ export class Backends {
   private async start(): Promise<Gpu> {
     const { chrome } = this;
     if (!chrome) throw new ForelError('unavailable', `WebGPU needs a browser: ${GET_CHROME}`);
-    const { chromeArg: chromeArgs = [], requireHardware = false } = this.settings;
+    const { backend, chromeArg: chromeArgs = [], requireHardware = false } = this.settings;
     // Puppeteer is loaded on demand, since that takes longer than a small job.
     const { openGpu } = await import('./gpu.ts');
-    return openGpu({ chrome, chromeArgs, requireHardware });
+    return openGpu({ chrome, chromeArgs, requireHardware, cautious: backend === 'auto' });
   }
 
   private async onGpu({ adapter, run }: Gpu, job: Job, task: Task): Promise<Outcome> {
@@ -131,10 +131,7 @@ export class Backends {
       this.cpuOnly = true;
     }
     const moved = new AbortController();
-    const onCpu = runOnCpu(job, {
-      signal: AbortSignal.any([task.signal, moved.signal]),
-      onProgress: (fraction) => task.progress(fraction, 'on the CPU'),
-    });
+    const onCpu = this.onCpu(job, task, moved.signal);
     const finished = onCpu.then(() => undefined);
     const headStart = delay(HEAD_START_MS[this.gpu ? 'warm' : 'cold'], true, { ref: false });
     if ((await Promise.race([finished, headStart])) && !this.cpuOnly) {
@@ -144,10 +141,22 @@ export class Backends {
       const gpu = await Promise.race([finished, this.search]);
       if (gpu) {
         moved.abort();
-        return this.onGpu(gpu, job, task);
+        return this.onGpu(gpu, job, task).catch((error: unknown) => {
+          if (!(error instanceof ForelError && ['too-large', 'out-of-memory'].includes(error.code)))
+            throw error;
+          task.say(`The job is too large for the GPU: ${error.message}`);
+          return this.onCpu(job, task);
+        });
       }
     }
-    const result = await onCpu;
+    return onCpu;
+  }
+
+  private async onCpu(job: Job, task: Task, ...signals: AbortSignal[]): Promise<Outcome> {
+    const result = await runOnCpu(job, {
+      signal: AbortSignal.any([task.signal, ...signals]),
+      onProgress: (fraction) => task.progress(fraction, 'on the CPU'),
+    });
     task.say('Ran on the CPU.');
     return { result };
   }

@@ -28,6 +28,8 @@ export interface GpuSettings {
   chrome: string;
   chromeArgs: string[];
   requireHardware: boolean;
+  /** Whether Chrome's list of bad drivers must hold wherever it can. */
+  cautious: boolean;
 }
 
 const OPENING_MS = 60_000;
@@ -71,7 +73,7 @@ function quitError(cause?: unknown): ForelError {
 }
 
 /** Until it is closed, a fatal signal only aborts `interrupted`, so that its owner can close it. */
-export async function openGpu({ chrome, chromeArgs, requireHardware }: GpuSettings): Promise<Gpu> {
+export async function openGpu({ chrome, chromeArgs, requireHardware, cautious }: GpuSettings): Promise<Gpu> {
   // The build puts this module in one folder with the page's scripts.
   const server = await servePage(import.meta.dirname);
   const release = holdSignals();
@@ -94,16 +96,20 @@ export async function openGpu({ chrome, chromeArgs, requireHardware }: GpuSettin
   try {
     // Puppeteer's own profile is removed in the background after a failed start, too late for a fatal signal.
     profile = await mkdtemp(join(tmpdir(), 'forel-chrome-'));
-    starting = launchChrome(chrome, {
-      userDataDir: profile,
-      args: chromeArgs,
-      // A pipe opens no debugging port, and Chrome quits when it breaks, even if this process is killed.
-      pipe: true,
-      signal: killer.signal,
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-    });
+    starting = launchChrome(
+      chrome,
+      {
+        userDataDir: profile,
+        args: chromeArgs,
+        // A pipe opens no debugging port, and Chrome quits when it breaks, even if this process is killed.
+        pipe: true,
+        signal: killer.signal,
+        handleSIGINT: false,
+        handleSIGTERM: false,
+        handleSIGHUP: false,
+      },
+      cautious,
+    );
     const browser = await until(interrupted, starting);
     browser.once('disconnected', () => loss.abort(quitError()));
     stalled = setTimeout(() => loss.abort(quitError()), OPENING_MS);

@@ -17,6 +17,8 @@ const OFFLINE = [
  * at all, or send its GPU process into a busy loop, even with `--enable-unsafe-swiftshader`.
  */
 const VULKAN = ['--use-angle=vulkan', '--enable-features=Vulkan', '--disable-vulkan-surface'];
+/** It turns WebGPU on where Chrome does not offer it yet, but also turns off Chrome's list of bad drivers. */
+const UNSAFE = '--enable-unsafe-webgpu';
 /** A container may be given any one of the host's render nodes. */
 const RENDER_NODES = Array.from({ length: 64 }, (_, i) => `/dev/dri/renderD${128 + i}`);
 const LINUX_GPU_DEVICES = [...RENDER_NODES, '/dev/nvidiactl', '/dev/dxg'];
@@ -30,12 +32,14 @@ export const CONNECTION = { protocolTimeout: 0, networkEnabled: false } as const
 async function launch(
   executablePath: string,
   options: LaunchOptions,
-  gpuFlags: string[],
+  flags: string[],
   kill?: AbortSignal,
 ): Promise<Browser> {
   // Chrome refuses to start its sandbox as root. Everyone else keeps it.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const args = ['--enable-unsafe-webgpu', ...OFFLINE, ...gpuFlags, ...sandbox, ...(options.args ?? [])];
+  // Chrome on Windows ignores a page's `powerPreference`, and would give a laptop's weaker GPU.
+  const fastest = process.platform === 'win32' ? ['--force_high_performance_gpu'] : [];
+  const args = [...OFFLINE, ...flags, ...fastest, ...sandbox, ...(options.args ?? [])];
   // Puppeteer's `timeout` does not cover the first exchange on a pipe, and `CONNECTION` lifts the limit that would.
   const { timeout = STARTING_MS } = options;
   const late = new AbortController();
@@ -73,24 +77,42 @@ export async function closeChrome(starting: Promise<Browser>, killer: AbortContr
   }
 }
 
-async function hasAdapter(browser: Browser): Promise<boolean> {
+async function hasAdapter(browser: Browser, hardware: boolean): Promise<boolean> {
   const page = await browser.newPage();
   // WebGPU needs a secure page, which about:blank is not.
   await page.goto('chrome://version');
-  const found = await page.evaluate(async () => (await navigator.gpu.requestAdapter()) !== null);
+  const found = await page.evaluate(async (hardware) => {
+    const adapter = await navigator.gpu.requestAdapter();
+    return adapter !== null && !(hardware && /swiftshader/i.test(adapter.info.architecture));
+  }, hardware);
   await page.close();
   return found;
 }
 
+/** The flags to try in turn. A `cautious` start is `UNSAFE` only on Linux, and only if Chrome finds no GPU without. */
+export function gpuFlags(platform: string, hasGpu: boolean, cautious: boolean): string[][] {
+  if (platform !== 'linux') return [cautious ? [] : [UNSAFE]];
+  return [...(hasGpu && cautious ? [VULKAN] : []), ...(hasGpu ? [[UNSAFE, ...VULKAN]] : []), [UNSAFE]];
+}
+
 /** Starts headless Chrome with WebGPU on. `options.args` follow the usual flags, and so override them. */
-export async function launchChrome(executablePath: string, options: LaunchOptions = {}): Promise<Browser> {
-  if (LINUX_GPU_DEVICES.some((device) => existsSync(device))) {
+export async function launchChrome(
+  executablePath: string,
+  options: LaunchOptions = {},
+  cautious = false,
+): Promise<Browser> {
+  const tries = gpuFlags(
+    process.platform,
+    LINUX_GPU_DEVICES.some((device) => existsSync(device)),
+    cautious,
+  );
+  for (const flags of tries.slice(0, -1)) {
     const killer = new AbortController();
-    const starting = launch(executablePath, options, VULKAN, killer.signal);
+    const starting = launch(executablePath, options, flags, killer.signal);
     const browser = await starting;
-    const probe = hasAdapter(browser).catch(() => false);
+    const probe = hasAdapter(browser, !flags.includes(UNSAFE)).catch(() => false);
     if (await Promise.race([probe, delay(ADAPTER_WAIT_MS, false, { ref: false })])) return browser;
     await closeChrome(starting, killer);
   }
-  return launch(executablePath, options, []);
+  return launch(executablePath, options, tries[tries.length - 1]);
 }

@@ -9,13 +9,23 @@ import { printable } from '../process/messages.ts';
 
 type DoctorSettings = Omit<BackendSettings, 'backend'>;
 
+/** Chrome's sandbox needs user namespaces, which AppArmor there grants only to a browser that root installed. */
+const SANDBOX =
+  process.platform === 'linux'
+    ? [
+        'on Ubuntu 23.10 and later a downloaded Chrome stops with "No usable sandbox": have root give it an AppArmor',
+        "profile that allows userns, or add --chrome-arg=--no-sandbox (it opens only forel's own page)",
+      ]
+    : [];
 const GET_BROWSER = [
   `${GET_CHROME} or CHROME_PATH`,
   'without root: npx @puppeteer/browsers install chrome@stable --path ~/.cache/puppeteer',
+  ...SANDBOX,
 ];
 const MEND_BROWSER = [
   'check that the browser runs by itself, and update it: WebGPU needs Chrome 113 or later',
   'on Linux, ldd on the program shows any missing library; --chrome PATH tries another browser',
+  ...SANDBOX,
 ];
 const GET_DRIVER =
   process.platform === 'linux'
@@ -45,7 +55,12 @@ async function checkWebGpu({
     report('Browser', chrome ?? 'none found');
     if (!chrome) throw new Error('it needs a browser');
     cure = MEND_BROWSER;
-    const gpu = await openGpu({ chrome, chromeArgs: chromeArg, requireHardware: false }).catch((error) => {
+    const gpu = await openGpu({
+      chrome,
+      chromeArgs: chromeArg,
+      requireHardware: false,
+      cautious: true,
+    }).catch((error) => {
       if (error.message.startsWith('WebGPU')) cure = MEND_GPU;
       throw error;
     });

@@ -1,5 +1,12 @@
 /** Ctrl-C and its like. They end the process at once, unless something must first be cleared away. */
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** With their numbers. The last is Ctrl-Break on Windows, and never comes elsewhere. */
+const SIGNALS = new Map<NodeJS.Signals, number>([
+  ['SIGINT', 2],
+  ['SIGTERM', 15],
+  ['SIGHUP', 1],
+  ['SIGBREAK', 21],
+]);
 
 const controller = new AbortController();
 let holders = 0;
@@ -13,11 +20,15 @@ function hold(signal: NodeJS.Signals): void {
 
 /** Holds back fatal signals until the returned function is called. The last release lets one end the process. */
 export function holdSignals(): () => void {
-  if (holders++ === 0) for (const signal of SIGNALS) process.on(signal, hold);
+  if (holders++ === 0) for (const signal of SIGNALS.keys()) process.on(signal, hold);
   return () => {
     if (--holders > 0) return;
-    for (const signal of SIGNALS) process.off(signal, hold);
-    if (interrupted.aborted) process.kill(process.pid, interrupted.reason);
+    for (const signal of SIGNALS.keys()) process.off(signal, hold);
+    if (!interrupted.aborted) return;
+    const signal: NodeJS.Signals = interrupted.reason;
+    // Windows cannot raise these, so give the status that a shell would show.
+    if (process.platform === 'win32') process.exit(128 + (SIGNALS.get(signal) ?? 0));
+    process.kill(process.pid, signal);
   };
 }
 
