@@ -115,9 +115,7 @@ export const SUITES = {
     job(silhouette, 'table', 20_000),
   ],
   linkages: (['plane', 'table'] as const).flatMap((workload) =>
-    ['single', 'ward', 'complete', 'average', 'power'].map((method) =>
-      job(linkage(method), workload, 50_000),
-    ),
+    ['complete', 'average', 'power'].map((method) => job(linkage(method), workload, 50_000)),
   ),
   host: [
     job(plain('kmeans', { k: 256, restarts: 1, maxIterations: 20 }), '128-D', 200_000),

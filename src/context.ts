@@ -56,8 +56,12 @@ class Engine implements Context {
     this.#options = { ...options };
   }
 
+  async connect(): Promise<void> {
+    await this.#connected();
+  }
+
   /** The GPU, connected on first use and again after a loss. Under `'auto'` there may be none. */
-  connect(): Promise<Gpu | undefined> {
+  #connected(): Promise<Gpu | undefined> {
     if (this.#gpu?.lost && !this.#options.device) {
       this.#gpu.destroy();
       this.#gpu = this.#connection = this.adapter = undefined;
@@ -81,7 +85,7 @@ class Engine implements Context {
   async open(cost: number): Promise<Backend> {
     if (this.#destroyed) throw new ForelError('unavailable', 'this context was destroyed; create another');
     if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > TRIVIAL)) {
-      const gpu = await this.connect();
+      const gpu = await this.#connected();
       if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost)))) return gpu.open();
     }
     return Machine.start(this.work);

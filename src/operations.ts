@@ -24,6 +24,7 @@ import { seed as cpuSeed } from './cpu/seed.ts';
 import { spheres as cpuSpheres } from './cpu/spheres.ts';
 import { squaredChords as cpuSquaredChords } from './cpu/squared-chords.ts';
 import type { Terms } from './structures/exact-sums.ts';
+import type { BackendName } from './types.ts';
 import { assigner as gpuAssigner } from './webgpu/assigner.ts';
 import { centroidLinks as gpuCentroidLinks } from './webgpu/centroid-links.ts';
 import { reducer as gpuReducer } from './webgpu/reducer.ts';
@@ -33,41 +34,54 @@ import type { Session } from './webgpu/session.ts';
 import { spheres as gpuSpheres } from './webgpu/spheres.ts';
 import { squaredChords as gpuSquaredChords } from './webgpu/squared-chords.ts';
 
-/** Open for one call. Its `close` frees all that the call allocated. */
-export type Backend = Machine | Session;
+/** Open for one call: a `Machine` or a `Session`, not named here because published types must do without WebGPU's. */
+export interface Backend {
+  readonly name: BackendName;
+  /** Whether the call asked for more than a GPU holds. */
+  readonly exhausted?: boolean;
+  /** Frees all that the call allocated. */
+  close(): void;
+}
+
+function dispatch<Inputs extends unknown[], Output>(
+  on: Backend,
+  cpu: (machine: Machine, ...inputs: Inputs) => Output,
+  gpu: (session: Session, ...inputs: Inputs) => Output,
+  ...inputs: Inputs
+): Output {
+  return on.name === 'cpu' ? cpu(on as Machine, ...inputs) : gpu(on as Session, ...inputs);
+}
 
 /**
  * Squared chords: `a.size` rows, each `padded(b.size)` wide. Sums are taken in two levels, so that
  * their error grows with the root of the dimension. The caller keeps each array under 32 MB.
  */
 export async function squaredChords(on: Backend, a: Packed, b: Packed): Promise<Float32Array> {
-  return on.name === 'cpu' ? cpuSquaredChords(on, a, b) : gpuSquaredChords(on, a, b);
+  return on.name === 'cpu' ? cpuSquaredChords(on as Machine, a, b) : gpuSquaredChords(on as Session, a, b);
 }
 
 export function search(on: Backend, targets: Targets): Search {
-  return on.name === 'cpu' ? cpuSearch(on, targets) : gpuSearch(on, targets);
+  return dispatch(on, cpuSearch, gpuSearch, targets);
 }
 
 /** There are none where the backend's memory is the host's, or has no room. */
 export function centroidLinks(on: Backend, centroids: Centroids): CentroidLinks | undefined {
-  return on.name === 'cpu' ? undefined : gpuCentroidLinks(on, centroids);
+  return on.name === 'cpu' ? undefined : gpuCentroidLinks(on as Session, centroids);
 }
 
 /** `terms` has a row for each point; without it nothing is summed, and each point is one copy. */
 export function assigner(on: Backend, rows: Rows, mostCenters: number, terms?: Terms): Assigner {
-  return on.name === 'cpu'
-    ? cpuAssigner(on, rows, mostCenters, terms)
-    : gpuAssigner(on, rows, mostCenters, terms);
+  return dispatch(on, cpuAssigner, gpuAssigner, rows, mostCenters, terms);
 }
 
 export function seed(on: Backend, seeding: Seeding, pace: Pace): Promise<Seeds> {
-  return on.name === 'cpu' ? cpuSeed(on, seeding, pace) : gpuSeed(on, seeding, pace);
+  return dispatch(on, cpuSeed, gpuSeed, seeding, pace);
 }
 
 export function reducer(on: Backend, points: Packed, near: Float32Array, law: TermLaw): Reducer {
-  return on.name === 'cpu' ? cpuReducer(on, points, near, law) : gpuReducer(on, points, near, law);
+  return dispatch(on, cpuReducer, gpuReducer, points, near, law);
 }
 
 export function spheres(on: Backend, field: SphereField): SphereRoller {
-  return on.name === 'cpu' ? cpuSpheres(on, field) : gpuSpheres(on, field);
+  return dispatch(on, cpuSpheres, gpuSpheres, field);
 }

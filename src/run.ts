@@ -60,7 +60,7 @@ export async function perform<T extends object>(
       await pace.step(1);
       return { ...result, backend: backend.name };
     } catch (error) {
-      if (engine.backend === 'auto' && backend.name === 'webgpu' && backend.exhausted) continue;
+      if (engine.backend === 'auto' && backend.exhausted) continue;
       if (error instanceof RangeError && /allocat|memory|array length/i.test(error.message)) {
         throw new ForelError('out-of-memory', `the host ran out of memory: ${error.message}`, {
           cause: error,
