@@ -5,8 +5,14 @@ import { defineConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
 import { kernelPlugins } from './tools/plugins.ts';
 
+const external = [/^node:/, ...Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`))];
+
 const library: BuildEnvironmentOptions = {
-  lib: { entry: { index: 'src/index.ts', reference: 'src/reference/index.ts' }, formats: ['es'] },
+  lib: {
+    entry: { index: 'src/index.ts', reference: 'src/reference/index.ts', table: 'src/table/index.ts' },
+    formats: ['es'],
+  },
+  rolldownOptions: { external },
 };
 
 /** A build of its own, so that the command has no say in how the library is split into files. */
@@ -14,7 +20,7 @@ const command: BuildEnvironmentOptions = {
   emptyOutDir: false,
   lib: { entry: { cli: 'src/cli/main.ts', 'cli/page': 'src/cli/page.ts' }, formats: ['es'] },
   rolldownOptions: {
-    external: [/^node:/, ...Object.keys(manifest.dependencies)],
+    external,
     output: { chunkFileNames: 'cli/[name].js' },
   },
 };

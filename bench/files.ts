@@ -3,8 +3,12 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { tableFromArrays, tableToIPC } from '@uwdata/flechette';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { dump } from 'npyjs';
 import { measuredOn, seconds, table, times } from './words.ts';
+import { workbook } from './workbook.ts';
 
 interface Cost {
   ms: number;
@@ -12,7 +16,7 @@ interface Cost {
 }
 
 const SIZES = [50_000, 500_000];
-const RUNS = 3;
+const RUNS = 2;
 const GREATEST_GROWTH = 12;
 const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))`;
 
@@ -29,7 +33,12 @@ function feature(i: number): string {
   return JSON.stringify({ type: 'Feature', geometry, properties: { name: `Shop ${i}, north` } });
 }
 
-const FORMS: [title: string, extension: string, make: (rows: number[]) => string | Uint8Array][] = [
+function columns(rows: number[]): Record<string, (number | string)[]> {
+  const measured = Object.fromEntries([...'abcd'].map((name, c) => [name, rows.map((i) => measures(i)[c])]));
+  return { id: rows, name: rows.map((i) => `Shop ${i}, north`), ...measured };
+}
+
+const FORMS: [title: string, output: string, make: (rows: number[]) => string | Uint8Array][] = [
   ['CSV', 'csv', csv],
   ['CSV in UTF-16', 'csv', (rows) => Buffer.from(`\uFEFF${csv(rows)}`, 'utf16le')],
   ['JSON', 'json', (rows) => `[${rows.map(record)}]`],
@@ -40,11 +49,44 @@ const FORMS: [title: string, extension: string, make: (rows: number[]) => string
     'npy',
     (rows) => new Uint8Array(dump(Float64Array.from(rows.flatMap(measures)), [rows.length, 4])),
   ],
+  ['CSV, gzipped', 'csv', (rows) => gzipSync(csv(rows))],
+  ['Vectors in CSV', 'csv', (rows) => `id,v\n${rows.map((i) => `${i},"[${measures(i)}]"\n`).join('')}`],
+  [
+    'Workbook',
+    'csv',
+    (rows) =>
+      workbook({
+        Shops: [['id', 'name', ...'abcd'], ...rows.map((i) => [i, `Shop ${i}, north`, ...measures(i)])],
+      }),
+  ],
+  [
+    'Parquet',
+    'parquet',
+    (rows) =>
+      new Uint8Array(
+        parquetWriteBuffer({
+          columnData: Object.entries(columns(rows)).map(([name, data]) => ({ name, data })),
+        }),
+      ),
+  ],
+  ['Arrow', 'csv', (rows) => tableToIPC(tableFromArrays(columns(rows)), { format: 'file' }) as Uint8Array],
 ];
 
 /** The least of a few runs, each a fresh process. */
 function measure(command: string, input: string, output: string): Cost {
-  const args = ['kmeans', input, '-k', '1', '--restarts', '1', '--backend', 'cpu', '--out', output];
+  const args = [
+    'kmeans',
+    input,
+    '-k',
+    '1',
+    '--restarts',
+    '1',
+    '--backend',
+    'cpu',
+    '--force',
+    '--out',
+    output,
+  ];
   const costs = Array.from({ length: RUNS }, (): Cost => {
     const start = performance.now();
     const run = spawnSync(process.execPath, ['--import', REPORT_PEAK, command, ...args], {

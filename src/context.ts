@@ -56,8 +56,9 @@ class Engine implements Context {
     this.#options = { ...options };
   }
 
-  async connect(): Promise<void> {
-    await this.#connected();
+  /** Untyped, as published types must do without WebGPU's. */
+  connect(): Promise<unknown> {
+    return this.#connected();
   }
 
   /** The GPU, connected on first use and again after a loss. Under `'auto'` there may be none. */

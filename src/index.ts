@@ -41,7 +41,8 @@ export { type Transfer, type TransferOptions, type TransferStep, transfer } from
 export { type TreeCut, type TreeCutOptions, treeCut } from './methods/tree-cut.ts';
 export { loadModel, saveModel } from './model/format.ts';
 export type { ModelExtras } from './model/from-result.ts';
-export type { ColumnScale, Model } from './model/model.ts';
+export type { Model } from './model/model.ts';
+export type { ColumnScale, Recipe } from './model/recipe.ts';
 export type { CallOptions } from './run.ts';
 export type { Tree } from './solvers/cut/read-tree.ts';
 export type {

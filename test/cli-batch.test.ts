@@ -168,7 +168,7 @@ describe('outputs', () => {
 
   it('leave the old file when there is no room for the new one', () => {
     write('full/out.csv', 'old');
-    const { status, stderr } = shell('ulimit -f 8; forel kmeans long.csv -k 2 --out full/out.csv');
+    const { status, stderr } = shell('ulimit -f 8; forel kmeans long.csv -k 2 --out full/out.csv --force');
     expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining('cannot write') });
     expect(list('full')).toEqual(['out.csv']);
     expect(read('full/out.csv')).toBe('old');
@@ -180,14 +180,14 @@ describe('the summary and the report', () => {
     Papa.parse<unknown[]>(read(name).trimEnd(), { delimiter: ',', dynamicTyping: true }).data;
 
   it("give sizes, centres in the file's units and central rows", async () => {
-    write('units.csv', 'x,y\n-1,1000\nNA,1\n-2,1000\n-6,1000\n10,9000\n');
+    write('units.csv', 'a,b\n-1,1000\nNA,\n-2,1000\n-6,1000\n10,9000\n');
     await forel('linkage units.csv -k 2 --summary units.sum --report units.html --backend cpu');
     expect(rowsOf('units.sum')).toEqual([
-      ['cluster', 'size', 'x', 'y', 'central_rows'],
-      [0, 3, expect.closeTo(-3, 9), expect.closeTo(1000, 9), '3 1 4'],
-      [1, 1, expect.closeTo(10, 9), expect.closeTo(9000, 9), 5],
+      ['cluster', 'size', 'a', 'b', 'central_rows', 'description'],
+      [0, 3, expect.closeTo(-3, 9), expect.closeTo(1000, 9), '3 1 4', 'low b (1,000); low a (−3.0)'],
+      [1, 1, expect.closeTo(10, 9), expect.closeTo(9000, 9), 5, 'high b (9,000); high a (10.0)'],
     ]);
-    expect(read('units.html')).toMatch(/Cluster 0<\/a><td>3<td>75\.0%.*x<td>−3\.0 <small>± 2\.2/s);
+    expect(read('units.html')).toMatch(/Cluster 0<\/a><td>3<td>75\.0%.*a<td>−3\.0 <small>± 2\.2/s);
   });
 
   it('average longitudes across the date line', async () => {
@@ -195,7 +195,9 @@ describe('the summary and the report', () => {
     await forel(
       'dbscan fiji.csv --metric haversine --radius 1e6 --min-points 2 --summary fiji.sum --report fiji.html --backend cpu',
     );
-    expect(rowsOf('fiji.sum').slice(1)).toEqual([[0, 2, 0, expect.closeTo(179.5, 9), '1 2']]);
+    expect(rowsOf('fiji.sum').slice(1)).toEqual([
+      [0, 2, 0, expect.closeTo(179.5, 9), '1 2', 'around 0.00, 179.50'],
+    ]);
     expect(read('fiji.html')).toMatch(/Noise<td>1<.*lon<td>179\.5 /s);
   });
 

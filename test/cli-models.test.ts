@@ -16,12 +16,12 @@ const BLOBS = table(80, 2, (i, c) => 20 * (((i % 4) >> c) & 1) + gaussian(random
 const TRUTH = BLOBS.map((_, i) => i % 4);
 /** Its columns are so unequal that the command standardises them. */
 const UNEQUAL = BLOBS.map(([x, y]) => [x, 1000 * y]);
-writeRows('data.csv', [['x', 'y'], ...UNEQUAL, ['NA', 1]]);
+writeRows('data.csv', [['a', 'b'], ...UNEQUAL, ['NA', 1]]);
 writeRows('reversed.csv', [
-  ['Y', 'other', 'x'],
+  ['B', 'other', 'a'],
   ...UNEQUAL.map(([x, y], i) => [y, Math.sin(i), x]).reverse(),
 ]);
-writeRows('lacking.csv', [['x', 'z'], ...UNEQUAL]);
+writeRows('lacking.csv', [['a', 'z'], ...UNEQUAL]);
 beforeAll(async () => {
   await output('kmeans data.csv -k 4 --model four.json');
 });
@@ -37,15 +37,15 @@ test.each([
 });
 
 test('predict finds the columns by name and scales them as the model does, on WebGPU too', async () => {
-  expect(JSON.parse(read('four.json'))).toMatchObject({ rule: 'nearest-center', columns: ['x', 'y'] });
+  expect(JSON.parse(read('four.json'))).toMatchObject({ rule: 'nearest-center', columns: ['a', 'b'] });
   expect(await json('predict four.json reversed.csv --backend webgpu')).toMatchObject({
     labels: TRUTH.toReversed(),
     backend: 'webgpu',
-    run: { model: 'four.json', columns: ['x', 'Y'], scaling: JSON.parse(read('four.json')).scaling },
+    run: { model: 'four.json', columns: ['a', 'B'], scaling: JSON.parse(read('four.json')).scaling },
   });
 });
 
-test('predict says when an array is wider than its model, and refuses it if the model names no columns', async () => {
+test('predict refuses an array that is wider than its model, and says so if the model cannot know', async () => {
   const writeArray = (name: string, rows: number[][]) =>
     write(name, new Uint8Array(dump(Float64Array.from(rows.flat()), [rows.length, rows[0].length])));
   writeArray('two.npy', BLOBS);
@@ -60,10 +60,18 @@ test('predict says when an array is wider than its model, and refuses it if the 
     err: expect.not.stringContaining('Took only'),
   });
   expect(await forel('predict array.json three.npy')).toMatchObject({
+    status: 2,
+    err: expect.stringContaining('has 3 columns, but the model was made from 2'),
+  });
+  write('old.json', JSON.stringify({ ...JSON.parse(read('array.json')), version: 1, readings: undefined }));
+  expect(await forel('predict old.json three.npy')).toMatchObject({
     status: 0,
     err: expect.stringContaining('three.npy: Took only 2 of the 3 columns'),
   });
-  write('nameless.json', JSON.stringify({ ...JSON.parse(read('array.json')), columns: null }));
+  write(
+    'nameless.json',
+    JSON.stringify({ ...JSON.parse(read('array.json')), columns: null, readings: null }),
+  );
   expect(await forel('predict nameless.json three.npy')).toMatchObject({
     status: 2,
     err: expect.stringContaining('the model needs 2 columns, not 3'),
@@ -72,9 +80,9 @@ test('predict says when an array is wider than its model, and refuses it if the 
 
 test('--init keeps the cluster numbers, and may replace its own model', async () => {
   write('nightly.json', read('four.json'));
-  const again = await json('kmeans reversed.csv --init nightly.json --model nightly.json --columns x,y');
+  const again = await json('kmeans reversed.csv --init nightly.json --model nightly.json --columns a,b');
   expect(again.labels).toEqual(TRUTH.toReversed());
-  expect(JSON.parse(read('nightly.json'))).toMatchObject({ columns: ['x', 'Y'], scaling: again.run.scaling });
+  expect(JSON.parse(read('nightly.json'))).toMatchObject({ columns: ['a', 'b'], scaling: again.run.scaling });
   expect(again.run.scaling).toEqual(JSON.parse(read('four.json')).scaling);
   expect((await json('min-sum reversed.csv --init nightly.json')).labels).toEqual(TRUTH.toReversed());
 });
@@ -120,11 +128,11 @@ test.each([
   ['kmeans data.csv --init four.json --out four.json', /--out would overwrite/],
   ['predict four.json data.csv --out four.json', /--out would overwrite/],
   ['linkage data.csv --model new.json', /--model needs clusters/],
-  ['predict four.json lacking.csv', /lacking.csv: there is no column "y"/],
+  ['predict four.json lacking.csv', /lacking.csv: there is no column "b"/],
   ['predict data.csv four.json', /data.csv: the model is not valid JSON/],
   ['kmeans data.csv --init four.json -k 3', /k is 3, but init has 4/],
   ['kmeans data.csv --init four.json -k auto', /cannot go with -k auto/],
-  ['kmeans data.csv --init four.json --columns x', /the model uses "x", "y"/],
+  ['kmeans data.csv --init four.json --columns a', /the model uses "a", "b"/],
   ['kmeans data.csv --init four.json --metric cosine', /has the metric "euclidean"/],
   ['kmeans data.csv --init four.json --scale none', /has scaled columns/],
   ['kmeans data.csv -k 3 --max-k 5', /go with -k auto/],

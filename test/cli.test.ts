@@ -123,7 +123,7 @@ function near(...values: number[]): unknown[] {
 }
 
 describe('methods with centres', () => {
-  const unequal = write('unequal.csv', 'x,y\n0,1000\nNA,5\n1,1000\n10,9000\n11,9000\n');
+  const unequal = write('unequal.csv', 'a,b\n0,1000\nNA,NA\n1,1000\n10,9000\n11,9000\n');
 
   it("gives centres in the file's units after standardising", async () => {
     expect(await json('kmeans', unequal, '-k', '2', '--update', 'jancey', '--seed', '3')).toMatchObject({
@@ -141,7 +141,7 @@ describe('methods with centres', () => {
   });
 
   it("takes a radius in the file's units, on WebGPU too", async () => {
-    const result = await json('forel', unequal, '--radius', '5', '--backend', 'webgpu');
+    const result = await json('forel', unequal, '--radius', '5', '--scale', 'none', '--backend', 'webgpu');
     expect(result).toMatchObject({ labels: [0, null, 0, 1, 1], centers: [0.5, 1000, 10.5, 9000] });
     expect(result.run).not.toHaveProperty('scaling');
   });

@@ -4,13 +4,12 @@ import { withoutFlags } from '../demo/explore/worker/wording.ts';
 import { framing, viewsOf } from '../src/describe/framing.ts';
 import { markOf } from '../src/describe/marks.ts';
 import { project } from '../src/describe/projection.ts';
-import { selectFeatures } from '../src/table/features.ts';
-import { readTable } from '../src/table/read.ts';
+import { prepare } from '../src/table/index.ts';
 import type { Metric } from '../src/types.ts';
 
-function positionsOf(rows: number[][], columns: string[], metric?: Metric): number[] {
+function positionsOf(rows: number[][], columns: string[], metric: Metric = 'euclidean'): number[] {
   const points = { data: Float64Array.from(rows.flat()), dimensions: columns.length };
-  return Array.from(project({ points, columns }, metric).positions);
+  return Array.from(project({ points, recipe: { columns, metric } }).positions);
 }
 
 describe('the projection', () => {
@@ -35,7 +34,9 @@ describe('the projection', () => {
   test("gives each column's axis its own scale", () => {
     const points = { data: Float64Array.of(1, 2), dimensions: 2 };
     const scaling = [50, 10].map((offset) => ({ offset, unit: 2 }));
-    expect(project({ points, columns: ['lat', 'lon'], scaling }).axes).toEqual([
+    expect(
+      project({ points, recipe: { columns: ['lat', 'lon'], scaling, metric: 'euclidean' } }).axes,
+    ).toEqual([
       { title: 'lon', scale: scaling[1] },
       { title: 'lat', scale: scaling[0] },
     ]);
@@ -81,11 +82,11 @@ test.each([
   ['x;y\n1,234;5\n2,500;6\n', 'without thousands marks', undefined],
   ['x\n1\ntwo\n3\n', 'correct it', undefined],
   ['name\na\nb\n', 'the file needs one', undefined],
-  ['a,b\n1,2\n', 'name them so', 'haversine'],
+  ['a,b,c\n1,2,3\n', 'name them so', 'haversine'],
 ] as const)('the error for %j gives a remedy that needs no flag', async (contents, remedy, metric) => {
-  const read = async (): Promise<unknown> =>
-    selectFeatures(readTable(new TextEncoder().encode(contents)), { metric });
-  const shown = await read().catch(({ message }: Error) => withoutFlags(message));
+  const shown = await prepare(new TextEncoder().encode(contents), { metric }).catch(({ message }: Error) =>
+    withoutFlags(message),
+  );
   expect(shown).toContain(remedy);
   expect(shown).not.toContain('--');
 });

@@ -118,7 +118,7 @@ test('Copy puts the code on the clipboard', async () => {
   await site.page.click('#copy-code');
   await site.page.waitForSelector('#copied::-p-text(Copied)');
   expect(await site.page.evaluate(() => navigator.clipboard.readText())).toBe(
-    'forel tree-cut spirals.csv -k 3 --scale none --out spirals-clustered.csv',
+    'forel tree-cut spirals.csv -k 3 --out spirals-clustered.csv',
   );
 });
 

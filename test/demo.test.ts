@@ -235,7 +235,7 @@ describe('with WebGPU', () => {
     await choose('#format-delimiter', 'Tab');
     await enter('#option-k', '3');
     expect([await text('#error'), await sizes()]).toEqual(['', [1, 1, 1]]);
-    expect(await text('#code')).toContain('years.csv -k 3 --header --skip 2 --scale');
+    expect(await text('#code')).toContain('years.csv -k 3 --header --skip 2 --out');
   });
 
   test('ticks a JSON vector as one column, and writes the labels back as JSON', async () => {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as forel from '../src/index.ts';
+import * as table from '../src/table/index.ts';
 import { expectClose } from './support/backends.ts';
 import { blobs } from './support/data.ts';
 
@@ -32,8 +33,8 @@ const plain = (_, value) => (ArrayBuffer.isView(value) ? [...value] : value);
 test.each(EXAMPLES)('%s runs, and prints what its comments say', async (_, code) => {
   const printed = [];
   const imports = code.includes('import ');
-  const scope = { ...(imports ? {} : { ...forel, ...GIVEN }), library: forel };
-  const body = code.replace(/^import (\{.*\}) from 'forel';$/gm, 'const $1 = library;');
+  const scope = { ...(imports ? {} : { ...forel, ...GIVEN }), library: { ...forel, ...table } };
+  const body = code.replace(/^import (\{.*\}) from 'forel(?:\/table)?';$/gm, 'const $1 = library;');
   const run = new Function('console', ...Object.keys(scope), `return (async () => {${body}})()`);
   await run({ log: (...values) => printed.push(JSON.stringify(values, plain)) }, ...Object.values(scope));
 

@@ -80,10 +80,10 @@ test('what cannot be saved or applied is refused', async () => {
   expect(() => loadModel({})).toThrow(refusal(/takes a model's text/));
 });
 
-/** Files of format version 1. They must never be made again: later releases have to open these very ones. */
+/** Files of each format version. They must never be made again: later releases have to open these very ones. */
 describe.each([
   [
-    'nearest-center',
+    'v1-nearest-center',
     [
       [2, 1000],
       [2, 8000],
@@ -92,7 +92,7 @@ describe.each([
     [0, 1, 1],
   ],
   [
-    'first-sphere',
+    'v1-first-sphere',
     [
       [0, 179.9],
       [0, -179.5],
@@ -101,9 +101,9 @@ describe.each([
     ],
     [0, 0, 1, -1],
   ],
-  ['nearest-core', line(-1, 2.5, 6, 12, 50), [-1, 0, -1, 1, -1]],
+  ['v1-nearest-core', line(-1, 2.5, 6, 12, 50), [-1, 0, -1, 1, -1]],
   [
-    'nearest-row',
+    'v1-nearest-row',
     [
       [9, 0],
       [1, 2],
@@ -112,7 +112,7 @@ describe.each([
     [0, 1, 0],
   ],
   [
-    'nearest-row-without-rows',
+    'v1-nearest-row-without-rows',
     [
       [5, 1],
       [1, 7],
@@ -127,8 +127,17 @@ describe.each([
       ],
     },
   ],
+  [
+    'v2-hdbscan',
+    [
+      [1, 1, 0],
+      [900, 0, 1],
+      [1e12, 0, 1],
+    ],
+    [0, 1, -1],
+  ],
 ])('the saved model %s', (name, points, labels, options = {}) => {
-  const text = readFileSync(new URL(`fixtures/models/v1-${name}.json`, import.meta.url), 'utf8');
+  const text = readFileSync(new URL(`fixtures/models/${name}.json`, import.meta.url), 'utf8');
   const saved = JSON.parse(text);
   const expectDamaged = (changes, message) =>
     expect(() => loadModel(JSON.stringify({ ...saved, ...changes })), JSON.stringify(changes)).toThrow(
@@ -142,7 +151,7 @@ describe.each([
   test('is refused when cut short, or from a newer release', () => {
     for (let end = 0; end < text.length; end += 7)
       expect(() => loadModel(text.slice(0, end))).toThrow(refusal(/not valid JSON/));
-    expectDamaged({ version: 2, rule: 'a later rule' }, /version 2.*newer.*upgrade/);
+    expectDamaged({ version: 3, rule: 'a later rule' }, /version 3.*newer.*upgrade/);
   });
 
   test('is refused when a field is missing, mistyped or of the wrong length', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import * as reference from '../src/reference/index.ts';
-import { BACKENDS, expectRefused, onBoth, onCpu } from './support/backends.ts';
+import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from './support/backends.ts';
 import { typicalLength } from './support/centers.ts';
 import { ALL_CASES, blobs, integers, line } from './support/data.ts';
 
@@ -10,9 +10,11 @@ describe.each(ALL_CASES)('on %s', (_, all, metric) => {
 
   /** The run's own points keep their labels, and new ones get the reference's. */
   async function expectRule(result, options = {}) {
-    const { labels } = await onBoth('predict', [result, [...points, ...others], options]);
+    const { labels, lengths } = await onBoth('predict', [result, [...points, ...others], options]);
+    const expected = reference.predict(result, others, options);
     expect(labels.slice(0, points.length)).toEqual(result.labels);
-    expect(labels.slice(points.length)).toEqual(reference.predict(result, others, options).labels);
+    expect(labels.slice(points.length)).toEqual(expected.labels);
+    expectClose(lengths.slice(points.length), expected.lengths, 1e-6);
   }
 
   test('centres give the nearest', async () => expectRule(await onCpu('kmeans', points, { k: 5, metric })));
@@ -20,6 +22,11 @@ describe.each(ALL_CASES)('on %s', (_, all, metric) => {
     expectRule(await onCpu('forel', points, { radius: typicalLength(points, metric), metric })));
   test('other results give the nearest row’s label', async () =>
     expectRule(await onCpu('minSum', points, { k: 4, metric }), { points }));
+  test('HDBSCAN gives it within the cluster’s reach', async () => {
+    const result = await onCpu('hdbscan', points, { metric });
+    expectClose(result.reaches, reference.hdbscan(points, { metric }).reaches);
+    await expectRule(result, { points });
+  });
 });
 
 test('k-means keeps its own points’ labels where ties depend on the numbering', async () => {
@@ -55,6 +62,15 @@ describe.each(BACKENDS)('on %s', (_, call) => {
       const { labels } = reference.predict(result, queries, options);
       expect(await predict(result, queries, options)).toEqual([...labels]);
     }
+  });
+
+  test('under HDBSCAN a point far from every cluster is noise', async () => {
+    const points = line(0, 1, 2, 100, 101, 102);
+    const result = await call('hdbscan', points, { minClusterSize: 3 });
+    expect(await call('predict', result, line(3, 50, 1e6), { points })).toMatchObject({
+      labels: Int32Array.of(0, -1, -1),
+      lengths: Float64Array.of(1, 48, 1e6 - 102),
+    });
   });
 
   test('a result that went through JSON serves', async () => {

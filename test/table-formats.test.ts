@@ -2,7 +2,6 @@ import { encode } from 'iconv-lite';
 import { dump, parse } from 'npyjs';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../src/table/limits.ts';
-import { npyAsCsv } from '../src/table/npy.ts';
 import { readTable } from '../src/table/read.ts';
 import { features, type Options, refusal, rewrite, values } from './support/tables.ts';
 
@@ -40,37 +39,37 @@ describe('files as they are saved', () => {
     ['a delimiter after each row', 'x,y«,cluster»\n1.5,2,«0»\n3,4.25,«1»\n'],
     ['a delimiter after the header', 'x,y,«cluster»\n1.5,2«,0»\n3,4.25«,1»\n'],
     ['names in brackets', '[x],[y]«,cluster»\n1.5,2«,0»\n3,4.25«,1»\n'],
-  ])('reads and returns %s', (_, marked) => {
-    expect(values(given(marked))).toEqual(POINTS);
-    expect(String(rewrite(given(marked)))).toBe(returned(marked));
+  ])('reads and returns %s', async (_, marked) => {
+    expect(await values(given(marked))).toEqual(POINTS);
+    expect(String(await rewrite(given(marked)))).toBe(returned(marked));
   });
 
-  it('finds names in another letter case', () => {
-    expect(values('Y,GRÖSSE\n2,1.5\n4.25,3\n', { columns: ['grösse', 'y'] })).toEqual(POINTS);
+  it('finds names in another letter case', async () => {
+    expect(await values('Y,GRÖSSE\n2,1.5\n4.25,3\n', { columns: ['grösse', 'y'] })).toEqual(POINTS);
   });
 
-  it('says which lines it passed over', () => {
-    expect(features('Survey\n\nx,y\n1,2\n3,4\n\nSource: us\n').notes.slice(0, 2)).toEqual([
+  it('says which lines it passed over', async () => {
+    expect((await features('Survey\n\nx,y\n1,2\n3,4\n\nSource: us\n')).notes.slice(0, 2)).toEqual([
       'Read lines 1 to 2 as a title.',
       'Read line 7 as a footnote.',
     ]);
   });
 
-  it('takes whole numbers as data where they cannot be names', () => {
-    expect(values('5,9,2\n1,2,3\n')).toEqual([5, 9, 2, 1, 2, 3]);
-    expect(values('5,6\n1,2\n8,9\n')).toEqual([5, 6, 1, 2, 8, 9]);
+  it('takes whole numbers as data where they cannot be names', async () => {
+    expect(await values('5,9,2\n1,2,3\n')).toEqual([5, 9, 2, 1, 2, 3]);
+    expect(await values('5,6\n1,2\n8,9\n')).toEqual([5, 6, 1, 2, 8, 9]);
   });
 
   it.each([
     'x\n"1,630.5"\n"2,000"\n7\n',
     'n;x\na;1.630,5\nb;2.000\nc;7\n',
     'n;x\na;1\u00A0630,5\nb;2\u00A0000\nc;7\n',
-  ])('reads the grouped thousands of %j', (text) => {
-    expect(values(text)).toEqual([1630.5, 2000, 7]);
+  ])('reads the grouped thousands of %j', async (text) => {
+    expect(await values(text)).toEqual([1630.5, 2000, 7]);
   });
 
-  it('reads one column with decimal commas', () => {
-    expect(String(rewrite('x\n1,5\n2\n3,25\n'))).toBe('x;cluster\n1,5;0\n2;1\n3,25;2\n');
+  it('reads one column with decimal commas', async () => {
+    expect(String(await rewrite('x\n1,5\n2\n3,25\n'))).toBe('x;cluster\n1,5;0\n2;1\n3,25;2\n');
   });
 
   it.each<[string, string, Options, number[]]>([
@@ -80,9 +79,9 @@ describe('files as they are saved', () => {
     ['1.5,high\n2,3\n4,5\n', '--header', { header: true }, [2, 3, 4, 5]],
     ['2024\nx,y\n1.5,2\n3,4.25\n', '--skip', { skip: 1 }, POINTS],
     ['x, mm\n1\n2\n', '--delimiter', { delimiter: ';' }, [1, 2]],
-  ])('names the option that settles %j', (text, flag, options, expected) => {
-    expect(() => features(text)).toThrow(refusal(flag));
-    expect(values(text, options)).toEqual(expected);
+  ])('names the option that settles %j', async (text, flag, options, expected) => {
+    await expect(features(text)).rejects.toThrow(refusal(flag));
+    expect(await values(text, options)).toEqual(expected);
   });
 
   it.each([
@@ -91,8 +90,8 @@ describe('files as they are saved', () => {
     ['n,x\na,1\n\nb\nc,3\nd,4\n', 'line 4 has 1 cell'],
     ['x,y\n1.5,oops\n2,3\n4,5\n', 'line 2, column "y": "oops"'],
     ['PK\x03\x04\x14\0\0\0', 'workbook'],
-  ])('passes over no row of %j', (text, message) => {
-    expect(() => features(text)).toThrow(refusal(message));
+  ])('passes over no row of %j', async (text, message) => {
+    await expect(features(text)).rejects.toThrow(refusal(message));
   });
 });
 
@@ -106,39 +105,39 @@ describe('encodings', () => {
     ['utf-16be', true],
     ['utf-32le', true],
     ['windows-1252', false],
-  ])('reads and returns %s, mark %s', (encoding, addBOM) => {
+  ])('reads and returns %s, mark %s', async (encoding, addBOM) => {
     const bytes = encode(given(marked), encoding, { addBOM });
-    expect(values(bytes)).toEqual(POINTS);
-    expect(rewrite(bytes)).toEqual(encode(returned(marked), encoding, { addBOM }));
+    expect(await values(bytes)).toEqual(POINTS);
+    expect(await rewrite(bytes)).toEqual(encode(returned(marked), encoding, { addBOM }));
   });
 
   it.each(['utf-8', 'shift_jis', 'gb18030', 'big5', 'koi8-r'])(
     'keeps every byte when wrongly read as %s',
-    (encoding) => {
+    async (encoding) => {
       const noise = String.fromCharCode(...Array.from({ length: 128 }, (_, i) => 128 + i));
       for (const text of [
         `x,n«,cluster»\n1,@«,0»\n2,@«,1»`,
         '[{"x":1,"n":"@}é]"«,"cluster":0»},{"x":2«,"cluster":1»}]',
       ]) {
         const bytes = (form: string): Buffer => Buffer.from(form.replaceAll('@', noise), 'latin1');
-        expect(rewrite(bytes(given(text)), { encoding })).toEqual(bytes(returned(text)));
+        expect(await rewrite(bytes(given(text)), { encoding })).toEqual(bytes(returned(text)));
       }
     },
   );
 
-  it('takes the encoding from an option', () => {
-    expect(features(encode('вес,x\n1,2\n3,5\n', 'cp866'), { encoding: 'cp866' }).columns).toEqual([
+  it('takes the encoding from an option', async () => {
+    expect((await features(encode('вес,x\n1,2\n3,5\n', 'cp866'), { encoding: 'cp866' })).columns).toEqual([
       'вес',
       'x',
     ]);
     const unmarked = encode('x,y\n1.5,2\n3,4.25\n', 'utf-16le');
-    expect(() => features(unmarked)).toThrow(refusal('--encoding'));
-    expect(values(unmarked, { encoding: 'utf-16le' })).toEqual(POINTS);
-    expect(() => features('x\n1\n', { encoding: 'runes' })).toThrow(refusal('"runes"'));
+    await expect(features(unmarked)).rejects.toThrow(refusal('--encoding'));
+    expect(await values(unmarked, { encoding: 'utf-16le' })).toEqual(POINTS);
+    await expect(features('x\n1\n', { encoding: 'runes' })).rejects.toThrow(refusal('"runes"'));
   });
 
-  it('reads UTF-8 after a long opening of ASCII', () => {
-    expect(values(`x\n${'1.5\n'.repeat(10_000)}−2\n`).at(-1)).toBe(-2);
+  it('reads UTF-8 after a long opening of ASCII', async () => {
+    expect((await values(`x\n${'1.5\n'.repeat(10_000)}−2\n`)).at(-1)).toBe(-2);
   });
 });
 
@@ -168,29 +167,34 @@ describe('JSON', () => {
     ],
     ['lines of rows', '[1.5,2«,0»]\n[3,4.25«,1»]'],
     ['an earlier result', '[{"x":1.5,"y":2,"cluster":{}«,"cluster_2":0»},{"x":3,"y":4.25«,"cluster_2":1»}]'],
-  ])('reads and returns %s', (_, marked) => {
-    expect(values(given(marked))).toEqual(POINTS);
-    expect(String(rewrite(given(marked)))).toBe(returned(marked));
+  ])('reads and returns %s', async (_, marked) => {
+    expect(await values(given(marked), { missing: 'skip' })).toEqual(POINTS);
+    expect(String(await rewrite(given(marked), { missing: 'skip' }))).toBe(returned(marked));
   });
 
-  it('chooses and names a vector as one', () => {
+  it('chooses and names a vector as one', async () => {
     const text = '[{"v":[1.5,2],"w":7,"pals":[1]},{"v":[3,4.25],"w":9,"pals":[1,2]}]';
-    expect(values(text, { columns: ['V'] })).toEqual(POINTS);
-    expect(features(text, { exclude: ['pals'] }).notes).toEqual(['Using "v[]", "w".']);
-    expect(features(text, { columns: ['v[0]'] }).notes).toContain('Took only 1 of the 2 values in "v".');
+    expect(await values(text, { columns: ['V'] })).toEqual(POINTS);
+    expect((await features(text, { exclude: ['pals'] })).notes).toEqual([
+      'Using "v[]".',
+      'Left out "w" (beside a vector).',
+    ]);
+    expect((await features(text, { columns: ['v[0]'] })).notes).toContain(
+      'Took only 1 of the 2 values in "v".',
+    );
   });
 
-  it('takes the list that the option names', () => {
+  it('takes the list that the option names', async () => {
     const text = '{"a":[{"x":9}],"b":[[1.5,2],[3,4.25]]}';
-    expect(() => features(text)).toThrow(refusal('--records'));
-    expect(values(text, { records: 'b' })).toEqual(POINTS);
+    await expect(features(text)).rejects.toThrow(refusal('--records'));
+    expect(await values(text, { records: 'b' })).toEqual(POINTS);
   });
 
-  it('refuses that option for JSON Lines, and lets a batch hold delimited text', () => {
-    expect(() => features('{"b":[1,2]}\n{"b":[3,5]}\n', { records: 'b' })).toThrow(
+  it('refuses that option for JSON Lines, and lets a batch hold delimited text', async () => {
+    await expect(features('{"b":[1,2]}\n{"b":[3,5]}\n', { records: 'b' })).rejects.toThrow(
       refusal('(leave out --records)'),
     );
-    expect(values('x,y\n1.5,2\n3,4.25\n', { records: 'b' })).toEqual(POINTS);
+    expect(await values('x,y\n1.5,2\n3,4.25\n', { records: 'b' })).toEqual(POINTS);
   });
 
   it.each([
@@ -205,8 +209,8 @@ describe('JSON', () => {
     ['[{"x":1},\n5]', 'line 2 has a row that is neither'],
     ['[{"x":1,"x":2},{"x":3}]', '"x" twice'],
     ['['.repeat(200), 'nested too deeply'],
-  ])('refuses case %#', (text, message) => {
-    expect(() => features(text)).toThrow(refusal(message));
+  ])('refuses case %#', async (text, message) => {
+    await expect(features(text)).rejects.toThrow(refusal(message));
   });
 });
 
@@ -221,25 +225,27 @@ describe('GeoJSON', () => {
     '{"type":"Feature","geometry":null,"properties":{«"cluster":null»}}',
   );
 
-  it('clusters by the points, and puts the label among the properties', () => {
-    expect(values(given(marked))).toEqual(POINTS);
-    expect(values(given(marked), { metric: 'haversine' })).toEqual([2, 1.5, 4.25, 3]);
-    expect(values(given(marked), { columns: ['size'] })).toEqual([5]);
-    expect(String(rewrite(given(marked)))).toBe(returned(marked));
+  it('clusters by the points, and puts the label among the properties', async () => {
+    expect(await values(given(marked), { metric: 'euclidean' })).toEqual(POINTS);
+    expect(await values(given(marked))).toEqual([2, 1.5, 4.25, 3]);
+    expect(await values(given(marked), { columns: ['size'] })).toEqual([5]);
+    expect(String(await rewrite(given(marked)))).toBe(returned(marked));
   });
 
-  it('replaces null properties', () => {
-    expect(String(rewrite(point('1,2', ',"properties":null')))).toBe(
+  it('replaces null properties', async () => {
+    expect(String(await rewrite(point('1,2', ',"properties":null')))).toBe(
       point('1,2', ',"properties":{"cluster":0}'),
     );
   });
 
-  it('does not stretch a map', () => {
-    expect(values(collection(point('0,0'), point('50,1')), { scale: 'auto' })).toEqual([0, 0, 50, 1]);
+  it('does not stretch a map', async () => {
+    expect(await values(collection(point('0,0'), point('50,1')), { metric: 'euclidean' })).toEqual([
+      0, 0, 50, 1,
+    ]);
   });
 
-  it('refuses other shapes', () => {
-    expect(() => features(collection(point('[0,0],[1,1]').replace('Point', 'LineString')))).toThrow(
+  it('refuses other shapes', async () => {
+    await expect(features(collection(point('[0,0],[1,1]').replace('Point', 'LineString')))).rejects.toThrow(
       refusal('LineString'),
     );
   });
@@ -251,19 +257,19 @@ describe('NumPy arrays', () => {
     Buffer.from(bytes.toString('latin1').replace(from, to), 'latin1');
   const square = npy(Float32Array.from(POINTS), [2, 2]);
 
-  it('reads either order, whole numbers and one dimension', () => {
-    expect(values(square)).toEqual(POINTS);
-    expect(values(edit(square, 'False', 'True '))).toEqual([1.5, 3, 2, 4.25]);
-    expect(values(npy(BigInt64Array.of(-4n, 9n), [2]))).toEqual([-4, 9]);
+  it('reads either order, whole numbers and one dimension', async () => {
+    expect(await values(square)).toEqual(POINTS);
+    expect(await values(edit(square, 'False', 'True '))).toEqual([1.5, 3, 2, 4.25]);
+    expect(await values(npy(BigInt64Array.of(-4n, 9n), [2]))).toEqual([-4, 9]);
   });
 
-  it('returns an array, or CSV, with one more column', () => {
+  it('returns an array, or CSV, with one more column', async () => {
     const gappy = npy(Float64Array.of(0.1, 2, NaN, 1, 3, 4), [3, 2]);
-    expect(parse(new Uint8Array(rewrite(gappy)).buffer)).toMatchObject({
+    expect(parse(new Uint8Array(await rewrite(gappy, { missing: 'skip' })).buffer)).toMatchObject({
       shape: [3, 3],
       data: Float64Array.of(0.1, 2, 0, NaN, 1, NaN, 3, 4, 1),
     });
-    expect([...npyAsCsv(readTable(gappy), [0, null, 1])].join('')).toBe(
+    expect(String(await rewrite(gappy, { missing: 'skip' }, 'CSV'))).toBe(
       'column 1,column 2,cluster\n0.1,2,0\n,1,\n3,4,1\n',
     );
   });
@@ -275,8 +281,8 @@ describe('NumPy arrays', () => {
     [npy(new Float32Array(8), [2, 2, 2]), '3 dimensions'],
     [npy(Float64Array.of(1, Infinity), [2]), 'index 1'],
     [npy(BigInt64Array.of(1n, 2n ** 53n + 1n), [2]), '9007199254740993'],
-  ])('refuses case %#', (bytes, message) => {
-    expect(() => features(bytes)).toThrow(refusal(message));
+  ])('refuses case %#', async (bytes, message) => {
+    await expect(features(bytes)).rejects.toThrow(refusal(message));
   });
 });
 
@@ -287,6 +293,6 @@ it.each([
   ['20,000 columns', () => Buffer.from(`[[${'1.5,'.repeat(LIMITS.columns)}2]]`)],
   ['25,000,000 cells', () => Buffer.from(`${'1.5,2,3,4,5,6\n'.repeat(200)}${'1\n'.repeat(4_500_000)}`)],
   ['125,000,000 numbers', () => new Uint8Array(dump(new Float32Array(1), [1_000_000, 126]))],
-])('refuses a file past %s', (limit, make) => {
-  expect(() => readTable(make())).toThrow(refusal(limit, 'too-large'));
+])('refuses a file past %s', async (limit, make) => {
+  await expect(readTable(make())).rejects.toThrow(refusal(limit, 'too-large'));
 });

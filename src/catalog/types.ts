@@ -19,7 +19,7 @@ export interface NumberOption extends OptionBase {
   min?: number;
   /** What the library uses when the option is absent: a number, or in words where the data decides. */
   default?: number | string;
-  /** In the data's units, so giving it turns automatic scaling off. */
+  /** It is a length, in the units of the metric. */
   length?: Span;
   /** It may be `'auto'`, which leaves it to `chooseK`. */
   auto?: boolean;

@@ -1,13 +1,6 @@
 /** The values that a user gave for a method's options. */
 import type { MethodEntry } from './types.ts';
 
-/** Whether `values` holds a length, which scaling the columns would change the meaning of. */
-export function givesLength(method: MethodEntry, values: Record<string, unknown>): boolean {
-  return method.options.some(
-    (option) => 'length' in option && option.length && values[option.name] !== undefined,
-  );
-}
-
 /** The method's own options that `values` holds: those for its function, and any that cuts its dendrogram. */
 export function splitOptions(
   method: MethodEntry,

@@ -1,49 +1,77 @@
 /** What sets each cluster apart, column by column. */
+import { scaleValue, UNSCALED } from '../model/recipe.ts';
+import { pick } from '../structures/arrays.ts';
+import type { Features } from '../table/prepare/features.ts';
+import { measureSpread, type Spread } from '../table/prepare/spread.ts';
+import type { Variable } from '../table/prepare/variables.ts';
 
-import type { ColumnScale } from '../model/model.ts';
-import { measureSpread, type Spread, UNSCALED } from '../table/scale.ts';
-
-/** One column of one cluster, in the file's units. */
+/** One variable in one cluster, in the file's units. The mean of a level is its share. */
 export interface Trait extends Spread {
   /** How far the mean lies from that of all rows, in their standard deviations. */
   shift: number;
 }
 
-export interface Profiles {
-  /** Each column over all rows, noise included. */
-  overall: Spread[];
-  /** By cluster, then by column. A cluster without rows has no traits. */
-  clusters: Trait[][];
+export interface Profile extends Omit<Variable, 'values'> {
+  /** Over all rows, noise included. */
+  overall: Spread;
+  /** By cluster. Where one has no values, its mean is NaN. */
+  traits: Trait[];
 }
 
-/** `members` lists each cluster's rows. `scaling` is what the points went through. */
-export function profileClusters(
-  { data, dimensions }: { data: Float64Array; dimensions: number },
+/** Longitudes within half a turn of their mean direction, so that 179 and -179 do not average to 0. */
+function spreadOfLongitudes(values: Float64Array): Spread {
+  const sum = (of: (angle: number) => number): number =>
+    values.reduce((total, x) => total + of((x * Math.PI) / 180), 0);
+  const middle = (Math.atan2(sum(Math.sin), sum(Math.cos)) * 180) / Math.PI;
+  return measureSpread(values.map((value) => value - 360 * Math.round((value - middle) / 360)));
+}
+
+/** `members` lists each cluster's points, and `rows` each point's row. With `log`, shifts are those of logarithms. */
+export function profileOf(
+  { values, ...variable }: Variable,
+  rows: Int32Array,
   members: readonly Int32Array[],
-  scaling?: readonly ColumnScale[],
-): Profiles {
-  const overall: Spread[] = [];
-  const clusters = members.map((): Trait[] => []);
-  for (let c = 0; c < dimensions; c++) {
-    const { offset, unit } = scaling?.[c] ?? UNSCALED;
-    const column = new Float64Array(data.length / dimensions).map(
-      (_, row) => offset + unit * data[row * dimensions + c],
-    );
-    const all = measureSpread(column);
-    overall.push(all);
-    members.forEach((rows, cluster) => {
-      if (rows.length === 0) return;
-      const own = measureSpread(new Float64Array(rows.length).map((_, at) => column[rows[at]]));
-      clusters[cluster].push({ ...own, shift: all.deviation && (own.mean - all.mean) / all.deviation });
-    });
-  }
-  return { overall, clusters };
+  { log, measure = measureSpread }: { log?: number; measure?: typeof measureSpread } = {},
+): Profile {
+  const all = pick(values, rows);
+  const seen = log ? all.map((value) => scaleValue(value, { ...UNSCALED, log })) : all;
+  const overall = measure(all);
+  const { mean, deviation } = log ? measure(seen) : overall;
+  const traits = members.map((points) => {
+    const own = measure(pick(all, points));
+    const middle = log ? measure(pick(seen, points)).mean : own.mean;
+    return { ...own, shift: (middle - mean) / deviation || 0 };
+  });
+  return { ...variable, overall, traits };
 }
 
-/** The `count` columns in which a cluster differs most from all rows, the most telling first. */
-export function tellingColumns(traits: readonly Trait[], count: number): number[] {
-  return traits
-    .map((_, column) => column)
-    .sort((a, b) => Math.abs(traits[b].shift) - Math.abs(traits[a].shift))
-    .slice(0, count);
+/** A profile for each coordinate. Gaps count for nothing here, though the method saw them filled. */
+export function profileFeatures(
+  { variables, rows, metric, recipe }: Features,
+  members: readonly Int32Array[],
+): Profile[] {
+  return variables.map((variable, c) =>
+    profileOf(variable, rows, members, {
+      log: recipe.scaling?.[c].log,
+      measure: metric === 'haversine' && c === 1 ? spreadOfLongitudes : undefined,
+    }),
+  );
+}
+
+/**
+ * The profiles in which a cluster differs most from all rows, the most telling first. A category is told once, by
+ * the level that the cluster has most in excess; and so are levels that go together, such as six of "No internet".
+ */
+export function mostTelling(profiles: readonly Profile[], cluster: number): Profile[] {
+  const weight = ({ level, traits }: Profile): number =>
+    level === undefined ? Math.abs(traits[cluster].shift) : traits[cluster].shift;
+  const told = new Set<unknown>();
+  const isNew = (key: unknown): boolean => !told.has(key) && Boolean(told.add(key));
+  return profiles
+    .filter(({ traits }) => !Number.isNaN(traits[cluster].mean))
+    .sort((a, b) => weight(b) - weight(a))
+    .filter(
+      ({ column, level, overall, traits }) =>
+        isNew(column) && (level === undefined || isNew(`${traits[cluster].mean} ${overall.mean}`)),
+    );
 }

@@ -1,14 +1,14 @@
+import { type ColumnScale, UNSCALED } from '../model/recipe.ts';
 import { readSpace } from '../space/space.ts';
 import { dot } from '../structures/arrays.ts';
-import { isLatitude } from '../table/columns.ts';
-import type { Features } from '../table/features.ts';
-import { type ColumnScale, UNSCALED } from '../table/scale.ts';
+import type { Features } from '../table/prepare/features.ts';
+import { isLatitude } from '../table/prepare/kinds.ts';
 import type { Metric } from '../types.ts';
 
 /** A single column has no title upwards. */
 export interface Axis {
   title: string;
-  /** From the plane to the file's units. A principal component has none. */
+  /** From the plane to the file's units. A principal component or a logarithm has none. */
   scale?: ColumnScale;
 }
 
@@ -74,14 +74,18 @@ export function isAngular(metric?: Metric): boolean {
 }
 
 /** One or two columns are shown as they are; more, by their first two principal components. */
-export function project(
-  { points, columns, scaling }: Pick<Features, 'points' | 'columns' | 'scaling'>,
-  metric?: Metric,
-): Projection {
-  if (columns.length <= 2) {
-    const axis = (c: number): Axis => ({ title: columns[c], scale: scaling?.[c] ?? UNSCALED });
-    // Files give latitude first, but on a map it runs upwards.
-    const [x, y] = columns.length === 2 && isLatitude(columns[0]) ? [1, 0] : [0, 1];
+export function project({
+  points,
+  recipe: { columns, scaling, metric, readings },
+}: Pick<Features, 'recipe'> & { points: { data: Float64Array; dimensions: number } }): Projection {
+  if (columns.length <= 2 && !readings?.some(({ level }) => level !== undefined)) {
+    const axis = (c: number): Axis =>
+      scaling?.[c].log
+        ? { title: `logarithm of ${columns[c]}` }
+        : { title: columns[c], scale: scaling?.[c] ?? UNSCALED };
+    // Latitude comes first, but on a map it runs upwards.
+    const [x, y] =
+      columns.length === 2 && (metric === 'haversine' || isLatitude(columns[0])) ? [1, 0] : [0, 1];
     const apply = mapRows(columns.length, (point) => [point[x], point[y] ?? 0]);
     return {
       axes: [axis(x), y < columns.length ? axis(y) : { title: '' }],

@@ -6,7 +6,8 @@ import { densityCost } from '../solvers/density/cost.ts';
 import { excessOfMass, type Selection } from '../solvers/density/excess-of-mass.ts';
 import { reachabilityTree } from '../solvers/density/reachability-tree.ts';
 import { readSpace } from '../space/space.ts';
-import { numberByFirstRow } from '../structures/labels.ts';
+import { pick } from '../structures/arrays.ts';
+import { groupsByFirstRow, numberByFirstRow } from '../structures/labels.ts';
 import type { Clustering, Metric, Origin, Points } from '../types.ts';
 
 export interface HdbscanOptions extends CallOptions {
@@ -20,6 +21,11 @@ export interface HdbscanOptions extends CallOptions {
 export interface Hdbscan extends Clustering, Origin {
   /** How firmly each row is in its cluster, from 0 to 1. Noise has 0. */
   probabilities: Float64Array;
+  /**
+   * How far from each cluster's rows `predict` still gives its label: twice the height at which its loosest row
+   * leaves it, and at most the height at which it parts from the others.
+   */
+  reaches: Float64Array;
 }
 
 /**
@@ -38,13 +44,22 @@ export async function hdbscan(points: Points, options: HdbscanOptions = {}): Pro
 
   const select = async (run: Run): Promise<Selection> => {
     if (size < Math.max(minPoints, 2 * minClusterSize)) {
-      return { groups: new Int32Array(size).fill(-1), probabilities: new Float64Array(size) };
+      return {
+        groups: new Int32Array(size).fill(-1),
+        probabilities: new Float64Array(size),
+        reaches: new Float64Array(),
+      };
     }
     const tree = await reachabilityTree(space, minPoints, part(run, 0, 0.95));
     return excessOfMass(await condense(tree, minClusterSize, run.pace));
   };
   return perform(options, densityCost(space, minPoints), async (run) => {
-    const { groups, probabilities } = await select(run);
-    return { ...origin, ...numberByFirstRow(groups), probabilities };
+    const { groups, probabilities, reaches } = await select(run);
+    return {
+      ...origin,
+      ...numberByFirstRow(groups),
+      probabilities,
+      reaches: pick(reaches, groupsByFirstRow(groups, reaches.length)),
+    };
   });
 }

@@ -1,5 +1,5 @@
 import { modelOf, type Predictor } from '../model/from-result.ts';
-import { labellerOf, readQueries } from '../model/labeller.ts';
+import { type Labelled, labellerOf, readQueries } from '../model/labeller.ts';
 import type { Model } from '../model/model.ts';
 import { type CallOptions, checkOptions, perform } from '../run.ts';
 import type { BackendName, Points } from '../types.ts';
@@ -11,8 +11,7 @@ export interface PredictOptions extends CallOptions {
   points?: Points;
 }
 
-export interface Prediction {
-  labels: Int32Array;
+export interface Prediction extends Labelled {
   backend: BackendName;
 }
 
@@ -21,7 +20,7 @@ export interface Prediction {
  * - With centres: the nearest centre.
  * - `forel`, and `forelTree` without `points`: the first sphere, in order of removal, that holds the point, else -1.
  * - `dbscan`: the cluster of the nearest core row of `points` within the radius, else -1.
- * - Otherwise: the label of the nearest of `points`.
+ * - Otherwise: the label of the nearest of `points`; under `hdbscan`, -1 if that is beyond its cluster's reach.
  */
 export async function predict(
   result: Predictor | Model,
@@ -32,7 +31,5 @@ export async function predict(
   const model = modelOf('predict', result, { points: options.points });
   const queries = readQueries(newPoints, model);
   const { targets, label } = labellerOf(model, queries, options.points);
-  return perform(options, targets.size * queries.vectors.values.length, async (run) => ({
-    labels: await label(run),
-  }));
+  return perform(options, targets.size * queries.vectors.values.length, label);
 }

@@ -1,20 +1,21 @@
-/** A model as JSON. Every release must open version 1 as it stands here and in docs/models.md. */
+/** A model as JSON. Every release must open each version as it stands here and in docs/models.md. */
 import { checkNames, oneOf, wholeNumber } from '../call/options.ts';
 import { ForelError, invalid, show } from '../errors.ts';
 import { type ModelExtras, modelOf, type Predictor } from './from-result.ts';
 import { type Fields, type Model, RULES, readModel } from './model.ts';
 
 const FORMAT = 'forel-model';
-const VERSION = 1;
+const VERSION = 2;
 
 /** A field with no value is written as null, so that a lost one is noticed and cannot change the labels. */
-const COMMON_FIELDS = ['method', 'metric', 'dimensions', 'columns', 'scaling', 'sizes', 'rule'];
+const COMMON_FIELDS = ['method', 'metric', 'dimensions', 'columns', 'scaling', 'readings', 'sizes', 'rule'];
 const RULE_FIELDS: Readonly<Record<Model['rule'], readonly string[]>> = {
   'nearest-center': ['centers'],
   'first-sphere': ['radius', 'spheres', 'labels'],
   'nearest-core': ['radius', 'points', 'labels'],
-  'nearest-row': ['centers', 'points', 'labels'],
+  'nearest-row': ['centers', 'reaches', 'points', 'labels'],
 };
+const SINCE_VERSION_2 = ['readings', 'reaches'];
 
 function writeValue(value: unknown): string {
   if (ArrayBuffer.isView(value)) return `[${(value as Float64Array).join()}]`;
@@ -26,7 +27,7 @@ function writeValue(value: unknown): string {
  * needs the rows that it ran on: give `points` here, or later to `predict`.
  */
 export function saveModel(result: Predictor | Model, extras: ModelExtras = {}): string {
-  checkNames('saveModel', extras, ['points', 'byRows', 'columns', 'scaling']);
+  checkNames('saveModel', extras, ['points', 'byRows', 'columns', 'scaling', 'recipe']);
   oneOf('byRows', extras.byRows, [false, true]);
   const model = modelOf('saveModel', result, extras);
   const fields: Fields = { format: FORMAT, version: VERSION, ...model };
@@ -62,9 +63,10 @@ export function loadModel(text: string): Model {
     );
   }
   try {
-    wholeNumber('version', readField(saved, 'version'), 1);
+    const version = wholeNumber('version', readField(saved, 'version'), 1);
     const names = [...COMMON_FIELDS, ...RULE_FIELDS[oneOf('rule', readField(saved, 'rule') ?? null, RULES)]];
-    return readModel(Object.fromEntries(names.map((name) => [name, readField(saved, name)])));
+    const known = names.filter((name) => version > 1 || !SINCE_VERSION_2.includes(name));
+    return readModel(Object.fromEntries(known.map((name) => [name, readField(saved, name)])));
   } catch (cause) {
     if (!(cause instanceof ForelError)) throw cause;
     throw new ForelError('invalid-input', `the model is damaged: ${cause.message}`, { cause });

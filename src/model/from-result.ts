@@ -5,7 +5,8 @@ import { readLabels } from '../space/labels.ts';
 import { isList, type Matrix, readMatrix } from '../space/points.ts';
 import { pick, where } from '../structures/arrays.ts';
 import type { Metric, Points } from '../types.ts';
-import { type ColumnScale, type Fields, type Model, readModel } from './model.ts';
+import { type Fields, type Model, readModel } from './model.ts';
+import { type ColumnScale, type Recipe, readRecipe } from './recipe.ts';
 
 interface Spheres {
   centers: ArrayLike<number>;
@@ -20,6 +21,7 @@ export interface Predictor extends Partial<Spheres> {
   labels?: ArrayLike<number>;
   sizes: ArrayLike<number>;
   core?: ArrayLike<number>;
+  reaches?: ArrayLike<number>;
   spheres?: Spheres & { labels: ArrayLike<number> };
 }
 
@@ -32,6 +34,8 @@ export interface ModelExtras {
   columns?: readonly string[];
   /** How the rows were scaled before the run. `predict` does the same to new points. */
   scaling?: readonly ColumnScale[];
+  /** What `prepare` gave, in place of `columns` and `scaling`. */
+  recipe?: Recipe;
 }
 
 function readCenters(data: unknown, count: number): Matrix<Float64Array> {
@@ -75,7 +79,12 @@ function ruleOf(result: Predictor, { points, byRows }: ModelExtras): Fields {
     if (result.centers) return byCenters(result);
     if (result.spheres && points === undefined) return throughSpheres(result);
   }
-  return { ...(result.centers && byCenters(result)), rule: 'nearest-row', labels: result.labels };
+  return {
+    ...(result.centers && byCenters(result)),
+    rule: 'nearest-row',
+    labels: result.labels,
+    reaches: result.reaches,
+  };
 }
 
 /** Adds the run's rows to a rule that waits for them: of DBSCAN's, only the core rows. */
@@ -100,7 +109,11 @@ export function modelOf(caller: string, source: Predictor | Model, extras: Model
   if ('rule' in source && extras.byRows) throw invalid('byRows needs a result, not a model');
   const rule = 'rule' in source ? { ...source } : { method, metric, sizes, ...ruleOf(source, extras) };
   const fields = withRows(rule, extras.points);
-  const { columns = fields.columns, scaling = fields.scaling } = extras;
+  if (extras.recipe !== undefined && (extras.columns ?? extras.scaling)) {
+    throw invalid('a recipe has its own columns and scaling');
+  }
+  const given: object = extras.recipe === undefined ? extras : readRecipe(extras.recipe);
+  const { columns = fields.columns, scaling = fields.scaling, readings = fields.readings } = given as Fields;
   const dimensions = fields.dimensions ?? [columns, scaling].find(isList)?.length;
-  return readModel({ ...fields, dimensions, columns, scaling });
+  return readModel({ ...fields, dimensions, columns, scaling, readings });
 }

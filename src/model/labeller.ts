@@ -6,17 +6,39 @@ import { NearestCenter } from '../settle/nearest-center.ts';
 import { firstRowsWithin, nearestRows } from '../settle/nearest-rows.ts';
 import { readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
+import { where } from '../structures/arrays.ts';
 import type { Model } from './model.ts';
+import { scaleValue } from './recipe.ts';
+
+export interface Labelled {
+  labels: Int32Array;
+  /** To the centre or row that gave the label. For noise it is to the nearest, or Infinity if there is none. */
+  lengths: Float64Array;
+}
 
 /** The rows that new points are compared with, and how that gives their labels. */
 interface Labeller {
   targets: Space;
-  label(run: Run): Promise<Int32Array>;
+  label(run: Run): Promise<Labelled>;
 }
 
-/** Each found row's label, and -1 where none was found. */
-function labelsOf(found: Int32Array, labels: Int32Array): Int32Array {
-  return found.map((row) => (row < 0 ? -1 : labels[row]));
+function lengthsTo(found: Int32Array, queries: Space, targets: Space): Float64Array {
+  return new Float64Array(found.length).map((_, query) =>
+    found[query] < 0 ? Infinity : queries.length(query, found[query], targets),
+  );
+}
+
+/** Each found row's label, or -1 where it lies beyond that label's reach. */
+function within(
+  found: Int32Array,
+  lengths: Float64Array,
+  labels: Int32Array,
+  reach: (label: number) => number,
+): Labelled {
+  return {
+    labels: found.map((row, at) => (row >= 0 && lengths[at] <= reach(labels[row]) ? labels[row] : -1)),
+    lengths,
+  };
 }
 
 /** Checks new points, and scales them as the model's own were. */
@@ -26,9 +48,8 @@ export function readQueries(newPoints: unknown, { dimensions, scaling, metric, r
     const known = rule === 'nearest-center' || rule === 'first-sphere' ? 'centres' : "run's points";
     throw invalid(`the new points have ${width} columns, but the ${known} have ${dimensions}`);
   }
-  for (let at = 0; scaling && at < values.length; at++) {
-    const { offset, unit } = scaling[at % width];
-    values[at] = (values[at] - offset) / unit;
+  if (scaling && !(newPoints as { prepared?: boolean }).prepared) {
+    for (let at = 0; at < values.length; at++) values[at] = scaleValue(values[at], scaling[at % width]);
   }
   return readSpace({ data: values, dimensions: width }, metric, 'newPoints');
 }
@@ -40,7 +61,8 @@ function nearestCenter(centers: Float64Array, queries: Space): Labeller {
     targets,
     async label(run) {
       const nearest = new NearestCenter(queries, new Frame(queries, targets), targets.size, run);
-      return (await nearest.assign(targets, run.pace)).labels;
+      const { labels } = await nearest.assign(targets, run.pace);
+      return { labels, lengths: lengthsTo(labels, queries, targets) };
     },
   };
 }
@@ -49,7 +71,14 @@ function firstSphere(model: Model & { rule: 'first-sphere' }, queries: Space): L
   const targets = queries.with(model.spheres);
   return {
     targets,
-    label: async (run) => labelsOf(await firstRowsWithin(targets, queries, model.radius, run), model.labels),
+    async label(run) {
+      const found = await firstRowsWithin(targets, queries, model.radius, part(run, 0, 0.8));
+      const labels = found.map((sphere) => model.labels[sphere] ?? -1);
+      const noise = where(found.length, (query) => found[query] < 0);
+      const nearest = await nearestRows(targets, queries.pick(noise), part(run, 0.8, 1));
+      for (const [at, query] of noise.entries()) found[query] = nearest[at];
+      return { labels, lengths: lengthsTo(found, queries, targets) };
+    },
   };
 }
 
@@ -58,8 +87,9 @@ function nearestRowInSpheres(model: Model & { rule: 'first-sphere' }, queries: S
   return {
     targets: rows,
     async label(run) {
-      const labels = await firstSphere(model, rows).label(part(run, 0, 0.5));
-      return labelsOf(await nearestRows(rows, queries, Infinity, part(run, 0.5, 1)), labels);
+      const { labels } = await firstSphere(model, rows).label(part(run, 0, 0.5));
+      const found = await nearestRows(rows, queries, part(run, 0.5, 1));
+      return within(found, lengthsTo(found, queries, rows), labels, () => Infinity);
     },
   };
 }
@@ -68,10 +98,14 @@ function nearestRow(model: Model & { rule: 'nearest-core' | 'nearest-row' }, que
   const { method, points: data, dimensions, labels } = model;
   if (!data) throw invalid(`predict needs { points }, the rows that ${method} ran on`);
   const targets = data.length > 0 ? queries.read('points', { data, dimensions }) : queries.with(data);
-  const radius = model.rule === 'nearest-core' ? model.radius : Infinity;
+  const reach = (label: number): number =>
+    model.rule === 'nearest-core' ? model.radius : (model.reaches?.[label] ?? Infinity);
   return {
     targets,
-    label: async (run) => labelsOf(await nearestRows(targets, queries, radius, run), labels),
+    async label(run) {
+      const found = await nearestRows(targets, queries, run);
+      return within(found, lengthsTo(found, queries, targets), labels, reach);
+    },
   };
 }
 

@@ -8,12 +8,15 @@ import { readGeometry, readSpace } from '../space/space.ts';
 import { equal } from '../structures/arrays.ts';
 import { countSizes } from '../structures/labels.ts';
 import type { Metric, Origin } from '../types.ts';
-
-/** A column's value is `offset + unit * coordinate`. */
-export interface ColumnScale {
-  offset: number;
-  unit: number;
-}
+import {
+  type ColumnReading,
+  type ColumnScale,
+  type Recipe,
+  readColumns,
+  readList,
+  readReadings,
+  readScaling,
+} from './recipe.ts';
 
 /** How a new point gets its label. Coordinates are row-major, and scaled if the model has a scaling. */
 export type Rule =
@@ -29,13 +32,23 @@ export type Rule =
     }
   /** Rows labelled -1 are not core rows. Without `points`, there is a label for each row of the run. */
   | { rule: 'nearest-core'; points?: Float64Array; labels: Int32Array; radius: number; centers?: undefined }
-  | { rule: 'nearest-row'; points?: Float64Array; labels: Int32Array; centers?: Float64Array };
+  /** A point that lies beyond the reach of that row's cluster is noise. */
+  | {
+      rule: 'nearest-row';
+      points?: Float64Array;
+      labels: Int32Array;
+      centers?: Float64Array;
+      reaches?: Float64Array;
+    };
 
 interface Header extends Origin {
   /** Absent only when the model holds nothing that tells it. */
   dimensions?: number;
   columns?: string[];
   scaling?: ColumnScale[];
+  readings?: ColumnReading[];
+  /** The metric and the three above as `prepare` takes them, where the model names its columns. */
+  recipe?: Recipe;
   /** Rows in each cluster of the run. */
   sizes: Int32Array;
 }
@@ -46,27 +59,6 @@ export type Fields = Record<string, unknown>;
 
 export const RULES = ['nearest-center', 'first-sphere', 'nearest-core', 'nearest-row'] as const;
 
-function readList(name: string, given: unknown, length?: number): ArrayLike<unknown> {
-  if (!isList(given)) throw invalid(`${name} must be an array, not ${show(given)}`);
-  if (length === undefined || given.length === length) return given;
-  throw invalid(`${name} has ${given.length} values, where ${length} are needed`);
-}
-
-function readColumns(given: unknown, dimensions: number): string[] {
-  return Array.from(readList('columns', given, dimensions), (name, at) => {
-    if (typeof name === 'string') return name;
-    throw invalid(`columns entry ${at} is ${show(name)}, not a name`);
-  });
-}
-
-function readScaling(given: unknown, dimensions: number): ColumnScale[] {
-  return Array.from(readList('scaling', given, dimensions), (entry, at) => {
-    const { offset, unit } = (entry ?? {}) as ColumnScale;
-    if (Number.isFinite(offset) && Number.isFinite(unit) && unit > 0) return { offset, unit };
-    throw invalid(`scaling entry ${at} must have a finite offset and a unit above 0`);
-  });
-}
-
 function readMetric(given: unknown, dimensions?: number): Metric {
   if (given === undefined) throw invalid('metric is missing');
   const form = (given as Fields | null)?.quadratic;
@@ -75,15 +67,29 @@ function readMetric(given: unknown, dimensions?: number): Metric {
   return given as Metric;
 }
 
-function readHeader({ method, metric, dimensions: given, columns, scaling, sizes }: Fields): Header {
+function readHeader({
+  method,
+  metric,
+  dimensions: given,
+  columns,
+  scaling,
+  readings,
+  sizes,
+}: Fields): Header {
   if (typeof method !== 'string') throw invalid(`method must be a name, not ${show(method)}`);
   const width = (): number => wholeNumber('dimensions', given, 1);
   const dimensions = given === undefined ? undefined : width();
-  return {
-    ...originOf(method, readMetric(metric, dimensions)),
-    dimensions,
+  const origin = originOf(method, readMetric(metric, dimensions));
+  const lists = {
     columns: columns === undefined ? undefined : readColumns(readList('columns', columns), width()),
     scaling: scaling === undefined ? undefined : readScaling(readList('scaling', scaling), width()),
+    readings: readings === undefined ? undefined : readReadings(readList('readings', readings), width()),
+  };
+  return {
+    ...origin,
+    dimensions,
+    ...lists,
+    recipe: lists.columns && { ...lists, columns: lists.columns, metric: origin.metric },
     sizes: readLabels('sizes', sizes, readList('sizes', sizes).length, 0, 2 ** 31),
   };
 }
@@ -117,7 +123,9 @@ function readRule(fields: Fields, { metric, dimensions, sizes }: Header): Rule {
   if (points?.length) readSpace({ data: points, dimensions }, metric);
   if (rule === 'nearest-core') return { rule, points, labels, radius: nonNegative('radius', fields.radius) };
   const centers = fields.centers === undefined ? undefined : coordinates('centers', sizes.length);
-  return { rule, points, labels, centers };
+  const given = fields.reaches === undefined ? undefined : readList('reaches', fields.reaches, sizes.length);
+  const reaches = given && Float64Array.from(given, (reach) => nonNegative('reaches', reach));
+  return { rule, points, labels, centers, reaches };
 }
 
 function inClusterOrder(spheres: Float64Array, labels: Int32Array): Float64Array {

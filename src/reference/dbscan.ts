@@ -15,7 +15,7 @@ export interface Dbscan extends Clustering, Origin {
 }
 
 /** The lowest index of the least length, or -1 if none is within `radius`. */
-export function nearestWithin(lengths: number[], radius: number): number {
+function nearestWithin(lengths: number[], radius: number): number {
   const nearest = indexOfLeast(lengths);
   return lengths[nearest] <= radius ? nearest : -1;
 }

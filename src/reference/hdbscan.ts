@@ -12,6 +12,7 @@ export interface HdbscanOptions {
 
 export interface Hdbscan extends Clustering, Origin {
   probabilities: Float64Array;
+  reaches: Float64Array;
 }
 
 interface Cluster {
@@ -100,5 +101,9 @@ export function hdbscan(points: Points, options: HdbscanOptions = {}): Hdbscan {
     }
   }
   const groups = groupsOf(labels, 'by first row').filter((group) => group >= 0);
-  return { ...sample.origin('hdbscan'), ...clustering(labels, groups), probabilities };
+  const reaches = Float64Array.from(groups, (group) => {
+    const { leaving, birth } = chosen[group];
+    return Math.min(1 / birth, 2 / Math.min(...leaving.values()));
+  });
+  return { ...sample.origin('hdbscan'), ...clustering(labels, groups), probabilities, reaches };
 }

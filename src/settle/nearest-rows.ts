@@ -29,16 +29,16 @@ async function pickRows(
   return found;
 }
 
-/** Each query's nearest row of `targets` within `radius`, the lowest on a tie, or -1. */
-export function nearestRows(targets: Space, queries: Space, radius: number, run: Run): Promise<Int32Array> {
+/** Each query's nearest row of `targets`, the lowest on a tie, or -1 if there are none. */
+export function nearestRows(targets: Space, queries: Space, run: Run): Promise<Int32Array> {
   return pickRows(targets, queries, run, (frame, rows, found) => {
-    let best = radius;
+    let best = Infinity;
     return {
       count: 3,
       begin(query) {
         found[query] = -1;
-        best = radius;
-        return frame.toChord(radius);
+        best = Infinity;
+        return best;
       },
       visit(query, position) {
         const row = rows[position];

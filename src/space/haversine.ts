@@ -3,7 +3,8 @@ import type { Geometry } from './geometry.ts';
 import type { Matrix } from './points.ts';
 import { arcTangent, cosDegrees, RADIANS, sinDegrees } from './trigonometry.ts';
 
-const EARTH_DIAMETER = 2 * 6_371_008.8;
+export const EARTH_RADIUS = 6_371_008.8;
+const EARTH_DIAMETER = 2 * EARTH_RADIUS;
 
 function normalize({ size, width, values }: Matrix<Float64Array>, name: string): void {
   if (width !== 2) throw invalid(`haversine needs 2 columns, latitude and longitude; ${name} has ${width}`);

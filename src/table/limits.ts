@@ -3,6 +3,7 @@ import { ForelError } from '../errors.ts';
 /** A text file must fit in one string, and its cells in Node's default heap. */
 export const LIMITS = {
   bytes: 500_000_000,
+  'bytes when unpacked': 500_000_000,
   rows: 5_000_000,
   columns: 20_000,
   'cells of text': 25_000_000,

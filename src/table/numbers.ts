@@ -1,53 +1,75 @@
+/** Numbers as people write them. */
 export type DecimalMark = '.' | ',';
+
+/** A number parted from what was written around it. */
+export interface Amount {
+  /** With a minus sign if it is negative, and its marks as they were. */
+  digits: string;
+  /** A currency, a percent sign or a word such as kg. It may be empty. */
+  unit: string;
+}
 
 const MISSING = /^(|na|n\/a|#n\/a|<na>|nan|null|none|\\n|[-–—?.])$/i;
 const PLAIN = {
   '.': /^[-+−]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i,
   ',': /^[-+−]?(\d+(,\d*)?|,\d+)(e[-+]?\d+)?$/i,
 };
-/** 1,234 and 1.234 each mean two things. */
-const EITHER_WAY = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
-/** With grouped digits, a currency, a percent sign, an accountant's brackets or a spreadsheet's apostrophe. */
-const DRESSED = /^[-+−('<>\p{Sc}\s]*(\d{1,3}([.,'’\s]\d{3})+|\d+)([.,]\d+)?[-)%\p{Sc}\s]*$/u;
-/** Thousands set off by one mark throughout, by the decimal mark that goes with them. */
-const GROUPED = {
-  '.': /^[-+−]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d+)?$/,
+/** Thousands set off by one mark throughout, by the decimal mark that goes with them. India groups by twos. */
+export const GROUPED = {
+  '.': /^[-+−]?[1-9]\d{0,2}([,'’\s])(?:\d\d,)*\d{3}(\1\d{3})*(\.\d+)?$/,
   ',': /^[-+−]?[1-9]\d{0,2}([.'’\s])\d{3}(\1\d{3})*(,\d+)?$/,
 };
+const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}|${Intl.supportedValuesOf('currency').join('|')}`;
+const IS_CURRENCY = new RegExp(`^(${CURRENCY})$`, 'u');
+const DIGITS = String.raw`(?:\d{1,3}(?:,\d\d)*(?:[.,'’\s]\d{3})+|\d+)(?:[.,]\d+)?(?:[eE][-+]?\d+)?|[.,]\d+`;
+const UNIT = String.raw`[%‰\p{Sc}]|[\p{L}°℃℉][\p{L}°/²³·]{0,11}(?:[23.])?`;
+/** A spreadsheet's apostrophe, then a sign or bracket on either side of a currency, digits, and a unit. */
+const DRESSED = new RegExp(
+  String.raw`^'?([-+−(]?) ?(${CURRENCY})?\s*([-−(]?)(${DIGITS})([-)]?)\s?(${UNIT})?(\)?)$`,
+  'u',
+);
+const ACCOUNTANTS_ZERO = /^(\p{Sc})\s*-$|^-\s*(\p{Sc})$/u;
 
 export function isMissing(cell: string): boolean {
   return MISSING.test(cell);
 }
 
+export function isPlain(cell: string, mark: DecimalMark): boolean {
+  return PLAIN[mark].test(cell);
+}
+
+export function isCurrency(unit: string): boolean {
+  return IS_CURRENCY.test(unit);
+}
+
 /** The cell's value, or NaN unless it is a plain decimal number. `Number` alone would take 0x1F and ''. */
 export function parseNumber(cell: string, mark: DecimalMark): number {
-  return PLAIN[mark].test(cell) ? Number(cell.replace(',', '.').replace('−', '-')) : NaN;
+  return isPlain(cell, mark) ? Number(cell.replace(',', '.').replace('−', '-')) : NaN;
 }
 
-/** Whether a person would call the cell a number, in whatever format. */
-export function looksNumeric(cell: string): boolean {
-  return PLAIN['.'].test(cell) || PLAIN[','].test(cell) || DRESSED.test(cell);
-}
-
-/** Whether the cell has a `mark` that may set off either decimals or thousands. */
-export function isAmbiguous(cell: string, mark: DecimalMark): boolean {
-  return cell.includes(mark) && EITHER_WAY.test(cell);
-}
-
-/** The decimal mark of most cells that can be read only one way, if there are any. */
-export function provenMark(cells: readonly string[]): DecimalMark | undefined {
-  const votes = { '.': 0, ',': 0 };
-  for (const cell of cells) {
-    const mark = cell.includes(',') ? ',' : '.';
-    if (cell.includes(mark) && PLAIN[mark].test(cell) && !EITHER_WAY.test(cell)) votes[mark]++;
+export function amountOf(cell: string): Amount | undefined {
+  if (isPlain(cell, '.') || isPlain(cell, ',')) return { digits: cell, unit: '' };
+  const parts = DRESSED.exec(cell);
+  if (!parts) {
+    const zero = ACCOUNTANTS_ZERO.exec(cell);
+    return zero ? { digits: '0', unit: zero[1] ?? zero[2] } : undefined;
   }
-  if (votes[','] > votes['.']) return ',';
-  return votes['.'] > 0 ? '.' : undefined;
+  const [, outer, before = '', inner, digits, after, unit = '', last] = parts;
+  const signs = outer + inner + after + last;
+  if (!/^([-+−]?|\(\))$/.test(signs)) return undefined;
+  return { digits: /^\+?$/.test(signs) ? digits : `-${digits}`, unit: before + unit };
 }
 
-/** The decimal mark of a cell that has both it and grouped thousands, and so can be read only one way. */
-export function groupedMark(cells: readonly string[]): DecimalMark | undefined {
-  return (['.', ','] as const).find((mark) => cells.some((cell) => GROUPED[mark].exec(cell)?.[3]));
+/** Whether the unit is a word, which makes a number of a cell only if its column shares it. */
+export function isWord(unit: string): boolean {
+  return /[\p{L}°℃℉]/u.test(unit) && !isCurrency(unit);
+}
+
+/** Whether a person would call the cell a number, whatever stands in the rest of its column. */
+export function looksNumeric(cell: string): boolean {
+  if (isPlain(cell, '.')) return true;
+  const amount = amountOf(cell.replace(/^[<>] ?/, ''));
+  return amount !== undefined && !isWord(amount.unit);
 }
 
 /** The cell without its thousands marks. */

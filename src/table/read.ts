@@ -1,16 +1,44 @@
-import { invalid } from '../errors.ts';
+import { ForelError, invalid } from '../errors.ts';
+import { foreignFormat, startsWith } from './binary/foreign.ts';
+import { gunzip } from './binary/gzip.ts';
+import { readNpy } from './binary/npy.ts';
 import { readDelimited } from './delimited/read.ts';
 import { readJson } from './json/read.ts';
 import { looksLikeJson } from './json/rows.ts';
 import { checkLimit } from './limits.ts';
-import { isNpy, readNpy } from './npy.ts';
 import type { Column, ReadOptions, Table } from './table.ts';
 import { decodeText } from './text.ts';
+import { partVectors } from './vectors.ts';
 
 export type { Column, ReadOptions, Table };
 
-function readText(bytes: Uint8Array, options: ReadOptions): Table {
-  const encoded = decodeText(bytes, options.encoding);
+type Reader = (bytes: Uint8Array, options: ReadOptions) => Promise<Table>;
+
+/** By the bytes that a file starts with. The large libraries load only for their own files. */
+const BINARY: [starts: string[], title: string, read: Reader][] = [
+  [['\x93NUMPY'], 'array', async (bytes) => readNpy(bytes)],
+  [['PK\x03\x04'], 'workbook', async (...all) => (await import('./binary/workbook.ts')).readWorkbook(...all)],
+  [['PAR1\x15'], 'Parquet file', async (bytes) => (await import('./binary/parquet.ts')).readParquet(bytes)],
+  [
+    ['ARROW1\0', '\xff\xff\xff\xff'],
+    'Arrow file',
+    async (bytes) => (await import('./binary/arrow.ts')).readArrow(bytes),
+  ],
+];
+
+/** Libraries throw errors of their own at a file that is cut short. */
+async function blamingFile<T>(title: string, reading: Promise<T>): Promise<T> {
+  try {
+    return await reading;
+  } catch (cause) {
+    if (cause instanceof ForelError) throw cause;
+    throw invalid(`the ${title} is damaged, or of a kind that cannot be read (${(cause as Error).message})`);
+  }
+}
+
+async function readText(bytes: Uint8Array, options: ReadOptions): Promise<Table> {
+  const encoded = await decodeText(bytes, options.encoding);
+  if (encoded.text.includes('\0') || encoded.text.startsWith('%PDF-')) throw await foreignFormat(bytes);
   const json = options.delimiter === undefined && looksLikeJson(encoded.text);
   const table = (json ? readJson : readDelimited)(encoded, options);
   // Only names show a wrong guess.
@@ -21,10 +49,18 @@ function readText(bytes: Uint8Array, options: ReadOptions): Table {
   return table;
 }
 
-/** Reads a file in any of the formats, which its content tells apart. `selectFeatures` turns its cells into numbers. */
-export function readTable(bytes: Uint8Array, options: ReadOptions = {}): Table {
-  checkLimit('bytes', bytes.length);
-  const table = isNpy(bytes) ? readNpy(bytes) : readText(bytes, options);
+/** The last step for a table from any source. */
+export function completed(table: Table): Table {
   if (table.rowCount === 0) throw invalid('the file has no rows of data');
-  return table;
+  return { ...table, columns: partVectors(table) };
+}
+
+/** Reads a file in any of the formats, which its content tells apart. `selectFeatures` turns its cells into numbers. */
+export async function readTable(file: Uint8Array, options: ReadOptions = {}): Promise<Table> {
+  checkLimit('bytes', file.length);
+  const bytes = startsWith(file, '\x1f\x8b') ? await blamingFile('gzip file', gunzip(file)) : file;
+  const binary = BINARY.find(([starts]) => starts.some((start) => startsWith(bytes, start)));
+  return completed(
+    await (binary ? blamingFile(binary[1], binary[2](bytes, options)) : readText(bytes, options)),
+  );
 }

@@ -8,12 +8,22 @@ export interface Column {
   readonly cells: string[];
   /** A binary file's numbers, which need no parsing. */
   values?: Float64Array;
-  /** The name of the JSON array that this is one element of. */
+  /** The name of the vector that this is one element of. */
   vector?: string;
   /** Whether it is a coordinate of a GeoJSON point. */
   geometry?: boolean;
+  /** Whether that point's file names a system of coordinates that are not degrees. */
+  projected?: boolean;
+  /** Whether it has fractions that are a format's own numbers, and so have a decimal point. */
+  literal?: boolean;
   /** Why it cannot be a feature. That matters only if it is chosen. */
   fault?: string;
+}
+
+/** A column as the file stores it, for writing it in another format. */
+export interface Field {
+  name: string;
+  data: ArrayLike<unknown>;
 }
 
 /** How a row takes its label. Most rows of a file share one. */
@@ -31,20 +41,26 @@ export interface TextSource extends Encoded {
   joints: Joint[];
   /** Of CSV and its kin. */
   delimiter?: string;
+  /** Whether it is JSON Lines. */
+  lined?: boolean;
   /** JSON fields beside which the new one goes. */
   keys?: ReadonlySet<string>;
 }
 
 export interface Table {
-  format: 'delimited' | 'json' | 'npy';
+  format: 'delimited' | 'json' | 'npy' | 'workbook' | 'parquet' | 'arrow' | 'records';
   columns: Column[];
   rowCount: number;
-  /** The line of the file, from 1, on which each row starts. In an array, the row's number. */
+  /** The line of the file, from 1, on which each row starts. In a binary file, the row's number. */
   lines: number[];
   /** What the reader decided, for the user. */
   notes: string[];
-  /** Absent for an array. */
+  /** Of a text file. */
   source?: TextSource;
+  /** Of all but JSON. */
+  fields?: Field[];
+  /** A Parquet file's bytes, whose schema its output keeps. */
+  parquet?: Uint8Array;
 }
 
 /** The file's content decides whatever is left out. */
@@ -59,6 +75,54 @@ export interface ReadOptions {
   encoding?: string;
   /** The field of a JSON object that holds the rows. */
   records?: string;
+  /** The sheet of a workbook that holds the rows. */
+  sheet?: string;
+}
+
+/** The share of a column's cells that must agree for the rest to be taken as mistakes. */
+export const NEARLY_ALL = 0.9;
+
+/** Each distinct item with its count, the commonest first. */
+export function tally<T>(items: Iterable<T>): [T, number][] {
+  const counts = new Map<T, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+function plain(_: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return ArrayBuffer.isView(value) ? [...(value as Float64Array)] : value;
+}
+
+/** A typed value as a cell of text. Bytes are in hexadecimal, as PostgreSQL writes them. */
+export function spell(value: unknown): string {
+  if (value === null || value === undefined || Number.isNaN(value)) return '';
+  if (value instanceof Uint8Array)
+    return `\\x${Array.from(value, (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+  if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$|Z$/, '') ?? '';
+  return typeof value === 'object' ? JSON.stringify(value, plain) : String(value);
+}
+
+/** A time in UTC, from ticks of 10^-`digits` seconds since 1970. */
+export function spellInstant(ticks: bigint, digits: number): string {
+  const second = 10n ** BigInt(digits);
+  const rest = ((ticks % second) + second) % second;
+  const date = new Date(1000 * Number((ticks - rest) / second));
+  return rest ? `${date.toJSON()?.slice(0, -4)}${String(rest).padStart(digits, '0')}` : spell(date);
+}
+
+/** Its cells are spelt only if they are asked for. */
+export function numberColumn(name: string, values: Float64Array, facts?: Partial<Column>): Column {
+  let cells: string[] | undefined;
+  return {
+    ...facts,
+    name,
+    values,
+    get cells(): string[] {
+      cells ??= Array.from(values, spell);
+      return cells;
+    },
+  };
 }
 
 export function unnamed(index: number): string {
@@ -67,7 +131,8 @@ export function unnamed(index: number): string {
 
 /** Where the user finds a row. JSON may have all its rows on one line. */
 export function placeOf({ format, lines }: Table, row: number): string {
-  if (format === 'npy') return `index ${row}`;
+  if (format === 'npy' || format === 'records') return `index ${row}`;
+  if (format !== 'delimited' && format !== 'json') return `row ${lines[row]}`;
   const shared = lines[row] === lines[row - 1] || lines[row] === lines[row + 1];
   return `line ${lines[row]}${shared ? `, record ${row + 1}` : ''}`;
 }

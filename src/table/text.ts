@@ -1,5 +1,4 @@
 /** From bytes to text, and additions to that text back into the same bytes. */
-import { detect } from 'chardet';
 import { decode, encode, encodingExists } from 'iconv-lite';
 import { invalid, show } from '../errors.ts';
 
@@ -17,25 +16,24 @@ export interface Insertion {
   replaces?: number;
 }
 
-/** The detector is slow, and a wrong guess changes no byte of the output. */
-const SAMPLE_BYTES = 1 << 12;
-/** Below this code, no encoding uses an ASCII byte as a part of another character. */
+/** Below this code, only an encoding with escapes uses an ASCII byte as a part of another character. */
 const FIRST_TRAIL_BYTE = 0x30;
 const REMEDY = 'save it as "CSV UTF-8" (or give --encoding)';
+/** ASCII can pass for the first two, the next three leave out the byte order, and the rest are mainframes'. */
+const DETECTION = {
+  excludeEncodings: 'utf-7 hz utf-8-sig utf-16 utf-32 cp273 cp424 cp500 cp875 cp1026 cp1140'.split(' '),
+};
 
-export function decodeText(bytes: Uint8Array, given?: string): Encoded {
+export async function decodeText(bytes: Uint8Array, given?: string): Promise<Encoded> {
+  const name = given ?? (await import('jschardet')).detect(bytes, DETECTION).encoding ?? 'utf-8';
   // UTF-8 holds ASCII, and may follow an opening that has nothing else.
-  const encoding = given ?? String(detect(bytes.subarray(0, SAMPLE_BYTES))).replace('ASCII', 'UTF-8');
+  const encoding = name.replace(/^ascii$/i, 'utf-8');
   if (!encodingExists(encoding)) {
     throw invalid(
-      given ? `there is no encoding ${show(given)}` : `the file's encoding is unknown; ${REMEDY}`,
+      given ? `there is no encoding ${show(given)}` : `the file seems to be in ${name}; ${REMEDY}`,
     );
   }
-  const text = decode(bytes, encoding);
-  if (text.includes('\0')) {
-    throw invalid(`the file is not ${encoding} text: it may be a workbook, an archive or UTF-16; ${REMEDY}`);
-  }
-  return { bytes, encoding, text };
+  return { bytes, encoding, text: decode(bytes, encoding) };
 }
 
 export function countLines(text: string, newline: string, from = 0, to = text.length): number {
@@ -56,7 +54,7 @@ function unitsOf(bytes: Uint8Array, width: number): Uint8Array | Uint16Array | U
  * survives a wrong encoding. A place is found in the bytes by counting the punctuation mark or line end that follows
  * it; only ASCII may lie between the two.
  */
-export function insertText(
+function spliceBytes(
   { bytes, encoding, text }: Encoded,
   insertions: readonly Insertion[],
 ): Uint8Array<ArrayBuffer> {
@@ -102,4 +100,18 @@ export function insertText(
   }
   append(bytes.subarray(copied));
   return output.subarray(0, length);
+}
+
+/** The file with text put in, at rising places. */
+export function insertText(source: Encoded, insertions: readonly Insertion[]): Uint8Array<ArrayBuffer> {
+  const { encoding, text } = source;
+  if (!/2022|utf-?7|^hz|^cp5022/i.test(encoding)) return spliceBytes(source, insertions);
+  // After an escape any byte may be part of a character, so these are encoded afresh.
+  const pieces = insertions.map(
+    ({ at, text: added, replaces = 0 }, i) => text.slice(insertions[i - 1]?.at, at - replaces) + added,
+  );
+  const whole = pieces.join('') + text.slice(insertions.at(-1)?.at);
+  const bytes = new Uint8Array(encode(whole, encoding));
+  if (decode(bytes, encoding) === whole) return bytes;
+  throw invalid(`cannot add a column to a file in ${encoding}; ${REMEDY}`);
 }

@@ -1,62 +1,117 @@
+/** From columns of cells to columns of numbers. */
 import { invalid, show } from '../errors.ts';
+import { type Evidence, weighMarks } from './marks.ts';
 import {
+  amountOf,
   type DecimalMark,
-  groupedMark,
-  isAmbiguous,
+  isCurrency,
   isMissing,
+  isPlain,
   parseNumber,
-  provenMark,
   ungroup,
 } from './numbers.ts';
-import { type Column, placeOf, type Table } from './table.ts';
+import { type Column, placeOf, type Table, tally } from './table.ts';
+
+export interface Numbers {
+  /** NaN is a missing value. */
+  values: Float64Array;
+  /** What the cells have beside their digits, such as $ or kg. */
+  unit?: string;
+  /** The decimal mark, where it was read from text. */
+  decimal?: DecimalMark;
+}
+
+interface Spelt extends Evidence {
+  digits: string[];
+  unit?: string;
+}
 
 function locate(table: Table, column: Column, row: number): string {
   return `${placeOf(table, row)}, column ${show(column.name)}`;
 }
 
-/** Each column's decimal mark: the one that its cells prove, else the one that the other columns do. */
-function decimalMarks(table: Table, columns: Column[], grouped: (DecimalMark | undefined)[]): DecimalMark[] {
-  const proven = columns.map(({ cells }, c) => grouped[c] ?? provenMark(cells));
-  const agreed = new Set(proven.filter((mark) => mark !== undefined));
-  return columns.map((column, c) => {
-    const mark = proven[c] ?? (agreed.size === 1 ? [...agreed][0] : undefined);
-    if (mark) return mark;
-    // Semicolons go with decimal commas, and there a point may set off thousands.
-    const row = column.cells.findIndex(
-      (cell) => isAmbiguous(cell, ',') || (table.source?.delimiter === ';' && isAmbiguous(cell, '.')),
-    );
-    if (row < 0) return '.';
+/** Takes the one unit off a column's cells. Only a currency may be left off some, as 950 may stand beside 1.2k. */
+function stripUnit(table: Table, column: Column): { digits: string[]; unit?: string } {
+  const { cells } = column;
+  if (cells.every((cell) => isPlain(cell, '.') || isMissing(cell))) return { digits: cells };
+  const amounts = cells.map(amountOf);
+  const units = tally(amounts.flatMap((amount) => (amount && amount.digits !== '0' ? amount.unit : [])));
+  const [[commonest] = ['']] = units;
+  const unit = commonest || (units.find(([each]) => isCurrency(each))?.[0] ?? '');
+  const digits = amounts.map((amount, row) => {
+    if (!amount) return cells[row];
+    const fits = amount.unit === unit || amount.digits === '0' || (amount.unit === '' && isCurrency(unit));
+    if (fits) return amount.digits;
     throw invalid(
-      `${locate(table, column, row)}: ${show(column.cells[row])} may have decimals or thousands; ` +
-        'write the column without thousands marks, and not with exactly three decimals (or give --decimal)',
+      `${locate(table, column, row)}: ${show(cells[row])} stands among numbers ${unit ? `in ${show(unit)}` : 'with no unit'}; ` +
+        'give them all one unit (or give --exclude or --columns)',
     );
   });
+  return { digits, unit: unit || undefined };
 }
 
-function finiteValues(table: Table, column: Column): Float64Array {
-  const values = column.values as Float64Array;
+/** The mark that a column proves, else the one that is `known` from elsewhere, else the one that is safe to assume. */
+function chooseMark(spelt: Spelt, usual: DecimalMark, known?: DecimalMark): DecimalMark | undefined {
+  const { proven, open, likeThousands, unit = '' } = spelt;
+  if (proven || !open) return proven ?? known ?? '.';
+  if (known) return likeThousands && known === open.mark ? undefined : known;
+  if (likeThousands || isCurrency(unit)) return open.mark === usual ? undefined : usual;
+  return open.mark === '.' && usual === '.' ? '.' : undefined;
+}
+
+function finiteValues(table: Table, column: Column, values: Float64Array): Float64Array {
   const row = values.findIndex((value) => Math.abs(value) === Infinity);
   if (row >= 0) throw invalid(`${locate(table, column, row)}: ${values[row]} is not a finite number`);
   return values;
 }
 
-/** The columns as numbers, with NaN for a missing value. Anything else in a cell is an error. */
-export function readValues(table: Table, columns: Column[], decimal?: DecimalMark): Float64Array[] {
+/**
+ * The columns as numbers. Anything else in a cell is an error. `earlier` has the marks of the file that a model was
+ * made from, which settle what a few new rows leave open.
+ */
+export function readValues(
+  table: Table,
+  columns: readonly Column[],
+  given?: DecimalMark,
+  earlier: readonly (DecimalMark | undefined)[] = [],
+): Numbers[] {
   const fault = columns.find((column) => column.fault)?.fault;
   if (fault) throw invalid(`${fault}; correct it or remove the field (or give --exclude or --columns)`);
-  if (table.format === 'npy') return columns.map((column) => finiteValues(table, column));
-  // Thousands marks are taken only where they cannot be a slip for the decimal mark.
-  const grouped = columns.map(({ cells }) => decimal ?? groupedMark(cells));
-  const marks = decimalMarks(table, columns, grouped);
-  return columns.map((column, c) =>
-    new Float64Array(table.rowCount).map((_, row) => {
-      const cell = column.cells[row];
-      const value = parseNumber(grouped[c] ? ungroup(cell, marks[c]) : cell, marks[c]);
+  // Semicolons go with decimal commas.
+  const usual = table.source?.delimiter === ';' ? ',' : '.';
+  const spellings = columns.map((column): Spelt | undefined => {
+    if (column.values) return undefined;
+    const stripped = stripUnit(table, column);
+    return { ...stripped, ...weighMarks(stripped.digits, usual) };
+  });
+  const proofs = new Set(spellings.flatMap((spelt, c) => (columns[c].literal ? [] : (spelt?.proven ?? []))));
+  const agreed = proofs.size === 1 ? [...proofs][0] : undefined;
+
+  return columns.map((column, c) => {
+    const spelt = spellings[c];
+    if (!spelt) return { values: finiteValues(table, column, column.values as Float64Array) };
+    const { digits, unit, open } = spelt;
+    const mark = column.literal ? '.' : (given ?? chooseMark(spelt, usual, agreed ?? earlier[c]));
+    if (!mark) {
+      const row = open?.row ?? 0;
+      throw invalid(
+        `${locate(table, column, row)}: ${show(column.cells[row])} leaves it open whether ${show(open?.mark)} marks decimals or thousands; ` +
+          'write the column without thousands marks, and not with exactly three decimals (or give --decimal)',
+      );
+    }
+    const grouped = given !== undefined || !spelt.maySlip || isCurrency(unit ?? '');
+    const values = new Float64Array(table.rowCount).map((_, row) => {
+      const cell = digits[row];
+      let value = parseNumber(cell, mark);
+      if (Number.isNaN(value) && (grouped || /['’\s]/.test(cell)))
+        value = parseNumber(ungroup(cell, mark), mark);
       if (Number.isFinite(value) || isMissing(cell)) return value;
       throw invalid(
-        `${locate(table, column, row)}: ${show(cell)} is not a finite number written like 1234${marks[c]}5; ` +
+        `${locate(table, column, row)}: ${show(column.cells[row])} is not a finite number written like 1234${mark}5; ` +
           'correct it or remove the column (or give --decimal, --exclude or --columns)',
       );
-    }),
-  );
+    });
+    const sure = !column.literal && (given ?? spelt.proven ?? agreed ?? open) !== undefined;
+    return { values, unit, decimal: sure ? mark : undefined };
+  });
 }

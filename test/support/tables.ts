@@ -1,25 +1,31 @@
 import { expect } from 'vitest';
-import { type FeatureOptions, type Features, selectFeatures } from '../../src/table/features.ts';
-import { type ReadOptions, readTable } from '../../src/table/read.ts';
+import { type PrepareOptions, prepare } from '../../src/table/index.ts';
+import { readTable } from '../../src/table/read.ts';
 import { labelsByRow, writeTable } from '../../src/table/write.ts';
 
-type Content = string | Uint8Array;
-export type Options = ReadOptions & FeatureOptions;
+export type Options = PrepareOptions;
 
-export function features(content: Content, options?: Options): Features {
-  return selectFeatures(readTable(Buffer.from(content), options), options);
+/** `content` is text, bytes or records. */
+export function features(content, options?: Options) {
+  return prepare(typeof content === 'string' ? Buffer.from(content) : content, options);
 }
 
-export function values(content: Content, options?: Options): number[] {
-  return [...features(content, options).points.data];
+export async function values(content, options?: Options): Promise<number[]> {
+  return [...(await features(content, options)).points.data];
 }
 
 /** The file as written, with each clustered row's label being its place among them. */
-export function rewrite(content: Content, options?: Options): Buffer {
-  const table = readTable(Buffer.from(content), options);
-  const { rows } = selectFeatures(table, options);
+export async function rewrite(content, options?: Options, format = undefined): Promise<Buffer> {
+  const table = await readTable(Buffer.from(content), options);
+  const { rows } = await features(content, options);
   const labels = rows.map((_, i) => i);
-  return Buffer.from(writeTable(table, labelsByRow(table, rows, labels)));
+  const chunks = await writeTable(table, labelsByRow(table, rows, labels), format);
+  return Buffer.concat(Array.from(chunks, (chunk) => Buffer.from(chunk)));
+}
+
+/** CSV of `count` rows, each made by `row`. */
+export function csv(header: string, count: number, row: (i: number) => unknown[]): string {
+  return `${[header, ...Array.from({ length: count }, (_, i) => row(i).join())].join('\n')}\n`.trimStart();
 }
 
 export function refusal(message: string, code = 'invalid-input'): unknown {

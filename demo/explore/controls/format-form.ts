@@ -19,6 +19,7 @@ const SETTINGS: Readonly<Record<keyof ReadOptions, Setting>> = {
   decimal: { title: 'Decimal mark', choices: { Point: '.', Comma: ',' } },
   encoding: { title: 'Encoding' },
   records: { title: 'JSON rows field' },
+  sheet: { title: 'Workbook sheet' },
 };
 
 export interface FormatForm {

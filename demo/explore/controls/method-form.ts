@@ -1,12 +1,12 @@
 import type { MethodEntry } from '../../../src/catalog/types.ts';
-import { givesLength, splitOptions } from '../../../src/catalog/values.ts';
+import { splitOptions } from '../../../src/catalog/values.ts';
 import { byId, element } from '../../ui/dom.ts';
 import { OFFERED } from '../job/offered.ts';
 import type { Job } from '../job/protocol.ts';
 import { createField, type Field, type FieldOption } from './fields.ts';
 
 export interface MethodForm {
-  read(): Pick<Job, 'method' | 'options' | 'cut' | 'openLengths' | 'metric' | 'lengthGiven'>;
+  read(): Pick<Job, 'method' | 'options' | 'cut' | 'openLengths' | 'metric'>;
   /** Sets k, unless it is left to the data. */
   setK(k: number): void;
   /** Writes these values into those of their boxes that are still empty, and shows a k that was chosen. */
@@ -22,7 +22,10 @@ const FIRST_EXPONENT = 2;
 function optionsOf({ options, metrics }: MethodEntry): FieldOption[] {
   const own = options.filter((option) => option.kind !== 'points');
   if (metrics.length < 2) return own;
-  return [...own, { name: 'metric', kind: 'choice', choices: metrics, help: 'how distance is measured' }];
+  return [
+    ...own,
+    { name: 'metric', kind: 'choice', choices: ['automatic', ...metrics], help: 'how distance is measured' },
+  ];
 }
 
 /** Builds the list of methods, and the chosen one's controls, from the method table. */
@@ -89,13 +92,11 @@ export function createMethodForm(onChange: () => void): MethodForm {
       );
       if (options.method !== 'power') options.exponent = undefined;
       if (options.height !== undefined || options.criterion === 'concentration') options.k = undefined;
-      const open = openLengths();
       return {
         method: chosen().name,
         ...splitOptions(chosen(), options),
-        openLengths: open,
+        openLengths: openLengths(),
         metric: chosen().metrics.find((name) => name === metric),
-        lengthGiven: givesLength(chosen(), { ...options, ...open }),
       };
     },
     setK(k) {

@@ -11,6 +11,8 @@ export function fileNameOf(source: Source): string {
 
 /** "survey.csv" as "survey-clustered.csv". Without `extension` it keeps its own. */
 export function derivedName(source: Source, suffix: string, extension?: string): string {
-  const [, stem, own = ''] = /^(.*?)(\.[^.]+)?$/s.exec(fileNameOf(source)) as RegExpExecArray;
+  const [, stem, own = ''] = /^(.*?)(\.[^.]+)?$/s.exec(
+    fileNameOf(source).replace(/\.gz$/i, ''),
+  ) as RegExpExecArray;
   return `${stem}-${suffix}${extension ?? own}`;
 }

@@ -1,9 +1,9 @@
 import type { Adapter, BackendName, Clustering, Predictor } from 'forel';
 import type { MetricName, Span } from '../../../src/catalog/types.ts';
 import type { Trait } from '../../../src/describe/profiles.ts';
-import type { SCALES } from '../../../src/table/features.ts';
+import type { Scale } from '../../../src/table/prepare/scale.ts';
+import type { Spread } from '../../../src/table/prepare/spread.ts';
 import type { ReadOptions } from '../../../src/table/read.ts';
-import type { Spread } from '../../../src/table/scale.ts';
 import type { Scene } from './scene.ts';
 
 /** Messages are copies, so `id` tells the worker when it already has the data. */
@@ -13,7 +13,7 @@ export type Source = { id: number } & ({ shape: string; rows: number } | { file:
 export interface Reading {
   columns?: string[];
   weights?: string;
-  scale?: (typeof SCALES)[number];
+  scale?: Scale;
   format?: ReadOptions;
 }
 
@@ -28,10 +28,8 @@ export interface Job {
   cut?: Record<string, unknown>;
   /** Required lengths that the user left empty, for the worker to choose. */
   openLengths: Record<string, Span>;
-  /** Absent for the default, which lets the columns be standardised. */
+  /** Absent where the features decide. */
   metric?: MetricName;
-  /** Whether the options hold a length in the data's own units. */
-  lengthGiven: boolean;
   backend: BackendName | 'auto';
 }
 
@@ -79,6 +77,9 @@ export interface Outcome {
   columns: Columns;
   dimensions: number;
   scaled: boolean;
+  metric: MetricName;
+  /** The extension that the rows come back with, if not the file's own. */
+  extension?: string;
   notes: string[];
   scene: Scene;
   result: Clustering & Predictor;

@@ -1,18 +1,19 @@
 /** Code that repeats a run. Whatever the page chose, such as a radius or k, is written out. */
 
+import { METHODS } from '../../../src/catalog/methods.ts';
 import { kebabCase } from '../../../src/catalog/names.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 
-type Run = Pick<Outcome, 'suggested' | 'scaled'>;
+type Run = Pick<Outcome, 'suggested' | 'scaled' | 'metric' | 'extension'>;
 type Options = Record<string, unknown>;
 
-function settledOptions(job: Job, { suggested }: Run): { options: Options; cut?: Options } {
+function settledOptions(job: Job, { suggested, metric }: Run): { options: Options; cut?: Options } {
   const { k, ...lengths } = suggested;
   const choose = (given: Options): Options => (given.k === 'auto' ? { ...given, k } : given);
   const { threshold, ...options } = choose({ ...job.options, ...lengths });
   if (threshold !== undefined) options.thresholds = [threshold];
-  if (job.metric) options.metric = job.metric;
+  if (job.metric || metric !== 'euclidean') options.metric = metric;
   return { options, cut: job.cut && choose(job.cut) };
 }
 
@@ -42,14 +43,21 @@ function path(name: string): string {
 
 export function commandFor(job: Job, run: Run): string {
   const { options, cut } = settledOptions(job, run);
-  const { columns = [], weights, format } = job.reading;
+  const { columns = [], weights, format, scale } = job.reading;
   const out = options.thresholds
     ? derivedName(job.source, 'classes', '.json')
-    : derivedName(job.source, 'clustered');
+    : derivedName(job.source, 'clustered', run.extension);
+  const lengths = METHODS.flatMap((method) =>
+    method.options.flatMap((option) => ('length' in option ? option.name : [])),
+  );
+  const inUnits = ([name, value]: [string, unknown]): [string, unknown] => [
+    name,
+    run.scaled && lengths.includes(name) && Number.isFinite(Number(value)) ? `${value}sd` : value,
+  ];
   const entries = [
-    ...Object.entries({ ...options, ...cut }),
+    ...Object.entries({ ...options, ...cut }).map(inUnits),
     ...columns.map((name): [string, string] => ['columns', name]),
-    ...Object.entries({ weights, ...format, scale: run.scaled ? 'standard' : 'none', out: path(out) }),
+    ...Object.entries({ weights, ...format, scale: scale === 'auto' ? undefined : scale, out: path(out) }),
   ];
   return ['forel', kebabCase(job.method), quote(path(fileNameOf(job.source))), ...entries.flatMap(flag)].join(
     ' ',

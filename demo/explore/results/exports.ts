@@ -44,7 +44,10 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
   }
 
   onPress('save-rows', ({ job, outcome }) =>
-    download(derivedName(job.source, 'clustered'), clerk().labelled(job, outcome.result.labels)),
+    download(
+      derivedName(job.source, 'clustered', outcome.extension),
+      clerk().labelled(job, outcome.result.labels),
+    ),
   );
   onPress('save-model', ({ job, outcome }) =>
     download(derivedName(job.source, 'model', '.json'), clerk().model(job, outcome.result)),

@@ -1,7 +1,7 @@
 /** The table of each cluster's means. */
 import { figure } from '../../../src/describe/figures.ts';
 import type { Trait } from '../../../src/describe/profiles.ts';
-import type { Spread } from '../../../src/table/scale.ts';
+import type { Spread } from '../../../src/table/prepare/spread.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Outcome } from '../job/protocol.ts';
 import { clusterName, swatch } from './swatch.ts';
@@ -12,7 +12,7 @@ const FULL_SHIFT = 2;
 /** Writes a column's values to the third digit of its spread. */
 function formatFor({ mean, deviation }: Spread): (value: number) => string {
   const step = (deviation || Math.abs(mean) || 1) / 100;
-  return (value) => figure(value, step);
+  return (value) => (Number.isNaN(value) ? '–' : figure(value, step));
 }
 
 function shiftBar(shift: number): HTMLElement {

@@ -2,7 +2,7 @@
 import { expose } from 'comlink';
 import { predict, saveModel } from 'forel';
 import { findColumn } from '../../../src/table/columns.ts';
-import { placeOf } from '../../../src/table/table.ts';
+import { placeOf, spell } from '../../../src/table/table.ts';
 import { labelsByRow, writeTable } from '../../../src/table/write.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 import { datasetFor } from './dataset.ts';
@@ -26,24 +26,27 @@ const clerk = {
       .slice(0, LISTED_CELLS);
     return {
       place: placeOf(table, rows[point]),
-      cells: listed.map((column) => [column.name, String((column.values ?? column.cells)[rows[point]])]),
+      cells: listed.map((column) => [
+        column.name,
+        column.values ? spell(column.values[rows[point]]) : column.cells[rows[point]],
+      ]),
       unlisted: table.columns.length - listed.length,
     };
   },
 
   async labelled(job: Job, labels: Int32Array): Promise<Blob> {
     const { table, rows } = await datasetFor(job);
-    return new Blob([writeTable(table, labelsByRow(table, rows, labels))]);
+    return new Blob([...(await writeTable(table, labelsByRow(table, rows, labels)))] as BlobPart[]);
   },
 
   /** Centres alone where they give the run's labels back, and otherwise the rows too. */
   async model(job: Job, result: Outcome['result']): Promise<Blob> {
-    const { table, points, columns, scaling } = await datasetFor(job);
+    const { table, points, columns, recipe } = await datasetFor(job);
     // A model finds its columns by name, so no two may share one.
     for (const name of columns) findColumn(table, name);
     const predicted = result.centers && (await predict(result, points)).labels;
     const byRows = predicted?.some((label, row) => label !== result.labels[row]) ?? false;
-    return new Blob([saveModel(result, { points, columns, scaling, byRows })]);
+    return new Blob([saveModel(result, { points, recipe, byRows })]);
   },
 
   /** The points as the method saw them. */

@@ -1,6 +1,9 @@
 import { type CallOptions, spanningTree } from 'forel';
+import type { MetricName } from '../../../src/catalog/types.ts';
 import { isAngular } from '../../../src/describe/projection.ts';
+import { hasOwnFormat } from '../../../src/table/write.ts';
 import { titleOf } from '../job/names.ts';
+import { OFFERED } from '../job/offered.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 import type { Scene } from '../job/scene.ts';
 import { branchesOf } from './branches.ts';
@@ -15,6 +18,14 @@ function figuresOf(result: Result): Outcome['figures'] {
   return Object.fromEntries(
     Object.entries(result).filter(([, value]) => typeof value === 'number' || typeof value === 'boolean'),
   );
+}
+
+/** A length is in the units that the method saw. */
+function unitNote({ method }: Job, { recipe }: Dataset): string[] {
+  const lengths = OFFERED.some(
+    ({ name, options }) => name === method && options.some((option) => 'length' in option),
+  );
+  return lengths && recipe.scaling ? ['Lengths and heights are in standard deviations.'] : [];
 }
 
 /** The tree that `forelTree` cut, which joins its spheres' centres. */
@@ -32,12 +43,13 @@ async function sphereTree(
 }
 
 export async function cluster(
-  job: Job,
+  asked: Job,
   dataset: Dataset,
   signal: AbortSignal,
   onProgress: (fraction: number) => void,
 ): Promise<Outcome> {
-  const { metric } = job;
+  const metric = dataset.metric as MetricName;
+  const job = { ...asked, metric };
   const { points, weights } = dataset;
   const { context, fallback } = await contextFor(job.backend);
   signal.throwIfAborted();
@@ -62,9 +74,14 @@ export async function cluster(
     title: titleOf(job.source),
     columns: dataset.ticks,
     dimensions: points.dimensions,
-    scaled: dataset.scaling !== undefined,
+    scaled: dataset.recipe.scaling !== undefined,
+    metric,
+    extension: hasOwnFormat(dataset.table) ? undefined : '.csv',
     // The ticks show which columns are in use.
-    notes: dataset.notes.filter((note) => !note.startsWith('Using ')).map(withoutFlags),
+    notes: [
+      ...dataset.notes.filter((note) => !note.startsWith('Using ')).map(withoutFlags),
+      ...unitNote(job, dataset),
+    ],
     scene,
     result,
     profile: profileOf(dataset, result),

@@ -1,7 +1,8 @@
 import { viewsOf } from '../../../src/describe/framing.ts';
 import { isAngular, type Projection, project } from '../../../src/describe/projection.ts';
-import { type Features, selectFeatures } from '../../../src/table/features.ts';
+import { type Features, selectFeatures } from '../../../src/table/prepare/features.ts';
 import type { Table } from '../../../src/table/read.ts';
+import { OFFERED } from '../job/offered.ts';
 import type { Columns, Job } from '../job/protocol.ts';
 import type { Layout } from '../job/scene.ts';
 import { columnsOf, tableFor } from './table.ts';
@@ -18,9 +19,9 @@ interface Plane {
   place: Projection['apply'];
 }
 
-function planeOf(features: Features, { source, metric }: Job): Plane {
-  const { columns, scaling } = features;
-  const { axes, positions, apply } = project(features, metric);
+function planeOf(features: Features, { source }: Job): Plane {
+  const { columns, scaling, metric } = features.recipe;
+  const { axes, positions, apply } = project(features);
   const normalised = columns.length > 2 && isAngular(metric) && metric;
   const key = JSON.stringify([source.id, columns, scaling, positions.length, normalised]);
   return { layout: { key, positions, axes, ...viewsOf(positions) }, place: apply };
@@ -30,16 +31,17 @@ let latest: { key: string; dataset: Dataset } | undefined;
 
 /** The job's points. They are the same object for as long as the source and its reading stay the same. */
 export async function datasetFor(job: Job): Promise<Dataset> {
-  const { source, reading, metric, lengthGiven } = job;
+  const { source, reading, metric, method } = job;
+  const flat = !OFFERED.some(({ name, metrics }) => name === method && metrics.includes('haversine'));
   const table = await tableFor(job);
-  const key = JSON.stringify([source.id, reading, metric, lengthGiven]);
+  const key = JSON.stringify([source.id, reading, metric, flat]);
   if (latest?.key === key) return latest.dataset;
   if (reading.columns?.length === 0) throw new Error('tick at least one column');
   const features = selectFeatures(table, {
     ...reading,
     decimal: reading.format?.decimal,
     metric,
-    lengthGiven,
+    flat,
   });
   let made: Plane | undefined;
   const plane = (): Plane => {

@@ -1,4 +1,5 @@
-import { profileClusters } from '../../../src/describe/profiles.ts';
+import { profileFeatures } from '../../../src/describe/profiles.ts';
+import { nameOf } from '../../../src/table/prepare/variables.ts';
 import type { Outcome, Profile } from '../job/protocol.ts';
 import type { Dataset } from './dataset.ts';
 
@@ -13,25 +14,19 @@ function greatest(scores: ArrayLike<number>, most: number): number[] {
     .sort((a, b) => a - b);
 }
 
-export function profileOf(
-  { points, columns, scaling }: Dataset,
-  { labels, sizes }: Outcome['result'],
-): Profile {
+export function profileOf(dataset: Dataset, { labels, sizes }: Outcome['result']): Profile {
   const listed = greatest(sizes, LISTED_CLUSTERS);
   const rows = new Map(listed.map((label): [number, number[]] => [label, []]));
   for (let row = 0; row < labels.length; row++) rows.get(labels[row])?.push(row);
   const members = Array.from(rows.values(), (list) => Int32Array.from(list));
-  const { overall, clusters } = profileClusters(points, members, scaling);
-  const explained = columns.map((_, column) =>
-    clusters.reduce((sum, traits, at) => sum + members[at].length * (traits[column]?.shift ?? 0) ** 2, 0),
+  const profiles = profileFeatures(dataset, members);
+  const explained = profiles.map(({ traits }) =>
+    traits.reduce((sum, { shift }, at) => sum + members[at].length * shift ** 2, 0),
   );
-  const telling = greatest(explained, LISTED_COLUMNS);
+  const telling = greatest(explained, LISTED_COLUMNS).map((column) => profiles[column]);
   return {
-    columns: telling.map((column) => columns[column]),
-    overall: telling.map((column) => overall[column]),
-    clusters: listed.map((label, at) => ({
-      label,
-      traits: telling.flatMap((column) => clusters[at][column] ?? []),
-    })),
+    columns: telling.map(nameOf),
+    overall: telling.map(({ overall }) => overall),
+    clusters: listed.map((label, at) => ({ label, traits: telling.map(({ traits }) => traits[at]) })),
   };
 }

@@ -1,4 +1,4 @@
 /** A table's note or error, less its closing advice about command-line flags, which the page does not have. */
 export function withoutFlags(message: string): string {
-  return message.replace(/; --[a-z]+ [a-z ]+\.$/, '.').replace(/ \((or give|leave out) --[^()]+\)$/, '');
+  return message.replace(/; --[^;]+\.$/, '.').replace(/ \((or give|leave out) --[^()]+\)$/, '');
 }

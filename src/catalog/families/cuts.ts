@@ -66,7 +66,7 @@ export const CUTS: readonly MethodEntry[] = [
     metrics: METRICS,
     weights: true,
     output: 'labels',
-    example: 'towns.csv --metric haversine --radius 200000',
+    example: 'towns.csv --radius 200km',
   },
   {
     name: 'forelTree',

@@ -27,7 +27,7 @@ export const DENSITY: readonly MethodEntry[] = [
     metrics: METRICS,
     weights: true,
     output: 'labels',
-    example: 'sightings.csv --metric haversine --radius 300',
+    example: 'sightings.csv --radius 300m',
   },
   {
     name: 'hdbscan',
@@ -46,6 +46,6 @@ export const DENSITY: readonly MethodEntry[] = [
     metrics: METRICS,
     weights: false,
     output: 'labels',
-    example: 'embeddings.csv --metric cosine --min-cluster-size 20',
+    example: 'embeddings.csv --min-cluster-size 20',
   },
 ];

@@ -48,7 +48,7 @@ export const LINKAGES: readonly MethodEntry[] = [
     metrics: METRICS,
     weights: false,
     output: 'labels',
-    example: 'stops.csv --metric haversine --max-diameter 500',
+    example: 'stops.csv --max-diameter 500m',
   },
   {
     name: 'densityLinkage',

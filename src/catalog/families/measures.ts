@@ -11,7 +11,7 @@ export const MEASURES: readonly MethodEntry[] = [
     metrics: METRICS,
     weights: false,
     output: 'edges',
-    example: 'towns.csv --metric haversine --out tree.json',
+    example: 'towns.csv --out tree.json',
   },
   {
     name: 'distances',
@@ -21,6 +21,6 @@ export const MEASURES: readonly MethodEntry[] = [
     metrics: METRICS,
     weights: false,
     output: 'matrix',
-    example: 'homes.csv --to shops.csv --metric haversine',
+    example: 'homes.csv --to shops.csv',
   },
 ];

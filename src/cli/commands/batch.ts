@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { ForelError } from '../../errors.ts';
 import { type BackendSettings, Backends } from '../backends/backends.ts';
-import { OUTPUTS, type OutputName, type OutputSettings, type Plan } from '../files/plan.ts';
+import { OUTPUTS, type OutputName, type OutputSettings, type Paths, type Plan } from '../files/plan.ts';
 import { type Chunks, isClosedPipe, writeOutput } from '../files/write.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { complain, keepQuiet, printable, say } from '../process/messages.ts';
@@ -19,7 +19,12 @@ export interface BatchSettings extends BackendSettings, OutputSettings {
 /** What a file gives, before any of it is written. */
 export type Products = Partial<Record<OutputName, Chunks>>;
 
-export type Work = (task: Task, backends: Backends) => Promise<Products>;
+/** One file's turn in a batch. */
+export interface Turn {
+  task: Task;
+  backends: Backends;
+  paths: Paths;
+}
 
 function failureLine(file: string, error: Error): Chunks {
   const code =
@@ -31,7 +36,7 @@ export async function runBatch(
   files: readonly string[],
   { paths, shared }: Plan,
   settings: BatchSettings,
-  work: Work,
+  work: (turn: Turn) => Promise<Products>,
 ): Promise<void> {
   const { outDir, timeout, quiet } = settings;
   const many = files.length > 1;
@@ -51,7 +56,7 @@ export async function runBatch(
     const task = new Task(file, place + printable(basename(file)), timeout);
     let products: Products;
     try {
-      products = await until(task.signal, work(task, backends));
+      products = await until(task.signal, work({ task, backends, paths: paths[at] }));
       task.check();
     } finally {
       task.end();

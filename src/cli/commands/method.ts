@@ -1,23 +1,25 @@
 /** A run of a method, from its files to their outputs. */
 import { rowCount } from '../../call/options.ts';
 import type { MethodEntry } from '../../catalog/types.ts';
-import { choiceOptions, givesLength, splitOptions } from '../../catalog/values.ts';
+import { choiceOptions, splitOptions } from '../../catalog/values.ts';
 import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../../index.ts';
 import { findColumn } from '../../table/columns.ts';
-import type { Backends, Outcome } from '../backends/backends.ts';
+import type { Outcome } from '../backends/backends.ts';
 import type { Job, Result } from '../backends/job.ts';
 import { planOutputs } from '../files/plan.ts';
 import { type Input, inFile, loadInput, splitLists } from '../input/load.ts';
-import { modelColumns, modelText } from '../input/models.ts';
+import { loadForModel, modelText } from '../input/models.ts';
 import { rewording } from '../process/messages.ts';
 import type { Task } from '../process/task.ts';
 import { nameLines, skippedRows } from '../results/file-terms.ts';
+import { jsonOutput } from '../results/json-output.ts';
 import { type Described, describeChoice, describeClusters } from '../results/notes.ts';
-import { jsonOutput, rowsOutput } from '../results/output.ts';
 import { surveyClusters } from '../results/overview.ts';
 import { type Findings, reportText } from '../results/report/page.ts';
+import { planRows } from '../results/rows.ts';
 import { summaryText } from '../results/summary.ts';
-import { type Products, runBatch } from './batch.ts';
+import { type Products, runBatch, type Turn } from './batch.ts';
+import { withLengths } from './lengths.ts';
 import { checkSettings, labelsRows, otherFiles, type Settings } from './settings.ts';
 import { openStart, startOptions } from './start.ts';
 
@@ -40,55 +42,46 @@ async function cluster(
 
 /** The outputs beside the main one. */
 async function sideProducts(
-  settings: Settings,
+  { model, summary, report, decimal }: Settings,
   clustering: Result & Described,
-  findings: Omit<Findings, 'labels' | 'clusters'>,
+  findings: Pick<Findings, 'input' | 'title' | 'notes'>,
   task: Task,
 ): Promise<Products> {
-  const { model, summary, report } = settings;
-  const { input, metric } = findings;
+  const { input } = findings;
   const products: Products = {};
   if (model !== undefined) products.model = [await modelText(clustering, input)];
   if ((summary ?? report) === undefined) return products;
-  const clusters = await surveyClusters(input, clustering, metric, task);
-  if (summary !== undefined) products.summary = [summaryText(input, clusters)];
+  const overview = await surveyClusters(input, clustering, decimal, task);
+  if (summary !== undefined) products.summary = summaryText(input, overview);
   if (report !== undefined)
-    products.report = [reportText({ ...findings, labels: clustering.labels, clusters })];
+    products.report = [reportText({ ...findings, ...overview, labels: clustering.labels })];
   return products;
 }
 
 async function clusterFile(
   method: MethodEntry,
-  settings: Settings,
+  given: Settings,
   start: Model | undefined,
-  task: Task,
-  backends: Backends,
+  { task, backends, paths }: Turn,
 ): Promise<Products> {
   const { file } = task;
-  const { decimal, init } = settings;
+  const flat = !method.metrics.includes('haversine');
+  const input = await (start
+    ? loadForModel(file, start, given)
+    : loadInput(file, given, (table) => ({ ...given, ...splitLists(table, given), flat })));
+  const { table, points, columns, metric, recipe, weights } = input;
+  const settings = await inFile(file, () => withLengths(method, given, input));
+  const { decimal, missing, init } = settings;
   const { options, cut } = splitOptions(method, settings);
-  const metric = start?.metric ?? settings.metric;
-  const input = await loadInput(file, settings, (table) => ({
-    ...(start ? modelColumns(start, table, settings) : splitLists(table, settings)),
-    scale: start ? (start.scaling ?? 'none') : settings.scale,
-    weights: settings.weights,
-    lengthGiven: givesLength(method, settings),
-    metric,
-    decimal,
-  }));
-  const { table, points, columns, scaling, weights } = input;
+  const makeRows =
+    settings.json || !labelsRows(method, settings) ? undefined : await planRows(input, paths.out, settings);
   // A model finds its columns by name, so no two may share one.
   if (settings.model !== undefined) await inFile(file, () => columns.map((name) => findColumn(table, name)));
   // The cut comes last, and a bad k should not have to wait for it.
   if (typeof cut?.k === 'number') rowCount('k', cut.k, input.rows.length);
   const others = new Map<string, Input>();
   for (const [name, path] of otherFiles(method, settings)) {
-    const other = await loadInput(path, settings, () => ({
-      columns,
-      scale: scaling ?? 'none',
-      metric,
-      decimal,
-    }));
+    const other = await loadInput(path, settings, () => ({ recipe, decimal, missing }));
     others.set(name, other);
     options[name] = other.points;
   }
@@ -105,7 +98,6 @@ async function clusterFile(
   const facts = {
     method: method.name,
     adapter,
-    metric: metric ?? 'euclidean',
     weights: settings.weights,
     init,
     choice,
@@ -119,12 +111,12 @@ async function clusterFile(
   const k = settings.k === 'auto' ? choice?.k : (settings.k ?? start?.sizes.length);
   const notes = [
     ...(choice ? [describeChoice(choice)] : []),
-    ...describeClusters(clustering, { k, radius: settings.radius }, scaling !== undefined),
+    ...describeClusters(clustering, { k, radius: settings.radius }, input),
   ];
   for (const note of notes) task.say(note);
   return {
-    ...(await sideProducts(settings, clustering, { input, metric, title: method.title, notes }, task)),
-    out: settings.json ? jsonOutput(input, result, facts) : rowsOutput(input, clustering.labels, settings),
+    ...(await sideProducts(settings, clustering, { input, title: method.title, notes }, task)),
+    out: makeRows ? await makeRows(clustering.labels) : jsonOutput(input, result, facts),
   };
 }
 
@@ -133,7 +125,5 @@ export async function runMethod(method: MethodEntry, files: string[], settings: 
   const others = otherFiles(method, settings).map(([, path]) => path);
   const plan = await planOutputs(files, others, settings, settings.json || !labelsRows(method, settings));
   const start = settings.init === undefined ? undefined : await openStart(settings.init, method, settings);
-  await runBatch(files, plan, settings, (task, backends) =>
-    clusterFile(method, settings, start, task, backends),
-  );
+  await runBatch(files, plan, settings, (turn) => clusterFile(method, settings, start, turn));
 }

@@ -1,17 +1,14 @@
 import type { MethodEntry } from '../../catalog/types.ts';
 import { splitOptions } from '../../catalog/values.ts';
 import { invalid } from '../../errors.ts';
-import type { SCALES } from '../../table/features.ts';
+import type { FeatureOptions } from '../../table/prepare/options.ts';
+import type { Scale } from '../../table/prepare/scale.ts';
 import type { ReadOptions } from '../../table/read.ts';
-import type { Metric } from '../../types.ts';
-import type { Lists } from '../input/load.ts';
 import type { BatchSettings } from './batch.ts';
 
 /** The parsed command line. A method's own options are here too, under the library's names. */
-export interface Settings extends BatchSettings, ReadOptions, Lists, Record<string, unknown> {
-  weights?: string;
-  scale: (typeof SCALES)[number];
-  metric?: Metric;
+export interface Settings extends BatchSettings, ReadOptions, FeatureOptions, Record<string, unknown> {
+  scale: Scale;
   k?: number | 'auto';
   minK?: number;
   maxK?: number;

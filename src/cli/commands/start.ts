@@ -1,11 +1,10 @@
 /** `--init`: a run that starts from a saved model. */
 import { isDeepStrictEqual } from 'node:util';
 import type { MethodEntry } from '../../catalog/types.ts';
-import { givesLength } from '../../catalog/values.ts';
 import { invalid } from '../../errors.ts';
 import type { Model } from '../../index.ts';
 import type { Input } from '../input/load.ts';
-import { checkHasRows, checkWidth, labelScaled, openModel } from '../input/models.ts';
+import { checkHasRows, labelsUnder, openModel } from '../input/models.ts';
 import { placeOfPoint } from '../results/file-terms.ts';
 import type { Settings } from './settings.ts';
 
@@ -20,11 +19,6 @@ export async function openStart(file: string, method: MethodEntry, settings: Set
   if (scale === (model.scaling ? 'none' : 'standard')) {
     throw invalid(`${file} has ${model.scaling ? 'scaled' : 'unscaled'} columns; leave out --scale ${scale}`);
   }
-  if (model.scaling && scale === 'auto' && givesLength(method, settings)) {
-    throw invalid(
-      `${file} has scaled columns, so give lengths in standard deviations, with --scale standard`,
-    );
-  }
   if (method.start === 'initialLabels') checkHasRows(file, model);
   else if (!model.centers) throw invalid(`${file} has no centres to start from: ${model.method} made it`);
   return model;
@@ -32,9 +26,8 @@ export async function openStart(file: string, method: MethodEntry, settings: Set
 
 /** The library's options for that start: the model's centres, or the labels that it gives to the rows. */
 export async function startOptions(model: Model, method: MethodEntry, input: Input): Promise<object> {
-  checkWidth(model, input);
   if (method.start === 'init') return { init: { data: model.centers, dimensions: model.dimensions } };
-  const initialLabels = await labelScaled(model, input);
+  const initialLabels = await labelsUnder(model, input);
   const noise = initialLabels.indexOf(-1);
   if (noise < 0) return { initialLabels };
   throw invalid(

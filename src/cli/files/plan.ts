@@ -1,7 +1,9 @@
 /** Where each file's outputs go. All that could go wrong with their names is refused before any work. */
-import { basename, join, parse } from 'node:path';
+import { join, parse } from 'node:path';
 import { invalid } from '../../errors.ts';
+import { formatNamed, wrongFormat } from './formats.ts';
 import { checkWritable, locate, redirection } from './places.ts';
+import { checkReplaceable, IS_EARLIER } from './replacing.ts';
 
 export const OUTPUTS = ['model', 'summary', 'report', 'out'] as const;
 
@@ -11,6 +13,8 @@ export type Paths = Partial<Record<OutputName, string>>;
 
 export interface OutputSettings extends Paths {
   outDir?: string;
+  /** Whether an output may replace any file that is not an input. */
+  force?: boolean;
   /** The model to start from, which `model` alone may replace. */
   init?: string;
 }
@@ -23,14 +27,17 @@ export interface Plan {
 }
 
 const NAME = '{name}';
+/** Of the main output, as JSON. The format of rows is checked once their file is read. */
+const FORMATS = { model: ['JSON'], summary: ['CSV'], report: ['HTML'], out: ['JSON', 'JSON Lines'] };
 
 function pathsFor(file: string, settings: OutputSettings, json: boolean): Paths {
-  const { name } = parse(file);
+  const { name, base } = parse(file.replace(/\.gz$/i, ''));
   const paths: Paths = {};
   for (const output of OUTPUTS) paths[output] = settings[output]?.replaceAll(NAME, () => name);
   if (settings.outDir === undefined) return paths;
   if (file === '-') throw invalid('standard input has no name to go by in --out-dir; give --out');
-  return { ...paths, out: join(settings.outDir, json ? `${name}.json` : basename(file)) };
+  const asCsv = /^(Parquet|Arrow|a workbook)$/.test(formatNamed(base) ?? '');
+  return { ...paths, out: join(settings.outDir, json ? `${name}.json` : asCsv ? `${name}.csv` : base) };
 }
 
 async function locateInput(file: string): Promise<string | undefined> {
@@ -77,19 +84,27 @@ export async function planOutputs(
     }
     claims.set(place, { flag, file });
   }
-  async function claimFile(path: string, flag: string, file?: string): Promise<void> {
+  const contents: [output: OutputName, path: string, flag: string][] = [];
+  async function claimFile(output: OutputName, path: string, flag: string, file?: string): Promise<void> {
     await checkWritable(flag, path, outDir);
     claim(await locate(path), path, flag, file);
+    if (output !== 'out' || json) contents.push([output, path, flag]);
   }
 
-  if (shared !== undefined) await claimFile(shared, '--out');
+  if (shared !== undefined) await claimFile('out', shared, '--out');
   else if (paths[0].out === undefined) claim(redirection(1), 'standard output', 'standard output');
   for (const [at, file] of files.entries()) {
     for (const output of OUTPUTS.toReversed()) {
       const path = paths[at][output];
       const flag = output === 'out' && outDir !== undefined ? '--out-dir' : `--${output}`;
-      if (path !== undefined) await claimFile(path, flag, file);
+      if (path !== undefined) await claimFile(output, path, flag, file);
     }
+  }
+  for (const [output, path, flag] of contents) {
+    if (!settings.force) await checkReplaceable(flag, path, IS_EARLIER[output]);
+    const named = formatNamed(path);
+    if (named !== undefined && !FORMATS[output].includes(named))
+      throw wrongFormat(flag, path, FORMATS[output]);
   }
   return { paths, shared };
 }

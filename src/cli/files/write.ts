@@ -13,7 +13,7 @@ export function isClosedPipe(error: unknown): boolean {
 }
 
 /** The shell may have put a file behind these names, which replacing would rob of all else that it holds. */
-function streamAt(path: string): NodeJS.WriteStream | undefined {
+export function streamAt(path: string): NodeJS.WriteStream | undefined {
   if (/^\/dev\/(stdout|fd\/1)$/.test(path)) return process.stdout;
   return /^\/dev\/(stderr|fd\/2)$/.test(path) ? process.stderr : undefined;
 }

@@ -1,5 +1,6 @@
 /** From a file to points. */
-import { type FeatureOptions, type Features, selectFeatures } from '../../table/features.ts';
+import { type Features, selectFeatures } from '../../table/prepare/features.ts';
+import type { FeatureOptions } from '../../table/prepare/options.ts';
 import { type ReadOptions, readTable, type Table } from '../../table/read.ts';
 import { readInput } from '../files/read.ts';
 import { rewording, say } from '../process/messages.ts';
@@ -33,7 +34,7 @@ export function loadInput(
   optionsFor: (table: Table) => FeatureOptions,
 ): Promise<Input> {
   return inFile(file, async () => {
-    const table = readTable(await readInput(file), read);
+    const table = await readTable(await readInput(file), read);
     const features = selectFeatures(table, optionsFor(table));
     for (const note of features.notes) say(`${file}: ${note}`);
     return { ...features, file, table };

@@ -1,47 +1,60 @@
 /** Model files: reading one, reading a table on its terms, and making one from a run. */
 
 import { invalid } from '../../errors.ts';
-import { loadModel, type Model, type Prediction, type Predictor, saveModel } from '../../index.ts';
+import {
+  type Clustering,
+  loadModel,
+  type Model,
+  type Prediction,
+  type Predictor,
+  saveModel,
+} from '../../index.ts';
+import { scaleValue } from '../../model/recipe.ts';
 import { equal } from '../../structures/arrays.ts';
 import { findColumn, findColumns, listNames } from '../../table/columns.ts';
-import type { FeatureOptions } from '../../table/features.ts';
-import type { Table } from '../../table/read.ts';
+import type { FeatureOptions } from '../../table/prepare/options.ts';
+import type { ReadOptions, Table } from '../../table/read.ts';
 import { unnamed } from '../../table/table.ts';
-import { runOnCpu } from '../backends/job.ts';
+import { type Result, runOnCpu } from '../backends/job.ts';
 import { readInput } from '../files/read.ts';
 import { say } from '../process/messages.ts';
-import { type Input, inFile, splitLists } from './load.ts';
+import { type Input, inFile, loadInput, splitLists } from './load.ts';
 
 export function openModel(file: string): Promise<Model> {
   return inFile(file, async () => loadModel(new TextDecoder().decode(await readInput(file))));
 }
 
-/** The model's columns in this table. The user may repeat the options that chose them, but not contradict them. */
-export function modelColumns(model: Model, table: Table, given: FeatureOptions): FeatureOptions {
+/** How to read this table for the model. The user may repeat the options that chose them, but not contradict them. */
+function modelColumns(model: Model, table: Table, given: FeatureOptions): FeatureOptions {
   const lists = splitLists(table, given);
-  if (!model.columns) return lists;
+  if (!model.columns) return { ...lists, metric: model.metric, scale: 'none', missing: 'skip' };
   const find = (names: readonly string[] = []) => names.flatMap((name) => findColumns(table, name));
-  const needed = model.columns.map((name) => findColumn(table, name));
+  const needed = [...new Set(model.columns)].map((name) => findColumn(table, name));
   const barred = find([...(lists.exclude ?? []), ...(given.weights === undefined ? [] : [given.weights])]);
   const chosen = new Set((lists.columns ? find(lists.columns) : needed).filter((c) => !barred.includes(c)));
   if (chosen.size !== needed.length || !needed.every((column) => chosen.has(column))) {
     throw invalid(`the model uses ${listNames(needed)}, and the options ask for other columns`);
   }
-  return { columns: model.columns };
+  return { recipe: model.recipe };
 }
 
 /**
- * A model that names no columns can still tell how many it needs. One that knows them only by number fits any wider
- * file, which may be a mistake or the file that it was made from, so that gets a note.
+ * A model that names no columns can still tell how many it needs. One that knows them only by number, and not
+ * its file's width, fits any wider file. That may be a mistake or the file that it was made from, so it gets a note.
  */
-export function checkWidth(model: Model, { file, table, columns, weights }: Input): void {
+function checkWidth(model: Model, { file, table, columns, points, weights }: Input): void {
   const { dimensions } = model;
-  if (dimensions !== undefined && dimensions !== columns.length) {
+  if (dimensions !== undefined && dimensions !== points.dimensions) {
     throw invalid(`${file}: the model needs ${dimensions} columns, not ${columns.length}; give --columns`);
   }
   const width = table.columns.length;
   const wider = width > columns.length + (weights ? 1 : 0);
-  if (model.columns && wider && table.columns.every(({ name }, c) => name === unnamed(c))) {
+  if (
+    model.columns &&
+    !model.readings &&
+    wider &&
+    table.columns.every(({ name }, c) => name === unnamed(c))
+  ) {
     say(
       `${file}: Took only ${columns.length} of the ${width} columns, by their places in the model's own file; check that this one is laid out alike.`,
     );
@@ -53,16 +66,37 @@ export function checkHasRows(file: string, model: Model): void {
   throw invalid(`${file}: the model was saved without the rows that ${model.method} needs to label others`);
 }
 
-/** The labels that a model gives to rows which are scaled already. */
-export async function labelScaled(model: Predictor | Model, { points }: Input): Promise<Int32Array> {
-  const unscaled = { ...model, scaling: undefined };
-  const result = await runOnCpu({ method: 'predict', model: unscaled, points, options: {} });
-  return (result as unknown as Prediction).labels;
+export async function labelsUnder(model: Predictor | Model, { points }: Input): Promise<Int32Array> {
+  return ((await runOnCpu({ method: 'predict', model, points, options: {} })) as Result & Prediction).labels;
 }
 
 /** Centres alone where they give the run's labels back, and otherwise the rows too. */
-export async function modelText(result: Predictor & Prediction, input: Input): Promise<string> {
-  const { points, columns, scaling } = input;
-  const byRows = result.centers !== undefined && !equal(await labelScaled(result, input), result.labels);
-  return saveModel(result, { points, columns, scaling, byRows });
+export async function modelText(result: Predictor & Clustering, input: Input): Promise<string> {
+  const { file, points, recipe } = input;
+  const byRows = result.centers !== undefined && !equal(await labelsUnder(result, input), result.labels);
+  const text = saveModel(result, { points, recipe, byRows });
+  if (text.includes('\n  "points": [')) {
+    say(`${file}: The model holds the features of this file's rows, so share it only as you would the data.`);
+  }
+  return text;
+}
+
+/** A file's rows as the model's own were prepared. */
+export async function loadForModel(
+  file: string,
+  model: Model,
+  settings: FeatureOptions & ReadOptions,
+): Promise<Input> {
+  const { weights, missing, decimal } = settings;
+  const input = await loadInput(file, settings, (table) => ({
+    weights,
+    missing,
+    decimal,
+    ...modelColumns(model, table, settings),
+  }));
+  checkWidth(model, input);
+  const { scaling } = model;
+  if (model.columns || !scaling) return input;
+  const data = input.points.data.map((value, at) => scaleValue(value, scaling[at % scaling.length]));
+  return { ...input, points: { ...input.points, data }, recipe: { ...input.recipe, scaling } };
 }

@@ -2,7 +2,7 @@
 
 import { pick } from '../../structures/arrays.ts';
 import { namePlace } from '../../table/messages.ts';
-import { unscale } from '../../table/scale.ts';
+import { inFileUnits } from '../../table/prepare/coordinates.ts';
 import { placeOf } from '../../table/table.ts';
 import { labelsByRow } from '../../table/write.ts';
 import type { Centered, Edges } from '../../types.ts';
@@ -28,14 +28,17 @@ function renumberMerges(merges: Float64Array, { table, rows }: Input): Float64Ar
 }
 
 export function inFileTerms(result: object, input: Input): Record<string, unknown> {
-  const { table, rows, scaling } = input;
-  const { labels, probabilities, centers, from, to, merges, order, levels, sets, spheres }: Placed = result;
+  const { table, rows } = input;
+  const { labels, probabilities, centers, from, to, lengths, merges, order, levels, sets, spheres }: Placed =
+    result;
   return {
     ...result,
     labels: labels && labelsByRow(table, rows, labels),
-    centers: centers && scaling ? unscale(centers, scaling) : centers,
+    centers: centers && inFileUnits(input, centers),
     from: from && pick(rows, from),
     to: to && pick(rows, to),
+    // Beside labels they are the rows' own, and not edges'.
+    lengths: labels && lengths ? labelsByRow(table, rows, lengths) : lengths,
     probabilities: probabilities && labelsByRow(table, rows, probabilities),
     merges: merges && renumberMerges(merges, input),
     // Without merges it is FOREL's order, which lists clusters.

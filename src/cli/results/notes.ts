@@ -3,6 +3,7 @@
 import { counted } from '../../describe/figures.ts';
 import type { Choice } from '../../index.ts';
 import type { Clustering, Iterated } from '../../types.ts';
+import type { Input } from '../input/load.ts';
 
 /** A clustering, with the fields that only some methods give. */
 export interface Described extends Clustering, Partial<Iterated> {
@@ -33,7 +34,7 @@ export function describeChoice({ k, tried, scores }: Pick<Choice, 'k' | 'tried' 
 export function describeClusters(
   result: Described,
   asked: { k?: number; radius?: number },
-  standardised: boolean,
+  { metric, recipe }: Input,
 ): string[] {
   const { sizes, radius, converged, optimal } = result;
   const notes = [describeSizes(result)];
@@ -41,9 +42,12 @@ export function describeClusters(
     notes.push(`That is ${sizes.length < asked.k ? 'fewer' : 'more'} than the ${asked.k} asked for.`);
   }
   if (radius !== undefined && asked.radius === undefined) {
-    // A given radius turns automatic scaling off, so this one means the same only with --scale standard.
-    const [unit, flag] = standardised ? [' standard deviations', ' with --scale standard'] : ['', ''];
-    notes.push(`Chose a radius of ${radius}${unit}; --radius${flag} sets another.`);
+    const [words, unit] = recipe.scaling
+      ? [' standard deviations', 'sd']
+      : metric === 'haversine'
+        ? [' metres', 'm']
+        : ['', ''];
+    notes.push(`Chose a radius of ${radius}${words}; --radius${unit && ` N${unit}`} sets another.`);
   }
   if (converged === false) notes.push('The run did not converge; --max-iterations lets it go on longer.');
   if (optimal === false)

@@ -1,4 +1,7 @@
 /** What the summary and the report tell of each cluster. */
+import { describeCluster } from '../../describe/descriptions.ts';
+import { type Profile, profileFeatures } from '../../describe/profiles.ts';
+import { profileUnused } from '../../describe/unused.ts';
 import { representatives } from '../../index.ts';
 import { Means } from '../../solvers/centers/means.ts';
 import { readSpace, type Space } from '../../space/space.ts';
@@ -6,8 +9,9 @@ import { readWeights } from '../../space/weights.ts';
 import { pick } from '../../structures/arrays.ts';
 import { membersOf } from '../../structures/labels.ts';
 import { createRandom, shuffle } from '../../structures/random.ts';
-import { unscale } from '../../table/scale.ts';
-import type { Centered, Clustering, Metric } from '../../types.ts';
+import type { DecimalMark } from '../../table/numbers.ts';
+import { inFileUnits } from '../../table/prepare/coordinates.ts';
+import type { Centered, Clustering } from '../../types.ts';
 import type { Input } from '../input/load.ts';
 import type { Task } from '../process/task.ts';
 
@@ -19,6 +23,14 @@ export interface Cluster {
   center?: Float64Array;
   /** Points, the most central first. */
   central: number[];
+  description: string;
+}
+
+export interface Overview {
+  clusters: Cluster[];
+  /** Of the features, and of the file's other columns. */
+  used: Profile[];
+  unused: Profile[];
 }
 
 const CENTRAL_ROWS = 5;
@@ -38,10 +50,9 @@ function sampleSize(members: readonly Int32Array[], columns: number): number {
 }
 
 async function findCentral(
-  { points }: Input,
+  { points, metric }: Input,
   labels: Int32Array,
   members: readonly Int32Array[],
-  metric: Metric | undefined,
   task: Task,
 ): Promise<number[][]> {
   const most = sampleSize(members, points.dimensions);
@@ -75,22 +86,26 @@ function centroids(
 export async function surveyClusters(
   input: Input,
   { labels, sizes, centers }: Clustering & Partial<Centered>,
-  metric: Metric | undefined,
+  decimal: DecimalMark | undefined,
   task: Task,
-): Promise<Cluster[]> {
-  const { points, scaling, weights } = input;
+): Promise<Overview> {
+  const { table, points, metric, weights } = input;
   const members = membersOf(labels, sizes.length);
-  const central = await findCentral(input, labels, members, metric, task);
+  const central = await findCentral(input, labels, members, task);
   const centerOf = centers
     ? (label: number) => pick(centers, [label], points.dimensions)
     : centroids(readSpace(points, metric), labels, sizes.length, weights);
-  return members.map((rows, label) => {
+  const used = profileFeatures(input, members);
+  const unused = profileUnused(table, input, members, decimal);
+  const clusters = members.map((rows, label) => {
     const center = centerOf(label, rows[0]);
     return {
       label,
       members: rows,
-      center: center && scaling ? unscale(center, scaling) : center,
+      center: center && inFileUnits(input, center),
       central: central[label] ?? [],
+      description: describeCluster(used, unused, metric, label),
     };
   });
+  return { clusters, used, unused };
 }

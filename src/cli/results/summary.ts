@@ -1,29 +1,46 @@
 /** `--summary`: a CSV table with a row for each cluster. */
-import Papa from 'papaparse';
+import { csvOf, markForExcel } from '../../table/csv.ts';
+import { coordinateNames } from '../../table/prepare/coordinates.ts';
+import { nameOf } from '../../table/prepare/variables.ts';
+import type { Field } from '../../table/table.ts';
+import type { Chunks } from '../files/write.ts';
 import type { Input } from '../input/load.ts';
 import { printable } from '../process/messages.ts';
-import type { Cluster } from './overview.ts';
+import type { Cluster, Overview } from './overview.ts';
 
-const BEFORE = ['cluster', 'size'];
-const AFTER = ['central_rows'];
-/** Text that a spreadsheet would run. One set to semicolons splits a cell there, quoted or not. */
-const FORMULA = /(^|;)(?=[\s"]*[-+=@＝＋－＠])/g;
+const OWN = ['cluster', 'size', 'central_rows', 'description'];
 
-function heading(name: string): string {
-  return printable(name.replace(/\s+/g, ' ')).replace(FORMULA, "$1'");
+function oneLine(text: string): string {
+  return printable(text.replace(/\s+/g, ' '));
 }
 
-export function summaryText({ columns, rows }: Input, clusters: readonly Cluster[]): string {
-  const taken = columns.some((name) => [...BEFORE, ...AFTER].includes(name.toLowerCase()));
-  const fields = [...BEFORE, ...columns.map((name) => heading(taken ? `center_${name}` : name)), ...AFTER];
-  const data = clusters.map(({ label, members, center, central }) => [
-    label,
-    members.length,
-    // The last digits are the noise of scaling and back.
-    ...columns.map((_, c) => center && Number(center[c].toPrecision(15))),
-    central.map((point) => rows[point] + 1).join(' '),
-  ]);
-  const text = Papa.unparse([fields, ...data], { newline: '\n' });
-  // Without a byte-order mark, Excel reads other letters in a legacy encoding.
-  return `${/\P{ASCII}/u.test(text) ? '\uFEFF' : ''}${text}\n`;
+/** All get the prefix if any is named like one of the summary's own columns. */
+function headings(names: string[], prefix: string): string[] {
+  const taken = names.some((name) => OWN.includes(name.toLowerCase()));
+  return names.map((name) => oneLine(taken ? prefix + name : name));
+}
+
+/** The last digits are the noise of scaling and back. */
+function rounded(value: number | undefined): number {
+  return Number(value?.toPrecision(15));
+}
+
+export function summaryText(input: Input, { clusters, unused }: Overview): Chunks {
+  const field = (name: string, cell: (cluster: Cluster) => unknown): Field => ({
+    name,
+    data: clusters.map(cell),
+  });
+  const fields = [
+    field('cluster', ({ label }) => label),
+    field('size', ({ members }) => members.length),
+    ...headings(coordinateNames(input), 'center_').map((name, c) =>
+      field(name, ({ center }) => rounded(center?.[c])),
+    ),
+    field('central_rows', ({ central }) => central.map((point) => input.rows[point] + 1).join(' ')),
+    field('description', ({ description }) => oneLine(description)),
+    ...headings(unused.map(nameOf), 'mean_').map((name, c) =>
+      field(name, ({ label }) => rounded(unused[c].traits[label].mean)),
+    ),
+  ];
+  return csvOf(fields, ',', markForExcel(fields));
 }

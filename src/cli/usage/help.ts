@@ -6,6 +6,7 @@ import { givesLabels } from './options.ts';
 
 const MANY_FILES =
   "With many files, {name} in an output's path stands for each file's name without its extension.";
+const LENGTHS = 'A length takes a unit: m, km, ft or mi between places, and sd in scaled columns.';
 const EXIT_STATUS = 'Exit status: 0 done, 1 failed (of many files, any one), 2 bad usage or input.';
 const PREDICT_EXAMPLE = '  forel predict model.json new.csv --out labelled.csv';
 
@@ -32,7 +33,8 @@ function commandHelp(examples: string): string {
 }
 
 export function methodHelp(method: MethodEntry): string {
-  return commandHelp(examples(method));
+  const lengths = method.options.some((option) => 'length' in option);
+  return commandHelp(examples(method) + (lengths ? `\n\n${LENGTHS}` : ''));
 }
 
 export const PREDICT_HELP = commandHelp(PREDICT_EXAMPLE);

@@ -4,9 +4,10 @@ import { Option } from 'commander';
 import { kebabCase } from '../../catalog/names.ts';
 import { K_RANGE } from '../../catalog/options.ts';
 import type { MethodEntry, OptionEntry } from '../../catalog/types.ts';
-import { SCALES } from '../../table/features.ts';
+import { MISSING_RULES } from '../../table/prepare/options.ts';
+import { SCALES } from '../../table/prepare/scale.ts';
 import { BACKENDS } from '../backends/backends.ts';
-import { collect, readDelimiter, readMetric, readNumber, readSeconds } from './values.ts';
+import { collect, readDelimiter, readLength, readMetric, readNumber, readSeconds } from './values.ts';
 
 /** Defaults are only shown. The library applies them, so that there is one place where they are decided. */
 function ownOption(entry: OptionEntry): Option {
@@ -24,13 +25,14 @@ function ownOption(entry: OptionEntry): Option {
       const usual = entry.default === undefined ? '' : ` (default: ${entry.default})`;
       const help =
         entry.help + (entry.auto ? ', or auto to choose it' : '') + (entry.required ? ' (required)' : usual);
+      const read = entry.length ? readLength : readNumber;
       if (entry.kind === 'numbers') {
         return new Option(`${flag} <a,b>`, help).argParser((text) =>
-          text.split(',').map((item) => readNumber(entry, item.trim())),
+          text.split(',').map((item) => read(entry, item.trim())),
         );
       }
-      return new Option(`${flag} <number>`, help).argParser((text) =>
-        entry.auto && text === 'auto' ? text : readNumber(entry, text),
+      return new Option(`${flag} <${entry.length ? 'length' : 'number'}>`, help).argParser((text) =>
+        entry.auto && text === 'auto' ? text : read(entry, text),
       );
     }
   }
@@ -73,6 +75,10 @@ function columnOptions(usual: string): Option[] {
   return [
     new Option('--columns <a,b>', `the features (default: ${usual})`).argParser(collect),
     new Option('--exclude <a,b>', 'columns to leave out').argParser(collect),
+    new Option('--categories', 'also use the columns of text that have few levels'),
+    new Option('--missing <rule>', 'fill a gap in a measurement (the default), or skip its row').choices(
+      MISSING_RULES,
+    ),
   ];
 }
 
@@ -84,6 +90,7 @@ function readingOptions(): Option[] {
       readNumber({ kind: 'integer', min: 0 }, text),
     ),
     new Option('--records <field>', 'the field of a JSON object that holds the rows'),
+    new Option('--sheet <name>', 'the sheet of a workbook that holds the rows'),
     new Option('--decimal <mark>', 'the decimal mark, if the cells leave it open').choices(['.', ',']),
     new Option('--header', 'the first line holds column names, even if they are numbers'),
     new Option('--no-header', 'the first line holds data'),
@@ -94,6 +101,7 @@ function outputOptions(output: MethodEntry['output']): Option[] {
   return [
     new Option('-o, --out <file>', 'write here, not to standard output'),
     new Option('--out-dir <folder>', "write each file's output here, under the file's name").conflicts('out'),
+    new Option('--force', 'let an output replace any file that is not an input'),
     new Option(
       '--json',
       givesLabels(output)
@@ -106,7 +114,10 @@ function outputOptions(output: MethodEntry['output']): Option[] {
 function overviewOptions({ output }: MethodEntry): Option[] {
   if (!givesLabels(output)) return [];
   return [
-    new Option('--summary <file>', 'write a CSV row for each cluster: size, centre, most central rows'),
+    new Option(
+      '--summary <file>',
+      'write a CSV row for each cluster: size, centre, description, other columns',
+    ),
     new Option('--report <file>', "write a self-contained HTML page: plot, sizes, each cluster's profile"),
   ];
 }
@@ -134,7 +145,7 @@ function runningOptions(): Option[] {
 
 /** The options by the heading under which the help lists them. */
 export function optionGroups(method: MethodEntry): Record<string, Option[]> {
-  const metricHelp = `${method.metrics.join(', ')}, or {"quadratic":ROWS} as JSON (default: euclidean)`;
+  const metricHelp = `${method.metrics.join(', ')}, or {"quadratic":ROWS} as JSON (default: what suits the features)`;
   return {
     'Method:': [
       ...ownOptions(method),
@@ -146,7 +157,7 @@ export function optionGroups(method: MethodEntry): Record<string, Option[]> {
       ...(method.weights ? [new Option('--weights <column>', 'the column of masses')] : []),
       new Option(
         '--scale <rule>',
-        'auto standardises columns of very unequal spread, unless a metric or a length is given',
+        'auto standardises columns of very unequal spread; those of one kind keep their proportions',
       )
         .choices(SCALES)
         .default('auto'),

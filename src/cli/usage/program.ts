@@ -10,7 +10,8 @@ import { printable } from '../process/messages.ts';
 import { methodHelp, PREDICT_HELP, PROGRAM_HELP } from './help.ts';
 import { browserOptions, optionGroups, predictGroups } from './options.ts';
 
-const FILE_HELP = 'CSV, TSV, JSON, JSON Lines, GeoJSON or .npy; - is standard input';
+const FILE_HELP =
+  'CSV, TSV, JSON, JSON Lines, GeoJSON, .xlsx, Parquet, Arrow or .npy, gzipped or not; - is standard input';
 
 function addOptions(command: Command, groups: Record<string, Option[]>, help: string): void {
   command.addHelpText('after', help);

@@ -3,6 +3,7 @@ import { InvalidArgumentError } from 'commander';
 import type { MethodEntry, NumberOption } from '../../catalog/types.ts';
 import { parseNumber } from '../../table/numbers.ts';
 import type { Metric } from '../../types.ts';
+import { type Length, METRES } from '../commands/lengths.ts';
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -21,6 +22,14 @@ export function readNumber(
   throw new InvalidArgumentError(
     `Give a ${kind === 'integer' ? 'whole ' : ''}number${bound}${auto ? ', or auto' : ''}.`,
   );
+}
+
+export function readLength(entry: NumberOption, text: string): Length {
+  const units = [...Object.keys(METRES), 'sd'];
+  const [, digits, unit] = /^(.*[\d.]) ?([a-z]+)$/.exec(text) ?? [];
+  if (unit === undefined) return readNumber(entry, text);
+  if (units.includes(unit)) return { value: readNumber(entry, digits), unit };
+  throw new InvalidArgumentError(`Give a number, alone or with one of the units ${units.join(', ')}.`);
 }
 
 export function readMetric({ metrics }: MethodEntry, text: string): Metric {

@@ -4,6 +4,8 @@ export interface Selection {
   /** Each row's chosen cluster of the condensed tree, or -1. */
   groups: Int32Array;
   probabilities: Float64Array;
+  /** By cluster of the condensed tree, for the chosen ones. */
+  reaches: Float64Array;
 }
 
 /** Chooses the disjoint clusters of greatest total stability: never the root, and the parent on a tie. */
@@ -25,5 +27,9 @@ export function excessOfMass({ parents, stabilities, ends, clusters, exits }: Co
     if (groups[row] < 0) return 0;
     return exit <= ends[groups[row]] ? 1 : ends[groups[row]] / exit;
   });
-  return { groups, probabilities };
+  const reaches = new Float64Array(parents.length);
+  for (const [row, group] of groups.entries()) {
+    if (group >= 0) reaches[group] = Math.max(reaches[group], Math.min(2 * exits[row], ends[parents[group]]));
+  }
+  return { groups, probabilities, reaches };
 }

@@ -17,7 +17,7 @@ export async function cutCenters(
   const vertices = centers.pick(heavy);
   const tree = await buildTree(vertices, part(run, 0, 0.7));
   const cut = await cutTree(tree, { ...settings, masses: pick(masses, heavy) }, run.pace.part(0.7, 1));
-  const nearest = await nearestRows(vertices, centers.pick(light), Infinity, part(run, 1, 1));
+  const nearest = await nearestRows(vertices, centers.pick(light), part(run, 1, 1));
   const labels = new Int32Array(centers.size);
   for (let i = 0; i < heavy.length; i++) labels[heavy[i]] = cut.labels[i];
   for (let i = 0; i < light.length; i++) labels[light[i]] = cut.labels[nearest[i]];

@@ -1,7 +1,8 @@
 /** Finds, from the opening rows of delimited text, its delimiter, where its table starts and whether that has names. */
 import { invalid } from '../../errors.ts';
-import { isMissing, looksNumeric, parseNumber } from '../numbers.ts';
+import { amountOf, isMissing, isPlain, looksNumeric, parseNumber } from '../numbers.ts';
 import type { ReadOptions } from '../table.ts';
+import { looksLikeVector } from '../vectors.ts';
 import { filledCells, parseRows, type Row, type Stretch } from './rows.ts';
 
 export interface Layout {
@@ -25,7 +26,11 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 const PREVIEW_CHARACTERS = 1 << 21;
 const PREVIEW_ROWS = 100;
 
-const hasNumber = ({ cells }: Row): boolean => cells.some(looksNumeric);
+/** What a cell that may be data has beside its number: a unit, if any, or brackets for a vector. */
+const formOf = (cell: string): string | undefined => (looksLikeVector(cell) ? '[]' : amountOf(cell)?.unit);
+const hasValue = ({ cells }: Row): boolean => cells.some((cell) => formOf(cell) !== undefined);
+const isBracketed = (cell: string): boolean => /^\w*[[({]/.test(cell) && looksLikeVector(cell);
+const hasNumber = ({ cells }: Row): boolean => cells.some((cell) => looksNumeric(cell) || isBracketed(cell));
 const filled = ({ cells }: Row): number => cells.filter((cell) => !isMissing(cell)).length;
 
 /** A title or a footnote: words in the first cell alone. */
@@ -56,8 +61,8 @@ function split(opening: Stretch, delimiter: string): Split {
 function score({ rows, width }: Split): number {
   const even = rows.filter(({ cells }) => cells.length === width);
   if (width === 1 || even.length === 0) return 0;
-  if (!even.some(hasNumber)) return even.length / PREVIEW_ROWS / 2;
-  const withValues = even.filter((row) => hasNumber(row) || filled(row) < width);
+  if (!even.some(hasValue)) return even.length / PREVIEW_ROWS / 2;
+  const withValues = even.filter((row) => hasValue(row) || filled(row) < width);
   return withValues.length + (withValues[0] === even[0] ? 0 : 1);
 }
 
@@ -80,9 +85,13 @@ function chooseSplit(opening: Stretch, options: ReadOptions): Split {
   const [, semicolons, commas] = splits;
   if (isOneColumn(commas, options)) return semicolons;
   const best = splits.reduce((a, b) => (score(b) > score(a) ? b : a));
+  // NumPy prints a vector over many lines, which spaces would split into even rows.
+  if (score(best) >= 1 && best.rows.some(({ cells }) => cells.some(isBracketed))) return best;
   // Spaces are in titles, names and padding too, so they must do far better, unless they stand between numbers.
   const spaces = split(opening, ' ');
-  const between = best.rows.some(({ cells }) => cells.some((cell) => /\d +-?\d/.test(cell)));
+  const between = best.rows.some(({ cells }) =>
+    cells.some((cell) => /\d +-?\d/.test(cell) && (cells.length === 1 || !looksLikeVector(cell))),
+  );
   const better = between ? score(spaces) >= score(best) : score(spaces) > 2 * score(best);
   if (better && score(spaces) >= 1) return spaces;
   return score(best) > 0 ? best : commas;
@@ -105,7 +114,9 @@ function isHeader([top, ...rest]: Row[]): boolean {
     .map((cell, c) => ({ cell, below: rest.map(({ cells }) => cells[c] ?? '').filter(looksNumeric) }))
     .filter(({ cell, below }) => below.length > 0 && !isMissing(cell));
   const numbers = above.map(({ cell }) => cell).filter(looksNumeric);
-  if (numbers.length === 0) return true;
+  const likeBelow = (cell: string, c: number): boolean =>
+    Boolean(formOf(cell)) && formOf(cell) === formOf(rest[0]?.cells[c] ?? '');
+  if (numbers.length === 0) return !top.cells.some(likeBelow);
   const fraction = numbers.some((cell) => /[.,]|e-/i.test(cell));
   if (numbers.length < above.length) {
     if (!fraction) return true;
@@ -144,6 +155,21 @@ function unevenNames({ cells }: Row, body: Row[], width: number): string[] | und
   const firsts = body.map((row) => row.cells[0]);
   const named = new Set(firsts).size === body.length && !firsts.some((cell) => /^-?\d*[.,]\d+$/.test(cell));
   return named ? ['row', ...cells] : undefined;
+}
+
+/** Word vectors: a word, which may be a quote, and its numbers on each line, under a line that may count them. */
+export function findWordVectors({ text }: Stretch): (Layout & { counted: boolean }) | undefined {
+  const lines = text.slice(0, PREVIEW_CHARACTERS).split('\n', 4).slice(0, -1);
+  const [first, ...rest] = lines.map((line) => line.trimEnd().split(' '));
+  if (rest.length === 0) return undefined;
+  const counted = /^\d+ \d+$/.test(first.join(' ')) && Number(first[1]) > 1;
+  const width = counted ? Number(first[1]) + 1 : first.length;
+  const fits = (cells: string[]): boolean =>
+    cells.length === width &&
+    cells.slice(1).every((cell) => isPlain(cell, '.')) &&
+    cells.some((cell) => cell.includes('.'));
+  const found = counted || (width > 8 && fits(first) && !looksNumeric(first[0]) && first[0] !== '');
+  return found && rest.every(fits) ? { delimiter: ' ', line: counted ? 2 : 1, width, counted } : undefined;
 }
 
 export function findLayout(stretch: Stretch, options: ReadOptions): Layout {

@@ -3,7 +3,7 @@ import { invalid } from '../../errors.ts';
 import { checkShape } from '../limits.ts';
 import { type Column, type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
 import { countLines, type Encoded } from '../text.ts';
-import { findLayout, isRemark } from './layout.ts';
+import { findLayout, findWordVectors, isRemark } from './layout.ts';
 import { filledCells, parseRows, type Row, type Stretch, skipLines } from './rows.ts';
 
 function span(first: number, last: number): string {
@@ -15,13 +15,21 @@ export function readDelimited(encoded: Encoded, options: ReadOptions): Table {
   // Splitting at LF also serves CRLF, and files that mix the two.
   const newline = countLines(text, '\r') > 2 * countLines(text, '\n') ? '\r' : '\n';
   const whole: Stretch = { text, offset: 0, line: 1, newline };
-  const { delimiter, width, names, line: top } = findLayout(skipLines(whole, options.skip ?? 0), options);
-  const body = skipLines(whole, top - 1);
+  const free = (options.delimiter ?? ' ') === ' ' && !options.skip && !options.header;
+  const wordVectors = free ? findWordVectors(whole) : undefined;
+  const {
+    delimiter,
+    width,
+    names,
+    line: top,
+  } = wordVectors ?? findLayout(skipLines(whole, options.skip ?? 0), options);
+  const body = { ...skipLines(whole, top - 1), unquoted: wordVectors !== undefined };
   checkShape(countLines(body.text, newline) - (names ? 1 : 0), width, 'cells of text');
 
   const columns: Column[] = Array.from({ length: width }, (_, c) => ({
     name: names?.[c] || unnamed(c),
     cells: [],
+    vector: wordVectors?.counted && c > 0 ? 'vector' : undefined,
   }));
   const lines: number[] = [];
   const source: TextSource = { ...encoded, delimiter, ends: [], joints: [] };
@@ -74,11 +82,13 @@ export function readDelimited(encoded: Encoded, options: ReadOptions): Table {
   });
 
   const notes: string[] = [];
-  if (/\S/.test(text.slice(0, body.offset))) notes.push(`Read ${span(1, top - 1)} as a title.`);
-  if (!names) notes.push('Read the first line as data; --header reads it as names.');
+  if (!wordVectors && /\S/.test(text.slice(0, body.offset)))
+    notes.push(`Read ${span(1, top - 1)} as a title.`);
+  if (!names && !wordVectors) notes.push('Read the first line as data; --header reads it as names.');
   if (comments.length > 0) notes.push(`Passed over ${comments.length} comment(s), from line ${comments[0]}.`);
   if (footnotes.length > 0) {
     notes.push(`Read ${span(footnotes[0].line, footnotes[footnotes.length - 1].line)} as a footnote.`);
   }
-  return { format: 'delimited', columns, rowCount: lines.length, lines, notes, source };
+  const fields = columns.map(({ name, cells }) => ({ name, data: cells }));
+  return { format: 'delimited', columns, fields, rowCount: lines.length, lines, notes, source };
 }

@@ -3,6 +3,7 @@ import { show } from '../../errors.ts';
 import { checkShape } from '../limits.ts';
 import { isMissing, looksNumeric } from '../numbers.ts';
 import type { Column } from '../table.ts';
+import { MASKS } from './rows.ts';
 
 export const childrenOf = (node: Node | undefined): Node[] => node?.children ?? [];
 export const isValue = ({ type, value }: Node): boolean =>
@@ -29,7 +30,9 @@ export class Gatherer {
 
   /** Numbers keep their spelling, so that a long identifier is not rounded. */
   private cellOf({ type, value, offset, length }: Node): string {
-    return type === 'string' ? value.trim() : this.text.slice(offset, offset + length);
+    return type === 'string'
+      ? value.trim()
+      : this.text.slice(offset, offset + length).replace(MASKS.Infinity, 'Infinity');
   }
 
   put(name: string, node: Node, facts?: Partial<Column>): void {
@@ -42,6 +45,7 @@ export class Gatherer {
     const row = this.lines.length - 1;
     if (column.cells[row] !== '') column.fault ??= `line ${this.line} has the field ${show(name)} twice`;
     column.cells[row] = this.cellOf(node);
+    if (node.type === 'number' && column.cells[row].includes('.')) column.literal = true;
   }
 
   /** Nested fields get dotted names, and each element of a list of numbers gets a column. */

@@ -4,7 +4,7 @@ import { invalid, show } from '../../errors.ts';
 import { type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
 import type { Encoded } from '../text.ts';
 import { childrenOf, Gatherer, isValue } from './gatherer.ts';
-import { findRows, maskNaN, parseRow } from './rows.ts';
+import { findRows, isLines, maskPython, parseRow } from './rows.ts';
 
 const field = (name: string, label: unknown): string => `"${name}":${label}`;
 const JOINTS = {
@@ -15,6 +15,8 @@ const JOINTS = {
   nullProperties: { text: (name, label) => `{${field(name, label)}}`, replaces: 'null'.length },
 } satisfies Record<string, Joint>;
 const AXES = ['longitude', 'latitude'];
+/** EPSG keeps its codes from 4000 to 4999 for degrees. */
+const PROJECTED = /"crs"\s*:[^}]*EPSG[:/\d.]*[:/](?!4\d{3}")\d+"/;
 
 const member = (node: Node | undefined, key: string): Node | undefined =>
   node && findNodeAtLocation(node, [key]);
@@ -49,11 +51,11 @@ function findPlace(row: Node, holder: Node | undefined): [end: number, joint: Jo
 }
 
 export function readJson(encoded: Encoded, options: ReadOptions): Table {
-  const text = maskNaN(encoded.text);
+  const text = maskPython(encoded.text);
   const spans = findRows(text, options.records);
   if (spans.length === 0) throw invalid('the file has no rows of data');
   const keys = new Set<string>();
-  const source: TextSource = { ...encoded, ends: [], joints: [], keys };
+  const source: TextSource = { ...encoded, ends: [], joints: [], keys, lined: isLines(text) };
 
   const top = parseRow(text, spans[0]);
   const topLine = spans[0].line;
@@ -94,5 +96,9 @@ export function readJson(encoded: Encoded, options: ReadOptions): Table {
     source.joints.push(joint);
   }
   const { lines } = gatherer;
-  return { format: 'json', columns: gatherer.finish(), rowCount: lines.length, lines, notes: [], source };
+  const columns = gatherer.finish();
+  if (columns.some(({ geometry }) => geometry) && PROJECTED.test(text)) {
+    for (const column of columns) column.projected = column.geometry;
+  }
+  return { format: 'json', columns, rowCount: lines.length, lines, notes: [], source };
 }

@@ -13,19 +13,30 @@ export interface Span {
 
 const STRICT = { disallowComments: true };
 const GREATEST_DEPTH = 100;
-const OPENING = /^\s*(\{\s*["}]|\[\s*([[{\]]|("[^"\n]*"|[-\d.eE+]+|null|NaN)\s*(,|\]\s*($|[\r\n]\s*\[))))/;
+const OPENING =
+  /^\s*(\{\s*["}]|\[\s*([[{\]]|("[^"\n]*"|[-\d.eE+]+|null|NaN|-?Infinity)\s*(,|\]\s*($|[\r\n]\s*\[))))/;
 /** A value closes at the end of the first line, and no comma follows. */
 const LINES = /^\s*[[{].*[\]}][ \t]*[\r\n]\s*[[{]/;
+
+const SHAPE_LIST = /^(geometry\.)?(coordinates|geometries|arcs)$/;
 
 /** A comment or a Markdown fence above JSON is an error in JSON, and no title of a table. */
 export function looksLikeJson(text: string): boolean {
   return OPENING.test(text.slice(0, 1 << 16).replace(/^(\s*(\/[/*]|#|```).*)+/, ''));
 }
 
-/** Python writes NaN, which JSON lacks. A missing value of the same length takes its place. */
-export function maskNaN(text: string): string {
-  if (!text.includes('NaN')) return text;
-  return text.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"|\bNaN\b/g, (token) => (token === 'NaN' ? '"?"' : token));
+/** What Python writes and JSON lacks, with valid JSON of the same length to take its place. */
+export const MASKS: Readonly<Record<string, string>> = { NaN: '"?"', Infinity: '1e999999' };
+
+export function maskPython(text: string): string {
+  if (!text.includes('NaN') && !text.includes('Infinity')) return text;
+  return text.replace(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"|\b(NaN|Infinity)\b/g, (token, bare) =>
+    bare ? MASKS[bare] : token,
+  );
+}
+
+export function isLines(text: string): boolean {
+  return LINES.test(text);
 }
 
 function malformed(line: number, error: ParseError['error']): Error {
@@ -89,13 +100,17 @@ function findLists(text: string): Map<string, { span: Span; items: Span[]; stray
 
 /** The rows. Names that stand beside rows of arrays, as pandas writes them, come first. */
 export function findRows(text: string, records?: string): Span[] {
-  if (LINES.test(text)) {
+  if (isLines(text)) {
     if (records === undefined) return lineSpans(text);
     throw invalid(
       `the file is JSON Lines, whose rows are its lines and not the field ${show(records)} (leave out --records)`,
     );
   }
   const lists = findLists(text);
+  const shape = /"type"\s*:\s*"(Multi\w+|LineString|Polygon|GeometryCollection|Topology)"/.exec(text)?.[1];
+  if (shape && records === undefined && [...lists.keys()].some((path) => SHAPE_LIST.test(path))) {
+    throw invalid(`the file is one GeoJSON shape, a ${shape}; only points can be clustered, each a Feature`);
+  }
   const paths = [...lists]
     .filter(([path, { items }]) => path === '' || items.length > 0)
     .map(([path]) => path);

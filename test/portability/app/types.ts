@@ -1,9 +1,11 @@
 import { createContext, ForelError, treeCut } from 'forel';
 import { spanningTree } from 'forel/reference';
+import { prepare } from 'forel/table';
 
 const context = await createContext({ backend: 'cpu' });
 export const labels: Int32Array = (await treeCut([[0], [1]], { k: 2, context })).labels;
 export const lengths: ArrayLike<number> = spanningTree([[0], [1]]).lengths;
+export const rows: Int32Array = (await prepare([{ a: 1 }], { missing: 'skip' })).rows;
 export const isOurs = (error: unknown): boolean => error instanceof ForelError && error.code === 'too-large';
 
 // @ts-expect-error: a misspelt option

@@ -6,7 +6,6 @@ import { type Mark, markOf } from '../../../describe/marks.ts';
 import { type Axis, project } from '../../../describe/projection.ts';
 import { identity } from '../../../structures/arrays.ts';
 import { createRandom, shuffle } from '../../../structures/random.ts';
-import type { Metric } from '../../../types.ts';
 import type { Input } from '../../input/load.ts';
 import type { Cluster } from '../overview.ts';
 import { type Html, html } from './html.ts';
@@ -135,16 +134,16 @@ function drawView(
 }
 
 /** `clusters` come largest first. */
-export function plot(input: Input, labels: Int32Array, clusters: readonly Cluster[], metric?: Metric): Html {
+export function plot(input: Input, labels: Int32Array, clusters: readonly Cluster[]): Html {
   const { columns } = input;
-  const { positions, axes } = project(input, metric);
+  const { positions, axes } = project(input);
   const scene = { positions, labels, clusters, axes };
   const { whole, bulk } = viewsOf(positions);
   const { svg, outside, losesCluster } = drawView(scene, bulk ?? whole);
   const caption = [
-    columns.length > 2 &&
-      `The ${columns.length} columns, seen along their first two principal components. Clusters that overlap here may lie apart in other directions. `,
-    columns.length === 1 && 'The rows are spread upwards at random, to be seen apart. ',
+    axes[0].title.startsWith('principal component') &&
+      `The ${counted(columns.length, 'column')}, seen along their first two principal components. Clusters that overlap here may lie apart in other directions. `,
+    axes[1].title === '' && 'The rows are spread upwards at random, to be seen apart. ',
     "A cluster's number stands above its most central row.",
   ];
   const all =

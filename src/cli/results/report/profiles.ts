@@ -1,0 +1,85 @@
+/** The report's tables of what each cluster is like. */
+import { inUnits } from '../../../describe/descriptions.ts';
+import { counted, figure } from '../../../describe/figures.ts';
+import { mostTelling, type Profile } from '../../../describe/profiles.ts';
+import type { Column } from '../../../table/table.ts';
+import type { Input } from '../../input/load.ts';
+import type { Cluster } from '../overview.ts';
+import { type Html, html } from './html.ts';
+import { swatch } from './plot.ts';
+
+const MOST_TRAITS = 8;
+const MOST_UNUSED = 30;
+/** The shift, in standard deviations, that fills a bar. */
+const FULL_SHIFT = 2.5;
+
+/** A tight cluster needs more digits than the whole. */
+function stepOf({ overall }: Profile, deviation = overall.deviation): number {
+  return Math.max(Math.min(deviation, overall.deviation), overall.deviation / 1000) / 10;
+}
+
+function traitRow(profile: Profile, label: number): Html {
+  const { column, level, overall, traits } = profile;
+  const { mean, deviation, shift } = traits[label];
+  const step = stepOf(profile, deviation);
+  const width = 50 * Math.min(1, Math.abs(shift) / FULL_SHIFT);
+  const place = `width:${width.toFixed(1)}%;margin-left:${(shift < 0 ? 50 - width : 50).toFixed(1)}%`;
+  const [name, spread] =
+    level === undefined
+      ? [column.name, html` <small>± ${figure(deviation, step)}</small>`]
+      : [`${column.name}: ${level}`];
+  return html`<tr><th scope="row">${name}<td>${inUnits(profile, mean, step)}${spread}<td>${inUnits(profile, overall.mean, step)}<td class="bar shift" title="${figure(shift, 0.1)} standard deviations"><i style="${place}"></i>\n`;
+}
+
+export function featureProfiles(
+  shown: readonly Cluster[],
+  used: Profile[],
+  { rows, columns, weights }: Input,
+): Html {
+  const cards = shown.map(
+    ({ label, members, central, description }) =>
+      html`<article id="cluster-${label}"><h3>${swatch(label)} Cluster ${label} <small>${counted(members.length, 'row')}</small></h3>
+<p class="description">${description}</p>
+<table><tr><th>Column<th>Mean or share<th>All rows<th class="middle">Difference
+${mostTelling(used, label)
+  .slice(0, MOST_TRAITS)
+  .map((profile) => traitRow(profile, label))}</table>
+<p>Most central rows: ${central.map((point) => rows[point] + 1).join(', ')}</p></article>\n`,
+  );
+  const some = columns.length > MOST_TRAITS ? `The ${MOST_TRAITS} features` : 'The features';
+  return html`<h2>Profiles</h2>
+<p>${some} that set each cluster apart, the most telling first, in the file's units and ± their standard deviation. A bar is the difference from all rows; a full one is ${FULL_SHIFT} standard deviations or more.${weights && ' Each row counts once here, whatever its weight.'} Rows count from 1, without the header.</p>
+<div class="cards">${cards}</div>`;
+}
+
+/** A row for each cluster, and a column for each level or for the mean. */
+function unusedCard(shown: readonly Cluster[], profiles: Profile[]): Html {
+  const cell = (profile: Profile, { mean, shift = 0 }: { mean: number; shift?: number }): Html => {
+    const shade = shift >= 0.1 && html` style="--shade:${Math.round(Math.min(45, 10 + 25 * shift))}%"`;
+    return html`<td${shade}>${Number.isNaN(mean) ? '–' : inUnits(profile, mean, stepOf(profile) / 10)}`;
+  };
+  const rows = shown.map(
+    ({ label }) =>
+      html`<tr><th scope="row">${swatch(label)} Cluster ${label}${profiles.map((each) => cell(each, each.traits[label]))}\n`,
+  );
+  return html`<article${profiles.length > 3 && html` class="wide"`}><h3>${profiles[0].column.name}</h3>
+<table class="shares"><tr><td>${profiles.map(({ level }) => html`<th>${level ?? 'Mean'}`)}
+${rows}<tr><th scope="row">All rows${profiles.map((each) => cell(each, each.overall))}</table></article>\n`;
+}
+
+export function unusedProfiles(shown: readonly Cluster[], unused: Profile[]): Html {
+  const byColumn = new Map<Column, Profile[]>();
+  for (const profile of unused)
+    byColumn.set(profile.column, [...(byColumn.get(profile.column) ?? []), profile]);
+  const explained = (profiles: Profile[]): number =>
+    Math.max(
+      ...profiles.map(({ traits }) =>
+        shown.reduce((sum, { label, members }) => sum + members.length * traits[label].shift ** 2, 0),
+      ),
+    );
+  const ranked = [...byColumn.values()].sort((a, b) => explained(b) - explained(a));
+  const more = ranked.length > MOST_UNUSED && ` --summary has all ${ranked.length}.`;
+  return html`<h2>Other columns</h2>
+<p>These took no part in the clustering. Those that differ most between clusters come first, and a shaded figure is above that of all rows.${more}</p>
+<div class="cards">${ranked.slice(0, MOST_UNUSED).map((profiles) => unusedCard(shown, profiles))}</div>`;
+}

@@ -1,0 +1,104 @@
+/** How a table's rows became points, so that new rows can be prepared alike. */
+import { invalid, show } from '../errors.ts';
+import { isList } from '../space/points.ts';
+import type { Metric } from '../types.ts';
+
+/** A coordinate is (value - offset) / unit. With `log`, the value x is first made sign(x)·ln(1 + |x| / log). */
+export interface ColumnScale {
+  offset: number;
+  unit: number;
+  log?: number;
+}
+
+/** How a cell becomes a value. */
+export interface ColumnReading {
+  /** Of a category: the value is 1 where the cell has this level, and else 0. */
+  level?: string;
+  /** The value of a gap. Without it, a row with a gap is skipped. */
+  fill?: number;
+  /** What the cells had beside their digits, and their decimal mark. */
+  unit?: string;
+  decimal?: '.' | ',';
+  /** The width of the array or vector in which the column is known by its place. */
+  width?: number;
+}
+
+/** Each list has an entry for each coordinate, so a category's name is in `columns` once for each level. */
+export interface Recipe {
+  metric: Metric;
+  columns: string[];
+  scaling?: ColumnScale[];
+  readings?: ColumnReading[];
+}
+
+export const UNSCALED: ColumnScale = { offset: 0, unit: 1 };
+
+export function scaleValue(value: number, { offset, unit, log }: ColumnScale): number {
+  return ((log ? Math.sign(value) * Math.log1p(Math.abs(value) / log) : value) - offset) / unit;
+}
+
+export function unscaleValue(coordinate: number, { offset, unit, log }: ColumnScale): number {
+  const value = offset + unit * coordinate;
+  return log ? Math.sign(value) * Math.expm1(Math.abs(value)) * log : value;
+}
+
+export function readList(name: string, given: unknown, length?: number): ArrayLike<unknown> {
+  if (!isList(given)) throw invalid(`${name} must be an array, not ${show(given)}`);
+  if (length === undefined || given.length === length) return given;
+  throw invalid(`${name} has ${given.length} values, where ${length} are needed`);
+}
+
+export function readColumns(given: unknown, dimensions?: number): string[] {
+  return Array.from(readList('columns', given, dimensions), (name, at) => {
+    if (typeof name === 'string') return name;
+    throw invalid(`columns entry ${at} is ${show(name)}, not a name`);
+  });
+}
+
+const isPositive = (value: unknown): boolean => Number.isFinite(value) && (value as number) > 0;
+
+export function readScaling(given: unknown, dimensions: number): ColumnScale[] {
+  return Array.from(readList('scaling', given, dimensions), (entry, at) => {
+    const { offset, unit, log } = (entry ?? {}) as ColumnScale;
+    if (!Number.isFinite(offset) || !isPositive(unit)) {
+      throw invalid(`scaling entry ${at} must have a finite offset and a unit above 0`);
+    }
+    if (log === undefined) return { offset, unit };
+    if (isPositive(log)) return { offset, unit, log };
+    throw invalid(`scaling entry ${at} must have a log above 0, if any`);
+  });
+}
+
+const READING: Record<keyof ColumnReading, (value: unknown) => boolean> = {
+  level: (value) => typeof value === 'string',
+  fill: Number.isFinite,
+  unit: (value) => typeof value === 'string',
+  decimal: (value) => value === '.' || value === ',',
+  width: (value) => Number.isInteger(value) && isPositive(value),
+};
+
+export function readReadings(given: unknown, dimensions: number): ColumnReading[] {
+  return Array.from(readList('readings', given, dimensions), (entry, at) => {
+    if (typeof entry !== 'object' || entry === null) throw invalid(`readings entry ${at} is ${show(entry)}`);
+    const fields = Object.entries(READING).flatMap(([name, fits]) => {
+      const value = (entry as Record<string, unknown>)[name];
+      if (value === undefined || fits(value)) return value === undefined ? [] : [[name, value]];
+      throw invalid(`readings entry ${at} has the ${name} ${show(value)}`);
+    });
+    return Object.fromEntries(fields);
+  });
+}
+
+/** Checks and copies a recipe. Its metric is checked where it is used. */
+export function readRecipe(given: unknown): Recipe {
+  if (typeof given !== 'object' || given === null)
+    throw invalid(`recipe must be one that prepare gave, not ${show(given)}`);
+  const { metric = 'euclidean', columns: names, scaling, readings } = given as Partial<Recipe>;
+  const columns = readColumns(names);
+  return {
+    metric,
+    columns,
+    scaling: scaling && readScaling(scaling, columns.length),
+    readings: readings && readReadings(readings, columns.length),
+  };
+}

@@ -1,0 +1,66 @@
+/** `forel/table`: what the command does to a file before it clusters. */
+import { checkNames, oneOf } from '../call/options.ts';
+import { invalid, show } from '../errors.ts';
+import { readRecipe } from '../model/recipe.ts';
+import { readRecords } from './fields.ts';
+import { type Prepared, selectFeatures } from './prepare/features.ts';
+import { type FeatureOptions, MISSING_RULES } from './prepare/options.ts';
+import { SCALES } from './prepare/scale.ts';
+import { completed, readTable } from './read.ts';
+import type { ReadOptions, Table } from './table.ts';
+
+export type { Recipe } from '../model/recipe.ts';
+export type { Prepared };
+
+export interface PrepareOptions extends FeatureOptions, ReadOptions {}
+
+const FEATURES = ['columns', 'exclude', 'categories', 'scale', 'metric', 'flat'] as const;
+const OTHERS = [
+  'missing',
+  'weights',
+  'recipe',
+  'header',
+  'delimiter',
+  'skip',
+  'decimal',
+  'encoding',
+  'records',
+  'sheet',
+];
+
+function checkOptions(options: PrepareOptions): void {
+  checkNames('prepare', options, [...FEATURES, ...OTHERS]);
+  oneOf('scale', options.scale, SCALES);
+  oneOf('missing', options.missing, MISSING_RULES);
+  oneOf('categories', options.categories, [false, true]);
+  oneOf('decimal', options.decimal, ['.', ',']);
+  for (const name of ['columns', 'exclude'] as const) {
+    const list = options[name] ?? [];
+    if (!Array.isArray(list) || list.some((entry) => typeof entry !== 'string')) {
+      throw invalid(`${name} must be an array of names, not ${show(list)}`);
+    }
+  }
+  const settled = options.recipe && FEATURES.find((name) => options[name] !== undefined);
+  if (settled) throw invalid(`a recipe settles the features, so it cannot go with ${settled}`);
+}
+
+async function tableFrom(input: unknown, options: ReadOptions): Promise<Table> {
+  if (Array.isArray(input)) return completed(readRecords(input));
+  if (input instanceof Uint8Array) return readTable(input, options);
+  if (input instanceof ArrayBuffer) return readTable(new Uint8Array(input), options);
+  throw invalid(`prepare takes a file's bytes or an array of records, not ${show(input)}`);
+}
+
+/** Chooses a table's features, fills their gaps, scales them, and picks their metric. */
+export async function prepare(
+  input: Uint8Array | ArrayBuffer | readonly object[],
+  options: PrepareOptions = {},
+): Promise<Prepared> {
+  checkOptions(options);
+  const recipe = options.recipe === undefined ? undefined : readRecipe(options.recipe);
+  const { variables: _, ...prepared } = selectFeatures(await tableFrom(input, options), {
+    ...options,
+    recipe,
+  });
+  return prepared;
+}

@@ -1,0 +1,99 @@
+/** Which columns of a table are the features. */
+import { invalid, show } from '../../errors.ts';
+import { findColumns, listNames } from '../columns.ts';
+import type { Column, Table } from '../table.ts';
+import { groupsOf, isEmbedding } from './kinds.ts';
+import type { FeatureOptions } from './options.ts';
+import { namedPlace } from './places.ts';
+import { type Reason, reasonToLeaveOut } from './reasons.ts';
+
+export interface Choice {
+  used: Column[];
+  /** Those of `used` that hold text. */
+  categories: Set<Column>;
+  leftOut: Map<Column, Reason>;
+}
+
+/** A shorter vector is the point only if it outnumbers the measurements beside it. */
+const LONG_VECTOR = 8;
+
+/** The longest vector, or all of that length, where it is the point. */
+function vectorAmong(table: Table, columns: Column[]): Column[] | undefined {
+  const vectors = groupsOf(columns).filter(
+    (group) => group.kind === 'vector' || isEmbedding(group, table.rowCount),
+  );
+  const length = vectors.reduce((most, group) => Math.max(most, group.columns.length), 0);
+  if (length < LONG_VECTOR && 2 * length <= columns.length) return undefined;
+  return vectors.flatMap((group) => (group.columns.length === length ? group.columns : []));
+}
+
+/** Constants change angles, so some metrics must keep them. */
+export function keepsConstants({ metric = 'euclidean' }: FeatureOptions): boolean {
+  return metric !== 'euclidean' && metric !== 'haversine';
+}
+
+/** Why each of the candidates is left out, for those that are. */
+function reasonsAmong(table: Table, candidates: Column[], options: FeatureOptions): Map<Column, Reason> {
+  const reasons = new Map<Column, Reason>();
+  for (const column of candidates) {
+    const reason = reasonToLeaveOut(table, column, options.missing !== 'skip');
+    if (reason) reasons.set(column, reason);
+  }
+  const only = (used: Column[], reason: Reason): void => {
+    for (const column of candidates) if (!reasons.has(column)) reasons.set(column, reason);
+    for (const column of used) reasons.delete(column);
+  };
+  const admit = (...allowed: Reason[]): void => {
+    for (const [column, reason] of reasons) if (allowed.includes(reason)) reasons.delete(column);
+  };
+
+  const geometry = candidates.filter((column) => column.geometry);
+  const place = geometry.length > 0 ? geometry : options.metric === 'haversine' && namedPlace(candidates);
+  const numeric = candidates.filter((column) => (reasons.get(column) ?? 'constant') === 'constant');
+  const vector = place ? undefined : vectorAmong(table, numeric);
+  if (place) only(place, 'not a coordinate');
+  else if (vector) only(vector, 'beside a vector');
+  else if (keepsConstants(options)) admit('constant');
+  if (options.categories) admit('category');
+  // With nothing else to go on, these are the data.
+  if (reasons.size === candidates.length) admit('mostly empty');
+  if (reasons.size === candidates.length) admit('constant', 'row number');
+  return reasons;
+}
+
+export function chooseColumns(table: Table, options: FeatureOptions): Choice {
+  const { columns, exclude = [], weights } = options;
+  const listed = columns?.flatMap((name) => findColumns(table, name));
+  const repeated = listed?.find((column, index) => listed.indexOf(column) !== index);
+  if (repeated) throw invalid(`the column ${show(repeated.name)} is listed twice`);
+  const barred = new Set(
+    [...exclude, ...(weights === undefined ? [] : [weights])].flatMap((name) => findColumns(table, name)),
+  );
+  const textual = (column: Column): Reason | undefined => {
+    const reason =
+      column.values || column.vector !== undefined ? undefined : reasonToLeaveOut(table, column, false);
+    return reason === 'text' || reason === 'category' ? reason : undefined;
+  };
+  const added =
+    listed && options.categories ? table.columns.filter((column) => textual(column) === 'category') : [];
+  const candidates = [...new Set([...(listed ?? table.columns), ...added])].filter(
+    (column) => !barred.has(column),
+  );
+  const leftOut = listed ? new Map<Column, Reason>() : reasonsAmong(table, candidates, options);
+  const used = candidates.filter((column) => !leftOut.has(column));
+  if (used.length === 0) {
+    const cure = [...leftOut.values()].includes('category') ? '--categories' : '--columns';
+    const causes = leftOut.size > 0 ? `: ${describeLeftOut(leftOut)}` : '';
+    throw invalid(`no measured numeric column is left${causes}; the file needs one (or give ${cure})`);
+  }
+  return { used, categories: new Set(listed || options.categories ? used.filter(textual) : []), leftOut };
+}
+
+export function describeLeftOut(leftOut: Choice['leftOut']): string {
+  return [...new Set(leftOut.values())]
+    .map(
+      (reason) =>
+        `${listNames([...leftOut.keys()].filter((column) => leftOut.get(column) === reason))} (${reason})`,
+    )
+    .join('; ');
+}

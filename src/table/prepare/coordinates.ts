@@ -1,0 +1,26 @@
+/** From the coordinates that a method saw, back to the file's columns and units. */
+import { UNSCALED, unscaleValue } from '../../model/recipe.ts';
+import type { Features } from './features.ts';
+import { nameOf } from './variables.ts';
+
+/** The coordinates in the order of `columns`. Among the points a latitude is first, wherever it stood. */
+function fileOrder({ columns, variables }: Features): number[] {
+  const order = variables.map((_, c) => c);
+  return variables[0].column.name === columns[0] ? order : order.reverse();
+}
+
+export function coordinateNames(features: Features): string[] {
+  return fileOrder(features).map((c) => nameOf(features.variables[c]));
+}
+
+/** Row-major centres, by `coordinateNames`. A level's coordinate becomes its share. */
+export function inFileUnits(features: Features, centers: Float64Array): Float64Array {
+  const order = fileOrder(features);
+  return centers.map((_, at) => {
+    const place = at % order.length;
+    return unscaleValue(
+      centers[at - place + order[place]],
+      features.recipe.scaling?.[order[place]] ?? UNSCALED,
+    );
+  });
+}

@@ -1,0 +1,41 @@
+/** Latitude and longitude. */
+import { invalid } from '../../errors.ts';
+import type { Column } from '../table.ts';
+import { axisOf, isLatitude, isLongitude } from './kinds.ts';
+import type { Variable } from './variables.ts';
+
+const within = ({ values }: Variable, limit: number): boolean =>
+  !values.some((value) => Math.abs(value) > limit);
+
+/** The one latitude and the one longitude among these, in that order. */
+export function namedPlace(columns: readonly Column[]): Column[] | undefined {
+  const [latitudes, longitudes] = [isLatitude, isLongitude].map((is) =>
+    columns.filter(({ name }) => is(name)),
+  );
+  const found = latitudes.length === 1 && longitudes.length === 1 && latitudes[0] !== longitudes[0];
+  return found ? [latitudes[0], longitudes[0]] : undefined;
+}
+
+/** The features with latitude first, if they are just a place by their names and in degrees by their values. */
+export function asPlace(variables: readonly Variable[]): Variable[] | undefined {
+  const named = variables.length === 2 && namedPlace(variables.map(({ column }) => column));
+  if (!named || named[0].projected) return undefined;
+  const [latitude, longitude] = variables[0].column === named[0] ? variables : variables.toReversed();
+  return within(latitude, 90) && within(longitude, 360) ? [latitude, longitude] : undefined;
+}
+
+/** Two features that are to be a place, with latitude first. Where no name tells, the user's `listed` order does. */
+export function latitudeFirst(variables: readonly Variable[], listed: boolean): Variable[] {
+  if (variables.length !== 2 || variables.some(({ level }) => level !== undefined)) {
+    throw invalid(
+      listed
+        ? `haversine takes two columns, latitude and longitude, not ${variables.length}`
+        : 'haversine needs one latitude and one longitude column; name them so in the file (or give --columns, latitude first)',
+    );
+  }
+  const [a, b] = variables;
+  const [first, second] = [a.column.name, b.column.name];
+  if (isLatitude(second) || isLongitude(first)) return [b, a];
+  if (listed || isLatitude(first) || isLongitude(second)) return [a, b];
+  return within(b, 90) && (!within(a, 90) || axisOf(first) === 'x') ? [b, a] : [a, b];
+}

@@ -1,0 +1,133 @@
+/** Why a column is not a measurement. */
+import { words } from '../columns.ts';
+import { amountOf, isMissing, looksNumeric } from '../numbers.ts';
+import { type Column, NEARLY_ALL, type Table, tally, unnamed } from '../table.ts';
+import { hasFewLevels } from './levels.ts';
+import { withoutGaps } from './spread.ts';
+
+export type Reason =
+  | 'empty'
+  | 'mostly empty'
+  | 'text'
+  | 'category'
+  | 'date'
+  | 'identifier'
+  | 'row number'
+  | 'constant'
+  | 'not a coordinate'
+  | 'beside a vector';
+
+/** Names whose whole numbers stand for things, and measure nothing: by their last word, and whole. */
+const CODE =
+  /(^| )(ids?|uid|key|code|zip\d?|zipcode|postal|post(al)?code|plz|fips|geoid|sku|ean|isbn|phone|no|nr|number)$/;
+const CLASS = /(^| )(date|label|class|cluster( \d+)?)$/;
+const INDEX = /^(#|index|idx|row|(row|user|customer|object)id|unnamed 0|index level \d|(id|date) .*)$/;
+/** "Lines of code" are counted, whatever the last word. */
+const QUANTITY = /(^| )(per|of|in|num|n|count|total|mean|avg|average) /;
+const DATE = /(^| )(date|datetime|timestamp)( |$)|(created|updated) at$/;
+const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
+/** A gap makes pandas write whole numbers as 12.0. */
+const WHOLE = /^[-']?\d+([.,]0)?$/;
+/** In a shorter table, a measurement could count up by chance. */
+const LEAST_NUMBERED_ROWS = 10;
+
+/** The numbers of a column, before their decimal mark is known. */
+interface Rough {
+  /** The cells that are not missing. */
+  present: number;
+  /** NaN where they are not plain. */
+  numbers: Float64Array;
+  whole: boolean;
+  padded: boolean;
+  constant: boolean;
+}
+
+function sharesUnit(cells: readonly string[]): boolean {
+  const [[unit, count]] = tally(cells.map((cell) => amountOf(cell)?.unit));
+  return unit !== undefined && count >= NEARLY_ALL * cells.length;
+}
+
+/** Absent for text. */
+function roughNumbers(column: Column): Rough | undefined {
+  const { values } = column;
+  if (values) {
+    const numbers = withoutGaps(values);
+    const constant = numbers.every((value) => value === numbers[0]);
+    return {
+      present: numbers.length,
+      numbers,
+      whole: numbers.every(Number.isInteger),
+      padded: false,
+      constant,
+    };
+  }
+  const present = column.cells.filter((cell) => !isMissing(cell));
+  const spelt: string[] = [];
+  const others: string[] = [];
+  for (const cell of present)
+    (looksNumeric(cell) || /^-?inf(inity)?$/i.test(cell) ? spelt : others).push(cell);
+  // One word, however often it stands in for a value, must not make a column of measurements pass for text.
+  const wordy = spelt.length < others.length && new Set(spelt).size <= new Set(others).size;
+  if (wordy && !sharesUnit(others)) return undefined;
+  const counted = wordy ? present : spelt;
+  const whole = counted.every((cell) => WHOLE.test(cell));
+  const numbers = new Float64Array(counted.length).map((_, at) =>
+    Number(whole ? counted[at].replace(/^'|,0$/g, '') : counted[at].replace(',', '.')),
+  );
+  return {
+    present: present.length,
+    numbers,
+    whole,
+    padded: whole && counted.some((cell) => /^'?0\d{2}/.test(cell)),
+    constant: present.every((cell) => cell === present[0] || Number(cell) === Number(present[0])),
+  };
+}
+
+/** Why these numbers stand for things or times, if they do. */
+function reasonInName(name: string, { numbers, whole, padded }: Rough): Reason | undefined {
+  if (DATE.test(name) && numbers.every((value) => value >= (whole ? 1e4 : 1e8))) return 'date';
+  if (!whole) return undefined;
+  // Partner_No with 0 and 1 is an answer, not a number.
+  const coded = CODE.test(name) && numbers.some((value) => value !== 0 && value !== 1);
+  if (padded || INDEX.test(name) || ((coded || CLASS.test(name)) && !QUANTITY.test(name)))
+    return 'identifier';
+  const years = name === 'year' && numbers.every((value) => value >= 1500 && value < 2100);
+  return years || numbers.every((value) => COMPACT_DATE.test(String(value))) ? 'date' : undefined;
+}
+
+/** They rise, nearly always by one, as when some rows have been taken out. */
+function countsUp(numbers: Float64Array): boolean {
+  let ones = 0;
+  for (let at = 1; at < numbers.length; at++) {
+    if (numbers[at] <= numbers[at - 1]) return false;
+    if (numbers[at] === numbers[at - 1] + 1) ones++;
+  }
+  return ones >= 0.8 * (numbers.length - 1);
+}
+
+function isRowNumber({ name }: Column, { numbers, whole }: Rough, { columns, format }: Table): boolean {
+  if (!whole) return false;
+  const first = name === unnamed(0) && format !== 'npy';
+  // pandas and R leave their index without a name.
+  if (first && columns.some((column) => !(column.vector ?? column.name).startsWith('column '))) return true;
+  const enough = numbers.length >= LEAST_NUMBERED_ROWS;
+  return enough
+    ? countsUp(numbers)
+    : first && numbers.every((value, at) => value === at + numbers[0] && value <= at + 1);
+}
+
+/** `fills` is whether gaps are filled, which makes no sense where they are most of a column. */
+export function reasonToLeaveOut(table: Table, column: Column, fills: boolean): Reason | undefined {
+  const { name, vector, fault } = column;
+  if (vector !== undefined && fault) return undefined;
+  const rough = roughNumbers(column);
+  if (!rough) return hasFewLevels(column) ? 'category' : 'text';
+  if (rough.present === 0) return 'empty';
+  const reason = reasonInName(words(vector ?? name), rough);
+  // A vector is used whole, or not at all.
+  if (vector !== undefined) return reason === 'identifier' ? reason : undefined;
+  if (reason) return reason;
+  if (fills && 2 * rough.present < table.rowCount) return 'mostly empty';
+  if (isRowNumber(column, rough, table)) return 'row number';
+  return rough.constant ? 'constant' : undefined;
+}
