@@ -136,6 +136,12 @@ describe('encodings', () => {
     await expect(features('x\n1\n', { encoding: 'runes' })).rejects.toThrow(refusal('"runes"'));
   });
 
+  it('goes by the byte-order mark in a long file', async () => {
+    const text = `id,name,a\n${'7,"Shop, north",1.5\n'.repeat(20_000)}`;
+    for (const encoding of ['utf-16le', 'utf-16be'])
+      expect(await values(encode(text, encoding, { addBOM: true }), { columns: ['a'] })).toHaveLength(20_000);
+  });
+
   it('reads UTF-8 after a long opening of ASCII', async () => {
     expect((await values(`x\n${'1.5\n'.repeat(10_000)}−2\n`)).at(-1)).toBe(-2);
   });

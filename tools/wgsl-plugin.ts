@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
 import type { Kernel } from '../src/webgpu/kernel.ts';
@@ -13,11 +13,36 @@ function expandShader(file: string, seen: Set<string>): string {
   );
 }
 
-function minify(code: string): string {
+/** The language's own words that a shader may also declare, and the two by which tests count turns. */
+const KEPT = /^(storage|uniform|workgroup|private|function|array|atomic|status|cutShort)$/;
+
+/** A short name for each long one that the shaders declare: the same in all of them, which compresses best. */
+function shortNames(folder: string): Map<string, string> {
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) =>
+    file.endsWith('.wgsl'),
+  );
+  const all = files.map((file) => readFileSync(join(folder, file), 'utf8').replace(/\/\/.*/g, '')).join('\n');
+  const matches = (pattern: RegExp): Set<string> =>
+    new Set(Array.from(all.matchAll(pattern), ([, name]) => name));
+  const [own, called] = [matches(/\b(?:fn|struct) (\w+)/g), matches(/(?<![@\w])(\w+)\(/g)];
+  const declared = [...own, ...matches(/\b(?:let|var|const) (\w+)/g), ...matches(/(\w+):/g)];
+  const long = [...new Set(declared)].filter(
+    (name) => /^\D\w{4}/.test(name) && !KEPT.test(name) && (own.has(name) || !called.has(name)),
+  );
+  return new Map(
+    long
+      .sort()
+      .map((name, at) => [name, String.fromCharCode(65 + (at % 26)) + Math.floor(at / 26).toString(36)]),
+  );
+}
+
+function minify(code: string, names: Map<string, string>): string {
   return code
     .replace(/\/\/.*/g, '')
+    .replace(/(?<![@\w])\w+/g, (name) => names.get(name) ?? name)
     .replace(/\s+/g, ' ')
-    .replace(/ ?([(){}[\],;:]) ?/g, '$1');
+    .replace(/ ?([(){}[\],;:]) ?/g, '$1')
+    .replace(/(?<=[\w)\]]) ([-+*/%&|]=?|[=!]?=|&&|\|\|) ?(?=[\w(])/g, '$1');
 }
 
 /** A workgroup's width and height, which may be given by constants. */
@@ -28,7 +53,7 @@ function workgroupOf(code: string): [number, number] {
   return [numberOf(width), numberOf(height)];
 }
 
-function reflect(label: string, code: string): Kernel {
+function reflect(label: string, code: string, names: Map<string, string>): Kernel {
   const { uniforms, storage } = new WgslReflect(code);
   const [params] = uniforms;
   if (uniforms.length !== 1 || params.binding !== 0) {
@@ -36,7 +61,7 @@ function reflect(label: string, code: string): Kernel {
   }
   return {
     label,
-    code: minify(code),
+    code: minify(code, names),
     workgroup: workgroupOf(code),
     params: (params.members ?? []).map(({ name, offset, type }) => [name, offset, type.name]),
     buffers: storage.map(({ name, binding, access }) => [
@@ -56,7 +81,7 @@ export function wgsl(): Plugin {
       const files = new Set<string>();
       const code = expandShader(id, files);
       for (const file of files) this.addWatchFile(file);
-      return `export default ${JSON.stringify(reflect(basename(id, '.wgsl'), code))}`;
+      return `export default ${JSON.stringify(reflect(basename(id, '.wgsl'), code, shortNames(dirname(id))))}`;
     },
   };
 }

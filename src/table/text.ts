@@ -19,15 +19,14 @@ export interface Insertion {
 /** Below this code, only an encoding with escapes uses an ASCII byte as a part of another character. */
 const FIRST_TRAIL_BYTE = 0x30;
 const REMEDY = 'save it as "CSV UTF-8" (or give --encoding)';
-/** ASCII can pass for the first two, the next three leave out the byte order, and the rest are mainframes'. */
-const DETECTION = {
-  excludeEncodings: 'utf-7 hz utf-8-sig utf-16 utf-32 cp273 cp424 cp500 cp875 cp1026 cp1140'.split(' '),
-};
+/** ASCII can pass for the first two, the decoder knows the third as UTF-8, and the rest are mainframes'. */
+const DETECTION = { excludeEncodings: 'utf-7 hz utf-8-sig cp273 cp424 cp500 cp875 cp1026 cp1140'.split(' ') };
 
 export async function decodeText(bytes: Uint8Array, given?: string): Promise<Encoded> {
   const name = given ?? (await import('jschardet')).detect(bytes, DETECTION).encoding ?? 'utf-8';
-  // UTF-8 holds ASCII, and may follow an opening that has nothing else.
-  const encoding = name.replace(/^ascii$/i, 'utf-8');
+  // UTF-8 may follow an opening of plain ASCII, and the decoder wants the byte order in the name.
+  const order = bytes[0] === 0xfe || bytes[0] === 0 ? 'be' : 'le';
+  const encoding = name.replace(/^ascii$/i, 'utf-8').replace(/^utf-(16|32)$/i, `$&${order}`);
   if (!encodingExists(encoding)) {
     throw invalid(
       given ? `there is no encoding ${show(given)}` : `the file seems to be in ${name}; ${REMEDY}`,
