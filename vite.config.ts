@@ -31,7 +31,8 @@ export default defineConfig(({ mode }) => ({
   plugins: [...kernelPlugins(), mode === 'cli' && executable],
   build: { target: 'es2022', minify: false, ...(mode === 'cli' ? command : library) },
   test: {
-    include: ['test/*.test.ts'],
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/portability/**'],
     globalSetup: 'test/support/global-setup.ts',
     // Workers keep their page from file to file, and wait on Chrome too much to leave a core to it.
     isolate: false,

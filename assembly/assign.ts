@@ -1,14 +1,14 @@
 // Nearest centres: by coarse copies, and in float32 for the centres that those cannot rule out. A rank is an
 // integer square with the centre in its low bits, so that one comparison orders both.
-import { coarseAt, coarseRunBytes, coarseSquares, INSIDE } from './coarse';
+import { PAIR } from '../src/base/kernel-constants';
+import { coarseAt, coarseSquares, coarseStripeBytes, INSIDE } from './coarse';
 import { confirm, labelOf, logCloseCall, relabel } from './labels';
 import { floatAt, STEP } from './layout';
 import { coarseRowBytes, d, place, placed, rowBytes } from './rows';
 import { squareBetween } from './squares';
 
-// As in src/backend.ts.
+// As in src/backend/contract.ts.
 const UNCLEAR = -1;
-const PAIR = 1 << 15;
 
 /** For each of two points: its least ranks and its second least, one a lane. */
 const ranks = memory.data(64, 16);
@@ -25,10 +25,10 @@ let slackFloor: f64 = 0;
 let centerRows: usize = 0;
 let coarseCenters: usize = 0;
 let k = 0;
-let runs = 0;
-let runBytes: usize = 0;
+let stripes = 0;
+let stripeBytes: usize = 0;
 let mask = 0;
-/** By run: what `coarseSquares` gave for the two points in hand. */
+/** By stripe: what `coarseSquares` gave for the two points in hand. */
 let squares: usize = 0;
 
 export function setPoints(
@@ -55,19 +55,19 @@ export function setCenters(coarseCentersAt: usize, rowsAt: usize, count: i32, sq
   centerRows = rowsAt;
   k = count;
   squares = squaresAt;
-  runs = (k + 15) >> 4;
-  runBytes = coarseRunBytes(d);
-  mask = (1 << (32 - clz(16 * runs - 1))) - 1;
+  stripes = (k + 15) >> 4;
+  stripeBytes = coarseStripeBytes(d);
+  mask = (1 << (32 - clz(16 * stripes - 1))) - 1;
   // Padding must not pass for a centre at the origin: this norm marks it as drawn in, and far.
-  for (let center = k; center < 16 * runs; center++)
-    store<i32>(coarseAt(coarseCenters, center, runBytes), 3 * INSIDE);
+  for (let center = k; center < 16 * stripes; center++)
+    store<i32>(coarseAt(coarseCenters, center, stripeBytes), 3 * INSIDE);
 }
 
 function rowOf(point: i32): usize {
   return coarseRows + <usize>point * coarseRowBytes(d);
 }
 
-function rankRun(from: usize, indices: v128, own: usize): void {
+function rankStripe(from: usize, indices: v128, own: usize): void {
   const high = i32x4.splat(~mask);
   const a = v128.or(v128.and(v128.load(from), high), indices);
   const b = v128.or(v128.and(v128.load(from, 16), high), i32x4.add(indices, i32x4.splat(4)));
@@ -86,12 +86,12 @@ function rankTwo(first: i32, second: i32): void {
   for (let at: usize = 0; at < STEP; at += 16) v128.store(ranks + at, i32x4.splat(i32.MAX_VALUE));
   const one = rowOf(first);
   const two = rowOf(second);
-  for (let run = 0; run < runs; run++) {
-    const out = squares + 2 * STEP * <usize>run;
-    inline.always(coarseSquares(one, two, 4, coarseCenters + <usize>run * runBytes, runBytes, out));
-    const indices = i32x4.add(i32x4.splat(16 * run), i32x4(0, 1, 2, 3));
-    inline.always(rankRun(out, indices, ranks));
-    inline.always(rankRun(out + STEP, indices, ranks + 32));
+  for (let stripe = 0; stripe < stripes; stripe++) {
+    const out = squares + 2 * STEP * <usize>stripe;
+    inline.always(coarseSquares(one, two, 4, coarseCenters + <usize>stripe * stripeBytes, stripeBytes, out));
+    const indices = i32x4.add(i32x4.splat(16 * stripe), i32x4(0, 1, 2, 3));
+    inline.always(rankStripe(out, indices, ranks));
+    inline.always(rankStripe(out + STEP, indices, ranks + 32));
   }
 }
 
@@ -159,7 +159,7 @@ function decide(slot: usize, point: i32): void {
   const far = sqrt(<f64>(i32x4.extract_lane(inline.always(leastOf(others)), 0) & ~mask)) - rounding;
   const margin = inline.always(marginOf(point, near / scale, far / scale));
   // A chord has no upper bound if either end was drawn in.
-  const norm = max(load<i32>(rowOf(point)), load<i32>(coarseAt(coarseCenters, nearest, runBytes)));
+  const norm = max(load<i32>(rowOf(point)), load<i32>(coarseAt(coarseCenters, nearest, stripeBytes)));
   if (margin > 0 && norm < INSIDE) inline.always(record(point, nearest, margin));
   else decideFinely(slot, point, min(nearest, k - 1));
 }

@@ -1,7 +1,7 @@
 import { addSquare, STEP } from './layout';
 
 // A first filter in 16-bit integers, whose dot products take a quarter of the instructions of float32 sums.
-// A coarse run holds its 16 squared norms, then for each two coordinates their values side by side.
+// A coarse stripe holds its 16 squared norms, then for each two coordinates their values side by side.
 //
 // Points are scaled, and those outside a ball are drawn onto it, which never lengthens a chord. Rounding then
 // moves each by at most sqrt(d)/2, and float32's error in drawing it in by under sqrt(d)/5, since d is at most
@@ -16,12 +16,12 @@ export const INSIDE = 21500 * 21500;
 /** Room for what `coarseSquares` gives. */
 export const coarse = memory.data(128, 16);
 
-export function coarseRunBytes(d: i32): usize {
+export function coarseStripeBytes(d: i32): usize {
   return <usize>((d + 3) >> 1) * STEP;
 }
 
-export function coarseAt(points: usize, point: i32, runBytes: usize): usize {
-  return points + <usize>(point >> 4) * runBytes + ((<usize>(point & 15)) << 2);
+export function coarseAt(points: usize, point: i32, stripeBytes: usize): usize {
+  return points + <usize>(point >> 4) * stripeBytes + ((<usize>(point & 15)) << 2);
 }
 
 /** What points of these squared norms are multiplied by. */
@@ -50,10 +50,15 @@ function coarsenFour(from: usize, d: i32, scale: f32, to: usize): void {
   v128.store(to, norms);
 }
 
-export function coarsen(points: usize, runs: i32, d: i32, scale: f32, out: usize): void {
-  for (let run = 0; run < runs; run++) {
+export function coarsen(points: usize, stripes: i32, d: i32, scale: f32, out: usize): void {
+  for (let stripe = 0; stripe < stripes; stripe++) {
     for (let at: usize = 0; at < STEP; at += 16)
-      coarsenFour(points + <usize>(run * d) * STEP + at, d, scale, out + <usize>run * coarseRunBytes(d) + at);
+      coarsenFour(
+        points + <usize>(stripe * d) * STEP + at,
+        d,
+        scale,
+        out + <usize>stripe * coarseStripeBytes(d) + at,
+      );
   }
 }
 
@@ -65,13 +70,13 @@ function squaresFrom(dots: v128, point: usize, others: usize): v128 {
   return i32x4.sub(i32x4.add(v128.load32_splat(point), v128.load(others)), i32x4.add(dots, dots));
 }
 
-/** Writes to `out` the 16 integer squares from each of two points, whose words are `step` apart, to a run. */
+/** Writes to `out` the 16 integer squares from each of two points, whose words are `step` apart, to a stripe. */
 export function coarseSquares(
   first: usize,
   second: usize,
   step: usize,
-  run: usize,
-  runBytes: usize,
+  stripe: usize,
+  stripeBytes: usize,
   out: usize,
 ): void {
   let a0 = i32x4.splat(0);
@@ -84,8 +89,8 @@ export function coarseSquares(
   let b3 = a0;
   let one = first + step;
   let two = second + step;
-  let row = run + STEP;
-  const end = run + runBytes;
+  let row = stripe + STEP;
+  const end = stripe + stripeBytes;
   do {
     const x = v128.load32_splat(one);
     const y = v128.load32_splat(two);
@@ -105,12 +110,12 @@ export function coarseSquares(
     two += step;
     row += STEP;
   } while (row !== end);
-  v128.store(out, inline.always(squaresFrom(a0, first, run)));
-  v128.store(out, inline.always(squaresFrom(a1, first, run + 16)), 16);
-  v128.store(out, inline.always(squaresFrom(a2, first, run + 32)), 32);
-  v128.store(out, inline.always(squaresFrom(a3, first, run + 48)), 48);
-  v128.store(out, inline.always(squaresFrom(b0, second, run)), 64);
-  v128.store(out, inline.always(squaresFrom(b1, second, run + 16)), 80);
-  v128.store(out, inline.always(squaresFrom(b2, second, run + 32)), 96);
-  v128.store(out, inline.always(squaresFrom(b3, second, run + 48)), 112);
+  v128.store(out, inline.always(squaresFrom(a0, first, stripe)));
+  v128.store(out, inline.always(squaresFrom(a1, first, stripe + 16)), 16);
+  v128.store(out, inline.always(squaresFrom(a2, first, stripe + 32)), 32);
+  v128.store(out, inline.always(squaresFrom(a3, first, stripe + 48)), 48);
+  v128.store(out, inline.always(squaresFrom(b0, second, stripe)), 64);
+  v128.store(out, inline.always(squaresFrom(b1, second, stripe + 16)), 80);
+  v128.store(out, inline.always(squaresFrom(b2, second, stripe + 32)), 96);
+  v128.store(out, inline.always(squaresFrom(b3, second, stripe + 48)), 112);
 }

@@ -1,5 +1,5 @@
 // Float64 lengths from one row to all, with the very roundings of src/space/euclidean.ts and cosine.ts: each lane
-// adds its squares in the order of the columns. Rows are in runs of 16, like `Packed`, in float32 or float64.
+// adds its squares in the order of the columns. Rows are in stripes of 16, like `Packed`, in float32 or float64.
 
 function addGap(sum: v128, x: v128, others: v128): v128 {
   const gap = f64x2.sub(x, others);
@@ -17,9 +17,9 @@ function lengthsOf(squares: v128, halves: bool): v128 {
   return v128.bitselect(f64x2.sqrt(squares), f64x2.splat(-1), inRange);
 }
 
-function measureRuns(
+function measureStripes(
   points: usize,
-  runs: i32,
+  stripes: i32,
   d: i32,
   query: usize,
   halves: bool,
@@ -28,7 +28,7 @@ function measureRuns(
 ): void {
   const step: usize = narrow ? 64 : 128;
   let row = points;
-  for (let to = out, last = out + 128 * <usize>runs; to < last; to += 128) {
+  for (let to = out, last = out + 128 * <usize>stripes; to < last; to += 128) {
     let s0 = f64x2.splat(0);
     let s1 = s0;
     let s2 = s0;
@@ -62,15 +62,15 @@ function measureRuns(
 /** `query` is one float64 row. */
 export function exactLengths(
   points: usize,
-  runs: i32,
+  stripes: i32,
   d: i32,
   query: usize,
   halves: bool,
   out: usize,
   narrow: bool,
 ): void {
-  if (narrow) inline.always(measureRuns(points, runs, d, query, halves, out, true));
-  else inline.always(measureRuns(points, runs, d, query, halves, out, false));
+  if (narrow) inline.always(measureStripes(points, stripes, d, query, halves, out, true));
+  else inline.always(measureStripes(points, stripes, d, query, halves, out, false));
 }
 
 /** The first of `count` lengths from `first` on that is left to the host, or `count`. */

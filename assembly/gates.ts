@@ -14,7 +14,7 @@ export function allowance(d: i32): f32 {
   return 514 * <f32>d;
 }
 
-/** For two queries: a pair passes if its D is under factor·(target's trait) + offset. */
+/** For two queries: a pair passes if its D is under factor·(target's modifier) + offset. */
 const gates = memory.data(16, 16);
 
 /** The targets that `nextHit` let pass: 16 bits for each of its two queries. */
@@ -25,21 +25,21 @@ export function setGate(slot: usize, factor: f32, offset: f32): void {
   store<f32>(gates + (slot << 3), offset, 4);
 }
 
-function passes(squares: usize, traits: usize, back: usize, gate: usize): v128 {
-  const own = f32x4.add(f32x4.mul(v128.load32_splat(gate), v128.load(traits)), v128.load32_splat(gate, 4));
+function passes(squares: usize, modifiers: usize, back: usize, gate: usize): v128 {
+  const own = f32x4.add(f32x4.mul(v128.load32_splat(gate), v128.load(modifiers)), v128.load32_splat(gate, 4));
   return f32x4.lt(f32x4.convert_i32x4_s(v128.load(squares)), f32x4.pmax(own, v128.load(back)));
 }
 
-function lanesPassing(squares: usize, traits: usize, back: usize, gate: usize): i32 {
-  const a = inline.always(passes(squares, traits, back, gate));
-  const b = inline.always(passes(squares + 16, traits + 16, back + 16, gate));
-  const c = inline.always(passes(squares + 32, traits + 32, back + 32, gate));
-  const d = inline.always(passes(squares + 48, traits + 48, back + 48, gate));
+function lanesPassing(squares: usize, modifiers: usize, back: usize, gate: usize): i32 {
+  const a = inline.always(passes(squares, modifiers, back, gate));
+  const b = inline.always(passes(squares + 16, modifiers + 16, back + 16, gate));
+  const c = inline.always(passes(squares + 32, modifiers + 32, back + 32, gate));
+  const d = inline.always(passes(squares + 48, modifiers + 48, back + 48, gate));
   return inline.always(lanesOf(a, b, c, d));
 }
 
 /**
- * The first run from `first` in which a target passes its own gate in `backGates`, or that of `query` or of the
+ * The first stripe from `first` in which a target passes its own gate in `backGates`, or that of `query` or of the
  * query after it; else `end`. It sets `hitLanes`.
  */
 export function nextHit(
@@ -47,20 +47,22 @@ export function nextHit(
   points: usize,
   first: i32,
   end: i32,
-  runBytes: usize,
-  traits: usize,
+  stripeBytes: usize,
+  modifiers: usize,
   backGates: usize,
 ): i32 {
-  for (let run = first; run < end; run++) {
-    inline.always(coarseSquares(query, query + 4, STEP, points + <usize>run * runBytes, runBytes, coarse));
-    const shares = traits + <usize>run * STEP;
-    const back = backGates + <usize>run * STEP;
+  for (let stripe = first; stripe < end; stripe++) {
+    inline.always(
+      coarseSquares(query, query + 4, STEP, points + <usize>stripe * stripeBytes, stripeBytes, coarse),
+    );
+    const shares = modifiers + <usize>stripe * STEP;
+    const back = backGates + <usize>stripe * STEP;
     const hits =
       inline.always(lanesPassing(coarse, shares, back, gates)) |
       (inline.always(lanesPassing(coarse + STEP, shares, back, gates + 8)) << 16);
     if (hits === 0) continue;
     hitLanes = hits;
-    return run;
+    return stripe;
   }
   hitLanes = 0;
   return end;

@@ -1,10 +1,10 @@
 export { assign, rankRepeatedly, setCenters, setPoints } from './assign';
-export { coarsen, coarseRunBytes, RADIUS } from './coarse';
+export { coarsen, coarseStripeBytes, RADIUS } from './coarse';
 export { exactLengths, nextUnmeasured } from './exact-lengths';
 export { relabel, setLabels } from './labels';
 export { closeLists, listBytes, openLists } from './lists';
 export { listHopeful, shiftSums, sumByLabel } from './mean-gaps';
-export { moveAll, moveTerms, setSums, sumsToFloats } from './move-sums';
+export { moveAll, moveSummands, setSums, sumsToFloats } from './move-sums';
 export { rowBytes, scanAll, setCopies, toRows } from './nearest-all';
 export { scanTree } from './nearest-tree';
 export { reduce, setLaw } from './reduce';

@@ -1,8 +1,7 @@
-// The layout of `Packed` in src/backend.ts: runs of 16 points, coordinate by coordinate.
+// The layout of `Packed` in src/backend/contract.ts: stripes of 16 points, coordinate by coordinate.
 
 /** Bytes from one coordinate of a point to its next. */
 export const STEP: usize = 64;
-export const ABSENT: i32 = -1;
 
 export function pointAt(points: usize, point: i32, dimensions: i32): usize {
   return points + <usize>(point >> 4) * <usize>dimensions * STEP + ((<usize>(point & 15)) << 2);

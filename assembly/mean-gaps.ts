@@ -1,4 +1,4 @@
-// The passes over all rows that one of Thorndike's moves takes. src/solvers/sums has each in plain TypeScript.
+// The passes over all rows that one of Thorndike's moves takes. Its solver has each in plain TypeScript.
 import { intAt, setInt } from './layout';
 
 const DOWN = 1 - 2 * f64.EPSILON;

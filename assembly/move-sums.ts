@@ -1,8 +1,6 @@
-// Exact sums by cluster, with values cut into digits as in src/structures/exact-sums.ts.
+// Exact sums by cluster, with values cut into digits as in src/base/exact-sums.ts.
+import { DIGIT_BITS, MASK } from '../src/base/kernel-constants';
 import { copiesOf } from './labels';
-
-const DIGIT_BITS = 28;
-const MASK: u64 = 0xfffffff;
 
 let width = 0;
 let float32 = false;
@@ -45,7 +43,7 @@ function moveNarrow(row: usize, copies: i64, leaves: bool, from: usize, to: usiz
     const whole =
       (<u64>((bits & 0x7fffff) | ((<i32>(exponent !== 0)) << 23))) << (<u64>(shift - place * DIGIT_BITS));
     const times = <i64>((bits >> 31) | 1) * copies;
-    const low = (whole & MASK) * times;
+    const low = (whole & <u64>MASK) * times;
     const high = (whole >> DIGIT_BITS) * times;
     const sum = column + ((<usize>place) << 3);
     addAt(to + sum, low);
@@ -71,8 +69,8 @@ function moveWide(row: usize, copies: i64, leaves: bool, from: usize, to: usize)
     const up = <u64>(shift - place * DIGIT_BITS);
     const rest = mantissa >> (DIGIT_BITS - up);
     const times = ((<i64>bits >> 63) | 1) * copies;
-    const low = ((mantissa << up) & MASK) * times;
-    const middle = (rest & MASK) * times;
+    const low = ((mantissa << up) & <u64>MASK) * times;
+    const middle = (rest & <u64>MASK) * times;
     const high = (rest >> DIGIT_BITS) * times;
     const sum = column + ((<usize>place) << 3);
     if (leaves) inline.always(addDigits(from + sum, -low, -middle, -high));
@@ -80,8 +78,8 @@ function moveWide(row: usize, copies: i64, leaves: bool, from: usize, to: usize)
   }
 }
 
-/** Makes an entry of the log of moves, whose point has its terms at `row`. */
-export function moveTerms(entry: usize, row: usize): void {
+/** Makes an entry of the log of moves, whose point has its summands at `row`. */
+export function moveSummands(entry: usize, row: usize): void {
   const copies = <i64>copiesOf(load<i32>(entry));
   const each = (<usize>(width * places)) << 3;
   const before = load<i32>(entry, 4);
@@ -90,10 +88,10 @@ export function moveTerms(entry: usize, row: usize): void {
   else moveWide(row, copies, before >= 0, sums + <usize>before * each, to);
 }
 
-/** Makes `count` entries, for float32 terms that are all at `terms`. */
-export function moveAll(entries: usize, count: i32, terms: usize): void {
+/** Makes `count` entries, for float32 summands that are all at `summands`. */
+export function moveAll(entries: usize, count: i32, summands: usize): void {
   for (let entry = entries; entry < entries + 12 * <usize>count; entry += 12) {
-    moveTerms(entry, terms + ((<usize>load<i32>(entry) * <usize>width) << 2));
+    moveSummands(entry, summands + ((<usize>load<i32>(entry) * <usize>width) << 2));
   }
 }
 

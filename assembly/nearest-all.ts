@@ -1,13 +1,14 @@
-import { coarseAt, coarseRunBytes } from './coarse';
+import { ABSENT } from '../src/base/kernel-constants';
+import { coarseAt, coarseStripeBytes } from './coarse';
 import { allowance, gainOf, hitLanes, nextHit, setGate } from './gates';
-import { ABSENT, floatAt, intAt, pointAt, STEP } from './layout';
+import { floatAt, intAt, pointAt, STEP } from './layout';
 import { insert, worstOf } from './lists';
-import { d, groups, points, queries, queryGroups, queryTraits, traits, ward } from './request';
+import { d, groups, modifiers, points, queries, queryGroups, queryModifiers, ward } from './request';
 import { squareBetween, squaresOfOne } from './squares';
 
 /** Bytes of coarse targets that stay in the first-level cache while a block of queries passes. */
 const BLOCK_BYTES: usize = 1 << 14;
-/** From this many hits in a run, measuring all of it is the quicker. */
+/** From this many hits in a stripe, measuring all of it is the quicker. */
 const MANY_HITS = 5;
 
 const squares = memory.data(64, 16);
@@ -22,7 +23,7 @@ let gain: f32 = 0;
 let mirrored = false;
 /** By target: the gate of its own list if `mirrored`, else 0. */
 let backGates: usize = 0;
-let greatestTrait: f32 = 0;
+let greatestModifier: f32 = 0;
 
 export function rowBytes(dimensions: i32): usize {
   return (<usize>((dimensions + 3) >> 2)) << 4;
@@ -42,7 +43,7 @@ function limitOf(query: i32): f32 {
 }
 
 function renewBackGate(query: i32): void {
-  const share: f32 = ward ? floatAt(queryTraits, query) + greatestTrait : 1;
+  const share: f32 = ward ? floatAt(queryModifiers, query) + greatestModifier : 1;
   store<f32>(backGates + ((<usize>query) << 2), limitOf(query) * share + allowance(d));
 }
 
@@ -63,9 +64,10 @@ export function setCopies(
   gain = gainOf(scale, d);
   mirrored = queries === points;
   backGates = gates;
-  greatestTrait = 0;
+  greatestModifier = 0;
   if (!mirrored) return;
-  for (let point = 0; point < size; point++) greatestTrait = max(greatestTrait, floatAt(traits, point));
+  for (let point = 0; point < size; point++)
+    greatestModifier = max(greatestModifier, floatAt(modifiers, point));
   for (let point = 0; point < size; point++) renewBackGate(point);
 }
 
@@ -81,20 +83,20 @@ function mayFind(query: i32, target: i32): bool {
 }
 
 function offer(query: i32, target: i32, square: f32): void {
-  const own = floatAt(queryTraits, query);
-  const other = floatAt(traits, target);
+  const own = floatAt(queryModifiers, query);
+  const other = floatAt(modifiers, target);
   const key = ward ? square / (own + other) : max(square, max(own, other));
   if (key >= worstOf(query)) return;
   inline.always(insert(query, key, target));
   if (mirrored) inline.always(renewBackGate(query));
 }
 
-/** Measures a query against these lanes of a run in float32. */
-function measure(query: i32, run: i32, hits: i32): void {
+/** Measures a query against these lanes of a stripe in float32. */
+function measure(query: i32, stripe: i32, hits: i32): void {
   const whole = popcnt(hits) >= MANY_HITS;
-  if (whole) squaresOfOne(pointAt(queries, query, d), points + <usize>(run * d) * STEP, d, squares);
+  if (whole) squaresOfOne(pointAt(queries, query, d), points + <usize>(stripe * d) * STEP, d, squares);
   for (let lanes = hits; lanes !== 0; lanes &= lanes - 1) {
-    const target = run * 16 + ctz(lanes);
+    const target = stripe * 16 + ctz(lanes);
     if (mirrored && target < query) continue;
     const forward = inline.always(mayFind(query, target));
     // Padding has no list, and a gate of 0.
@@ -108,28 +110,28 @@ function measure(query: i32, run: i32, hits: i32): void {
 
 function openGate(slot: usize, query: i32): void {
   const limit = inline.always(limitOf(query));
-  setGate(slot, ward ? limit : 0, (ward ? limit * floatAt(queryTraits, query) : limit) + allowance(d));
+  setGate(slot, ward ? limit : 0, (ward ? limit * floatAt(queryModifiers, query) : limit) + allowance(d));
 }
 
 /**
- * Compares these queries, from an even one, with every target in the runs from `firstRun` to `endRun`: first by
+ * Compares these queries, from an even one, with every target in the stripes from `firstStripe` to `endStripe`: first by
  * their coarse copies, and in float32 only where those may be a hit.
  */
-export function scanAll(first: i32, end: i32, firstRun: i32, endRun: i32): void {
-  const runBytes = coarseRunBytes(d);
-  const block = max(4, <i32>(BLOCK_BYTES / runBytes));
-  for (let start = firstRun; start < endRun; start += block) {
-    const stop = min(endRun, start + block);
+export function scanAll(first: i32, end: i32, firstStripe: i32, endStripe: i32): void {
+  const stripeBytes = coarseStripeBytes(d);
+  const block = max(4, <i32>(BLOCK_BYTES / stripeBytes));
+  for (let start = firstStripe; start < endStripe; start += block) {
+    const stop = min(endStripe, start + block);
     for (let query = first; query < end; query += 2) {
-      const own = coarseAt(coarseQueries, query, runBytes);
+      const own = coarseAt(coarseQueries, query, stripeBytes);
       const other = min(query + 1, end - 1);
-      for (let run = start; run < stop; run++) {
+      for (let stripe = start; stripe < stop; stripe++) {
         inline.always(openGate(0, query));
         inline.always(openGate(1, other));
-        run = nextHit(own, coarsePoints, run, stop, runBytes, traits, backGates);
+        stripe = nextHit(own, coarsePoints, stripe, stop, stripeBytes, modifiers, backGates);
         const hits = hitLanes;
-        if (hits & 0xffff) measure(query, run, hits & 0xffff);
-        if (hits >>> 16 && other !== query) measure(other, run, hits >>> 16);
+        if (hits & 0xffff) measure(query, stripe, hits & 0xffff);
+        if (hits >>> 16 && other !== query) measure(other, stripe, hits >>> 16);
       }
     }
   }

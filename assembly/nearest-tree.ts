@@ -1,10 +1,11 @@
-import { ABSENT, addSquare, floatAt, intAt, lanesOf, pointAt, STEP } from './layout';
+import { ABSENT } from '../src/base/kernel-constants';
+import { addSquare, floatAt, intAt, lanesOf, pointAt, STEP } from './layout';
 import { insert, worstOf } from './lists';
-import { d, groups, points, queries, queryGroups, queryTraits, runs, traits, ward } from './request';
+import { d, groups, modifiers, points, queries, queryGroups, queryModifiers, stripes, ward } from './request';
 import { squaresOfOne } from './squares';
 
 const squares = memory.data(64, 16);
-/** The worst keys of the run of queries in hand, which starts at `base`. */
+/** The worst keys of the stripe of queries in hand, which starts at `base`. */
 const limits = memory.data(64, 16);
 let base = 0;
 let boxes: usize = 0;
@@ -16,10 +17,10 @@ function keysOf(square: v128, own: v128, other: v128): v128 {
 }
 
 /** Which of four targets a query may list. It turns their squares into keys. */
-function targetsUnder(query: i32, run: i32, at: usize): v128 {
-  const own = v128.load32_splat(queryTraits + ((<usize>query) << 2));
-  const others = <usize>run * STEP + at;
-  const keys = inline.always(keysOf(v128.load(squares + at), own, v128.load(traits + others)));
+function targetsUnder(query: i32, stripe: i32, at: usize): v128 {
+  const own = v128.load32_splat(queryModifiers + ((<usize>query) << 2));
+  const others = <usize>stripe * STEP + at;
+  const keys = inline.always(keysOf(v128.load(squares + at), own, v128.load(modifiers + others)));
   const group = v128.load(groups + others);
   const barred = v128.or(
     i32x4.eq(group, i32x4.splat(ABSENT)),
@@ -29,15 +30,15 @@ function targetsUnder(query: i32, run: i32, at: usize): v128 {
   return v128.andnot(f32x4.lt(keys, v128.load32_splat(limits + ((<usize>(query & 15)) << 2))), barred);
 }
 
-/** Compares a query with one run of targets, and lists those that beat its worst. */
-function scanRun(query: i32, run: i32): void {
-  inline.always(squaresOfOne(pointAt(queries, query, d), points + <usize>(run * d) * STEP, d, squares));
-  const a = inline.always(targetsUnder(query, run, 0));
-  const b = inline.always(targetsUnder(query, run, 16));
-  const c = inline.always(targetsUnder(query, run, 32));
-  const e = inline.always(targetsUnder(query, run, 48));
+/** Compares a query with one stripe of targets, and lists those that beat its worst. */
+function scanStripe(query: i32, stripe: i32): void {
+  inline.always(squaresOfOne(pointAt(queries, query, d), points + <usize>(stripe * d) * STEP, d, squares));
+  const a = inline.always(targetsUnder(query, stripe, 0));
+  const b = inline.always(targetsUnder(query, stripe, 16));
+  const c = inline.always(targetsUnder(query, stripe, 32));
+  const e = inline.always(targetsUnder(query, stripe, 48));
   for (let hits = inline.always(lanesOf(a, b, c, e)); hits !== 0; hits &= hits - 1)
-    inline.always(insert(query, floatAt(squares, ctz(hits)), run * 16 + ctz(hits)));
+    inline.always(insert(query, floatAt(squares, ctz(hits)), stripe * 16 + ctz(hits)));
   store<f32>(limits + ((<usize>(query & 15)) << 2), worstOf(query));
   scanned++;
 }
@@ -50,7 +51,9 @@ function addGap(sum: v128, at: usize, low: v128, high: v128): v128 {
 /** Which of four queries could list a target of a node, given their squares to its box. */
 function queriesNear(square: v128, entry: usize, at: usize): v128 {
   const own = ((<usize>base) << 2) + at;
-  const keys = inline.always(keysOf(square, v128.load(queryTraits + own), v128.load32_splat(traits + entry)));
+  const keys = inline.always(
+    keysOf(square, v128.load(queryModifiers + own), v128.load32_splat(modifiers + entry)),
+  );
   const home = i32x4.eq(v128.load(queryGroups + own), v128.load32_splat(groups + entry));
   return v128.andnot(f32x4.lt(keys, v128.load(limits + at)), home);
 }
@@ -68,7 +71,7 @@ function lanesNear(node: i32, box: usize): i32 {
     s2 = inline.always(addGap(s2, row + 32, low, high));
     s3 = inline.always(addGap(s3, row + 48, low, high));
   }
-  const entry = (<usize>(runs * 16 + node)) << 2;
+  const entry = (<usize>(stripes * 16 + node)) << 2;
   s0 = inline.always(queriesNear(s0, entry, 0));
   s1 = inline.always(queriesNear(s1, entry, 16));
   s2 = inline.always(queriesNear(s2, entry, 32));
@@ -78,13 +81,13 @@ function lanesNear(node: i32, box: usize): i32 {
 
 /** Walks a subtree with these lanes of the queries together. Each meets its own nearer child first. */
 function walk(node: i32, given: i32): void {
-  if (intAt(groups, runs * 16 + node) === ABSENT) return;
+  if (intAt(groups, stripes * 16 + node) === ABSENT) return;
   const stride = 2 * d + 1;
   const box = boxes + ((<usize>(node * stride)) << 2);
   const lanes = given & inline.always(lanesNear(node, box));
   if (lanes === 0) return;
   if (node >= leaves) {
-    for (let rest = lanes; rest !== 0; rest &= rest - 1) scanRun(base + ctz(rest), node - leaves);
+    for (let rest = lanes; rest !== 0; rest &= rest - 1) scanStripe(base + ctz(rest), node - leaves);
     return;
   }
   const axis = <i32>floatAt(box, 2 * d);
@@ -103,7 +106,7 @@ function walk(node: i32, given: i32): void {
   if (lanes & ~below) walk(2 * node, lanes & ~below);
 }
 
-/** Searches the box tree for these queries, from the start of a run. Returns the runs that it scanned. */
+/** Searches the box tree for these queries, from the start of a stripe. Returns the stripes that it scanned. */
 export function scanTree(first: i32, end: i32, boxesAt: usize, leafCount: i32): i32 {
   boxes = boxesAt;
   leaves = leafCount;

@@ -1,14 +1,8 @@
+import { ARC, FAR, GREATEST, LINE, PLAIN, POWER, SQUARE } from '../src/base/kernel-constants';
 import { floatAt, intAt, pointAt, STEP } from './layout';
 import { chunkedSquares } from './squares';
 
-// As in src/backend.ts.
-const FAR: f32 = 1e38;
-const LINE = 0;
-const SQUARE = 1;
-const ARC = 2;
-const PLAIN = 0;
-const GREATEST = 1;
-const POWER = 2;
+// As in src/backend/contract.ts.
 const UNSCALE: f32 = 1.0 / 4294967296.0;
 
 const squares = memory.data(64, 16);
@@ -115,8 +109,8 @@ let weights: usize = 0;
 let d = 0;
 let chunk = 0;
 
-function measure(source: i32, run: usize): void {
-  inline.always(chunkedSquares(pointAt(sources, source, d), run, d, chunk, squares));
+function measure(source: i32, stripe: usize): void {
+  inline.always(chunkedSquares(pointAt(sources, source, d), stripe, d, chunk, squares));
 }
 
 function folded(sum: v128, at: usize, weight: v128, greatest: bool): v128 {
@@ -125,13 +119,13 @@ function folded(sum: v128, at: usize, weight: v128, greatest: bool): v128 {
 }
 
 /** Writes to `out` the greatest square from these sources, or their Σ weight·chord·`factor`. */
-function foldChords(first: i32, end: i32, run: usize, greatest: bool, factor: f32, out: usize): void {
+function foldChords(first: i32, end: i32, stripe: usize, greatest: bool, factor: f32, out: usize): void {
   let s0 = f32x4.splat(0);
   let s1 = s0;
   let s2 = s0;
   let s3 = s0;
   for (let source = first; source < end; source++) {
-    inline.always(measure(source, run));
+    inline.always(measure(source, stripe));
     const weight = v128.load32_splat(weights + ((<usize>source) << 2));
     s0 = inline.always(folded(s0, 0, weight, greatest));
     s1 = inline.always(folded(s1, 16, weight, greatest));
@@ -144,18 +138,18 @@ function foldChords(first: i32, end: i32, run: usize, greatest: bool, factor: f3
   v128.store(out, times(s3, factor), 48);
 }
 
-function foldTerms(first: i32, end: i32, run: usize, near: usize, out: usize): void {
+function foldTerms(first: i32, end: i32, stripe: usize, near: usize, out: usize): void {
   if (mode === GREATEST) {
-    inline.always(foldChords(first, end, run, true, 1, squares));
+    inline.always(foldChords(first, end, stripe, true, 1, squares));
     addTerms(1, near);
   } else {
     for (let source = first; source < end; source++) {
-      inline.always(measure(source, run));
+      inline.always(measure(source, stripe));
       inline.always(addTerms(floatAt(weights, source), near));
     }
   }
   for (let at: usize = 0; at < STEP; at += 16) {
-    v128.store(out + at, v128.bitselect(f32x4.splat(FAR), v128.load(sums + at), v128.load(spoilt + at)));
+    v128.store(out + at, v128.bitselect(f32x4.splat(<f32>FAR), v128.load(sums + at), v128.load(spoilt + at)));
     v128.store(sums + at, f32x4.splat(0));
     v128.store(spoilt + at, f32x4.splat(0));
   }
@@ -164,7 +158,7 @@ function foldTerms(first: i32, end: i32, run: usize, near: usize, out: usize): v
 /** `Reducer.reduce`. */
 export function reduce(
   points: usize,
-  runs: i32,
+  stripes: i32,
   dimensions: i32,
   sumChunk: i32,
   near: usize,
@@ -179,12 +173,12 @@ export function reduce(
   d = dimensions;
   chunk = sumChunk;
   const linear = curve === LINE && mode === PLAIN;
-  for (let run = 0; run < runs; run++) {
-    const base = points + <usize>(run * d) * STEP;
+  for (let stripe = 0; stripe < stripes; stripe++) {
+    const base = points + <usize>(stripe * d) * STEP;
     for (let piece = 0, first = 0; piece < pieces; first = intAt(ends, piece++)) {
-      const to = out + <usize>(piece * runs + run) * STEP;
+      const to = out + <usize>(piece * stripes + stripe) * STEP;
       if (linear) inline.always(foldChords(first, intAt(ends, piece), base, false, scale * UNSCALE, to));
-      else foldTerms(first, intAt(ends, piece), base, near + <usize>run * STEP, to);
+      else foldTerms(first, intAt(ends, piece), base, near + <usize>stripe * STEP, to);
     }
   }
 }

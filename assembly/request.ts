@@ -1,13 +1,13 @@
-// The request in hand: `NearestRequest` in src/backend.ts, with arrays as addresses.
+// The request in hand: `NearestRequest` in src/backend/contract.ts, with arrays as addresses.
 export let points: usize = 0;
-export let runs = 0;
+export let stripes = 0;
 export let d = 0;
 export let ward = false;
 export let groups: usize = 0;
-export let traits: usize = 0;
+export let modifiers: usize = 0;
 export let queries: usize = 0;
 export let queryGroups: usize = 0;
-export let queryTraits: usize = 0;
+export let queryModifiers: usize = 0;
 
 export function setTargets(
   at: usize,
@@ -17,15 +17,15 @@ export function setTargets(
   traitsAt: usize,
 ): void {
   points = at;
-  runs = runCount;
+  stripes = runCount;
   d = dimensions;
   groups = groupsAt;
-  traits = traitsAt;
+  modifiers = traitsAt;
 }
 
 export function setQueries(at: usize, groupsAt: usize, traitsAt: usize, isWard: bool): void {
   queries = at;
   queryGroups = groupsAt;
-  queryTraits = traitsAt;
+  queryModifiers = traitsAt;
   ward = isWard;
 }

@@ -1,4 +1,4 @@
-// The `Rows` in hand, of src/backend.ts. A placed row is padded with zeros to whole vectors.
+// The `Rows` in hand, of src/backend/contract.ts. A placed row is padded with zeros to whole vectors.
 import { factorOf, rounded } from './coarse';
 import { addSquare, pointAt, STEP, sumOf } from './layout';
 

@@ -1,19 +1,19 @@
-// One restart of a `Seeding`, of src/backend.ts. Its points are coarse runs.
+// One restart of a `Seeding`, of src/backend/contract.ts. Its points are coarse stripes.
+import { UNSEEDED } from '../src/base/kernel-constants';
 import { coarse, coarseAt, coarseSquares } from './coarse';
 import { intAt, lanesOf, STEP, setInt } from './layout';
 
-const UNSEEDED = 1 << 29;
 /** By trial: its point, how many points it would bring nearer, and what that would take off the total. */
 const trialPoints = memory.data(4 * 20, 16);
 const hitCounts = memory.data(4 * 20, 16);
 const gains = memory.data(8 * 20, 16);
 
 let points: usize = 0;
-let runs = 0;
+let stripes = 0;
 let words = 0;
 let weights: usize = 0;
 let trials = 0;
-/** Each point's D², each run's Σ weight·D², and the total of those. */
+/** Each point's D², each stripe's Σ weight·D², and the total of those. */
 let squares: usize = 0;
 let runTotals: usize = 0;
 let total: i64 = 0;
@@ -33,7 +33,7 @@ export function setSeeding(
   hitsAt: usize,
 ): void {
   points = pointsAt;
-  runs = runCount;
+  stripes = runCount;
   words = wordCount;
   weights = weightsAt;
   trials = trialCount;
@@ -56,10 +56,10 @@ function lower(point: i32, square: i32): void {
 }
 
 export function restartSeeding(): void {
-  memory.fill(squares, 0, <usize>runs * STEP);
-  memory.fill(runTotals, 0, (<usize>runs) << 3);
+  memory.fill(squares, 0, <usize>stripes * STEP);
+  memory.fill(runTotals, 0, (<usize>stripes) << 3);
   total = 0;
-  for (let point = 0; point < 16 * runs; point++) lower(point, UNSEEDED);
+  for (let point = 0; point < 16 * stripes; point++) lower(point, UNSEEDED);
 }
 
 export function seedingTotal(): f64 {
@@ -68,26 +68,26 @@ export function seedingTotal(): f64 {
 
 function draw(share: i64): i32 {
   let rest = (total >> 16) * share + (((total & 0xffff) * share) >> 16);
-  let run = 0;
-  for (let own = runTotals; load<i64>(own) <= rest; own += 8, run++) rest -= load<i64>(own);
-  let point = 16 * run;
+  let stripe = 0;
+  for (let own = runTotals; load<i64>(own) <= rest; own += 8, stripe++) rest -= load<i64>(own);
+  let point = 16 * stripe;
   while (termOf(point, intAt(squares, point)) <= rest) rest -= termOf(point, intAt(squares, point++));
   return point;
 }
 
 function hitsOf(trial: i32): usize {
-  return hits + 2 * <usize>trial * <usize>runs * STEP;
+  return hits + 2 * <usize>trial * <usize>stripes * STEP;
 }
 
-/** Notes the points of a run to which a trial, whose squares are at `from`, is the nearest yet. */
-function noteHits(trial: i32, run: i32, from: usize): void {
-  const own = squares + <usize>run * STEP;
+/** Notes the points of a stripe to which a trial, whose squares are at `from`, is the nearest yet. */
+function noteHits(trial: i32, stripe: i32, from: usize): void {
+  const own = squares + <usize>stripe * STEP;
   const a = i32x4.lt_s(v128.load(from), v128.load(own));
   const b = i32x4.lt_s(v128.load(from, 16), v128.load(own, 16));
   const c = i32x4.lt_s(v128.load(from, 32), v128.load(own, 32));
   const d = i32x4.lt_s(v128.load(from, 48), v128.load(own, 48));
   for (let lanes = inline.always(lanesOf(a, b, c, d)); lanes !== 0; lanes &= lanes - 1) {
-    const point = 16 * run + ctz(lanes);
+    const point = 16 * stripe + ctz(lanes);
     const square = intAt(from, ctz(lanes));
     const count = intAt(hitCounts, trial);
     setInt(hitsOf(trial), 2 * count, point);
@@ -100,23 +100,25 @@ function noteHits(trial: i32, run: i32, from: usize): void {
 
 /** Chooses the next centre by the `trials` draws at `draws`. The total must not be 0. */
 export function seedNext(draws: usize): i32 {
-  const runBytes = <usize>words * STEP;
+  const stripeBytes = <usize>words * STEP;
   const rowBytes = (<usize>words) << 2;
   for (let trial = 0; trial < trials; trial++) {
     const point = draw(intAt(draws, trial));
-    const from = coarseAt(points, point, runBytes);
+    const from = coarseAt(points, point, stripeBytes);
     for (let word = 0; word < words; word++)
       setInt(trialRows, trial * words + word, load<i32>(from + <usize>word * STEP));
     setInt(trialPoints, trial, point);
     setInt(hitCounts, trial, 0);
     store<i64>(gains + ((<usize>trial) << 3), 0);
   }
-  for (let run = 0; run < runs; run++) {
+  for (let stripe = 0; stripe < stripes; stripe++) {
     for (let trial = 0; trial < trials; trial += 2) {
       const row = trialRows + <usize>trial * rowBytes;
-      inline.always(coarseSquares(row, row + rowBytes, 4, points + <usize>run * runBytes, runBytes, coarse));
-      inline.always(noteHits(trial, run, coarse));
-      if (trial + 1 < trials) inline.always(noteHits(trial + 1, run, coarse + STEP));
+      inline.always(
+        coarseSquares(row, row + rowBytes, 4, points + <usize>stripe * stripeBytes, stripeBytes, coarse),
+      );
+      inline.always(noteHits(trial, stripe, coarse));
+      if (trial + 1 < trials) inline.always(noteHits(trial + 1, stripe, coarse + STEP));
     }
   }
   let best = 0;

@@ -1,9 +1,8 @@
+import { CHANGED, CLOSE_CALL } from '../src/base/kernel-constants';
 import { floatAt, intAt, STEP } from './layout';
 import { squaresOfOne } from './squares';
 
-// As in src/backend.ts.
-const CHANGED = 1;
-const CLOSE_CALL = 2;
+// As in src/backend/contract.ts.
 
 const squares = memory.data(64, 16);
 
@@ -24,8 +23,8 @@ function straddles(box: usize, center: usize, d: i32, reach: f32, core: f32): bo
 }
 
 /**
- * One `SphereMove`. Writes the count of runs scanned to `log`, then the events, and returns their number.
- * Without `leaves` it scans every run.
+ * One `SphereMove`. Writes the count of stripes scanned to `log`, then the events, and returns their number.
+ * Without `leaves` it scans every stripe.
  */
 export function markSphere(
   points: usize,
@@ -79,7 +78,7 @@ export function markSphere(
         store<i32>(log + ((<usize>++events) << 2), 4 * point + flags);
       }
     }
-    // On to the next run, or past this subtree: up while it is a right child, then across.
+    // On to the next stripe, or past this subtree: up while it is a right child, then across.
     if (leaves > 0) node >>= ctz(~node);
     done = leaves > 0 ? node === 0 : start + 16 >= size;
     node++;

@@ -1,15 +1,15 @@
 import { addSquare, pointAt, STEP, sumOf } from './layout';
 
-/** Writes to `out` the 16 sums of squares from one point to a run, over `count` coordinates. */
-export function squaresOfOne(point: usize, run: usize, count: i32, out: usize): void {
+/** Writes to `out` the 16 sums of squares from one point to a stripe, over `count` coordinates. */
+export function squaresOfOne(point: usize, stripe: usize, count: i32, out: usize): void {
   let s0 = f32x4.splat(0);
   let s1 = s0;
   let s2 = s0;
   let s3 = s0;
   // Two running addresses: from a base and an offset, V8 works the base out again on every turn.
   let own = point;
-  let row = run;
-  const end = run + <usize>count * STEP;
+  let row = stripe;
+  const end = stripe + <usize>count * STEP;
   do {
     const x = v128.load32_splat(own);
     s0 = inline.always(addSquare(s0, x, v128.load(row)));
@@ -42,10 +42,10 @@ export function squareBetween(first: usize, second: usize, bytes: usize): f32 {
 const partial = memory.data(64, 16);
 
 /** The same over all `d` coordinates, summed `chunk` at a time. */
-export function chunkedSquares(point: usize, run: usize, d: i32, chunk: i32, out: usize): void {
-  inline.always(squaresOfOne(point, run, min(chunk, d), out));
+export function chunkedSquares(point: usize, stripe: usize, d: i32, chunk: i32, out: usize): void {
+  inline.always(squaresOfOne(point, stripe, min(chunk, d), out));
   for (let c = chunk; c < d; c += chunk) {
-    squaresOfOne(point + <usize>c * STEP, run + <usize>c * STEP, min(chunk, d - c), partial);
+    squaresOfOne(point + <usize>c * STEP, stripe + <usize>c * STEP, min(chunk, d - c), partial);
     for (let at: usize = 0; at < STEP; at += 16) {
       v128.store(out + at, f32x4.add(v128.load(out + at), v128.load(partial + at)));
     }
@@ -57,16 +57,16 @@ export function squaredChords(
   a: usize,
   rows: i32,
   b: usize,
-  runs: i32,
+  stripes: i32,
   d: i32,
   chunk: i32,
   out: usize,
 ): void {
   for (let top = 0; top < rows; top += 16) {
-    for (let run = 0; run < runs; run++) {
+    for (let stripe = 0; stripe < stripes; stripe++) {
       for (let row = top; row < min(rows, top + 16); row++) {
-        const sums = out + <usize>(row * runs + run) * STEP;
-        inline.always(chunkedSquares(pointAt(a, row, d), b + <usize>(run * d) * STEP, d, chunk, sums));
+        const sums = out + <usize>(row * stripes + stripe) * STEP;
+        inline.always(chunkedSquares(pointAt(a, row, d), b + <usize>(stripe * d) * STEP, d, chunk, sums));
       }
     }
   }

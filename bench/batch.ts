@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createRandom } from '../src/base/random.ts';
 import type { Adapter } from '../src/index.ts';
-import { createRandom } from '../src/structures/random.ts';
 import { median } from './median.ts';
 import { adapterName, measuredOn, seconds, table, times } from './words.ts';
 

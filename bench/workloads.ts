@@ -1,5 +1,5 @@
-import { identity } from '../src/structures/arrays.ts';
-import { createRandom, shuffle } from '../src/structures/random.ts';
+import { identity } from '../src/base/arrays.ts';
+import { createRandom, shuffle } from '../src/base/random.ts';
 
 export interface Cloud {
   data: Float32Array | Float64Array;

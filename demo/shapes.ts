@@ -1,4 +1,4 @@
-import { createRandom } from '../src/structures/random.ts';
+import { createRandom } from '../src/base/random.ts';
 
 type Point = [x: number, y: number];
 

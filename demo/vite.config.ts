@@ -11,7 +11,7 @@ export default defineConfig({
   resolve: { alias: { 'forel/reference': source('reference/index.ts'), forel: source('index.ts') } },
   worker: { format: 'es', plugins: kernelPlugins },
   // The scanner does not enter workers, and a dependency found late would reload the page.
-  optimizeDeps: { entries: ['index.html', 'explore/worker/{main,clerk}.ts', '{watch,race}/**/*.ts'] },
+  optimizeDeps: { entries: ['index.html', 'explore/worker/{main,file-worker}.ts', '{watch,race}/**/*.ts'] },
   build: { target: 'es2022' },
   server: LOOPBACK,
   preview: LOOPBACK,

@@ -31,9 +31,9 @@ struct CloseCalls { count: atomic<u32>, entries: array<CloseCall> }
 @group(0) @binding(7) var<storage, read_write> tally: Tally;
 @group(0) @binding(8) var<storage, read_write> closeCalls: CloseCalls;
 
-// As in src/backend.ts.
+// As in src/backend/contract.ts.
 const UNCLEAR = -1;
-const PAIR = 32768;
+const PAIR = $PAIR;
 
 fn verdictOf(lane: u32, slack: f32) -> i32 {
   let beaten = chordOf(best.first[lane]) * (1.0 + params.relative) + 2.0 * slack;

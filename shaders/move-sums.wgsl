@@ -1,5 +1,5 @@
-// Exact sums by cluster. One thread owns one slice of one point's terms: if its label changed, it takes them out of
-// one cluster and adds them to another, cut into digits as in src/structures/exact-sums.ts.
+// Exact sums by cluster. One thread owns one slice of one point's summands: if its label changed, it takes them out of
+// one cluster and adds them to another, cut into digits as in src/base/exact-sums.ts.
 // A sum is a 64-bit integer in two words, which 2^24 copies of digits of 28 bits cannot overflow.
 // include: lib/status.wgsl
 // include: lib/wide.wgsl
@@ -7,14 +7,14 @@
 struct Params { first: u32, end: u32, width: u32, each: u32, float32: u32, lowest: u32, places: u32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(2) var<storage, read> terms: array<u32>;
+@group(0) @binding(2) var<storage, read> summands: array<u32>;
 // Each point's last two labels, plus 1.
 @group(0) @binding(3) var<storage, read> moves: array<vec2u>;
 @group(0) @binding(4) var<storage, read> copies: array<u32>;
 @group(0) @binding(5) var<storage, read_write> sums: array<atomic<u32>>;
 
-const DIGIT_BITS = 28u;
-const MASK = 0xfffffffu;
+const DIGIT_BITS: u32 = $DIGIT_BITS;
+const MASK: u32 = $MASK;
 
 // Whichever thread wraps the low word carries, so the total is the same in any order.
 fn addDigit(sum: u32, digit: u32, times: u32, negative: bool) {
@@ -33,14 +33,14 @@ fn addDigit(sum: u32, digit: u32, times: u32, negative: bool) {
 // A term as float64 has it: the low and high word of its significand, its biased exponent, and its sign.
 fn partsOf(index: u32) -> vec4u {
   if (params.float32 != 0u) {
-    let word = terms[index];
+    let word = summands[index];
     let exponent = (word >> 23u) & 255u;
     let significand = (word & 0x7fffffu) | (min(exponent, 1u) << 23u);
     return vec4u(significand << 29u, significand >> 3u, max(exponent, 1u) + 896u, word >> 31u);
   }
-  let top = terms[2u * index + 1u];
+  let top = summands[2u * index + 1u];
   let exponent = (top >> 20u) & 2047u;
-  return vec4u(terms[2u * index], (top & 0xfffffu) | (min(exponent, 1u) << 20u), exponent, top >> 31u);
+  return vec4u(summands[2u * index], (top & 0xfffffu) | (min(exponent, 1u) << 20u), exponent, top >> 31u);
 }
 
 fn addTerm(parts: vec4u, column: u32, times: u32, takeOut: bool) {

@@ -22,11 +22,11 @@ struct Params {
 @group(0) @binding(4) var<storage, read_write> queries: array<f32>;
 @group(0) @binding(5) var<storage, read_write> states: array<Query>;
 @group(0) @binding(6) var<storage, read> groups: array<i32>;
-@group(0) @binding(7) var<storage, read> traits: array<f32>;
+@group(0) @binding(7) var<storage, read> modifiers: array<f32>;
 @group(0) @binding(8) var<storage, read_write> asks: Asks;
 
-// As in src/backend.ts.
-const OUTSIDE = 0x7fffffff;
+// As in src/backend/contract.ts.
+const OUTSIDE = $OUTSIDE;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -45,7 +45,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var state = Query(ask, OUTSIDE, 0.0, u32(real), 1u);
     if (params.outside == 0u) {
       state.group = groups[ask.position];
-      state.ownTrait = traits[ask.position];
+      state.ownModifier = modifiers[ask.position];
     }
     states[query] = state;
     let d = params.dimensions;

@@ -8,7 +8,7 @@ struct Params {
   count: u32,
   ward: u32,
   leaves: u32,
-  // Where the nodes' entries start in `groups` and `traits`.
+  // Where the nodes' entries start in `groups` and `modifiers`.
   nodes: u32,
   // Turns of its loops that a thread may take, and that one insertion counts as.
   turns: u32,
@@ -38,23 +38,23 @@ fn mayWin(query: u32, ask: Query, node: u32) -> bool {
     let gap = x - min(max(x, boxes[box + c]), boxes[box + d + c]);
     sum = fma(gap, gap, sum);
   }
-  return keysOf(vec4f(sum), ask.ownTrait, vec4f(traits[entry / 4u][entry % 4u])).x < heaps[query * params.count].key;
+  return keysOf(vec4f(sum), ask.ownModifier, vec4f(modifiers[entry / 4u][entry % 4u])).x < heaps[query * params.count].key;
 }
 
-fn scanRun(query: u32, ask: Query, run: u32) {
+fn scanStripe(query: u32, ask: Query, stripe: u32) {
   let base = query * params.count;
   turns += 4u * params.dimensions + 5u;
   for (var quad = 0u; quad < 4u; quad++) {
     var sums = vec4f(0.0);
     for (var c = 0u; c < params.dimensions; c++) {
-      let gaps = points[(run * params.dimensions + c) * 4u + quad] - coordinate(query, c);
+      let gaps = points[(stripe * params.dimensions + c) * 4u + quad] - coordinate(query, c);
       sums = fma(gaps, gaps, sums);
     }
-    let keys = keysOf(sums, ask.ownTrait, traits[run * 4u + quad]);
+    let keys = keysOf(sums, ask.ownModifier, modifiers[stripe * 4u + quad]);
     for (var hits = bitsUnder(keys, heaps[base].key); hits != 0u; hits &= hits - 1u) {
       let lane = firstTrailingBit(hits);
       turns += params.hitTurns;
-      offer(base, params.count, ask.group, keys[lane], run * 16u + quad * 4u + lane);
+      offer(base, params.count, ask.group, keys[lane], stripe * 16u + quad * 4u + lane);
     }
   }
 }
@@ -99,7 +99,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       }
     }
     if (found) {
-      scanRun(query, ask, node - params.leaves);
+      scanStripe(query, ask, node - params.leaves);
       scanned++;
       skip();
     }

@@ -26,12 +26,12 @@ struct Params {
 @group(0) @binding(7) var<storage, read> ends: array<u32>;
 @group(0) @binding(6) var<storage, read_write> sums: array<vec4f>;
 
-// As in src/backend.ts.
-const FAR = 1e38f;
-const SQUARE = 1u;
-const ARC = 2u;
-const GREATEST = 1u;
-const POWER = 2u;
+// As in src/backend/contract.ts.
+const FAR: f32 = $FAR;
+const SQUARE: u32 = $SQUARE;
+const ARC: u32 = $ARC;
+const GREATEST: u32 = $GREATEST;
+const POWER: u32 = $POWER;
 
 const LN2 = 0.6931471805599453;
 
@@ -93,10 +93,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let end = ends[min(params.pieces, piece + params.each) - 1u];
   var sum = vec4f(0.0);
   while (source < end) {
-    let run = source / 16u;
-    let squares = chunkedSquares(quad, run, params.dimensions, params.chunk);
+    let stripe = source / 16u;
+    let squares = chunkedSquares(quad, stripe, params.dimensions, params.chunk);
     var bySource = array<mat4x4f, 4>(transpose(squares.a), transpose(squares.b), transpose(squares.c), transpose(squares.d));
-    for (; source < min(end, 16u * run + 16u); source++) {
+    for (; source < min(end, 16u * stripe + 16u); source++) {
       let term = termOf(bySource[(source / 4u) % 4u][source % 4u], near[quad]);
       sum = select(fma(term, vec4f(weights[source]), sum), max(sum, term), params.mode == GREATEST);
       if (source + 1u == ends[piece]) {

@@ -5,8 +5,8 @@
 
 @group(0) @binding(6) var<storage, read> points: array<i32>;
 
-// As in src/backend.ts.
-const UNSEEDED = 0x20000000u;
+// As in src/backend/contract.ts.
+const UNSEEDED: u32 = $UNSEEDED;
 
 var<workgroup> terms: array<vec2u, 256>;
 

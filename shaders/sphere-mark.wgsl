@@ -1,6 +1,6 @@
 // Marks the free points inside the sphere, and logs those that enter, leave or are close calls. A workgroup
 // takes listed tiles in turn, and one thread owns 4 points of each.
-// include: lib/roll.wgsl
+// include: lib/mean-shift.wgsl
 
 struct Params {
   dimensions: u32,
@@ -26,11 +26,11 @@ fn mark(point: u32, square: f32, now: Move) {
   let owner = select(0u, now.sphere, square <= params.radius * params.radius);
   let flags = select(0u, CHANGED, owner != before) | select(0u, CLOSE_CALL, square >= inner * inner && square <= outer * outer);
   if (flags != 0u) {
-    events[atomicAdd(&roll.events, 1u)] = 4u * point + flags;
+    events[atomicAdd(&meanShift.events, 1u)] = 4u * point + flags;
   }
   if (owner != before) {
     owners[point] = owner;
-    atomicStore(&roll.changed, 1u);
+    atomicStore(&meanShift.changed, 1u);
   }
 }
 
@@ -40,8 +40,8 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
-  let listed = atomicLoad(&roll.tiles);
-  let now = roll.moves[roll.count - 1u];
+  let listed = atomicLoad(&meanShift.tiles);
+  let now = meanShift.moves[meanShift.count - 1u];
   var scanned = 0u;
   for (var i = group.x; i < listed; i += groups.x) {
     let first = tiles[i] * TILE + 4u * thread;
@@ -51,7 +51,7 @@ fn main(
     let at = ((first - params.start) / 16u) * params.dimensions * 4u + thread % 4u;
     var sums = vec4f(0.0);
     for (var c = 0u; c < params.dimensions; c++) {
-      let gaps = points[at + 4u * c] - track[slot(CENTERS + roll.count - 1u, c)];
+      let gaps = points[at + 4u * c] - track[slot(CENTERS + meanShift.count - 1u, c)];
       sums = fma(gaps, gaps, sums);
     }
     mark(first, sums.x, now);

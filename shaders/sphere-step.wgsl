@@ -2,7 +2,7 @@
 // one coordinate of a stripe of the points that entered or left; otherwise each looks at a stripe of the seeds.
 // Nothing here needs an error bound, or even a finite result: the host checks every centre, and no index
 // comes from a float.
-// include: lib/roll.wgsl
+// include: lib/mean-shift.wgsl
 
 struct Params {
   size: u32,
@@ -40,25 +40,25 @@ fn coordinate(point: u32, c: u32) -> f32 {
 }
 
 fn choose() -> u32 {
-  if (roll.count == 0u) {
+  if (meanShift.count == 0u) {
     return GIVEN;
   }
-  let logged = atomicLoad(&roll.events);
-  if (roll.halted != 0u || logged > params.mostEvents || logged - roll.moves[roll.count - 1u].firstEvent > params.mostInMove) {
+  let logged = atomicLoad(&meanShift.events);
+  if (meanShift.halted != 0u || logged > params.mostEvents || logged - meanShift.moves[meanShift.count - 1u].firstEvent > params.mostInMove) {
     return HALT;
   }
-  return select(RESEED, RECENTER, atomicLoad(&roll.changed) != 0u);
+  return select(RESEED, RECENTER, atomicLoad(&meanShift.changed) != 0u);
 }
 
 // Leaves in SCRATCH the change in the sum of offsets from the mean, and after it the change in mass.
 fn sumChanges(thread: u32) {
   let d = params.dimensions;
   let columns = min(64u, 2u << firstLeadingBit(d));
-  let end = atomicLoad(&roll.events);
+  let end = atomicLoad(&meanShift.events);
   for (var base = 0u; base <= d; base += columns) {
     let c = base + thread % columns;
     var sum = 0.0;
-    for (var e = roll.moves[roll.count - 1u].firstEvent + thread / columns; e < end && c <= d; e += 64u / columns) {
+    for (var e = meanShift.moves[meanShift.count - 1u].firstEvent + thread / columns; e < end && c <= d; e += 64u / columns) {
       let point = events[e] >> 2u;
       let weight = select(-weights[point], weights[point], owners[point] != 0u) * f32(events[e] & CHANGED);
       sum += weight * select(coordinate(point, min(c, d - 1u)) - track[slot(MEAN, c)], 1.0, c == d);
@@ -76,11 +76,11 @@ fn sumChanges(thread: u32) {
 }
 
 fn seedsEnd() -> u32 {
-  return min(params.size, roll.cursor + params.mostSeeds);
+  return min(params.size, meanShift.cursor + params.mostSeeds);
 }
 
 fn findSeed(thread: u32) {
-  for (var i = roll.cursor + thread; i < atomicLoad(&freeSeed); i += 64u) {
+  for (var i = meanShift.cursor + thread; i < atomicLoad(&freeSeed); i += 64u) {
     if (owners[seeds[i]] == 0u) {
       atomicMin(&freeSeed, i);
     }
@@ -89,14 +89,14 @@ fn findSeed(thread: u32) {
 
 fn recenter() -> bool {
   let d = params.dimensions;
-  roll.mass += track[slot(SCRATCH, d)];
-  if (roll.mass < 1e-20f) {
+  meanShift.mass += track[slot(SCRATCH, d)];
+  if (meanShift.mass < 1e-20f) {
     return false;
   }
   // radius^2 - |mean - origin|^2, in a form that keeps its digits when the points cover little of the globe.
   var depth = params.globePower;
   for (var c = 0u; c < d; c++) {
-    let mean = track[slot(MEAN, c)] + track[slot(SCRATCH, c)] / roll.mass;
+    let mean = track[slot(MEAN, c)] + track[slot(SCRATCH, c)] / meanShift.mass;
     track[slot(MEAN, c)] = mean;
     depth += mean * (2.0 * track[slot(ORIGIN, c)] - mean);
   }
@@ -109,11 +109,11 @@ fn recenter() -> bool {
   for (var c = 0u; c < d; c++) {
     let mean = track[slot(MEAN, c)];
     let x = mean + lift * (mean - track[slot(ORIGIN, c)]);
-    let gap = x - track[slot(CENTERS + roll.count - 1u, c)];
-    track[slot(CENTERS + roll.count, c)] = x;
+    let gap = x - track[slot(CENTERS + meanShift.count - 1u, c)];
+    track[slot(CENTERS + meanShift.count, c)] = x;
     squares += gap * gap;
   }
-  roll.shift = sqrt(squares);
+  meanShift.shift = sqrt(squares);
   return true;
 }
 
@@ -121,32 +121,32 @@ fn reseed() -> bool {
   if (atomicLoad(&freeSeed) >= seedsEnd()) {
     return false;
   }
-  roll.cursor = atomicLoad(&freeSeed);
+  meanShift.cursor = atomicLoad(&freeSeed);
   for (var c = 0u; c < params.dimensions; c++) {
-    let x = coordinate(seeds[roll.cursor], c);
+    let x = coordinate(seeds[meanShift.cursor], c);
     track[slot(MEAN, c)] = x;
-    track[slot(CENTERS + roll.count, c)] = x;
+    track[slot(CENTERS + meanShift.count, c)] = x;
   }
-  roll.sphere++;
-  roll.mass = 0.0;
-  roll.shift = -1.0;
+  meanShift.sphere++;
+  meanShift.mass = 0.0;
+  meanShift.shift = -1.0;
   return true;
 }
 
 fn beginMove(action: u32) {
-  atomicStore(&roll.tiles, 0u);
-  atomicStore(&roll.changed, 0u);
+  atomicStore(&meanShift.tiles, 0u);
+  atomicStore(&meanShift.changed, 0u);
   if (action == HALT || (action == RECENTER && !recenter()) || (action == RESEED && !reseed())) {
-    roll.halted = 1u;
+    meanShift.halted = 1u;
     return;
   }
   var squares = 1e-36f;
   for (var c = 0u; c < params.dimensions; c++) {
-    let x = track[slot(CENTERS + roll.count, c)];
+    let x = track[slot(CENTERS + meanShift.count, c)];
     squares += x * x;
   }
-  roll.moves[roll.count] = Move(roll.sphere, params.bandBase + params.bandScale * sqrt(squares), atomicLoad(&roll.events));
-  roll.count++;
+  meanShift.moves[meanShift.count] = Move(meanShift.sphere, params.bandBase + params.bandScale * sqrt(squares), atomicLoad(&meanShift.events));
+  meanShift.count++;
 }
 
 @compute @workgroup_size(64)

@@ -1,5 +1,5 @@
 // Lists the tiles in which a point may enter or leave the sphere. One thread owns one tile's box.
-// include: lib/roll.wgsl
+// include: lib/mean-shift.wgsl
 
 struct Params {
   dimensions: u32,
@@ -18,7 +18,7 @@ fn straddles(node: u32) -> bool {
   var near = 0.0;
   var far = 0.0;
   for (var c = 0u; c < d; c++) {
-    let x = track[slot(CENTERS + roll.count - 1u, c)];
+    let x = track[slot(CENTERS + meanShift.count - 1u, c)];
     let below = boxes[node * (2u * d + 1u) + c] - x;
     let above = x - boxes[node * (2u * d + 1u) + d + c];
     let gap = max(0.0, max(below, above));
@@ -26,15 +26,15 @@ fn straddles(node: u32) -> bool {
     far += min(below, above) * min(below, above);
   }
   // Only points within the last shift of the surface can enter or leave.
-  let shell = 1.01 * max(0.0, roll.shift) + 3.0 * roll.moves[roll.count - 1u].band;
+  let shell = 1.01 * max(0.0, meanShift.shift) + 3.0 * meanShift.moves[meanShift.count - 1u].band;
   let reach = params.radius + shell;
-  let core = select(max(0.0, params.radius - shell), 0.0, roll.shift < 0.0);
+  let core = select(max(0.0, params.radius - shell), 0.0, meanShift.shift < 0.0);
   return near <= reach * reach && far >= core * core;
 }
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x < params.tileCount && roll.halted == 0u && (params.firstNode == 0u || straddles(params.firstNode + id.x))) {
-    tiles[atomicAdd(&roll.tiles, 1u)] = id.x;
+  if (id.x < params.tileCount && meanShift.halted == 0u && (params.firstNode == 0u || straddles(params.firstNode + id.x))) {
+    tiles[atomicAdd(&meanShift.tiles, 1u)] = id.x;
   }
 }

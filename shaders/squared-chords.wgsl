@@ -1,10 +1,10 @@
-// A block of the distance matrix. One thread owns the 4 x 16 entries between 4 queries and one run.
+// A block of the distance matrix. One thread owns the 4 x 16 entries between 4 queries and one stripe.
 // include: lib/status.wgsl
 // include: lib/block.wgsl
 
 struct Params {
   quads: u32,
-  runs: u32,
+  stripes: u32,
   dimensions: u32,
   // Coordinates in the inner level of the sum.
   chunk: u32,
@@ -18,13 +18,13 @@ struct Params {
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let quad = id.x % params.quads;
-  let run = id.x / params.quads;
-  if (run >= params.runs) {
+  let stripe = id.x / params.quads;
+  if (stripe >= params.stripes) {
     return;
   }
-  let total = chunkedSquares(quad, run, params.dimensions, params.chunk);
+  let total = chunkedSquares(quad, stripe, params.dimensions, params.chunk);
   for (var q = 0u; q < 4u; q++) {
-    let at = ((quad * 4u + q) * params.runs + run) * 4u;
+    let at = ((quad * 4u + q) * params.stripes + stripe) * 4u;
     squares[at] = total.a[q];
     squares[at + 1u] = total.b[q];
     squares[at + 2u] = total.c[q];

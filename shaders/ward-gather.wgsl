@@ -7,9 +7,9 @@ struct Params { size: u32, padded: u32, dimensions: u32, relative: f32, perNorm:
 @group(0) @binding(5) var<storage, read> roots: array<u32>;
 @group(0) @binding(6) var<storage, read_write> points: array<f32>;
 @group(0) @binding(7) var<storage, read_write> groups: array<i32>;
-@group(0) @binding(8) var<storage, read_write> traits: array<f32>;
+@group(0) @binding(8) var<storage, read_write> modifiers: array<f32>;
 
-const ABSENT = -1;
+const ABSENT = $ABSENT;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -22,6 +22,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     points[((id.x / 16u) * d + c) * 16u + id.x % 16u] = centroids[root * d + c];
   }
   groups[id.x] = select(ABSENT, i32(id.x), id.x < params.size);
-  traits[id.x] = 0.5 / clusters[root].weight;
+  modifiers[id.x] = 0.5 / clusters[root].weight;
   checkLoops();
 }

@@ -11,7 +11,7 @@ struct Rivals { count: atomic<u32>, entries: array<Rival> }
 @group(0) @binding(6) var<storage, read_write> nearest: array<i32>;
 @group(0) @binding(7) var<storage, read_write> rivals: Rivals;
 
-// As in src/backend.ts.
+// As in src/backend/contract.ts.
 const OPEN = -1;
 const AS_BEFORE = -2;
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { kernelPlugins } from '../tools/plugins.ts';
 
-const include = readdirSync('test')
+const include = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((name) => `test/${name}`)
   .filter((file) => file.endsWith('.test.ts') && /\b(onBoth|BACKENDS)\b/.test(readFileSync(file, 'utf8')));
 

@@ -6,26 +6,24 @@ import { expect, test } from 'vitest';
 const LAYERS: Record<string, string[][]> = {
   // As in docs/architecture.md.
   src: [
-    ['errors.ts', 'types.ts'],
-    ['call'],
-    ['structures'],
+    ['base'],
     ['space'],
-    ['backend.ts'],
-    ['packed.ts'],
-    ['cpu', 'webgpu'],
-    ['operations.ts'],
-    ['context.ts', 'kernels.d.ts'],
-    ['run.ts'],
-    ['filter'],
-    ['settle', 'pairs'],
-    ['solvers'],
-    ['model'],
-    ['methods'],
+    ['backend'],
+    ['exact'],
+    ['methods', 'model'],
     ['index.ts', 'reference'],
-    ['table', 'catalog'],
-    ['describe'],
+    ['table'],
     ['cli'],
   ],
+  'src/backend': [
+    ['contract.ts'],
+    ['packed.ts'],
+    ['cpu', 'webgpu'],
+    ['operations.ts', 'kernels.d.ts'],
+    ['context.ts'],
+    ['call.ts'],
+  ],
+  'src/exact': [['filter'], ['settle', 'pairs']],
   // As in docs/command-line.md.
   'src/cli': [
     ['chrome', 'process'],
@@ -68,20 +66,20 @@ test.each(Object.entries(LAYERS))(
   },
 );
 
-test('src imports nothing from beside it, and the demo nothing of the command or the solvers', () => {
+test('src imports nothing from beside it, and the demo nothing of the command or the methods’ insides', () => {
   expect(importsIn('src').filter(([, to]) => partOf(to) === '..')).toEqual([]);
-  const barred = ['cli', 'solvers'].map((part) => join('..', 'src', part, sep));
-  expect(importsIn('demo').filter(([, to]) => barred.some((part) => to.startsWith(part)))).toEqual([]);
+  const barred = /^\.\.\Wsrc\W(cli|exact|backend|methods\W(?!catalog))/;
+  expect(importsIn('demo').filter(([, to]) => barred.test(to))).toEqual([]);
 });
 
-test('solvers and methods leave the error bound to the layers below', () => {
+test('the methods leave the error bound to the layers below', () => {
   const bound =
-    /\.slack\[|\b(frame|points|packed)\.(slack|relative|fine|floor|lower|upper|squareLimit|horizon)/;
-  const files = ['solvers', 'methods', 'model'].flatMap((part) =>
+    /\.slack\[|\b(quantizer|points|packed)\.(slack|relative|fine|floor|lower|upper|squareLimit|horizon)/;
+  const files = ['methods', 'model'].flatMap((part) =>
     filesIn(join('src', part)).map((file) => join('src', part, file)),
   );
   expect(files.filter((file) => bound.test(readFileSync(file, 'utf8')))).toEqual([]);
-  expect(readFileSync('src/settle/settler.ts', 'utf8')).toMatch(bound);
+  expect(readFileSync('src/exact/settle/settler.ts', 'utf8')).toMatch(bound);
 });
 
 test('the reference shares only errors, types and the seeded generator', () => {
@@ -90,5 +88,7 @@ test('the reference shares only errors, types and the seeded generator', () => {
       .filter(([from]) => partOf(from) === 'reference')
       .map(([, to]) => to),
   );
-  expect([...shared].sort()).toEqual(['errors.ts', join('structures', 'random.ts'), 'types.ts']);
+  expect([...shared].sort()).toEqual(
+    ['errors.ts', 'random.ts', 'types.ts'].map((file) => join('base', file)),
+  );
 });

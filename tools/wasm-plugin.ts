@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Plugin } from 'vite';
+import * as constants from '../src/base/kernel-constants.ts';
 
 const SUFFIX = '?wasm';
 /**
@@ -29,7 +30,7 @@ export function wasm(): Plugin {
       if (!id.endsWith(SUFFIX)) return;
       const entry = id.slice(0, -SUFFIX.length);
       const folder = dirname(entry);
-      const hash = createHash('sha256').update(entry + FLAGS.join());
+      const hash = createHash('sha256').update(entry + FLAGS.join() + JSON.stringify(constants));
       for (const name of readdirSync(folder)) {
         this.addWatchFile(join(folder, name));
         hash.update(readFileSync(join(folder, name)));

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { WgslReflect } from 'wgsl_reflect/wgsl_reflect.module.js';
-import type { Kernel } from '../src/webgpu/kernel.ts';
+import type { Kernel } from '../src/backend/webgpu/kernel.ts';
+import * as constants from '../src/base/kernel-constants.ts';
 
 /** A shader's text with each `// include: path` line replaced by that file, once. */
 function expandShader(file: string, seen: Set<string>): string {
@@ -11,6 +12,11 @@ function expandShader(file: string, seen: Set<string>): string {
   return readFileSync(file, 'utf8').replace(/^\/\/ include: (\S+)$/gm, (_, path: string) =>
     expandShader(resolve(dirname(file), path), seen),
   );
+}
+
+function withConstants(code: string): string {
+  const values = new Map(Object.entries(constants));
+  return code.replace(/\$(\w+)/g, (text, name: string) => String(values.get(name) ?? text));
 }
 
 /** The language's own words that a shader may also declare, and the two by which tests count turns. */
@@ -79,7 +85,7 @@ export function wgsl(): Plugin {
     load(id) {
       if (!id.endsWith('.wgsl')) return;
       const files = new Set<string>();
-      const code = expandShader(id, files);
+      const code = withConstants(expandShader(id, files));
       for (const file of files) this.addWatchFile(file);
       return `export default ${JSON.stringify(reflect(basename(id, '.wgsl'), code, shortNames(dirname(id))))}`;
     },

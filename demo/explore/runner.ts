@@ -1,4 +1,6 @@
-import type { Failure, Job, Outcome, Reply, Request } from './job/protocol.ts';
+import { proxy, type Remote } from 'comlink';
+import { connect } from '../ui/worker.ts';
+import type { ClusterJob, Failure, Job, Outcome } from './job/protocol.ts';
 
 export interface Listeners {
   progress(fraction: number): void;
@@ -14,39 +16,40 @@ export interface Runner {
 }
 
 export function createRunner(on: Listeners): Runner {
-  let worker: Worker | undefined;
-  let latest: Request | undefined;
-  let lastId = 0;
+  let started: { worker: Worker; cluster: Remote<ClusterJob> } | undefined;
+  /** The job that may still be heard from. */
+  let latest: Job | undefined;
 
   function cancel(): void {
-    worker?.terminate();
-    worker = latest = undefined;
+    started?.worker.terminate();
+    started = latest = undefined;
   }
 
-  function start(): Worker {
-    const started = new Worker(new URL('./worker/main.ts', import.meta.url), {
+  function start(): NonNullable<typeof started> {
+    const worker = new Worker(new URL('./worker/main.ts', import.meta.url), {
       type: 'module',
       name: 'clustering',
     });
-    started.addEventListener('message', ({ data: reply }: MessageEvent<Reply>) => {
-      if (reply.id !== latest?.id) return;
-      if ('progress' in reply) on.progress(reply.progress);
-      else if ('outcome' in reply) on.outcome(reply.outcome, latest.job);
-      else on.failure(reply.failure);
-    });
-    started.addEventListener('error', ({ message }) => {
+    const cluster = connect<ClusterJob>(worker, (cause) => {
       cancel();
-      on.failure({ message: `The worker stopped: ${message ?? 'it did not load'}` });
+      on.failure({ message: `The worker stopped: ${cause}` });
     });
-    return started;
+    return { worker, cluster };
   }
 
-  return {
-    run(job) {
-      worker ??= start();
-      latest = { id: ++lastId, job };
-      worker.postMessage(latest);
-    },
-    cancel,
-  };
+  async function run(job: Job): Promise<void> {
+    started ??= start();
+    latest = job;
+    // Progress has a channel of its own, and so may arrive after the reply.
+    const onProgress = (fraction: number): void => {
+      if (latest === job) on.progress(fraction);
+    };
+    const reply = await started.cluster(job, proxy(onProgress));
+    if (latest !== job || !reply) return;
+    latest = undefined;
+    if ('outcome' in reply) on.outcome(reply.outcome, job);
+    else on.failure(reply.failure);
+  }
+
+  return { run, cancel };
 }

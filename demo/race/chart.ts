@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { whole } from '../../src/describe/figures.ts';
+import { whole } from '../../src/table/describe/figures.ts';
 import { nameOf, type Race, sizesOf } from './race.ts';
 import { LANES, type Lane } from './tasks.ts';
 

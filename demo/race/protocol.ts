@@ -7,12 +7,6 @@ export interface Heat {
   size: number;
 }
 
-/** Without a heat, the contestant only gets ready. */
-export interface Request {
-  lane: Lane;
-  heat?: Heat;
-}
-
 export interface Timing {
   /** The mean of the timed runs. */
   milliseconds: number;
@@ -24,5 +18,9 @@ export type Answer =
   | ({ status: 'finished'; labels: ArrayLike<number> } & Timing)
   | { status: 'unavailable' | 'failed'; reason: string };
 
-/** `clock` brackets the run to which the time limit applies. */
-export type Reply = Answer | { clock: boolean };
+/** Without a heat, the contestant only gets ready. `onClock` brackets the run to which the time limit applies. */
+export type Ask = (
+  lane: Lane,
+  heat: Heat | undefined,
+  onClock: (running: boolean) => unknown,
+) => Promise<Answer>;

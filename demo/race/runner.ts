@@ -1,4 +1,6 @@
-import type { Answer, Heat, Reply } from './protocol.ts';
+import { proxy } from 'comlink';
+import { connect } from '../ui/worker.ts';
+import type { Answer, Ask, Heat } from './protocol.ts';
 import type { Lane } from './tasks.ts';
 
 /** For all that is not timed: loading, compiling shaders, making the data and repeating. */
@@ -8,6 +10,8 @@ const PATIENCE_SECONDS = 60;
 export class Runner {
   private readonly lane: Lane;
   private readonly worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+  private onCrash?: (reason: string) => void;
+  private readonly contestant = connect<Ask>(this.worker, (cause) => this.onCrash?.(cause));
 
   constructor(lane: Lane) {
     this.lane = lane;
@@ -15,14 +19,13 @@ export class Runner {
 
   /** Ends the worker unless the answer is a good one. An abort rejects with the signal's reason. */
   ask(signal: AbortSignal, heat?: Heat, limitSeconds = 0): Promise<Answer | { status: 'stopped' }> {
-    const { worker, lane } = this;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       let timer: ReturnType<typeof setTimeout> | undefined;
       const leave = (alive: boolean): void => {
         clearTimeout(timer);
         signal.removeEventListener('abort', abort);
-        worker.onmessage = worker.onerror = null;
+        this.onCrash = undefined;
         if (!alive) this.end();
       };
       const abort = (): void => {
@@ -40,12 +43,10 @@ export class Runner {
           : ({ status: 'failed', reason: `It gave no answer in ${PATIENCE_SECONDS} s` } as const);
         timer = setTimeout(() => settle(late), 1000 * (timed ? limitSeconds : PATIENCE_SECONDS));
       };
-      worker.onmessage = ({ data }: MessageEvent<Reply>) =>
-        'clock' in data ? watch(data.clock) : settle(data);
-      worker.onerror = ({ message }) => settle({ status: 'failed', reason: message ?? 'It did not load' });
+      this.onCrash = (reason) => settle({ status: 'failed', reason });
       signal.addEventListener('abort', abort);
       watch(false);
-      worker.postMessage({ lane, heat });
+      this.contestant(this.lane, heat, proxy(watch)).then(settle, reject);
     });
   }
 

@@ -1,5 +1,5 @@
 /** The race's results in words and figures. */
-import { counted, whole } from '../../src/describe/figures.ts';
+import { counted, whole } from '../../src/table/describe/figures.ts';
 import { element } from '../ui/dom.ts';
 import { duration } from '../ui/format.ts';
 import { nameOf, type Race, type Result } from './race.ts';

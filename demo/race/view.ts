@@ -1,5 +1,5 @@
 /** The Race view: its controls, and the results as they come in. */
-import { counted, whole } from '../../src/describe/figures.ts';
+import { counted, whole } from '../../src/table/describe/figures.ts';
 import { byId, element } from '../ui/dom.ts';
 import { download } from '../ui/download.ts';
 import { plotRace } from './chart.ts';

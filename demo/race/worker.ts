@@ -1,14 +1,14 @@
 /** Times one contestant. */
+import { expose } from 'comlink';
 import { WORKLOADS } from '../../bench/workloads.ts';
 import { type Contestant, enter, type Run } from './contestants.ts';
-import type { Answer, Reply, Request, Timing } from './protocol.ts';
+import type { Answer, Ask, Timing } from './protocol.ts';
 
 /** A run shorter than this is timed again, as compiling may have been much of it. */
 const WORTH_REPEATING_MS = 1000;
 /** Browsers blur their clocks, so short runs are timed together. */
 const BATCH_MS = 100;
 
-const tell = (reply: Reply): void => postMessage(reply);
 let contestant: Contestant | undefined;
 let warm = false;
 
@@ -21,23 +21,25 @@ async function timeBatch(run: Run): Promise<Timing> {
   }
 }
 
-async function answer({ lane, heat }: Request): Promise<Answer> {
+async function answer(...[lane, heat, onClock]: Parameters<Ask>): Promise<Answer> {
   contestant ??= await enter(lane);
   if (!heat) return { status: 'ready', adapter: contestant.adapter };
   const run = contestant.prepare(heat.task, WORKLOADS[heat.data](heat.size));
   if (!warm) await run();
   warm = true;
-  tell({ clock: true });
+  await onClock(true);
   const start = performance.now();
   const labels = await run();
   const milliseconds = performance.now() - start;
-  tell({ clock: false });
+  await onClock(false);
   const timing = milliseconds < WORTH_REPEATING_MS ? await timeBatch(run) : { milliseconds, runs: 1 };
   return { status: 'finished', labels, ...timing };
 }
 
-addEventListener('message', ({ data: request }: MessageEvent<Request>) => {
-  answer(request).then(tell, ({ code, message }: Error & { code?: string }) =>
-    tell({ status: code === 'unavailable' ? 'unavailable' : 'failed', reason: message }),
-  );
-});
+const ask: Ask = (...question) =>
+  answer(...question).catch(({ code, message }: Error & { code?: string }) => ({
+    status: code === 'unavailable' ? 'unavailable' : 'failed',
+    reason: message,
+  }));
+
+expose(ask);

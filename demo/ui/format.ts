@@ -1,4 +1,4 @@
-import { whole } from '../../src/describe/figures.ts';
+import { whole } from '../../src/table/describe/figures.ts';
 
 /** A lone value, which has no neighbours to set its digits by. */
 export function rounded(value: number): string {

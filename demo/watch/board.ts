@@ -1,5 +1,5 @@
 /** Draws the points, and a frame over them. It is SVG, so the style sheet does the motion and the themes. */
-import { type Mark, markOf } from '../../src/describe/marks.ts';
+import { type Mark, markOf } from '../../src/table/describe/marks.ts';
 import type { Film, Frame } from './film.ts';
 import { ERASER_RADIUS, HEIGHT, type Spot, WIDTH } from './sketch.ts';
 

@@ -48,5 +48,3 @@ export interface Film {
   tree?: Edges;
   radius?: number;
 }
-
-export type Reply = { film: Film } | { error: string };

@@ -1,8 +1,8 @@
 /** Runs the library's methods, and turns the steps that they report into frames. */
 
 import { forel, type KmeansStep, kmeans, minSum, spanningTree, treeCut } from 'forel';
-import { counted } from '../../src/describe/figures.ts';
-import { createRandom, shuffle } from '../../src/structures/random.ts';
+import { createRandom, shuffle } from '../../src/base/random.ts';
+import { counted } from '../../src/table/describe/figures.ts';
 import { rounded } from '../ui/format.ts';
 import type { Algorithm, Film, Frame, Script } from './film.ts';
 

@@ -1,4 +1,7 @@
-import type { Reply, Script } from './film.ts';
+import { connect } from '../ui/worker.ts';
+import type { Film, Script } from './film.ts';
+
+type Reply = { film: Film } | { error: string };
 
 export interface Recorder {
   /** Only the latest script is answered. `undefined` withdraws it. */
@@ -11,25 +14,27 @@ export function createRecorder(onReply: (reply: Reply) => void): Recorder {
   let wanted: Script | undefined;
   let running: Script | undefined;
   let crash: Reply | undefined;
-
-  function next(): void {
-    running = wanted;
-    if (running) worker.postMessage(running);
-  }
-  worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => {
-    if (running !== wanted) return next();
-    running = undefined;
-    onReply(data);
-  });
-  worker.addEventListener('error', ({ message }) => {
-    crash = { error: `The worker stopped (${message ?? 'it did not load'}); reload the page` };
+  const record = connect<(script: Script) => Promise<Film>>(worker, (cause) => {
+    crash = { error: `The worker stopped (${cause}); reload the page` };
     onReply(crash);
   });
+
+  async function next(): Promise<void> {
+    running = wanted;
+    if (!running) return;
+    const reply = await record(running).then(
+      (film) => ({ film }),
+      (error: Error) => ({ error: error.message }),
+    );
+    if (running !== wanted) return next();
+    running = undefined;
+    onReply(reply);
+  }
   return {
     submit(script) {
       wanted = script;
       if (crash) onReply(crash);
-      else if (!running) next();
+      else if (!running) void next();
     },
   };
 }

@@ -1,5 +1,5 @@
 /** The Watch view: the visitor's points go to the worker, and the run that comes back is played. */
-import { counted } from '../../src/describe/figures.ts';
+import { counted } from '../../src/table/describe/figures.ts';
 import { byId, onClick, titledOptions } from '../ui/dom.ts';
 import { rounded } from '../ui/format.ts';
 import { ALGORITHMS } from './algorithms.ts';

@@ -1,9 +1,9 @@
 // Nearest centres, with distance and argmin fused. One thread owns 4 points' ranks in one slice, and scans every
-// `slices`-th run of centres from `firstRun` to `endRun`. Slices give a few points enough threads to fill a chip.
+// `slices`-th stripe of centres from `firstStripe` to `endStripe`. Slices give a few points enough threads to fill a chip.
 // include: status.wgsl
 // include: ranks.wgsl
 
-struct Params { firstQuad: u32, quads: u32, dimensions: u32, centers: u32, slices: u32, firstRun: u32, endRun: u32 }
+struct Params { firstQuad: u32, quads: u32, dimensions: u32, centers: u32, slices: u32, firstStripe: u32, endStripe: u32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 // The centres.
@@ -32,18 +32,18 @@ fn main(
   let slice = sliceOf(group, place);
   let live = id.x < params.quads;
   let own = slice * params.quads + id.x;
-  if (live && params.firstRun != 0u) {
+  if (live && params.firstStripe != 0u) {
     best = ranks[own];
   }
-  for (var base = params.firstRun; base < params.endRun; base += params.slices) {
-    let run = base + slice;
-    let wanted = live && run < params.endRun;
-    let sums = squaresOf(params.firstQuad + id.x, run, wanted, place);
+  for (var base = params.firstStripe; base < params.endStripe; base += params.slices) {
+    let stripe = base + slice;
+    let wanted = live && stripe < params.endStripe;
+    let sums = squaresOf(params.firstQuad + id.x, stripe, wanted, place);
     if (wanted) {
-      rankFour(sums.a, 16u * run);
-      rankFour(sums.b, 16u * run + 4u);
-      rankFour(sums.c, 16u * run + 8u);
-      rankFour(sums.d, 16u * run + 12u);
+      rankFour(sums.a, 16u * stripe);
+      rankFour(sums.b, 16u * stripe + 4u);
+      rankFour(sums.c, 16u * stripe + 8u);
+      rankFour(sums.d, 16u * stripe + 12u);
     }
   }
   if (live) {

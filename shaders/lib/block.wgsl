@@ -1,4 +1,4 @@
-// Register blocking: 4 queries against a run of 16 targets, 64 sums for 5 loads a coordinate.
+// Register blocking: 4 queries against a stripe of 16 targets, 64 sums for 5 loads a coordinate.
 // The including kernel declares `queries` and `points` as array<vec4f>, in the layout of `Packed`.
 
 // Each matrix holds 4 targets down and the 4 queries across.
@@ -13,10 +13,10 @@ fn addSquares(sums: mat4x4f, four: vec4f, others: vec4f) -> mat4x4f {
 }
 
 // Sums over the coordinates from `first` to `end`, for queries 4 * quad and the next three.
-fn blockSquares(quad: u32, run: u32, dimensions: u32, first: u32, end: u32) -> Block {
+fn blockSquares(quad: u32, stripe: u32, dimensions: u32, first: u32, end: u32) -> Block {
   var sums: Block;
   let query = (quad / 4u) * dimensions * 4u + quad % 4u;
-  let other = run * dimensions * 4u;
+  let other = stripe * dimensions * 4u;
   for (var at = first * 4u; at < end * 4u; at += 4u) {
     let four = queries[query + at];
     sums.a = addSquares(sums.a, four, points[other + at]);
@@ -28,10 +28,10 @@ fn blockSquares(quad: u32, run: u32, dimensions: u32, first: u32, end: u32) -> B
 }
 
 // The same over all coordinates, summed `chunk` at a time so that the error grows slowly with their number.
-fn chunkedSquares(quad: u32, run: u32, dimensions: u32, chunk: u32) -> Block {
+fn chunkedSquares(quad: u32, stripe: u32, dimensions: u32, chunk: u32) -> Block {
   var total: Block;
   for (var c = 0u; c < dimensions; c += chunk) {
-    let sums = blockSquares(quad, run, dimensions, c, min(c + chunk, dimensions));
+    let sums = blockSquares(quad, stripe, dimensions, c, min(c + chunk, dimensions));
     total = Block(total.a + sums.a, total.b + sums.b, total.c + sums.c, total.d + sums.d);
   }
   return total;

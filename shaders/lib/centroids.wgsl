@@ -3,8 +3,8 @@
 // include: status.wgsl
 // include: chords.wgsl
 
-// As in src/webgpu/centroid-links.ts. A list has twice the room, for that of a cluster that has just joined it.
-const LISTED = 16u;
+// As in src/backend/webgpu/centroid-links.ts. A list has twice the room, for that of a cluster that has just joined it.
+const LISTED: u32 = $LISTED;
 
 // No unlisted cluster's height from it is under `bound`. `heir` is the root that it has joined, plus 1. `changed`
 // is the round that must measure it, and those that list it, again; `searched` the same for itself alone.
@@ -15,7 +15,7 @@ struct Cluster { weight: f32, bound: f32, heir: u32, changed: u32, searched: u32
 // Roots plus 1, so that 0 is an empty slot.
 @group(0) @binding(4) var<storage, read_write> candidates: array<u32>;
 
-// A key divides by at least the cluster's own trait, which magnifies its error.
+// A key divides by at least the cluster's own modifier, which magnifies its error.
 fn slackOf(root: u32) -> f32 {
   var squares = 0.0;
   for (var at = root * params.dimensions; at < (root + 1u) * params.dimensions; at++) {

@@ -1,18 +1,18 @@
 // Nearest targets by comparing all pairs. One thread owns 4 queries' heaps in one slice, and scans every
-// `slices`-th run from `firstRun` to `endRun`. Slices give a few queries enough threads to fill a chip.
+// `slices`-th stripe from `firstStripe` to `endStripe`. Slices give a few queries enough threads to fill a chip.
 // include: search.wgsl
 
 struct Params {
-  // Padded to whole runs.
+  // Padded to whole stripes.
   size: u32,
   dimensions: u32,
   count: u32,
   ward: u32,
   slices: u32,
-  firstRun: u32,
-  endRun: u32,
-  // The run at the start of `points`, which may be one shard of the targets.
-  shardRun: u32,
+  firstStripe: u32,
+  endStripe: u32,
+  // The stripe at the start of `points`, which may be one shard of the targets.
+  shardStripe: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -36,12 +36,12 @@ fn tops(base: u32) -> vec4f {
   return vec4f(heaps[base].key, heaps[base + count].key, heaps[base + 2u * count].key, heaps[base + 3u * count].key);
 }
 
-// Offers a run's targets to the 4 queries from `first`, and gives their worst keys afterwards.
-fn offerBlock(sums: Block, run: u32, first: u32, base: u32, own: vec4f, limits: vec4f) -> vec4f {
-  let a = blockKeys(sums.a, own, traits[run * 4u]);
-  let b = blockKeys(sums.b, own, traits[run * 4u + 1u]);
-  let c = blockKeys(sums.c, own, traits[run * 4u + 2u]);
-  let d = blockKeys(sums.d, own, traits[run * 4u + 3u]);
+// Offers a stripe's targets to the 4 queries from `first`, and gives their worst keys afterwards.
+fn offerBlock(sums: Block, stripe: u32, first: u32, base: u32, own: vec4f, limits: vec4f) -> vec4f {
+  let a = blockKeys(sums.a, own, modifiers[stripe * 4u]);
+  let b = blockKeys(sums.b, own, modifiers[stripe * 4u + 1u]);
+  let c = blockKeys(sums.c, own, modifiers[stripe * 4u + 2u]);
+  let d = blockKeys(sums.d, own, modifiers[stripe * 4u + 3u]);
   var low = blockBits(a, limits) | (blockBits(b, limits) << 16u);
   var high = blockBits(c, limits) | (blockBits(d, limits) << 16u);
   if ((low | high) == 0u) {
@@ -59,7 +59,7 @@ fn offerBlock(sums: Block, run: u32, first: u32, base: u32, own: vec4f, limits: 
       high &= high - 1u;
     }
     let q = (bit >> 2u) & 3u;
-    let index = run * 16u + (bit >> 4u) * 4u + (bit & 3u);
+    let index = stripe * 16u + (bit >> 4u) * 4u + (bit & 3u);
     offer(base + q * params.count, params.count, states[first + q].group, keys[bit >> 4u][q][bit & 3u], index);
   }
   return tops(base);
@@ -75,17 +75,17 @@ fn main(
   let live = id.x * 4u < params.size;
   let first = select(0u, id.x * 4u, live);
   let base = (slice * params.size + first) * params.count;
-  let own = vec4f(states[first].ownTrait, states[first + 1u].ownTrait, states[first + 2u].ownTrait, states[first + 3u].ownTrait);
+  let own = vec4f(states[first].ownModifier, states[first + 1u].ownModifier, states[first + 2u].ownModifier, states[first + 3u].ownModifier);
   var limits: vec4f;
   if (live) {
     limits = tops(base);
   }
-  for (var start = params.firstRun; start < params.endRun; start += params.slices) {
-    let run = start + slice;
-    let wanted = live && run < params.endRun;
-    let sums = squaresOf(id.x, run - params.shardRun, wanted, place);
+  for (var start = params.firstStripe; start < params.endStripe; start += params.slices) {
+    let stripe = start + slice;
+    let wanted = live && stripe < params.endStripe;
+    let sums = squaresOf(id.x, stripe - params.shardStripe, wanted, place);
     if (wanted) {
-      limits = offerBlock(sums, run, first, base, own, limits);
+      limits = offerBlock(sums, stripe, first, base, own, limits);
     }
   }
   checkLoops();

@@ -2,8 +2,8 @@
 
 struct Ranks { first: vec4f, second: vec4f, third: vec4f, firstIndex: vec4i, secondIndex: vec4i }
 
-// As in src/backend.ts.
-const FAR = 1e38f;
+// As in src/backend/contract.ts.
+const FAR: f32 = $FAR;
 
 var<private> best = Ranks(vec4f(FAR), vec4f(FAR), vec4f(FAR), vec4i(0), vec4i(0));
 

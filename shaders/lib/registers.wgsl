@@ -9,9 +9,9 @@ fn sliceOf(group: vec3u, place: vec3u) -> u32 {
   return group.y;
 }
 
-fn squaresOf(quad: u32, run: u32, wanted: bool, place: vec3u) -> Block {
+fn squaresOf(quad: u32, stripe: u32, wanted: bool, place: vec3u) -> Block {
   if (!wanted) {
     return Block();
   }
-  return blockSquares(quad, run, params.dimensions, 0u, params.dimensions);
+  return blockSquares(quad, stripe, params.dimensions, 0u, params.dimensions);
 }

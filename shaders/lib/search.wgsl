@@ -7,9 +7,9 @@
 @group(0) @binding(4) var<storage, read> queries: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> states: array<Query>;
 @group(0) @binding(6) var<storage, read> groups: array<i32>;
-@group(0) @binding(7) var<storage, read> traits: array<vec4f>;
+@group(0) @binding(7) var<storage, read> modifiers: array<vec4f>;
 
-const ABSENT = -1;
+const ABSENT = $ABSENT;
 
 fn keysOf(squares: vec4f, own: f32, others: vec4f) -> vec4f {
   if (params.ward != 0u) {

@@ -6,7 +6,7 @@ const QUADS = 32u;
 const SLICES = 4u;
 const DEPTH = 16u;
 
-// By coordinate, then quad; and by slice, then as in a run.
+// By coordinate, then quad; and by slice, then as in a stripe.
 var<workgroup> queryTile: array<vec4f, DEPTH * QUADS>;
 var<workgroup> runTile: array<vec4f, SLICES * DEPTH * 4u>;
 
@@ -15,7 +15,7 @@ fn sliceOf(group: vec3u, place: vec3u) -> u32 {
 }
 
 // Every thread must call it, as its neighbours need its loads. What lies past an array's end is never used.
-fn squaresOf(quad: u32, run: u32, wanted: bool, place: vec3u) -> Block {
+fn squaresOf(quad: u32, stripe: u32, wanted: bool, place: vec3u) -> Block {
   let d = params.dimensions;
   let query = (quad / 4u) * d * 4u + quad % 4u;
   let own = place.y * DEPTH * 4u;
@@ -25,7 +25,7 @@ fn squaresOf(quad: u32, run: u32, wanted: bool, place: vec3u) -> Block {
       queryTile[c * QUADS + place.x] = queries[min(query + (first + c) * 4u, arrayLength(&queries) - 1u)];
     }
     for (var at = place.x; at < DEPTH * 4u; at += QUADS) {
-      runTile[own + at] = points[min((run * d + first) * 4u + at, arrayLength(&points) - 1u)];
+      runTile[own + at] = points[min((stripe * d + first) * 4u + at, arrayLength(&points) - 1u)];
     }
     workgroupBarrier();
     let depth = select(0u, min(DEPTH, d - first), wanted);

@@ -1,6 +1,7 @@
 /** A model as JSON. Every release must open each version as it stands here and in docs/models.md. */
-import { checkNames, oneOf, wholeNumber } from '../call/options.ts';
-import { ForelError, invalid, show } from '../errors.ts';
+
+import { ForelError, invalid, show } from '../base/errors.ts';
+import { checkNames, oneOf, wholeNumber } from '../base/options.ts';
 import { type ModelExtras, modelOf, type Predictor } from './from-result.ts';
 import { type Fields, type Model, RULES, readModel } from './model.ts';
 

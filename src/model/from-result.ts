@@ -1,10 +1,10 @@
 /** Which rule a method's result labels new points by. */
 
-import { invalid, show } from '../errors.ts';
+import { pick, where } from '../base/arrays.ts';
+import { invalid, show } from '../base/errors.ts';
+import type { Metric, Points } from '../base/types.ts';
 import { readLabels } from '../space/labels.ts';
 import { isList, type Matrix, readMatrix } from '../space/points.ts';
-import { pick, where } from '../structures/arrays.ts';
-import type { Metric, Points } from '../types.ts';
 import { type Fields, type Model, readModel } from './model.ts';
 import { type ColumnScale, type Recipe, readRecipe } from './recipe.ts';
 

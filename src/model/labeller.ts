@@ -1,12 +1,13 @@
 /** A model's rule, applied to new points. */
-import { invalid } from '../errors.ts';
-import { Frame } from '../filter/frame.ts';
-import { part, type Run } from '../run.ts';
-import { NearestCenter } from '../settle/nearest-center.ts';
-import { firstRowsWithin, nearestRows } from '../settle/nearest-rows.ts';
+
+import { type Call, part } from '../backend/call.ts';
+import { where } from '../base/arrays.ts';
+import { invalid } from '../base/errors.ts';
+import { Quantizer } from '../exact/filter/quantizer.ts';
+import { NearestCenter } from '../exact/settle/nearest-center.ts';
+import { firstRowsWithin, nearestRows } from '../exact/settle/nearest-rows.ts';
 import { readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
-import { where } from '../structures/arrays.ts';
 import type { Model } from './model.ts';
 import { scaleValue } from './recipe.ts';
 
@@ -19,7 +20,7 @@ export interface Labelled {
 /** The rows that new points are compared with, and how that gives their labels. */
 interface Labeller {
   targets: Space;
-  label(run: Run): Promise<Labelled>;
+  label(call: Call): Promise<Labelled>;
 }
 
 function lengthsTo(found: Int32Array, queries: Space, targets: Space): Float64Array {
@@ -45,7 +46,7 @@ function within(
 export function readQueries(newPoints: unknown, { dimensions, scaling, metric, rule }: Model): Space {
   const { width, values } = readMatrix('newPoints', newPoints);
   if (dimensions !== undefined && width !== dimensions) {
-    const known = rule === 'nearest-center' || rule === 'first-sphere' ? 'centres' : "run's points";
+    const known = rule === 'nearest-center' || rule === 'first-sphere' ? 'centres' : "call's points";
     throw invalid(`the new points have ${width} columns, but the ${known} have ${dimensions}`);
   }
   if (scaling && !(newPoints as { prepared?: boolean }).prepared) {
@@ -59,9 +60,9 @@ function nearestCenter(centers: Float64Array, queries: Space): Labeller {
   const targets = queries.with(centers);
   return {
     targets,
-    async label(run) {
-      const nearest = new NearestCenter(queries, new Frame(queries, targets), targets.size, run);
-      const { labels } = await nearest.assign(targets, run.pace);
+    async label(call) {
+      const nearest = new NearestCenter(queries, new Quantizer(queries, targets), targets.size, call);
+      const { labels } = await nearest.assign(targets, call.progress);
       return { labels, lengths: lengthsTo(labels, queries, targets) };
     },
   };
@@ -71,11 +72,11 @@ function firstSphere(model: Model & { rule: 'first-sphere' }, queries: Space): L
   const targets = queries.with(model.spheres);
   return {
     targets,
-    async label(run) {
-      const found = await firstRowsWithin(targets, queries, model.radius, part(run, 0, 0.8));
+    async label(call) {
+      const found = await firstRowsWithin(targets, queries, model.radius, part(call, 0, 0.8));
       const labels = found.map((sphere) => model.labels[sphere] ?? -1);
       const noise = where(found.length, (query) => found[query] < 0);
-      const nearest = await nearestRows(targets, queries.pick(noise), part(run, 0.8, 1));
+      const nearest = await nearestRows(targets, queries.pick(noise), part(call, 0.8, 1));
       for (const [at, query] of noise.entries()) found[query] = nearest[at];
       return { labels, lengths: lengthsTo(found, queries, targets) };
     },
@@ -86,9 +87,9 @@ function firstSphere(model: Model & { rule: 'first-sphere' }, queries: Space): L
 function nearestRowInSpheres(model: Model & { rule: 'first-sphere' }, queries: Space, rows: Space): Labeller {
   return {
     targets: rows,
-    async label(run) {
-      const { labels } = await firstSphere(model, rows).label(part(run, 0, 0.5));
-      const found = await nearestRows(rows, queries, part(run, 0.5, 1));
+    async label(call) {
+      const { labels } = await firstSphere(model, rows).label(part(call, 0, 0.5));
+      const found = await nearestRows(rows, queries, part(call, 0.5, 1));
       return within(found, lengthsTo(found, queries, rows), labels, () => Infinity);
     },
   };
@@ -102,8 +103,8 @@ function nearestRow(model: Model & { rule: 'nearest-core' | 'nearest-row' }, que
     model.rule === 'nearest-core' ? model.radius : (model.reaches?.[label] ?? Infinity);
   return {
     targets,
-    async label(run) {
-      const found = await nearestRows(targets, queries, run);
+    async label(call) {
+      const found = await nearestRows(targets, queries, call);
       return within(found, lengthsTo(found, queries, targets), labels, reach);
     },
   };

@@ -1,13 +1,14 @@
 /** A clustering, reduced to what labels new points. */
-import { nonNegative, oneOf, wholeNumber } from '../call/options.ts';
-import { originOf } from '../call/origin.ts';
-import { invalid, show } from '../errors.ts';
+
+import { equal } from '../base/arrays.ts';
+import { invalid, show } from '../base/errors.ts';
+import { countSizes } from '../base/labels.ts';
+import { nonNegative, oneOf, wholeNumber } from '../base/options.ts';
+import { originOf } from '../base/origin.ts';
+import type { Metric, Origin } from '../base/types.ts';
 import { readLabels } from '../space/labels.ts';
 import { isList, readMatrix } from '../space/points.ts';
 import { readGeometry, readSpace } from '../space/space.ts';
-import { equal } from '../structures/arrays.ts';
-import { countSizes } from '../structures/labels.ts';
-import type { Metric, Origin } from '../types.ts';
 import {
   type ColumnReading,
   type ColumnScale,

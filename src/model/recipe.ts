@@ -1,7 +1,7 @@
 /** How a table's rows became points, so that new rows can be prepared alike. */
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
+import type { Metric } from '../base/types.ts';
 import { isList } from '../space/points.ts';
-import type { Metric } from '../types.ts';
 
 /** A coordinate is (value - offset) / unit. With `log`, the value x is first made sign(x)·ln(1 + |x| / log). */
 export interface ColumnScale {

@@ -1,5 +1,5 @@
-import { createRandom } from '../structures/random.ts';
-import type { Centered, Clustering, Points } from '../types.ts';
+import { createRandom } from '../base/random.ts';
+import type { Centered, Clustering, Points } from '../base/types.ts';
 import { kmeans } from './kmeans.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';

@@ -1,4 +1,4 @@
-import { invalid } from '../errors.ts';
+import { invalid } from '../base/errors.ts';
 import { partsOf, type Sample, scatterOf, weighted } from './sample.ts';
 
 export interface CriterionOptions {

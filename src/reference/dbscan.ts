@@ -1,5 +1,5 @@
-import { invalid, show } from '../errors.ts';
-import type { Clustering, Origin, Points } from '../types.ts';
+import { invalid, show } from '../base/errors.ts';
+import type { Clustering, Origin, Points } from '../base/types.ts';
 import { components, type Edge } from './graph.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { Sample, type SampleOptions } from './sample.ts';

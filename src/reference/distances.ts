@@ -1,5 +1,5 @@
-import { invalid } from '../errors.ts';
-import type { Condensed, Metric, Points } from '../types.ts';
+import { invalid } from '../base/errors.ts';
+import type { Condensed, Metric, Points } from '../base/types.ts';
 import { measureOf } from './metrics.ts';
 import { readRows } from './rows.ts';
 

@@ -1,5 +1,5 @@
-import { invalid } from '../errors.ts';
-import type { Clustering, Origin, Points } from '../types.ts';
+import { invalid } from '../base/errors.ts';
+import type { Clustering, Origin, Points } from '../base/types.ts';
 import { type Forel, type ForelOptions, forel } from './forel.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';

@@ -1,6 +1,6 @@
-import { invalid, show } from '../errors.ts';
-import { createRandom, shuffle } from '../structures/random.ts';
-import type { Centered, Clustering, Iterated, Origin, Points } from '../types.ts';
+import { invalid, show } from '../base/errors.ts';
+import { createRandom, shuffle } from '../base/random.ts';
+import type { Centered, Clustering, Iterated, Origin, Points } from '../base/types.ts';
 import { clustering, groupsOf } from './labels.ts';
 import { Sample, type SampleOptions } from './sample.ts';
 

@@ -1,6 +1,6 @@
-import { invalid } from '../errors.ts';
-import { createRandom } from '../structures/random.ts';
-import type { Centered, Clustering, Iterated, Origin, Points } from '../types.ts';
+import { invalid } from '../base/errors.ts';
+import { createRandom } from '../base/random.ts';
+import type { Centered, Clustering, Iterated, Origin, Points } from '../base/types.ts';
 import { collapse, coreset, sampleSize, seedOnGrid, withWholeWeights } from './coreset.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { readRows } from './rows.ts';

@@ -1,4 +1,4 @@
-import type { Clustering } from '../types.ts';
+import type { Clustering } from '../base/types.ts';
 
 /** The lowest index of the least value. */
 export function indexOfLeast(values: number[]): number {

@@ -1,4 +1,4 @@
-import type { Centered, Clustering, Iterated, Origin, Points } from '../types.ts';
+import type { Centered, Clustering, Iterated, Origin, Points } from '../base/types.ts';
 import {
   type AdaptiveOptions,
   assignAll,

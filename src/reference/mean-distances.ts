@@ -1,6 +1,6 @@
-import { invalid } from '../errors.ts';
-import { createRandom } from '../structures/random.ts';
-import type { Clustering, Condensed, Iterated, Metric, Origin, Points } from '../types.ts';
+import { invalid } from '../base/errors.ts';
+import { createRandom } from '../base/random.ts';
+import type { Clustering, Condensed, Iterated, Metric, Origin, Points } from '../base/types.ts';
 import { matrixOf } from './distances.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { measureOf } from './metrics.ts';

@@ -1,5 +1,5 @@
-import { invalid, show } from '../errors.ts';
-import type { Metric } from '../types.ts';
+import { invalid, show } from '../base/errors.ts';
+import type { Metric } from '../base/types.ts';
 
 const EARTH_RADIUS = 6_371_008.8;
 /** Below this, a sum of squares may have lost terms to underflow. */

@@ -1,5 +1,5 @@
-import { invalid } from '../errors.ts';
-import type { Metric, Points } from '../types.ts';
+import { invalid } from '../base/errors.ts';
+import type { Metric, Points } from '../base/types.ts';
 import { indexOfLeast } from './labels.ts';
 import type { Measure } from './metrics.ts';
 import { readRows } from './rows.ts';

@@ -1,5 +1,5 @@
-import { invalid, show } from '../errors.ts';
-import type { Points } from '../types.ts';
+import { invalid, show } from '../base/errors.ts';
+import type { Points } from '../base/types.ts';
 
 /** Points in either form as plain rows of finite numbers. */
 export function readRows(points: Points): number[][] {

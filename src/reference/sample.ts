@@ -1,5 +1,5 @@
-import { invalid, show } from '../errors.ts';
-import type { Metric, Origin, Points } from '../types.ts';
+import { invalid, show } from '../base/errors.ts';
+import type { Metric, Origin, Points } from '../base/types.ts';
 import { groupsOf, indexOfLeast } from './labels.ts';
 import { type Measure, measureOf } from './metrics.ts';
 import { readRows } from './rows.ts';

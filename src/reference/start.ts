@@ -1,4 +1,4 @@
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 import { indexOfLeast } from './labels.ts';
 import type { Sample } from './sample.ts';
 

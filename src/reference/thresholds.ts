@@ -1,4 +1,4 @@
-import type { Condensed, Metric, Points } from '../types.ts';
+import type { Condensed, Metric, Points } from '../base/types.ts';
 import { matrixOf } from './distances.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
 

@@ -1,6 +1,6 @@
-import { ForelError, invalid } from '../errors.ts';
-import { createRandom } from '../structures/random.ts';
-import type { Centered, Clustering, Iterated, Origin, Points } from '../types.ts';
+import { ForelError, invalid } from '../base/errors.ts';
+import { createRandom } from '../base/random.ts';
+import type { Centered, Clustering, Iterated, Origin, Points } from '../base/types.ts';
 import {
   type CriterionOptions,
   cholesky,

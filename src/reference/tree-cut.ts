@@ -1,5 +1,5 @@
-import { invalid, show } from '../errors.ts';
-import type { Clustering, Metric, Points } from '../types.ts';
+import { invalid, show } from '../base/errors.ts';
+import type { Clustering, Metric, Points } from '../base/types.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
 import { unitOf } from './metrics.ts';
 import { spanningTree } from './spanning-tree.ts';

@@ -1,5 +1,5 @@
-import { ForelError, invalid, show } from '../errors.ts';
-import type { Condensed } from '../types.ts';
+import { ForelError, invalid, show } from '../base/errors.ts';
+import type { Condensed } from '../base/types.ts';
 import { isList } from './points.ts';
 
 const MAX_SIZE = 20_000;

@@ -1,4 +1,4 @@
-import { invalid } from '../errors.ts';
+import { invalid } from '../base/errors.ts';
 import { euclidean, squaredDistance, unitScale } from './euclidean.ts';
 import type { Geometry } from './geometry.ts';
 

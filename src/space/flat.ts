@@ -1,4 +1,4 @@
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 import { readSpace, type Space } from './space.ts';
 
 /** Points for a method that needs coordinate axes and plain means, which a sphere lacks. */

@@ -1,4 +1,4 @@
-import { invalid } from '../errors.ts';
+import { invalid } from '../base/errors.ts';
 import type { Geometry } from './geometry.ts';
 import type { Matrix } from './points.ts';
 import { arcTangent, cosDegrees, RADIANS, sinDegrees } from './trigonometry.ts';

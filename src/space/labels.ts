@@ -1,4 +1,4 @@
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 import { isList } from './points.ts';
 
 /** Checks and copies one label a row, each from `least` to under `limit`. */

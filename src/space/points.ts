@@ -1,4 +1,4 @@
-import { ForelError, invalid, show } from '../errors.ts';
+import { ForelError, invalid, show } from '../base/errors.ts';
 
 export type Floats = Float32Array | Float64Array;
 
@@ -7,7 +7,7 @@ export interface Matrix<Values extends Floats = Floats> {
   size: number;
   width: number;
   values: Values;
-  /** Set when the values are positions in a `Frame` already. */
+  /** Set when the values are positions in a `Quantizer` already. */
   placed?: true;
   /** If known: the least magnitude among the values but 0, and the greatest. */
   range?: [number, number];

@@ -1,4 +1,4 @@
-import { invalid } from '../errors.ts';
+import { invalid } from '../base/errors.ts';
 import { euclidean, inRange, largestGap, unitScale } from './euclidean.ts';
 import type { Geometry } from './geometry.ts';
 import { type Matrix, readMatrix } from './points.ts';

@@ -1,5 +1,5 @@
-import { invalid, show } from '../errors.ts';
-import { pick } from '../structures/arrays.ts';
+import { pick } from '../base/arrays.ts';
+import { invalid, show } from '../base/errors.ts';
 import { cosine } from './cosine.ts';
 import { euclidean } from './euclidean.ts';
 import type { Geometry } from './geometry.ts';

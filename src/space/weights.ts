@@ -1,4 +1,4 @@
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 import { unitScale } from './euclidean.ts';
 import { isList } from './points.ts';
 

@@ -1,5 +1,5 @@
 /** Finding and listing columns by name. */
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 import type { Column, Table } from './table.ts';
 
 /** "zipCode" and "Zip_Code" both give "zip code". */

@@ -1,5 +1,5 @@
 /** Tables of typed values: those of binary files, and a program's own records. */
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 import { checkShape } from './limits.ts';
 import { type Column, type Field, numberColumn, spell, type Table, unnamed } from './table.ts';
 import { type List, vectorColumns } from './vectors.ts';

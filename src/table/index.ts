@@ -1,6 +1,7 @@
 /** `forel/table`: what the command does to a file before it clusters. */
-import { checkNames, oneOf } from '../call/options.ts';
-import { invalid, show } from '../errors.ts';
+
+import { invalid, show } from '../base/errors.ts';
+import { checkNames, oneOf } from '../base/options.ts';
 import { readRecipe } from '../model/recipe.ts';
 import { readRecords } from './fields.ts';
 import { type Prepared, selectFeatures } from './prepare/features.ts';

@@ -1,4 +1,4 @@
-import { ForelError } from '../errors.ts';
+import { ForelError } from '../base/errors.ts';
 
 /** A text file must fit in one string, and its cells in Node's default heap. */
 export const LIMITS = {

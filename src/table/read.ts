@@ -1,4 +1,4 @@
-import { ForelError, invalid } from '../errors.ts';
+import { ForelError, invalid } from '../base/errors.ts';
 import { foreignFormat, startsWith } from './binary/foreign.ts';
 import { gunzip } from './binary/gzip.ts';
 import { readNpy } from './binary/npy.ts';

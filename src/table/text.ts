@@ -1,6 +1,6 @@
 /** From bytes to text, and additions to that text back into the same bytes. */
 import { decode, encode, encodingExists } from 'iconv-lite';
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 
 export interface Encoded {
   bytes: Uint8Array;

@@ -1,5 +1,5 @@
 /** From columns of cells to columns of numbers. */
-import { invalid, show } from '../errors.ts';
+import { invalid, show } from '../base/errors.ts';
 import { type Evidence, weighMarks } from './marks.ts';
 import {
   amountOf,

@@ -1,5 +1,5 @@
 /** Columns that hold a list of numbers in each row. */
-import { show } from '../errors.ts';
+import { show } from '../base/errors.ts';
 import { checkShape } from './limits.ts';
 import { isMissing, parseNumber } from './numbers.ts';
 import { type Column, NEARLY_ALL, numberColumn, placeOf, type Table, tally } from './table.ts';

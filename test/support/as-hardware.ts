@@ -1,5 +1,5 @@
 /** Runs in the page: a device that passes for hardware, so that work is cut up as it would be for a real GPU. */
-import { engineOf } from '../../src/context.ts';
+import { engineOf } from '../../src/backend/context.ts';
 import * as forel from '../../src/index.ts';
 import { blobs } from './data.ts';
 

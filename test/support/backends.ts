@@ -1,6 +1,7 @@
-import { expect } from 'vitest';
+import { expect, inject } from 'vitest';
 import * as forel from '../../src/index.ts';
 import { onGpu } from './browser.ts';
+import { ROUTINE } from './data.ts';
 
 const functions = { ...forel };
 const context = await forel.createContext({ backend: 'cpu' });
@@ -15,8 +16,17 @@ export const BACKENDS = [
   ['webgpu', onGpu],
 ];
 
-/** Runs on both backends, expects the very same result but for the `loose` fields, and returns the CPU's. */
+const ON_ROUTINE_INPUT = new RegExp(`\\bon (${ROUTINE.join('|')})($| >)`);
+/** Between them these hold each operation to its contract, so WebGPU gets every input of theirs. */
+const CONTRACTS = ['distances', 'spanningTree', 'predict', 'silhouette', 'forel'];
+
+/**
+ * Runs on both backends, expects the very same result but for the `loose` fields, and returns the CPU's. A software
+ * adapter is slow, so other methods run on `ROUTINE` inputs there only under `npm run test:engines`.
+ */
 export async function onBoth(name, args, loose = []) {
+  const routine = ON_ROUTINE_INPUT.test(expect.getState().currentTestName) && !CONTRACTS.includes(name);
+  if (routine && !inject('engine')) return onCpu(name, ...args);
   const [gpu, cpu] = await Promise.all([onGpu(name, ...args), onCpu(name, ...args)]);
   expect([gpu.backend, cpu.backend]).toEqual(['webgpu', 'cpu']);
   for (const field of Object.keys(cpu)) {

@@ -1,5 +1,5 @@
 /** Runs in the page: real shaders, rewritten to count the turns of their loops, under a limit that small jobs reach. */
-import { engineOf } from '../../src/context.ts';
+import { engineOf } from '../../src/backend/context.ts';
 import * as forel from '../../src/index.ts';
 import { blobs, table } from './data.ts';
 

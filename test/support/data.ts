@@ -1,4 +1,4 @@
-import { createRandom } from '../../src/structures/random.ts';
+import { createRandom } from '../../src/base/random.ts';
 
 export { createRandom };
 
@@ -71,6 +71,23 @@ export const METRICS = [
   ['haversine', mapCells(uniform(200, 2), (x, _, c) => (c ? 360 : 180) * (x - 0.5)), 'haversine'],
   ['haversine within metres', mapCells(blobs(200, 2, 4), (x) => 50 + 1e-6 * x), 'haversine'],
   ['a quadratic form', blobs(200, 3, 4), { quadratic: FORM }],
+];
+
+/** The inputs that take a path of the kernels which the others have taken already. */
+export const ROUTINE = [
+  'a line',
+  'blobs in 4 dimensions',
+  'noise in 70 dimensions',
+  'a large offset',
+  'a huge unit',
+  'a tiny unit',
+  'groups too tight for float32',
+  'a grid',
+  'binary rows',
+  'equal rows',
+  'correlation',
+  'haversine',
+  'a quadratic form',
 ];
 
 /** Name, points and metric of each input. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { numberByFirstRow } from '../../src/base/labels.ts';
 import * as reference from '../../src/reference/index.ts';
-import { numberByFirstRow } from '../../src/structures/labels.ts';
 
 const fixture = JSON.parse(readFileSync(new URL('../fixtures/density.json', import.meta.url), 'utf8'));
 

@@ -1,14 +1,16 @@
 /** Measures kernels' real errors against their bounds, in Node or in the page. */
-import { FAR, padded } from '../../src/backend.ts';
-import { Frame } from '../../src/filter/frame.ts';
+
+import { perform } from '../../src/backend/call.ts';
+import { padded } from '../../src/backend/contract.ts';
+import { assigner, search } from '../../src/backend/operations.ts';
+import { identity } from '../../src/base/arrays.ts';
+import { FAR } from '../../src/base/kernel-constants.ts';
+import { Quantizer } from '../../src/exact/filter/quantizer.ts';
+import { GroupSums } from '../../src/exact/pairs/group-sums.ts';
+import { PairTerms } from '../../src/exact/pairs/pair-terms.ts';
+import { PowerMean } from '../../src/exact/pairs/power-mean.ts';
 import { createContext } from '../../src/index.ts';
-import { assigner, search } from '../../src/operations.ts';
-import { GroupSums } from '../../src/pairs/group-sums.ts';
-import { PairTerms } from '../../src/pairs/pair-terms.ts';
-import { PowerMean } from '../../src/pairs/power-mean.ts';
-import { perform } from '../../src/run.ts';
 import { readSpace } from '../../src/space/space.ts';
-import { identity } from '../../src/structures/arrays.ts';
 
 const contexts = {};
 
@@ -24,29 +26,33 @@ function requestFor(targets, queries, count) {
     count,
     ward: false,
     groups: new Int32Array(slots).fill(-1).fill(0, 0, targets.size),
-    traits: new Float32Array(slots),
+    modifiers: new Float32Array(slots),
     queries,
     cutoffs: new Float32Array(queries.size).fill(FAR),
   };
 }
 
-/** Two sets of points packed in one frame, and the true chords from one of the first to all of the second. */
-function framed(points, others) {
+/** Two sets of points packed under one quantizer, and the true chords from one of the first to all of the second. */
+function quantized(points, others) {
   const spaces = [points, others].map((rows) => readSpace(rows, 'euclidean'));
-  const frame = new Frame(...spaces);
+  const quantizer = new Quantizer(...spaces);
   return {
-    frame,
+    quantizer,
     spaces,
-    packed: spaces.map((space) => frame.pack(space.vectors)),
-    chordsFrom: (p) => others.map((_, other) => frame.toChord(spaces[0].length(p, other, spaces[1]))),
+    packed: spaces.map((space) => quantizer.pack(space.vectors)),
+    chordsFrom: (p) => others.map((_, other) => quantizer.toChord(spaces[0].length(p, other, spaces[1]))),
   };
 }
 
 /** How many points the CPU gives a centre that is not their nearest. Close calls are not counted. */
 export async function wrongVerdicts(points, centers) {
-  const { frame, spaces, packed, chordsFrom } = framed(points, centers);
-  const { labels } = await on('cpu', (run) =>
-    assigner(run.backend, frame.rowsOf(spaces[0].vectors), centers.length).assign(packed[1], true, run.pace),
+  const { quantizer, spaces, packed, chordsFrom } = quantized(points, centers);
+  const { labels } = await on('cpu', (call) =>
+    assigner(call.backend, quantizer.rowsOf(spaces[0].vectors), centers.length).assign(
+      packed[1],
+      true,
+      call.progress,
+    ),
   );
   return labels.filter((center, p) => center >= 0 && chordsFrom(p)[center] > Math.min(...chordsFrom(p)))
     .length;
@@ -54,14 +60,14 @@ export async function wrongVerdicts(points, centers) {
 
 /** How many queries have an unlisted target nearer than their list allows, when the CPU compares all pairs. */
 export async function brokenLists(points, others, count) {
-  const { frame, packed, chordsFrom } = framed(points, others);
+  const { quantizer, packed, chordsFrom } = quantized(points, others);
   const [queries, all] = packed;
-  const { targets, keys } = await on('cpu', (run) =>
-    search(run.backend, { points: all }).nearest(requestFor(all, queries, count), run.pace),
+  const { targets, keys } = await on('cpu', (call) =>
+    search(call.backend, { points: all }).nearest(requestFor(all, queries, count), call.progress),
   );
   return points.filter((_, q) => {
     const listed = targets.subarray(q * count, (q + 1) * count);
-    const least = frame.lower(Math.sqrt(keys[(q + 1) * count - 1]), queries.slack[q]);
+    const least = quantizer.lower(Math.sqrt(keys[(q + 1) * count - 1]), queries.slack[q]);
     return chordsFrom(q).some((chord, target) => chord < least && !listed.includes(target));
   }).length;
 }
@@ -69,21 +75,21 @@ export async function brokenLists(points, others, count) {
 /** Over all pairs of a search: how many break the bound, and how many would without each of its parts. */
 export function chordErrors(backend, points) {
   const space = readSpace(points, 'euclidean');
-  const frame = new Frame(space);
-  const packed = frame.pack(space.vectors);
-  return on(backend, async (run) => {
+  const quantizer = new Quantizer(space);
+  const packed = quantizer.pack(space.vectors);
+  return on(backend, async (call) => {
     const count = space.size;
     const request = requestFor(packed, packed, count);
-    const { targets, keys } = await search(run.backend, { points: packed }).nearest(request, run.pace);
+    const { targets, keys } = await search(call.backend, { points: packed }).nearest(request, call.progress);
     const broken = { whole: 0, relative: 0, slack: 0, floor: 0 };
     for (const [at, target] of targets.entries()) {
       const query = Math.floor(at / count);
       const chord = Math.sqrt(keys[at]);
-      const error = Math.abs(chord - frame.toChord(space.length(query, target)));
+      const error = Math.abs(chord - quantizer.toChord(space.length(query, target)));
       const parts = {
-        relative: frame.relative * chord,
-        slack: packed.slack[query] - frame.floor,
-        floor: frame.floor,
+        relative: quantizer.relative * chord,
+        slack: packed.slack[query] - quantizer.floor,
+        floor: quantizer.floor,
       };
       const { relative, slack, floor } = parts;
       if (!(error <= relative + slack + floor)) broken.whole++;
@@ -98,12 +104,12 @@ export function chordErrors(backend, points) {
 /** The greatest relative error of a power mean from the first rows to each other row, and its bound. */
 export function meanErrors(backend, points, metric, exponent) {
   const space = readSpace(points, metric);
-  const frame = new Frame(space);
-  const terms = new PairTerms(space, frame, exponent);
+  const quantizer = new Quantizer(space);
+  const terms = new PairTerms(space, quantizer, exponent);
   const group = identity(70);
-  return on(backend, async (run) => {
+  return on(backend, async (call) => {
     let worst = 0;
-    await new GroupSums(space, frame, terms, run).forEach([group], run.pace, (_, sums) => {
+    await new GroupSums(space, quantizer, terms, call).forEach([group], call.progress, (_, sums) => {
       const mean = new PowerMean(exponent);
       for (let row = group.length; row < space.size; row++) {
         for (const member of group) mean.add(space.length(member, row), 1);

@@ -1,5 +1,5 @@
-import { numberByFirstRow } from '../../src/structures/labels.ts';
-import { shuffle } from '../../src/structures/random.ts';
+import { numberByFirstRow } from '../../src/base/labels.ts';
+import { shuffle } from '../../src/base/random.ts';
 import { createRandom, gaussian, table } from './data.ts';
 
 /** `each` rows around every centre, sorted by it or shuffled, and their labels numbered by first row. */

@@ -1,8 +1,8 @@
-import { Neighbors } from '../../src/filter/neighbors.ts';
+import { perform } from '../../src/backend/call.ts';
+import { identity } from '../../src/base/arrays.ts';
+import { Neighbors } from '../../src/exact/filter/neighbors.ts';
 import { createContext } from '../../src/index.ts';
-import { perform } from '../../src/run.ts';
 import { readSpace } from '../../src/space/space.ts';
-import { identity } from '../../src/structures/arrays.ts';
 
 /** Runs in the page: the rows nearest to the two ends of a line, on a device with default limits. */
 export async function searchEnds(rows, dimensions) {
@@ -10,10 +10,10 @@ export async function searchEnds(rows, dimensions) {
   const data = new Float32Array(rows * dimensions);
   for (let i = 0; i < rows; i++) data[(i + 1) * dimensions - 1] = i;
   const space = readSpace({ data, dimensions }, 'euclidean');
-  const { found } = await perform({ context: await createContext({ device }) }, 0, async (run) => {
-    const index = await Neighbors.of(space, identity(rows), run);
+  const { found } = await perform({ context: await createContext({ device }) }, 0, async (call) => {
+    const index = await Neighbors.of(space, identity(rows), call);
     const ends = Int32Array.of(index.rows.indexOf(0), index.rows.indexOf(rows - 1));
-    const { targets } = await index.find(ends, 1, { groups: identity(rows) }, run);
+    const { targets } = await index.find(ends, 1, { groups: identity(rows) }, call);
     return { found: Array.from(targets, (position) => index.rows[position]) };
   });
   device.destroy();

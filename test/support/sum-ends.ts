@@ -1,6 +1,6 @@
+import { perform } from '../../src/backend/call.ts';
 import { createContext } from '../../src/index.ts';
-import { perform } from '../../src/run.ts';
-import { kernelSums } from '../../src/solvers/sums/length-sums.ts';
+import { kernelSums } from '../../src/methods/mean-distances/length-sums.ts';
 import { readSpace } from '../../src/space/space.ts';
 
 /** Runs in the page, under default limits: the worst relative error of all rows' sums to the first and last row. */
@@ -11,11 +11,17 @@ export async function sumEnds(rows, dimensions) {
   for (let i = 0; i < rows; i++) data[(i + 1) * dimensions - 1] = i;
   const space = readSpace({ data, dimensions }, undefined);
   const errors = [];
-  await perform({ context }, 0, async (run) => {
+  await perform({ context }, 0, async (call) => {
     // The last row twice, so that every row has a sum of its own.
-    await kernelSums(space, run).forEach([Int32Array.of(0, rows - 1, rows - 1)], run.pace, (_, sums) => {
-      errors.push(sums.reduce((most, sum, i) => Math.max(most, Math.abs(sum / (2 * (rows - 1) - i) - 1)), 0));
-    });
+    await kernelSums(space, call).forEach(
+      [Int32Array.of(0, rows - 1, rows - 1)],
+      call.progress,
+      (_, sums) => {
+        errors.push(
+          sums.reduce((most, sum, i) => Math.max(most, Math.abs(sum / (2 * (rows - 1) - i) - 1)), 0),
+        );
+      },
+    );
     return {};
   });
   device.destroy();

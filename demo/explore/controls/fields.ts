@@ -1,4 +1,4 @@
-import type { ChoiceOption, FlagOption, NumberOption } from '../../../src/catalog/types.ts';
+import type { ChoiceOption, FlagOption, NumberOption } from '../../../src/methods/catalog/types.ts';
 import { element } from '../../ui/dom.ts';
 import { capitalised, inWords } from '../../ui/format.ts';
 

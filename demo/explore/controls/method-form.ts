@@ -1,5 +1,5 @@
-import type { MethodEntry } from '../../../src/catalog/types.ts';
-import { splitOptions } from '../../../src/catalog/values.ts';
+import type { MethodEntry } from '../../../src/methods/catalog/types.ts';
+import { splitOptions } from '../../../src/methods/catalog/values.ts';
 import { byId, element } from '../../ui/dom.ts';
 import { OFFERED } from '../job/offered.ts';
 import type { Job } from '../job/protocol.ts';

@@ -1,4 +1,4 @@
-import { whole } from '../../../src/describe/figures.ts';
+import { whole } from '../../../src/table/describe/figures.ts';
 import { SHAPES } from '../../shapes.ts';
 import { byId, titledOptions } from '../../ui/dom.ts';
 import type { Source } from '../job/protocol.ts';

@@ -1,5 +1,5 @@
-import { METHODS } from '../../../src/catalog/methods.ts';
-import type { MethodEntry, NumberOption } from '../../../src/catalog/types.ts';
+import { METHODS } from '../../../src/methods/catalog/methods.ts';
+import type { MethodEntry, NumberOption } from '../../../src/methods/catalog/types.ts';
 
 /** The plot gives a point one colour, so it shows one level, without overlap. */
 const THRESHOLD: NumberOption = {

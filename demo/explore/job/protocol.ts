@@ -1,6 +1,6 @@
 import type { Adapter, BackendName, Clustering, Predictor } from 'forel';
-import type { MetricName, Span } from '../../../src/catalog/types.ts';
-import type { Trait } from '../../../src/describe/profiles.ts';
+import type { MetricName, Span } from '../../../src/methods/catalog/types.ts';
+import type { ColumnStats } from '../../../src/table/describe/profiles.ts';
 import type { Scale } from '../../../src/table/prepare/scale.ts';
 import type { Spread } from '../../../src/table/prepare/spread.ts';
 import type { ReadOptions } from '../../../src/table/read.ts';
@@ -60,7 +60,7 @@ export interface Columns {
 export interface Profile {
   columns: string[];
   overall: Spread[];
-  clusters: { label: number; traits: Trait[] }[];
+  clusters: { label: number; stats: ColumnStats[] }[];
 }
 
 /** The top of a dendrogram. Heights are shares of the root's, and `x` is a share of the width. */
@@ -99,9 +99,7 @@ export interface Failure {
   columns?: Columns;
 }
 
-export interface Request {
-  id: number;
-  job: Job;
-}
+/** A job that a later one made stale has none. */
+export type Reply = { outcome: Outcome } | { failure: Failure } | undefined;
 
-export type Reply = { id: number } & ({ progress: number } | { outcome: Outcome } | { failure: Failure });
+export type ClusterJob = (job: Job, onProgress: (fraction: number) => void) => Promise<Reply>;

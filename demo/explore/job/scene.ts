@@ -1,5 +1,5 @@
-import type { View } from '../../../src/describe/framing.ts';
-import type { Axis } from '../../../src/describe/projection.ts';
+import type { View } from '../../../src/table/describe/framing.ts';
+import type { Axis } from '../../../src/table/describe/projection.ts';
 
 /** Where the points lie, whatever their clusters. Positions are row-major x, y. */
 export interface Layout {

@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
-import type { Axis } from '../../../src/describe/projection.ts';
 import { UNSCALED } from '../../../src/model/recipe.ts';
+import type { Axis } from '../../../src/table/describe/projection.ts';
 import type { Surface } from './surface.ts';
 
 const PIXELS_PER_TICK = 110;

@@ -1,5 +1,5 @@
 import type { ZoomTransform } from 'd3-zoom';
-import { unitsPerPixel, type View } from '../../../src/describe/framing.ts';
+import { unitsPerPixel, type View } from '../../../src/table/describe/framing.ts';
 
 /** What part of the plane a canvas of this size shows. All pixels are CSS pixels. */
 export interface Camera {

@@ -1,4 +1,4 @@
-import type { Mark } from '../../../src/describe/marks.ts';
+import type { Mark } from '../../../src/table/describe/marks.ts';
 
 export function fillMark(
   pen: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D,

@@ -1,5 +1,5 @@
-import { type Mark, markOf } from '../../../src/describe/marks.ts';
-import { where } from '../../../src/structures/arrays.ts';
+import { where } from '../../../src/base/arrays.ts';
+import { type Mark, markOf } from '../../../src/table/describe/marks.ts';
 import type { Scene, Tree } from '../job/scene.ts';
 import { paintAxes } from './axes.ts';
 import { fillMark } from './mark.ts';

@@ -1,4 +1,4 @@
-import { markOf } from '../../../src/describe/marks.ts';
+import { markOf } from '../../../src/table/describe/marks.ts';
 import type { Scene } from '../job/scene.ts';
 import type { Camera } from './camera.ts';
 import { fillMark } from './mark.ts';

@@ -1,6 +1,6 @@
 /** Writes marks straight into pixels. A canvas call for each of 100,000 points is too slow, above all without a GPU. */
 
-import type { Mark } from '../../../src/describe/marks.ts';
+import type { Mark } from '../../../src/table/describe/marks.ts';
 import { fillMark } from './mark.ts';
 
 /** A mark's pixels, as steps through the image from its middle. */

@@ -1,7 +1,7 @@
 /** Code that repeats a run. Whatever the page chose, such as a radius or k, is written out. */
 
-import { METHODS } from '../../../src/catalog/methods.ts';
-import { kebabCase } from '../../../src/catalog/names.ts';
+import { METHODS } from '../../../src/methods/catalog/methods.ts';
+import { kebabCase } from '../../../src/methods/catalog/names.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 

@@ -1,6 +1,6 @@
 import { select } from 'd3-selection';
-import { counted } from '../../../src/describe/figures.ts';
-import { markOf } from '../../../src/describe/marks.ts';
+import { counted } from '../../../src/table/describe/figures.ts';
+import { markOf } from '../../../src/table/describe/marks.ts';
 import { byId } from '../../ui/dom.ts';
 import { rounded } from '../../ui/format.ts';
 import type { Branches, Outcome } from '../job/protocol.ts';

@@ -1,14 +1,14 @@
 /** What the user takes away: files, a picture and code. */
 
-import { counted, whole } from '../../../src/describe/figures.ts';
+import { counted, whole } from '../../../src/table/describe/figures.ts';
 import { byId, element, onClick } from '../../ui/dom.ts';
 import { download } from '../../ui/download.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
 import { OFFERED } from '../job/offered.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 import type { Plot } from '../plot/plot.ts';
-import { clerk } from './clerk.ts';
 import { commandFor, POINTS_FILE, scriptFor } from './code.ts';
+import { fileWorker } from './file-worker.ts';
 import { listedSizes } from './sizes.ts';
 import { clusterName } from './swatch.ts';
 
@@ -46,11 +46,11 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
   onPress('save-rows', ({ job, outcome }) =>
     download(
       derivedName(job.source, 'clustered', outcome.extension),
-      clerk().labelled(job, outcome.result.labels),
+      fileWorker().labelled(job, outcome.result.labels),
     ),
   );
   onPress('save-model', ({ job, outcome }) =>
-    download(derivedName(job.source, 'model', '.json'), clerk().model(job, outcome.result)),
+    download(derivedName(job.source, 'model', '.json'), fileWorker().model(job, outcome.result)),
   );
   onPress('save-picture', ({ job, outcome }) => {
     const method = OFFERED.find(({ name }) => name === job.method)?.title;
@@ -63,8 +63,8 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
   });
   onPress('save-input', ({ job }) =>
     language.value === 'script'
-      ? download(POINTS_FILE, clerk().points(job))
-      : download(fileNameOf(job.source), clerk().input(job)),
+      ? download(POINTS_FILE, fileWorker().points(job))
+      : download(fileNameOf(job.source), fileWorker().input(job)),
   );
   onPress('copy-code', async () => {
     try {

@@ -1,6 +1,6 @@
 /** The table of each cluster's means. */
-import { figure } from '../../../src/describe/figures.ts';
-import type { Trait } from '../../../src/describe/profiles.ts';
+import { figure } from '../../../src/table/describe/figures.ts';
+import type { ColumnStats } from '../../../src/table/describe/profiles.ts';
 import type { Spread } from '../../../src/table/prepare/spread.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Outcome } from '../job/protocol.ts';
@@ -25,7 +25,7 @@ function shiftBar(shift: number): HTMLElement {
 
 export function showProfiles({ profile: { columns, overall, clusters }, dimensions }: Outcome): void {
   const formats = overall.map(formatFor);
-  const cell = ({ mean, deviation, shift }: Spread & Partial<Trait>, column: number): HTMLElement =>
+  const cell = ({ mean, deviation, shift }: Spread & Partial<ColumnStats>, column: number): HTMLElement =>
     element(
       'td',
       {},
@@ -34,13 +34,8 @@ export function showProfiles({ profile: { columns, overall, clusters }, dimensio
       shift === undefined ? '' : shiftBar(shift),
     );
   const head = ['Cluster', ...columns].map((name) => element('th', { scope: 'col' }, name));
-  const rows = clusters.map(({ label, traits }) =>
-    element(
-      'tr',
-      {},
-      element('th', { scope: 'row' }, swatch(label), clusterName(label)),
-      ...traits.map(cell),
-    ),
+  const rows = clusters.map(({ label, stats }) =>
+    element('tr', {}, element('th', { scope: 'row' }, swatch(label), clusterName(label)), ...stats.map(cell)),
   );
   byId('profiles', HTMLTableElement).replaceChildren(
     element('thead', {}, element('tr', {}, ...head)),

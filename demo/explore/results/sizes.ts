@@ -1,5 +1,5 @@
-import { counted, whole } from '../../../src/describe/figures.ts';
-import { markOf } from '../../../src/describe/marks.ts';
+import { counted, whole } from '../../../src/table/describe/figures.ts';
+import { markOf } from '../../../src/table/describe/marks.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Outcome } from '../job/protocol.ts';
 import { clusterName, swatch } from './swatch.ts';

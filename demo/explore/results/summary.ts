@@ -1,4 +1,4 @@
-import { counted } from '../../../src/describe/figures.ts';
+import { counted } from '../../../src/table/describe/figures.ts';
 import { byId, element } from '../../ui/dom.ts';
 import { duration, inWords, rounded } from '../../ui/format.ts';
 import type { Engine, Outcome, Stage } from '../job/protocol.ts';

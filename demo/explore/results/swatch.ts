@@ -1,4 +1,4 @@
-import { markOf } from '../../../src/describe/marks.ts';
+import { markOf } from '../../../src/table/describe/marks.ts';
 import { element } from '../../ui/dom.ts';
 
 export function clusterName(label: number): string {

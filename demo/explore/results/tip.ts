@@ -1,10 +1,10 @@
 /** The card that shows the row under the pointer. */
 
-import { counted } from '../../../src/describe/figures.ts';
+import { counted } from '../../../src/table/describe/figures.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Job } from '../job/protocol.ts';
 import type { Pointed } from '../plot/plot.ts';
-import { clerk } from './clerk.ts';
+import { fileWorker } from './file-worker.ts';
 import { clusterName, swatch } from './swatch.ts';
 
 const GAP = 14;
@@ -32,7 +32,7 @@ export async function showRow(job: Job, labels: Int32Array, pointed: Pointed): P
   const { point } = pointed;
   if (point === wanted) return;
   wanted = point;
-  const { place, cells, unlisted } = await clerk().row(job, point);
+  const { place, cells, unlisted } = await fileWorker().row(job, point);
   if (point !== wanted) return;
   tip.replaceChildren(
     element('p', {}, swatch(labels[point]), element('strong', {}, clusterName(labels[point])), ` · ${place}`),

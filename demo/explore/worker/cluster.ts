@@ -1,6 +1,6 @@
 import { type CallOptions, spanningTree } from 'forel';
-import type { MetricName } from '../../../src/catalog/types.ts';
-import { isAngular } from '../../../src/describe/projection.ts';
+import type { MetricName } from '../../../src/methods/catalog/types.ts';
+import { isAngular } from '../../../src/table/describe/projection.ts';
 import { hasOwnFormat } from '../../../src/table/write.ts';
 import { titleOf } from '../job/names.ts';
 import { OFFERED } from '../job/offered.ts';

@@ -1,5 +1,5 @@
-import { viewsOf } from '../../../src/describe/framing.ts';
-import { isAngular, type Projection, project } from '../../../src/describe/projection.ts';
+import { viewsOf } from '../../../src/table/describe/framing.ts';
+import { isAngular, type Projection, project } from '../../../src/table/describe/projection.ts';
 import { type Features, selectFeatures } from '../../../src/table/prepare/features.ts';
 import type { Table } from '../../../src/table/read.ts';
 import { OFFERED } from '../job/offered.ts';

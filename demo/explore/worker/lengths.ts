@@ -1,5 +1,5 @@
 /** Starting values for the lengths that a method cannot run without. */
-import type { Span } from '../../../src/catalog/types.ts';
+import type { Span } from '../../../src/methods/catalog/types.ts';
 
 /** A probe's neighbourhood ends at this many other points, as DBSCAN's does by default. */
 const NEIGHBORS = 4;

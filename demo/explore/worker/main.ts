@@ -1,28 +1,28 @@
 /** The worker that clusters. */
+import { expose } from 'comlink';
 import { namePlace } from '../../../src/table/messages.ts';
 import { placeOf } from '../../../src/table/table.ts';
 import { titleOf } from '../job/names.ts';
-import type { Reply, Request } from '../job/protocol.ts';
+import type { Job, Reply } from '../job/protocol.ts';
 import { cluster } from './cluster.ts';
 import { type Dataset, datasetFor } from './dataset.ts';
 import { columnsToMend } from './table.ts';
 import { withoutFlags } from './wording.ts';
 
-let current = { id: 0, controller: new AbortController() };
+let current: { controller: AbortController; onProgress(fraction: number): void } | undefined;
 
 /** Reads take turns, so that a slow stale one cannot replace the data of a later job. */
 let reading: Promise<unknown> = Promise.resolve();
 
-function send(reply: Reply): void {
-  postMessage(reply);
-}
-
 /** A kept result may outlive the job that began it, so progress goes to whichever job waits now. */
-function reportProgress(progress: number): void {
-  send({ id: current.id, progress });
+function reportProgress(fraction: number): void {
+  current?.onProgress(fraction);
 }
 
-async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
+async function run(job: Job, onProgress: (fraction: number) => void): Promise<Reply> {
+  current?.controller.abort();
+  current = { controller: new AbortController(), onProgress };
+  const { signal } = current.controller;
   let dataset: Dataset | undefined;
   try {
     const read = reading.then(() => {
@@ -31,22 +31,18 @@ async function run({ id, job }: Request, signal: AbortSignal): Promise<void> {
     });
     reading = Promise.allSettled([read]);
     dataset = await read;
-    send({ id, progress: 0 });
-    send({ id, outcome: await cluster(job, dataset, signal, reportProgress) });
+    onProgress(0);
+    return { outcome: await cluster(job, dataset, signal, reportProgress) };
   } catch (error) {
-    if (signal.aborted) return;
+    if (signal.aborted) return undefined;
     const reason = error instanceof Error ? withoutFlags(error.message) : String(error);
     const placed = namePlace(reason, (argument, point) =>
       dataset && argument === 'points' ? placeOf(dataset.table, dataset.rows[point]) : undefined,
     );
     const message = `${titleOf(job.source)}: ${placed}`;
     const columns = dataset?.ticks ?? (await columnsToMend(job));
-    send({ id, failure: { message, columns } });
+    return { failure: { message, columns } };
   }
 }
 
-addEventListener('message', ({ data: request }: MessageEvent<Request>) => {
-  current.controller.abort();
-  current = { id: request.id, controller: new AbortController() };
-  void run(request, current.controller.signal);
-});
+expose(run);

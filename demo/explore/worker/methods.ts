@@ -11,7 +11,7 @@ import type {
   SpanningTree,
 } from 'forel';
 import * as forel from 'forel';
-import { choiceOptions } from '../../../src/catalog/values.ts';
+import { choiceOptions } from '../../../src/methods/catalog/values.ts';
 import type { Job, Stage } from '../job/protocol.ts';
 import { dropKept, keep } from './kept.ts';
 

@@ -1,4 +1,4 @@
-import { profileFeatures } from '../../../src/describe/profiles.ts';
+import { profileFeatures } from '../../../src/table/describe/profiles.ts';
 import { nameOf } from '../../../src/table/prepare/variables.ts';
 import type { Outcome, Profile } from '../job/protocol.ts';
 import type { Dataset } from './dataset.ts';
@@ -20,13 +20,13 @@ export function profileOf(dataset: Dataset, { labels, sizes }: Outcome['result']
   for (let row = 0; row < labels.length; row++) rows.get(labels[row])?.push(row);
   const members = Array.from(rows.values(), (list) => Int32Array.from(list));
   const profiles = profileFeatures(dataset, members);
-  const explained = profiles.map(({ traits }) =>
-    traits.reduce((sum, { shift }, at) => sum + members[at].length * shift ** 2, 0),
+  const explained = profiles.map(({ stats }) =>
+    stats.reduce((sum, { shift }, at) => sum + members[at].length * shift ** 2, 0),
   );
   const telling = greatest(explained, LISTED_COLUMNS).map((column) => profiles[column]);
   return {
     columns: telling.map(nameOf),
     overall: telling.map(({ overall }) => overall),
-    clusters: listed.map((label, at) => ({ label, traits: telling.map(({ traits }) => traits[at]) })),
+    clusters: listed.map((label, at) => ({ label, stats: telling.map(({ stats }) => stats[at]) })),
   };
 }

@@ -1,5 +1,5 @@
 /** From a source to its table. A shape is read as the file that it would be saved as. */
-import { wholeNumber } from '../../../src/call/options.ts';
+import { wholeNumber } from '../../../src/base/options.ts';
 import { looksNumeric } from '../../../src/table/numbers.ts';
 import { reasonToLeaveOut } from '../../../src/table/prepare/reasons.ts';
 import { type Column, readTable, type Table } from '../../../src/table/read.ts';

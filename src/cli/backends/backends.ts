@@ -1,7 +1,7 @@
 /** Where jobs run: in this process, or on WebGPU in one Chrome that serves them all. */
 import { setTimeout as delay } from 'node:timers/promises';
-import { ForelError, invalid } from '../../errors.ts';
-import type { Adapter } from '../../types.ts';
+import { ForelError, invalid } from '../../base/errors.ts';
+import type { Adapter } from '../../base/types.ts';
 import { findChrome } from '../chrome/find.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { isInputError, say } from '../process/messages.ts';

@@ -1,5 +1,5 @@
 /** One request and its reply, through a mailbox URL. Node calls `ask`, and the page `answer`. */
-import { ForelError, type ForelErrorCode } from '../../errors.ts';
+import { ForelError, type ForelErrorCode } from '../../base/errors.ts';
 import { decode, encode } from './wire.ts';
 
 interface Failure {

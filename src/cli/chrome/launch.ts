@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import puppeteer, { type Browser, type LaunchOptions } from 'puppeteer-core';
-import { ForelError } from '../../errors.ts';
-import { witnessStart } from './witness.ts';
+import { ForelError } from '../../base/errors.ts';
+import { monitorStart } from './start-monitor.ts';
 
 const OFFLINE = [
   '--disable-component-update',
@@ -44,7 +44,7 @@ async function launch(
   const { timeout = STARTING_MS } = options;
   const late = new AbortController();
   const timer = timeout > 0 ? setTimeout(() => late.abort(), timeout) : undefined;
-  const witness = witnessStart(executablePath);
+  const monitor = monitorStart(executablePath);
   try {
     return await puppeteer.launch({
       ...CONNECTION,
@@ -57,13 +57,13 @@ async function launch(
     });
   } catch (cause) {
     const [firstLine] = (cause as Error).message.split('\n');
-    const reason = await witness.explain(
+    const reason = await monitor.explain(
       late.signal.aborted ? `no answer in ${timeout / 1000} s` : firstLine,
     );
     throw new ForelError('unavailable', `${executablePath} did not start: ${reason}`, { cause });
   } finally {
     clearTimeout(timer);
-    witness.stop();
+    monitor.stop();
   }
 }
 

@@ -1,7 +1,7 @@
 /** Takes each file in turn from reading to writing. With many files, one's failure is its own. */
 import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { ForelError } from '../../errors.ts';
+import { ForelError } from '../../base/errors.ts';
 import { type BackendSettings, Backends } from '../backends/backends.ts';
 import { OUTPUTS, type OutputName, type OutputSettings, type Paths, type Plan } from '../files/plan.ts';
 import { type Chunks, isClosedPipe, writeOutput } from '../files/write.ts';

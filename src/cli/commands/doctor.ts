@@ -1,6 +1,6 @@
 /** `forel doctor`: whether this machine can run jobs on a GPU, and what to do if not. */
 import { version } from '../../../package.json';
-import { equal } from '../../structures/arrays.ts';
+import { equal } from '../../base/arrays.ts';
 import { type BackendSettings, GET_CHROME } from '../backends/backends.ts';
 import { type Job, type Result, runOnCpu } from '../backends/job.ts';
 import { findChrome } from '../chrome/find.ts';

@@ -1,7 +1,8 @@
 /** Lengths on the command line. A bare number is taken only where its unit is not in doubt. */
-import { kebabCase } from '../../catalog/names.ts';
-import type { MethodEntry } from '../../catalog/types.ts';
-import { invalid } from '../../errors.ts';
+
+import { invalid } from '../../base/errors.ts';
+import { kebabCase } from '../../methods/catalog/names.ts';
+import type { MethodEntry } from '../../methods/catalog/types.ts';
 import { EARTH_RADIUS } from '../../space/haversine.ts';
 import type { Input } from '../input/load.ts';
 import type { Settings } from './settings.ts';

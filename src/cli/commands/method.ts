@@ -1,8 +1,8 @@
 /** A run of a method, from its files to their outputs. */
-import { rowCount } from '../../call/options.ts';
-import type { MethodEntry } from '../../catalog/types.ts';
-import { choiceOptions, splitOptions } from '../../catalog/values.ts';
+import { rowCount } from '../../base/options.ts';
 import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../../index.ts';
+import type { MethodEntry } from '../../methods/catalog/types.ts';
+import { choiceOptions, splitOptions } from '../../methods/catalog/values.ts';
 import { findColumn } from '../../table/columns.ts';
 import type { Outcome } from '../backends/backends.ts';
 import type { Job, Result } from '../backends/job.ts';

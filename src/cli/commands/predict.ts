@@ -1,6 +1,7 @@
 /** `forel predict`: labels a file by a saved model. */
+
+import { countSizes } from '../../base/labels.ts';
 import type { Model, Prediction } from '../../index.ts';
-import { countSizes } from '../../structures/labels.ts';
 import type { Result } from '../backends/job.ts';
 import { planOutputs } from '../files/plan.ts';
 import { checkHasRows, loadForModel, openModel } from '../input/models.ts';

@@ -1,6 +1,6 @@
-import type { MethodEntry } from '../../catalog/types.ts';
-import { splitOptions } from '../../catalog/values.ts';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
+import type { MethodEntry } from '../../methods/catalog/types.ts';
+import { splitOptions } from '../../methods/catalog/values.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
 import type { Scale } from '../../table/prepare/scale.ts';
 import type { ReadOptions } from '../../table/read.ts';

@@ -1,8 +1,8 @@
 /** `--init`: a run that starts from a saved model. */
 import { isDeepStrictEqual } from 'node:util';
-import type { MethodEntry } from '../../catalog/types.ts';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import type { Model } from '../../index.ts';
+import type { MethodEntry } from '../../methods/catalog/types.ts';
 import type { Input } from '../input/load.ts';
 import { checkHasRows, labelsUnder, openModel } from '../input/models.ts';
 import { placeOfPoint } from '../results/file-terms.ts';

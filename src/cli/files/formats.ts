@@ -1,6 +1,6 @@
 /** What an output's extension promises. One that is not listed, such as .txt, promises nothing. */
 import { extname } from 'node:path';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 
 const FORMATS: Readonly<Record<string, RegExp>> = {
   CSV: /^csv$/,

@@ -2,7 +2,7 @@
 import { type BigIntStats, constants, fstatSync } from 'node:fs';
 import { access, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { reason } from '../process/messages.ts';
 
 /** As many as Linux follows. */

@@ -1,6 +1,6 @@
 /** Where each file's outputs go. All that could go wrong with their names is refused before any work. */
 import { join, parse } from 'node:path';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { formatNamed, wrongFormat } from './formats.ts';
 import { checkWritable, locate, redirection } from './places.ts';
 import { checkReplaceable, IS_EARLIER } from './replacing.ts';

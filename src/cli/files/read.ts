@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { ForelError, invalid } from '../../errors.ts';
+import { ForelError, invalid } from '../../base/errors.ts';
 import { checkLimit } from '../../table/limits.ts';
 import { reason } from '../process/messages.ts';
 

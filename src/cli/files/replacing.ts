@@ -1,6 +1,6 @@
 /** An output may replace only an empty file or an earlier output of its kind, as a name is easily given by mistake. */
 import { readFile } from 'node:fs/promises';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { statsOf } from './places.ts';
 import { streamAt } from './write.ts';
 

@@ -1,6 +1,7 @@
 /** Model files: reading one, reading a table on its terms, and making one from a run. */
 
-import { invalid } from '../../errors.ts';
+import { equal } from '../../base/arrays.ts';
+import { invalid } from '../../base/errors.ts';
 import {
   type Clustering,
   loadModel,
@@ -10,7 +11,6 @@ import {
   saveModel,
 } from '../../index.ts';
 import { scaleValue } from '../../model/recipe.ts';
-import { equal } from '../../structures/arrays.ts';
 import { findColumn, findColumns, listNames } from '../../table/columns.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
 import type { ReadOptions, Table } from '../../table/read.ts';

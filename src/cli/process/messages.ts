@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { ForelError } from '../../errors.ts';
+import { ForelError } from '../../base/errors.ts';
 import { printAbove } from './progress.ts';
 
 let quiet = false;

@@ -1,11 +1,11 @@
 /** The library counts points and sees scaled coordinates. A user needs the file's rows and units. */
 
-import { pick } from '../../structures/arrays.ts';
+import { pick } from '../../base/arrays.ts';
+import type { Centered, Edges } from '../../base/types.ts';
 import { namePlace } from '../../table/messages.ts';
 import { inFileUnits } from '../../table/prepare/coordinates.ts';
 import { placeOf } from '../../table/table.ts';
 import { labelsByRow } from '../../table/write.ts';
-import type { Centered, Edges } from '../../types.ts';
 import type { Input } from '../input/load.ts';
 
 /** The fields of any result that depend on rows or units. */

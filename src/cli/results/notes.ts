@@ -1,8 +1,8 @@
 /** What the user should know of a result, in words. */
 
-import { counted } from '../../describe/figures.ts';
+import type { Clustering, Iterated } from '../../base/types.ts';
 import type { Choice } from '../../index.ts';
-import type { Clustering, Iterated } from '../../types.ts';
+import { counted } from '../../table/describe/figures.ts';
 import type { Input } from '../input/load.ts';
 
 /** A clustering, with the fields that only some methods give. */

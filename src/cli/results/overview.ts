@@ -1,17 +1,18 @@
 /** What the summary and the report tell of each cluster. */
-import { describeCluster } from '../../describe/descriptions.ts';
-import { type Profile, profileFeatures } from '../../describe/profiles.ts';
-import { profileUnused } from '../../describe/unused.ts';
+
+import { pick } from '../../base/arrays.ts';
+import { membersOf } from '../../base/labels.ts';
+import { createRandom, shuffle } from '../../base/random.ts';
+import type { Centered, Clustering } from '../../base/types.ts';
 import { representatives } from '../../index.ts';
-import { Means } from '../../solvers/centers/means.ts';
+import { Means } from '../../methods/kmeans/means.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
-import { pick } from '../../structures/arrays.ts';
-import { membersOf } from '../../structures/labels.ts';
-import { createRandom, shuffle } from '../../structures/random.ts';
+import { describeCluster } from '../../table/describe/descriptions.ts';
+import { type Profile, profileFeatures } from '../../table/describe/profiles.ts';
+import { profileUnused } from '../../table/describe/unused.ts';
 import type { DecimalMark } from '../../table/numbers.ts';
 import { inFileUnits } from '../../table/prepare/coordinates.ts';
-import type { Centered, Clustering } from '../../types.ts';
 import type { Input } from '../input/load.ts';
 import type { Task } from '../process/task.ts';
 

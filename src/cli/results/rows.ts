@@ -1,6 +1,6 @@
 /** The main output as rows: the file's own, with their clusters. */
 import { extname } from 'node:path';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { readTable } from '../../table/read.ts';
 import { type Column, type ReadOptions, type Table, unnamed } from '../../table/table.ts';
 import {

@@ -39,7 +39,7 @@ export function summaryText(input: Input, { clusters, unused }: Overview): Chunk
     field('central_rows', ({ central }) => central.map((point) => input.rows[point] + 1).join(' ')),
     field('description', ({ description }) => oneLine(description)),
     ...headings(unused.map(nameOf), 'mean_').map((name, c) =>
-      field(name, ({ label }) => rounded(unused[c].traits[label].mean)),
+      field(name, ({ label }) => rounded(unused[c].stats[label].mean)),
     ),
   ];
   return csvOf(fields, ',', markForExcel(fields));

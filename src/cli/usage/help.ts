@@ -1,7 +1,7 @@
 /** The examples and notes that follow the options in the help. */
-import { METHODS } from '../../catalog/methods.ts';
-import { kebabCase } from '../../catalog/names.ts';
-import type { MethodEntry } from '../../catalog/types.ts';
+import { METHODS } from '../../methods/catalog/methods.ts';
+import { kebabCase } from '../../methods/catalog/names.ts';
+import type { MethodEntry } from '../../methods/catalog/types.ts';
 import { givesLabels } from './options.ts';
 
 const MANY_FILES =

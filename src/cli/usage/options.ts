@@ -1,9 +1,9 @@
 /** A method's command-line options: its own, from the catalog, and those that all share. */
 
 import { Option } from 'commander';
-import { kebabCase } from '../../catalog/names.ts';
-import { K_RANGE } from '../../catalog/options.ts';
-import type { MethodEntry, OptionEntry } from '../../catalog/types.ts';
+import { kebabCase } from '../../methods/catalog/names.ts';
+import { K_RANGE } from '../../methods/catalog/options.ts';
+import type { MethodEntry, OptionEntry } from '../../methods/catalog/types.ts';
 import { MISSING_RULES } from '../../table/prepare/options.ts';
 import { SCALES } from '../../table/prepare/scale.ts';
 import { BACKENDS } from '../backends/backends.ts';

@@ -1,7 +1,7 @@
 import { Command, type Option } from 'commander';
 import { description, version } from '../../../package.json';
-import { METHODS } from '../../catalog/methods.ts';
-import { kebabCase } from '../../catalog/names.ts';
+import { METHODS } from '../../methods/catalog/methods.ts';
+import { kebabCase } from '../../methods/catalog/names.ts';
 import { runDoctor } from '../commands/doctor.ts';
 import { runMethod } from '../commands/method.ts';
 import { runPredict } from '../commands/predict.ts';

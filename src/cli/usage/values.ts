@@ -1,8 +1,8 @@
 /** From an option's text to its value. */
 import { InvalidArgumentError } from 'commander';
-import type { MethodEntry, NumberOption } from '../../catalog/types.ts';
+import type { Metric } from '../../base/types.ts';
+import type { MethodEntry, NumberOption } from '../../methods/catalog/types.ts';
 import { parseNumber } from '../../table/numbers.ts';
-import type { Metric } from '../../types.ts';
 import { type Length, METRES } from '../commands/lengths.ts';
 
 export function collect(value: string, earlier: string[] = []): string[] {

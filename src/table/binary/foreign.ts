@@ -1,4 +1,4 @@
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 
 /** Formats of data that file-type does not know, or knows only as a container, by their first bytes. */
 const KINDS: [start: string, kind: string][] = [

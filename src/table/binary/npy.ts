@@ -1,6 +1,6 @@
 /** NumPy arrays. */
 import { dump, parse } from 'npyjs';
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { tableOf } from '../fields.ts';
 import { checkShape } from '../limits.ts';
 import { type Field, type Table, unnamed } from '../table.ts';

@@ -1,8 +1,7 @@
 /** Excel's .xlsx. */
 import { strFromU8, unzipSync } from 'fflate';
-import Papa from 'papaparse';
 import readSheets from 'read-excel-file/universal';
-import { invalid, show } from '../../errors.ts';
+import { invalid, show } from '../../base/errors.ts';
 import { readDelimited } from '../delimited/read.ts';
 import { tableOf } from '../fields.ts';
 import { checkLimit, checkShape } from '../limits.ts';
@@ -62,8 +61,11 @@ export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Pro
   const sheets: Sheet[] = await readSheets(bytes, { trim: false });
   const { sheet, data } = chooseSheet(sheets, options.sheet);
   // Titles, the header and footnotes are found as in text, with a line for each row.
-  const oneLine = (value: unknown): string => spell(value).replace(/\s+/g, ' ');
-  const text = data.map((row) => Papa.unparse([row.map(oneLine)], { delimiter: '\t' })).join('\n');
+  const oneLine = (value: unknown): string =>
+    typeof value === 'number'
+      ? String(value)
+      : `"${spell(value).replace(/\s+/g, ' ').replaceAll('"', '""')}"`;
+  const text = data.map((row) => row.map(oneLine).join('\t')).join('\n');
   const { columns, lines, notes } = readDelimited(
     { bytes, encoding: 'utf-8', text },
     { ...options, delimiter: '\t' },

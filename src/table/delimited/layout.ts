@@ -1,5 +1,5 @@
 /** Finds, from the opening rows of delimited text, its delimiter, where its table starts and whether that has names. */
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { amountOf, isMissing, isPlain, looksNumeric, parseNumber } from '../numbers.ts';
 import type { ReadOptions } from '../table.ts';
 import { looksLikeVector } from '../vectors.ts';

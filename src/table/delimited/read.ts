@@ -1,5 +1,5 @@
 /** CSV and its kin. */
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { checkShape } from '../limits.ts';
 import { type Column, type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
 import { countLines, type Encoded } from '../text.ts';

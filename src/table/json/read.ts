@@ -1,10 +1,10 @@
 /** JSON, JSON Lines and GeoJSON. */
-import { findNodeAtLocation, type Node } from 'jsonc-parser';
-import { invalid, show } from '../../errors.ts';
+import { invalid, show } from '../../base/errors.ts';
 import { type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
 import type { Encoded } from '../text.ts';
-import { childrenOf, Gatherer, isValue } from './gatherer.ts';
-import { findRows, isLines, maskPython, parseRow } from './rows.ts';
+import { Gatherer, isNumeric } from './gatherer.ts';
+import { findRows, isLines, maskPython } from './rows.ts';
+import { type Part, type Row, scanRow, type Value } from './scan.ts';
 
 const field = (name: string, label: unknown): string => `"${name}":${label}`;
 const JOINTS = {
@@ -18,36 +18,36 @@ const AXES = ['longitude', 'latitude'];
 /** EPSG keeps its codes from 4000 to 4999 for degrees. */
 const PROJECTED = /"crs"\s*:[^}]*EPSG[:/\d.]*[:/](?!4\d{3}")\d+"/;
 
-const member = (node: Node | undefined, key: string): Node | undefined =>
-  node && findNodeAtLocation(node, [key]);
+function valueAt({ values }: Row, ...keys: string[]): Value | undefined {
+  return values.find(
+    ([path]) => path.length === keys.length && path.every((key, at) => key === keys[at]),
+  )?.[1];
+}
 
-function gatherFeature(gatherer: Gatherer, feature: Node): void {
-  const geometry = member(feature, 'geometry');
-  if (geometry && geometry.type !== 'null') {
-    const type = member(geometry, 'type')?.value;
+function gatherFeature(gatherer: Gatherer, feature: Row): void {
+  if (valueAt(feature, 'geometry')?.cell !== 'null') {
+    const type = valueAt(feature, 'geometry', 'type')?.cell;
     if (type !== 'Point') {
       throw invalid(`line ${gatherer.line} has the geometry ${show(type)}; only points can be clustered`);
     }
-    childrenOf(member(geometry, 'coordinates')).forEach((node, axis) => {
-      if (axis < AXES.length) gatherer.put(AXES[axis], node, { geometry: true });
-      else if (axis === AXES.length) gatherer.put('geometry.altitude', node);
+    valueAt(feature, 'geometry', 'coordinates')?.elements?.forEach((value, axis) => {
+      if (axis < AXES.length) gatherer.put(AXES[axis], value, { geometry: true });
+      else if (axis === AXES.length) gatherer.put('geometry.altitude', value);
     });
   }
-  const properties = member(feature, 'properties');
-  if (properties && properties.type !== 'object' && properties.type !== 'null') {
+  if ((valueAt(feature, 'properties')?.cell ?? 'null') !== 'null') {
     throw invalid(`line ${gatherer.line} has properties that are not an object`);
   }
-  gatherer.fields(properties, (key) => (AXES.includes(key) ? `properties.${key}` : key));
+  for (const [path, value] of feature.values) {
+    if (path[0] !== 'properties' || path.length === 1) continue;
+    gatherer.add(path.slice(AXES.includes(path[1]) ? 0 : 1).join('.'), value);
+  }
 }
 
-/** Where the label goes: after the last thing in the row, or in a feature's properties. */
-function findPlace(row: Node, holder: Node | undefined): [end: number, joint: Joint] {
-  if (holder?.type === 'null') return [holder.offset + holder.length, JOINTS.nullProperties];
-  const parent = holder ?? row;
-  const last = childrenOf(parent).at(-1);
-  if (!last) return [parent.offset + 1, JOINTS.onlyField];
-  const joint = parent.type === 'array' ? JOINTS.element : holder ? JOINTS.field : JOINTS.properties;
-  return [last.offset + last.length, joint];
+/** Where the label goes: after the last thing in a row, or in a feature's properties, which may be null. */
+function findPlace(text: string, { start, end, keys }: Part, joint: Joint): [end: number, joint: Joint] {
+  if (text[start] === 'n') return [end, JOINTS.nullProperties];
+  return [start + text.slice(start, end - 1).trimEnd().length, keys.length === 0 ? JOINTS.onlyField : joint];
 }
 
 export function readJson(encoded: Encoded, options: ReadOptions): Table {
@@ -57,43 +57,48 @@ export function readJson(encoded: Encoded, options: ReadOptions): Table {
   const keys = new Set<string>();
   const source: TextSource = { ...encoded, ends: [], joints: [], keys, lined: isLines(text) };
 
-  const top = parseRow(text, spans[0]);
+  const whole = (row: Row): Part => row.parts.get('') as Part;
+  const top = scanRow(text, spans[0]);
   const topLine = spans[0].line;
-  const width = childrenOf(top).length;
-  const isWord = (node: Node): boolean => node.type === 'string' && !isValue(node);
-  const headed = top.type === 'array' && width > 0 && (options.header ?? childrenOf(top).every(isWord));
-  const names = childrenOf(top).map(({ value }, c) => (headed ? String(value) : unnamed(c)));
+  const width = whole(top).keys.length;
+  const words = top.values.filter(
+    ([path, value]) => path.length === 1 && value.type === 'string' && !isNumeric(value),
+  );
+  const headed = top.type === 'array' && width > 0 && (options.header ?? words.length === width);
+  const names = whole(top).keys.map((key, c) => (headed && valueAt(top, key)?.cell) || unnamed(c));
   if (headed) {
-    const [end, joint] = findPlace(top, top);
-    source.header = { end: spans[0].start + end, joint };
+    const [end, joint] = findPlace(text, whole(top), JOINTS.element);
+    source.header = { end, joint };
     spans.shift();
   }
 
   const gatherer = new Gatherer(spans.length);
   for (const span of spans) {
-    const { start, line } = span;
-    const row = parseRow(text, span);
-    const cells = childrenOf(row);
-    gatherer.startRow(text.slice(start, span.end), line);
+    const { line } = span;
+    const row = scanRow(text, span);
+    gatherer.lines.push(line);
     if (row.type !== top.type)
       throw invalid(`line ${line} has an ${row.type}, but line ${topLine} an ${top.type}`);
-    let holder: Node | undefined = row;
+    let [holder, joint]: [Part, Joint] = [whole(row), JOINTS.field];
     if (row.type === 'array') {
+      const { length } = holder.keys;
       if (width === 0) throw invalid(`line ${line} has an empty row`);
-      if (cells.length !== width) {
-        throw invalid(`line ${line} has a row of ${cells.length} value(s), but the first row has ${width}`);
-      }
-      for (let c = 0; c < width; c++) gatherer.flatten(names[c], cells[c]);
-    } else if (member(row, 'type')?.value === 'Feature' && member(row, 'geometry')) {
+      if (length !== width)
+        throw invalid(`line ${line} has a row of ${length} value(s), but the first row has ${width}`);
+      for (const [[index, ...rest], value] of row.values)
+        gatherer.add([names[Number(index)], ...rest].join('.'), value);
+      joint = JOINTS.element;
+    } else if (row.parts.has('.geometry') && valueAt(row, 'type')?.cell === 'Feature') {
       gatherFeature(gatherer, row);
-      holder = member(row, 'properties');
+      if (row.parts.has('.properties')) holder = row.parts.get('.properties') as Part;
+      else joint = JOINTS.properties;
     } else {
-      gatherer.fields(row, (key) => key);
+      for (const [path, value] of row.values) gatherer.add(path.join('.'), value);
     }
-    if (holder?.type === 'object') for (const pair of childrenOf(holder)) keys.add(childrenOf(pair)[0].value);
-    const [end, joint] = findPlace(row, holder);
-    source.ends.push(start + end);
-    source.joints.push(joint);
+    if (joint === JOINTS.field) for (const key of holder.keys) keys.add(key);
+    const [end, placed] = findPlace(text, holder, joint);
+    source.ends.push(end);
+    source.joints.push(placed);
   }
   const { lines } = gatherer;
   const columns = gatherer.finish();

@@ -1,7 +1,7 @@
-/** Finds the rows of JSON or JSON Lines, and parses them one at a time, so that no tree of the whole file is held. */
+/** Finds where the rows of JSON or JSON Lines are. */
 
-import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import { invalid, show } from '../../errors.ts';
+import { type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
+import { invalid, show } from '../../base/errors.ts';
 import { checkLimit } from '../limits.ts';
 import { countLines } from '../text.ts';
 
@@ -11,8 +11,8 @@ export interface Span {
   line: number;
 }
 
-const STRICT = { disallowComments: true };
-const GREATEST_DEPTH = 100;
+export const STRICT = { disallowComments: true };
+export const GREATEST_DEPTH = 100;
 const OPENING =
   /^\s*(\{\s*["}]|\[\s*([[{\]]|("[^"\n]*"|[-\d.eE+]+|null|NaN|-?Infinity)\s*(,|\]\s*($|[\r\n]\s*\[))))/;
 /** A value closes at the end of the first line, and no comma follows. */
@@ -39,7 +39,7 @@ export function isLines(text: string): boolean {
   return LINES.test(text);
 }
 
-function malformed(line: number, error: ParseError['error']): Error {
+export function malformed(line: number, error: ParseError['error']): Error {
   const cause = printParseErrorCode(error).replace(/(?<=.)[A-Z]/g, ' $&');
   return invalid(`line ${line} is not valid JSON: ${cause.toLowerCase()}`);
 }
@@ -131,18 +131,4 @@ export function findRows(text: string, records?: string): Span[] {
   if (list.stray) throw invalid(`line ${list.stray} has a row that is neither an object nor an array`);
   const names = lists.get('columns');
   return names?.stray && text[list.items[0]?.start] === '[' ? [names.span, ...list.items] : list.items;
-}
-
-/** The tree's offsets count from the span's start. */
-export function parseRow(text: string, { start, end, line }: Span): Node {
-  const errors: ParseError[] = [];
-  let node: Node | undefined;
-  try {
-    node = parseTree(text.slice(start, end), errors, STRICT);
-  } catch (error) {
-    throw error instanceof RangeError ? invalid(`line ${line} is nested too deeply`) : error;
-  }
-  if (errors.length > 0) throw malformed(line, errors[0].error);
-  if (!node?.children) throw invalid(`line ${line} has a row that is neither an object nor an array`);
-  return node;
 }

@@ -1,5 +1,5 @@
 /** Which columns of a table are the features. */
-import { invalid, show } from '../../errors.ts';
+import { invalid, show } from '../../base/errors.ts';
 import { findColumns, listNames } from '../columns.ts';
 import type { Column, Table } from '../table.ts';
 import { groupsOf, isEmbedding } from './kinds.ts';

@@ -1,8 +1,9 @@
 /** From a table to points: the features and their metric, then the rows, then a recipe, which is applied. */
-import { invalid, show } from '../../errors.ts';
+
+import { identity, pick } from '../../base/arrays.ts';
+import { invalid, show } from '../../base/errors.ts';
+import type { Metric } from '../../base/types.ts';
 import { type ColumnReading, type Recipe, scaleValue, UNSCALED } from '../../model/recipe.ts';
-import { identity, pick } from '../../structures/arrays.ts';
-import type { Metric } from '../../types.ts';
 import { findColumn, listNames } from '../columns.ts';
 import { type Column, placeOf, type Table } from '../table.ts';
 import { readValues } from '../values.ts';

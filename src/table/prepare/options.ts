@@ -1,5 +1,5 @@
+import type { Metric } from '../../base/types.ts';
 import type { Recipe } from '../../model/recipe.ts';
-import type { Metric } from '../../types.ts';
 import type { DecimalMark } from '../numbers.ts';
 import type { Scale } from './scale.ts';
 

@@ -1,5 +1,5 @@
 /** Latitude and longitude. */
-import { invalid } from '../../errors.ts';
+import { invalid } from '../../base/errors.ts';
 import type { Column } from '../table.ts';
 import { axisOf, isLatitude, isLongitude } from './kinds.ts';
 import type { Variable } from './variables.ts';

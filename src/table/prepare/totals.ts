@@ -37,7 +37,8 @@ function holdsSums(
   let [filled, equal, terms] = [0, 0, 0];
   for (let c = 0; c < sums.length; c++) {
     const value = columns[c][row];
-    if (Number.isNaN(value)) continue;
+    // In sparse counts, most columns agree on 0.
+    if (Number.isNaN(value) || (value === 0 && sums[c].total === 0)) continue;
     filled++;
     if (Math.abs(value - sums[c].total) > TOLERANCE * Math.abs(value)) continue;
     equal++;
@@ -62,8 +63,9 @@ export function findTotals(table: Table, columns: readonly Float64Array[]): numb
       block = noSums(columns);
     } else addRow(block, columns, row);
   }
-  // One alone is the grand total, or chance.
-  if (subtotals.size < 2) subtotals.clear();
+  // True ones go on to the table's end. One alone is the grand total, or chance.
+  const last = [...subtotals].at(-1) ?? 0;
+  if (subtotals.size < 2 || last < 0.9 * table.rowCount - 3) subtotals.clear();
 
   // The grand total is the greatest in the most columns.
   const tops = columns.map((values) => {

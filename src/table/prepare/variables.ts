@@ -1,5 +1,5 @@
 /** Columns as numbers: one variable for a measurement, and one for each level of a category. */
-import { invalid, show } from '../../errors.ts';
+import { invalid, show } from '../../base/errors.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { findColumn, fold, listNames } from '../columns.ts';
 import type { DecimalMark } from '../numbers.ts';

@@ -1,8 +1,8 @@
 /** `--report`: one HTML file that loads nothing and runs nothing. */
 import { basename } from 'node:path';
 import { version } from '../../../../package.json';
-import { counted, percent, whole } from '../../../describe/figures.ts';
-import palette from '../../../describe/palette.css?raw';
+import { counted, percent, whole } from '../../../table/describe/figures.ts';
+import palette from '../../../table/describe/palette.css?raw';
 import type { Input } from '../../input/load.ts';
 import type { Cluster, Overview } from '../overview.ts';
 import { Html, html } from './html.ts';

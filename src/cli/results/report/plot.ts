@@ -1,11 +1,12 @@
 /** The report's scatter plot, as SVG that needs no script. */
 
-import { counted, figure } from '../../../describe/figures.ts';
-import { framing, unitsPerPixel, type View, viewsOf } from '../../../describe/framing.ts';
-import { type Mark, markOf } from '../../../describe/marks.ts';
-import { type Axis, project } from '../../../describe/projection.ts';
-import { identity } from '../../../structures/arrays.ts';
-import { createRandom, shuffle } from '../../../structures/random.ts';
+import { tickStep, ticks as ticksBetween } from 'd3-array';
+import { identity } from '../../../base/arrays.ts';
+import { createRandom, shuffle } from '../../../base/random.ts';
+import { counted, figure } from '../../../table/describe/figures.ts';
+import { framing, unitsPerPixel, type View, viewsOf } from '../../../table/describe/framing.ts';
+import { type Mark, markOf } from '../../../table/describe/marks.ts';
+import { type Axis, project } from '../../../table/describe/projection.ts';
 import type { Input } from '../../input/load.ts';
 import type { Cluster } from '../overview.ts';
 import { type Html, html } from './html.ts';
@@ -68,10 +69,9 @@ function drawPoints(pixels: Float64Array, labels: Int32Array): { marks: Html[]; 
 
 /** Round values between the ends of an axis, each with its place from 0 to 1. */
 function ticks(low: number, high: number): { share: number; text: string }[] {
-  const rough = (high - low) / 7;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  return Array.from({ length: 8 }, (_, at) => (Math.ceil(low / step) + at) * step)
+  const values = ticksBetween(low, high, 6);
+  const step = tickStep(low, high, 6);
+  return values
     .map((value) => ({ share: (value - low) / (high - low), text: figure(value, step) }))
     .filter(({ share }) => share > 0.02 && share < 0.98);
 }

@@ -1,14 +1,14 @@
 /** The report's tables of what each cluster is like. */
-import { inUnits } from '../../../describe/descriptions.ts';
-import { counted, figure } from '../../../describe/figures.ts';
-import { mostTelling, type Profile } from '../../../describe/profiles.ts';
+import { inUnits } from '../../../table/describe/descriptions.ts';
+import { counted, figure } from '../../../table/describe/figures.ts';
+import { mostTelling, type Profile } from '../../../table/describe/profiles.ts';
 import type { Column } from '../../../table/table.ts';
 import type { Input } from '../../input/load.ts';
 import type { Cluster } from '../overview.ts';
 import { type Html, html } from './html.ts';
 import { swatch } from './plot.ts';
 
-const MOST_TRAITS = 8;
+const MOST_FEATURES = 8;
 const MOST_UNUSED = 30;
 /** The shift, in standard deviations, that fills a bar. */
 const FULL_SHIFT = 2.5;
@@ -18,9 +18,9 @@ function stepOf({ overall }: Profile, deviation = overall.deviation): number {
   return Math.max(Math.min(deviation, overall.deviation), overall.deviation / 1000) / 10;
 }
 
-function traitRow(profile: Profile, label: number): Html {
-  const { column, level, overall, traits } = profile;
-  const { mean, deviation, shift } = traits[label];
+function statsRow(profile: Profile, label: number): Html {
+  const { column, level, overall, stats } = profile;
+  const { mean, deviation, shift } = stats[label];
   const step = stepOf(profile, deviation);
   const width = 50 * Math.min(1, Math.abs(shift) / FULL_SHIFT);
   const place = `width:${width.toFixed(1)}%;margin-left:${(shift < 0 ? 50 - width : 50).toFixed(1)}%`;
@@ -42,11 +42,11 @@ export function featureProfiles(
 <p class="description">${description}</p>
 <table><tr><th>Column<th>Mean or share<th>All rows<th class="middle">Difference
 ${mostTelling(used, label)
-  .slice(0, MOST_TRAITS)
-  .map((profile) => traitRow(profile, label))}</table>
+  .slice(0, MOST_FEATURES)
+  .map((profile) => statsRow(profile, label))}</table>
 <p>Most central rows: ${central.map((point) => rows[point] + 1).join(', ')}</p></article>\n`,
   );
-  const some = columns.length > MOST_TRAITS ? `The ${MOST_TRAITS} features` : 'The features';
+  const some = columns.length > MOST_FEATURES ? `The ${MOST_FEATURES} features` : 'The features';
   return html`<h2>Profiles</h2>
 <p>${some} that set each cluster apart, the most telling first, in the file's units and ± their standard deviation. A bar is the difference from all rows; a full one is ${FULL_SHIFT} standard deviations or more.${weights && ' Each row counts once here, whatever its weight.'} Rows count from 1, without the header.</p>
 <div class="cards">${cards}</div>`;
@@ -60,7 +60,7 @@ function unusedCard(shown: readonly Cluster[], profiles: Profile[]): Html {
   };
   const rows = shown.map(
     ({ label }) =>
-      html`<tr><th scope="row">${swatch(label)} Cluster ${label}${profiles.map((each) => cell(each, each.traits[label]))}\n`,
+      html`<tr><th scope="row">${swatch(label)} Cluster ${label}${profiles.map((each) => cell(each, each.stats[label]))}\n`,
   );
   return html`<article${profiles.length > 3 && html` class="wide"`}><h3>${profiles[0].column.name}</h3>
 <table class="shares"><tr><td>${profiles.map(({ level }) => html`<th>${level ?? 'Mean'}`)}
@@ -73,8 +73,8 @@ export function unusedProfiles(shown: readonly Cluster[], unused: Profile[]): Ht
     byColumn.set(profile.column, [...(byColumn.get(profile.column) ?? []), profile]);
   const explained = (profiles: Profile[]): number =>
     Math.max(
-      ...profiles.map(({ traits }) =>
-        shown.reduce((sum, { label, members }) => sum + members.length * traits[label].shift ** 2, 0),
+      ...profiles.map(({ stats }) =>
+        shown.reduce((sum, { label, members }) => sum + members.length * stats[label].shift ** 2, 0),
       ),
     );
   const ranked = [...byColumn.values()].sort((a, b) => explained(b) - explained(a));

@@ -1,0 +1,130 @@
+import { ForelError, invalid, show } from '../base/errors.ts';
+import { checkNames, oneOf } from '../base/options.ts';
+import type { Adapter, AdapterSource, BackendName, Device } from '../base/types.ts';
+import { noWork, type Work } from './contract.ts';
+import { Machine } from './cpu/machine.ts';
+import { cpuRate } from './cpu/rate.ts';
+import type { Backend } from './operations.ts';
+import { connect, type Gpu } from './webgpu/gpu.ts';
+
+export interface ContextOptions {
+  /** `'auto'` takes the faster for each job. It is the default, unless `device` or `gpu` is given. */
+  backend?: BackendName | 'auto';
+  /** The application's own device. It is never destroyed here. */
+  device?: Device;
+  /** Where to ask for an adapter, in place of `navigator.gpu`. */
+  gpu?: AdapterSource;
+  /** Reject unless there is a hardware adapter. */
+  requireHardware?: boolean;
+}
+
+/** Owns a device and its compiled kernels. Calls may share one, at the same time too. */
+export interface Context {
+  readonly backend: BackendName | 'auto';
+  /** Absent when there is no GPU to use. */
+  readonly adapter?: Adapter;
+  readonly work: Work;
+  destroy(): void;
+}
+
+/** A job's cost is counted against this many waits for a GPU. */
+const WAITS = 16;
+/** No CPU takes long enough over so few coordinate pairs to be worth timing. */
+const TRIVIAL = 1e7;
+
+/** Whether a job of `cost` coordinate pairs would end sooner on the GPU, by the measured speed of each side. */
+async function isFaster(gpu: Gpu, cost: number): Promise<boolean> {
+  // A software adapter is the CPU with more in the way.
+  if (gpu.adapter.software || gpu.lost) return false;
+  // A side that cannot be timed cannot run the job either.
+  const cpu = await cpuRate().catch(() => 0);
+  const speed = await gpu.speed().catch(() => undefined);
+  return speed !== undefined && WAITS * speed.wait + cost / speed.rate < cost / cpu;
+}
+
+class Engine implements Context {
+  readonly backend: BackendName | 'auto';
+  readonly work = noWork();
+  adapter?: Adapter;
+  readonly #options: ContextOptions;
+  #connection?: Promise<Gpu | undefined>;
+  #gpu?: Gpu;
+  #destroyed = false;
+
+  constructor(backend: BackendName | 'auto', options: ContextOptions) {
+    this.backend = backend;
+    this.#options = { ...options };
+  }
+
+  /** Untyped, as published types must do without WebGPU's. */
+  connect(): Promise<unknown> {
+    return this.#connected();
+  }
+
+  /** The GPU, connected on first use and again after a loss. Under `'auto'` there may be none. */
+  #connected(): Promise<Gpu | undefined> {
+    if (this.#gpu?.lost && !this.#options.device) {
+      this.#gpu.destroy();
+      this.#gpu = this.#connection = this.adapter = undefined;
+    }
+    this.#connection ??= connect(this.#options, this.work).then(
+      (gpu) => {
+        if (this.#destroyed) gpu.destroy();
+        this.adapter = gpu.adapter;
+        this.#gpu = gpu;
+        return gpu;
+      },
+      (error) => {
+        if (this.backend === 'auto' && !this.#options.requireHardware) return undefined;
+        this.#connection = undefined;
+        throw error;
+      },
+    );
+    return this.#connection;
+  }
+
+  async open(cost: number): Promise<Backend> {
+    if (this.#destroyed) throw new ForelError('unavailable', 'this context was destroyed; create another');
+    if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > TRIVIAL)) {
+      const gpu = await this.#connected();
+      if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost)))) return gpu.open();
+    }
+    return Machine.start(this.work);
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#gpu?.destroy();
+  }
+}
+
+let shared: Engine | undefined;
+
+export function engineOf(context: Context | undefined): Engine {
+  if (context instanceof Engine) return context;
+  if (context !== undefined) {
+    throw invalid(`context must be the awaited result of createContext, not ${show(context)}`);
+  }
+  shared ??= new Engine('auto', {});
+  return shared;
+}
+
+/** `'webgpu'` rejects with `unavailable` when it cannot run; it never falls back. */
+export async function createContext(options: ContextOptions = {}): Promise<Context> {
+  checkNames('createContext', options, ['backend', 'device', 'gpu', 'requireHardware']);
+  const { device, gpu } = options;
+  const given = options.backend ?? (device || gpu ? 'webgpu' : 'auto');
+  const backend = oneOf('backend', given, ['auto', 'webgpu', 'cpu']);
+  if (oneOf('requireHardware', options.requireHardware, [false, true]) && backend === 'cpu') {
+    throw invalid('requireHardware asks for a GPU, so it cannot go with backend "cpu"');
+  }
+  if (device !== undefined && typeof device?.createBuffer !== 'function') {
+    throw invalid(`device must be a GPUDevice, not ${show(device)}`);
+  }
+  if (gpu !== undefined && typeof gpu?.requestAdapter !== 'function') {
+    throw invalid(`gpu must be a GPU object, not ${show(gpu)}`);
+  }
+  const engine = new Engine(backend, options);
+  if (backend !== 'cpu') await engine.connect();
+  return engine;
+}

@@ -1,0 +1,88 @@
+// Each operation of `contract.ts`, on whichever backend a call has. They are functions, not methods, so that a
+// bundler can leave out those that an application never reaches.
+
+import type { Summands } from '../base/exact-sums.ts';
+import type { Progress } from '../base/progress.ts';
+import type { BackendName } from '../base/types.ts';
+import type {
+  Assigner,
+  CentroidLinks,
+  Centroids,
+  Packed,
+  Reducer,
+  Rows,
+  Search,
+  Seeding,
+  Seeds,
+  SphereField,
+  SphereMover,
+  Targets,
+  TermLaw,
+} from './contract.ts';
+import { assigner as cpuAssigner } from './cpu/assigner.ts';
+import type { Machine } from './cpu/machine.ts';
+import { reducer as cpuReducer } from './cpu/reducer.ts';
+import { search as cpuSearch } from './cpu/search.ts';
+import { seed as cpuSeed } from './cpu/seed.ts';
+import { spheres as cpuSpheres } from './cpu/spheres.ts';
+import { squaredChords as cpuSquaredChords } from './cpu/squared-chords.ts';
+import { assigner as gpuAssigner } from './webgpu/assigner.ts';
+import { centroidLinks as gpuCentroidLinks } from './webgpu/centroid-links.ts';
+import { reducer as gpuReducer } from './webgpu/reducer.ts';
+import { search as gpuSearch } from './webgpu/search.ts';
+import { seed as gpuSeed } from './webgpu/seed.ts';
+import type { Session } from './webgpu/session.ts';
+import { spheres as gpuSpheres } from './webgpu/spheres.ts';
+import { squaredChords as gpuSquaredChords } from './webgpu/squared-chords.ts';
+
+/** Open for one call: a `Machine` or a `Session`, not named here because published types must do without WebGPU's. */
+export interface Backend {
+  readonly name: BackendName;
+  /** Whether the call asked for more than a GPU holds. */
+  readonly exhausted?: boolean;
+  /** Frees all that the call allocated. */
+  close(): void;
+}
+
+function dispatch<Inputs extends unknown[], Output>(
+  on: Backend,
+  cpu: (machine: Machine, ...inputs: Inputs) => Output,
+  gpu: (session: Session, ...inputs: Inputs) => Output,
+  ...inputs: Inputs
+): Output {
+  return on.name === 'cpu' ? cpu(on as Machine, ...inputs) : gpu(on as Session, ...inputs);
+}
+
+/**
+ * Squared chords: `a.size` rows, each `padded(b.size)` wide. Sums are taken in two levels, so that
+ * their error grows with the root of the dimension. The caller keeps each array under 32 MB.
+ */
+export async function squaredChords(on: Backend, a: Packed, b: Packed): Promise<Float32Array> {
+  return on.name === 'cpu' ? cpuSquaredChords(on as Machine, a, b) : gpuSquaredChords(on as Session, a, b);
+}
+
+export function search(on: Backend, targets: Targets): Search {
+  return dispatch(on, cpuSearch, gpuSearch, targets);
+}
+
+/** There are none where the backend's memory is the host's, or has no room. */
+export function centroidLinks(on: Backend, centroids: Centroids): CentroidLinks | undefined {
+  return on.name === 'cpu' ? undefined : gpuCentroidLinks(on as Session, centroids);
+}
+
+/** `summands` has a row for each point; without it nothing is summed, and each point is one copy. */
+export function assigner(on: Backend, rows: Rows, mostCenters: number, summands?: Summands): Assigner {
+  return dispatch(on, cpuAssigner, gpuAssigner, rows, mostCenters, summands);
+}
+
+export function seed(on: Backend, seeding: Seeding, progress: Progress): Promise<Seeds> {
+  return dispatch(on, cpuSeed, gpuSeed, seeding, progress);
+}
+
+export function reducer(on: Backend, points: Packed, near: Float32Array, law: TermLaw): Reducer {
+  return dispatch(on, cpuReducer, gpuReducer, points, near, law);
+}
+
+export function spheres(on: Backend, field: SphereField): SphereMover {
+  return dispatch(on, cpuSpheres, gpuSpheres, field);
+}

@@ -1,0 +1,205 @@
+import assign from '../../../shaders/assign.wgsl';
+import assignTiled from '../../../shaders/assign-tiled.wgsl';
+import decide from '../../../shaders/decide.wgsl';
+import moveSums from '../../../shaders/move-sums.wgsl';
+import pack from '../../../shaders/pack.wgsl';
+import { concat } from '../../base/arrays.ts';
+import type { Summands } from '../../base/exact-sums.ts';
+import type { Progress } from '../../base/progress.ts';
+import { type Assigner, LANES, padded, type Rows } from '../contract.ts';
+import { wholeStripes } from '../packed.ts';
+import { Compacted } from './compacted.ts';
+import type { Kernel } from './kernel.ts';
+import type { Step } from './recording.ts';
+import { BLOCK, evenly, scan, slicesFor, threadsFor } from './scan.ts';
+import { scatter } from './scatter.ts';
+import type { Session } from './session.ts';
+import { acrossShards, SHARD } from './shards.ts';
+import { squaredChordsTo } from './squared-chords.ts';
+import { fasterOf, RANKS_BYTES } from './tuning.ts';
+import { toFloats } from './wide.ts';
+
+/** The coordinate pairs that moving one term may cost: its atomics contend, so they are slow even on a GPU. */
+const TERM_COST = 512;
+/** Summands that one thread moves. */
+const TERMS_EACH = 32;
+const MOST_QUADS = 2 ** 16;
+const MOST_SLICES = 256;
+
+/** The points from `start` on whose arrays each fit in one buffer. */
+interface Shard {
+  start: number;
+  size: number;
+  closeCalls: Compacted;
+  buffers: Step['buffers'];
+}
+
+/** Uploads rows and packs them. Summands that are the rows themselves are cut from the same upload. */
+function putShard(session: Session, rows: Rows, start: number, size: number, summands?: Summands): Shard {
+  const { dimensions, scale, perNorm, floor } = rows;
+  const own = <T extends Summands['values'] | Int32Array>(values: T, width: number): T =>
+    values.subarray(start * width, (start + size) * width) as T;
+  const given = {
+    rows: session.put('rows', own(rows.values, dimensions)),
+    shift: session.put('shift', rows.shift),
+  };
+  const closeCalls = new Compacted(session, 'close calls', size, 3);
+  const buffers: Step['buffers'] = {
+    queries: session.allocate('points', 4 * padded(size) * dimensions),
+    slacks: session.allocate('slacks', 4 * size),
+    labels: session.allocate('labels', 4 * size),
+    moves: session.allocate('moves', 8 * size),
+    copies: session.put('copies', summands?.copies ? own(summands.copies, 1) : new Int32Array(size).fill(1)),
+    closeCalls: closeCalls.buffer,
+  };
+  const params = { size, dimensions, scale, perNorm, floor };
+  session.record({
+    kernel: pack,
+    params,
+    buffers: { ...buffers, ...given },
+    threads: size,
+    turns: dimensions,
+  });
+  session.free(given.shift);
+  if (summands?.values === rows.values) buffers.summands = given.rows;
+  else {
+    session.free(given.rows);
+    if (summands) buffers.summands = session.put('summands', own(summands.values, summands.width));
+  }
+  return { start, size, closeCalls, buffers };
+}
+
+function moveAll(session: Session, summands: Summands, size: number, buffers: Step['buffers']): void {
+  const { budget, threads } = session.hardware;
+  const { width, lowest, places, values } = summands;
+  const slices = Math.ceil(width / TERMS_EACH);
+  const step = evenly(size, Math.max((2 * threads) / slices, budget / (TERM_COST * width)));
+  const float32 = Number(values instanceof Float32Array);
+  for (let first = 0; first < size; first += step) {
+    const end = Math.min(size, first + step);
+    session.record({
+      kernel: moveSums,
+      params: { first, end, width, each: TERMS_EACH, float32, lowest, places },
+      buffers,
+      threads: end - first,
+      slices,
+      turns: TERMS_EACH,
+      cost: (end - first) * width * TERM_COST,
+      mayEndEarly: true,
+    });
+  }
+}
+
+/** The device holds each label plus 1, so that a new buffer says "none". */
+function labelsOf(read: ArrayBuffer[]): Int32Array {
+  const labels = concat(read.map((part) => new Int32Array(part)));
+  for (let p = 0; p < labels.length; p++) labels[p]--;
+  return labels;
+}
+
+export function assigner(session: Session, rows: Rows, mostCenters: number, summands?: Summands): Assigner {
+  const { dimensions, relative } = rows;
+  const { hardware } = session;
+  const rowBytes = Math.max(4 * dimensions, (summands?.values.byteLength ?? 0) / rows.size);
+  const sumBytes = summands ? 8 * mostCenters * summands.width * summands.places : 0;
+  const tallyBytes = 4 + 8 * mostCenters;
+  const shared = {
+    sums: session.allocate('sums', sumBytes),
+    tally: session.allocate('tally', tallyBytes),
+    points: session.allocate('centres', 4 * padded(mostCenters) * dimensions),
+  };
+  const shards: Shard[] = [];
+  const shardSize = evenly(rows.size, wholeStripes(Math.min(SHARD, hardware.maxBytes / rowBytes)));
+  for (let start = 0; start < rows.size; start += shardSize) {
+    shards.push(putShard(session, rows, start, Math.min(shardSize, rows.size - start), summands));
+  }
+  const labelParts = shards.map(({ size, buffers }): [GPUBuffer, number] => [buffers.labels, 4 * size]);
+  let ranks = session.allocate('ranks', 0);
+
+  /** Ranks a shard's centres and decides its labels, a batch of points at a time. */
+  async function label(
+    { start, size, buffers: own }: Shard,
+    kernel: Kernel,
+    centers: number,
+    progress: Progress,
+  ): Promise<void> {
+    const stripes = padded(centers) / LANES;
+    const all = Math.ceil(size / 4);
+    const filling = threadsFor(hardware, dimensions) / kernel.workgroup[1];
+    const batch = evenly(
+      all,
+      Math.min(MOST_QUADS, Math.max(filling, hardware.budget / (BLOCK * stripes * dimensions))),
+    );
+    const slices = slicesFor(hardware, kernel, batch, dimensions, Math.min(stripes, MOST_SLICES));
+    if (ranks.size < RANKS_BYTES * batch * slices) {
+      session.free(ranks);
+      ranks = session.allocate('ranks', RANKS_BYTES * batch * slices);
+    }
+    const buffers = { ...shared, ...own, ranks };
+    for (let firstQuad = 0; firstQuad < all; firstQuad += batch) {
+      const quads = Math.min(batch, all - firstQuad);
+      const params = { firstQuad, quads, dimensions, centers, slices, relative, start, size, mostCenters };
+      const stage = progress.part(firstQuad / all, (firstQuad + quads) / all);
+      await scan(session, { kernel, params, buffers, threads: quads, slices, turns: 0 }, 0, stripes, stage);
+      session.record({ kernel: decide, params, buffers, threads: quads, turns: slices + 4 });
+    }
+    if (summands) moveAll(session, summands, size, buffers);
+  }
+
+  return {
+    squaredChords: (centers) =>
+      acrossShards(shards, centers.size, ({ size, buffers }) =>
+        squaredChordsTo(session, centers, buffers.queries, size),
+      ),
+
+    async assign(centers, withLabels, progress) {
+      const pairs = rows.size * centers.size;
+      const kernel = await fasterOf(session, [assign, assignTiled], dimensions, pairs * dimensions);
+      session.write(shared.points, centers.values);
+      // The counts, which come last, are kept.
+      session.clear(shared.tally, 4 + 4 * mostCenters);
+      for (const shard of shards) {
+        shard.closeCalls.reset();
+        await label(
+          shard,
+          kernel,
+          centers.size,
+          progress.part(shard.start / rows.size, (shard.start + shard.size) / rows.size),
+        );
+      }
+      session.work.pairs += pairs;
+
+      const [sums, tallied, ...read] = await session.read(
+        [shared.sums, sumBytes],
+        [shared.tally, tallyBytes],
+        ...shards.map(({ closeCalls }) => closeCalls.part),
+        ...(withLabels ? labelParts : []),
+      );
+      const lists: Int32Array[] = [];
+      for (const [i, { closeCalls }] of shards.entries()) lists.push(await closeCalls.entries(read[i]));
+      const tally = new Int32Array(tallied);
+      return {
+        changed: tally[0] !== 0,
+        closeCalls: concat(lists),
+        sums: toFloats(sums),
+        firsts: tally.subarray(1, 1 + mostCenters).map((flipped) => (flipped ? ~flipped : rows.size)),
+        counts: tally.subarray(1 + mostCenters),
+        labels: withLabels ? labelsOf(read.slice(shards.length)) : undefined,
+      };
+    },
+
+    relabel(pairs) {
+      const own = shards.map((): number[] => []);
+      for (let at = 0; at < pairs.length; at += 2) {
+        own[Math.floor(pairs[at] / shardSize)].push(pairs[at] % shardSize, pairs[at + 1] + 1);
+      }
+      for (const [i, { buffers }] of shards.entries())
+        scatter(session, buffers.labels, Int32Array.from(own[i]));
+    },
+
+    labels: async () => labelsOf(await session.read(...labelParts)),
+
+    release: () =>
+      session.free(ranks, ...[shared, ...shards.map(({ buffers }) => buffers)].flatMap(Object.values)),
+  };
+}

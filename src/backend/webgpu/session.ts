@@ -1,0 +1,180 @@
+import { ForelError } from '../../base/errors.ts';
+import { LANES, type Work } from '../contract.ts';
+import { Guard } from './guard.ts';
+import type { Hardware } from './hardware.ts';
+import { Recording, type Step, UNIFORM_BYTES } from './recording.ts';
+
+// GPUBufferUsage and GPUMapMode by value: Node's `webgpu` package does not make them global.
+const MAP_READ = 1;
+const COPY_SRC = 4;
+const COPY_DST = 8;
+const UNIFORM = 64;
+const STORAGE = 128;
+
+/** `Status` in shaders/lib/status.wgsl, as it starts. */
+const FRESH_STATUS = [2, 0, 0, 0];
+
+/** One call's use of a device. It owns the call's buffers, and lets no result out past an error. */
+export class Session {
+  readonly name = 'webgpu';
+  readonly hardware: Hardware;
+  readonly work: Work;
+  private readonly device: GPUDevice;
+  private readonly buffers = new Set<GPUBuffer>();
+  private readonly guard: Guard;
+  private readonly recording: Recording;
+  private readonly status: GPUBuffer;
+  private bytes = 0;
+  private refused = false;
+  /** Coordinate pairs recorded since the last wait: at most, and surely. */
+  private queued = 0;
+  private certain = 0;
+  private queuedAt = 0;
+
+  constructor(hardware: Hardware, work: Work) {
+    this.hardware = hardware;
+    this.work = work;
+    this.device = hardware.device;
+    this.guard = new Guard(hardware);
+    const uniforms = this.create('params', UNIFORM_BYTES, UNIFORM | COPY_DST);
+    this.status = this.put('status', new Uint32Array(FRESH_STATUS));
+    this.recording = new Recording(hardware, uniforms, this.status);
+  }
+
+  /** Whether the call has asked for more than the device holds. */
+  get exhausted(): boolean {
+    return this.refused || this.guard.starved;
+  }
+
+  /** A storage buffer of zeros, in whole vectors: kernels read the last few points four at a time. */
+  allocate(label: string, bytes: number): GPUBuffer {
+    this.checkSize(label, bytes, this.hardware.maxBytes);
+    return this.create(label, Math.max(16, Math.ceil(bytes / 16) * 16), STORAGE | COPY_SRC | COPY_DST);
+  }
+
+  put(label: string, array: ArrayBufferView): GPUBuffer {
+    const buffer = this.allocate(label, array.byteLength);
+    this.upload(buffer, array, 0);
+    return buffer;
+  }
+
+  /** Like all commands, it follows the steps recorded before it. */
+  write(target: GPUBuffer, array: ArrayBufferView, offset = 0): void {
+    this.submit();
+    this.upload(target, array, offset);
+  }
+
+  /** Sets the first bytes of a buffer to zero. */
+  clear(buffer: GPUBuffer, bytes = buffer.size): void {
+    this.recording.clear(buffer, bytes);
+  }
+
+  /** Steps share a submit for as long as it stays short. */
+  record(...steps: Step[]): void {
+    for (const step of steps) {
+      if (!this.recording.fits(step)) this.submit();
+      this.recording.add(step);
+      if (this.queued === 0) this.queuedAt = performance.now();
+      this.queued += step.cost ?? 0;
+      if (!step.mayEndEarly) this.certain += step.cost ?? 0;
+    }
+  }
+
+  /** Waits for the GPU once about a submit's worth of work is queued, so that an abort takes effect soon. */
+  async throttle(): Promise<void> {
+    if (this.queued >= this.hardware.budget / 2) await this.finish();
+  }
+
+  finish(): Promise<unknown> {
+    this.submit();
+    return this.wait(this.device.queue.onSubmittedWorkDone());
+  }
+
+  /** The first bytes of each buffer, in one read-back. */
+  async read(...parts: [buffer: GPUBuffer, bytes: number][]): Promise<ArrayBuffer[]> {
+    const all: [GPUBuffer, number][] = [...parts, [this.status, this.status.size]];
+    const offsets = [0];
+    for (const [, bytes] of all) offsets.push(offsets[offsets.length - 1] + bytes);
+    this.checkSize('a read-back', offsets[all.length], this.device.limits.maxBufferSize);
+    const staging = this.create('read-back', offsets[all.length], MAP_READ | COPY_DST);
+    const mapping = this.guard.run(() => {
+      this.recording.submit((encoder) => {
+        for (const [i, [buffer, bytes]] of all.entries()) {
+          encoder.copyBufferToBuffer(buffer, 0, staging, offsets[i], bytes);
+        }
+        encoder.clearBuffer(this.status, 4);
+      });
+      return staging.mapAsync(MAP_READ);
+    });
+    const copies = await this.wait(
+      mapping.then(() => {
+        // Destroying a device unmaps its buffers.
+        if (staging.mapState !== 'mapped') throw this.guard.lose();
+        const mapped = staging.getMappedRange();
+        return all.map((_, i) => mapped.slice(offsets[i], offsets[i + 1]));
+      }),
+    );
+    this.free(staging);
+    const [two, cutShort, scanned] = new Uint32Array(copies.pop() as ArrayBuffer);
+    if (two !== FRESH_STATUS[0]) throw this.guard.lose();
+    if (cutShort) {
+      throw new ForelError(
+        'unavailable',
+        'this adapter\'s driver cut a long loop short; use the backend "cpu"',
+      );
+    }
+    this.work.readBacks++;
+    this.work.bytesRead += staging.size;
+    this.work.pairs += scanned * LANES;
+    return copies;
+  }
+
+  free(...buffers: GPUBuffer[]): void {
+    this.submit();
+    this.destroy(buffers);
+  }
+
+  close(): void {
+    this.destroy([...this.buffers]);
+  }
+
+  private destroy(buffers: GPUBuffer[]): void {
+    for (const buffer of buffers) {
+      if (this.buffers.delete(buffer)) this.bytes -= buffer.size;
+      buffer.destroy();
+    }
+  }
+
+  private checkSize(label: string, bytes: number, limit: number): void {
+    if (bytes <= limit) return;
+    this.refused = true;
+    throw new ForelError('too-large', `${label} needs ${bytes} bytes; this device's limit is ${limit}`);
+  }
+
+  private upload(
+    target: GPUBuffer,
+    { buffer, byteOffset, byteLength }: ArrayBufferView,
+    offset: number,
+  ): void {
+    this.guard.run(() => this.device.queue.writeBuffer(target, offset, buffer, byteOffset, byteLength));
+  }
+
+  private submit(): void {
+    if (!this.recording.empty) this.guard.run(() => this.recording.submit());
+  }
+
+  private create(label: string, size: number, usage: number): GPUBuffer {
+    const buffer = this.guard.run(() => this.device.createBuffer({ label: `forel ${label}`, size, usage }));
+    this.buffers.add(buffer);
+    this.bytes += size;
+    this.work.peakBytes = Math.max(this.work.peakBytes, this.bytes);
+    return buffer;
+  }
+
+  private async wait<T>(done: Promise<T>): Promise<T> {
+    const result = await this.guard.wait(done);
+    if (this.certain > this.queued / 2) this.hardware.timed(this.certain, performance.now() - this.queuedAt);
+    this.queued = this.certain = 0;
+    return result;
+  }
+}

@@ -1,0 +1,63 @@
+const SLICE_MS = 30;
+
+/** Resolves in a later task. Unlike a timer, a message is not throttled in a background tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+interface Shared {
+  signal?: AbortSignal;
+  onProgress?: (fraction: number) => void;
+  pausedAt: number;
+  reported: number;
+}
+
+/** Keeps the page alive during one call: progress, aborts and turns for the event loop. */
+export class Progress {
+  private readonly shared: Shared;
+  private readonly from: number;
+  private readonly to: number;
+
+  private constructor(shared: Shared, from: number, to: number) {
+    this.shared = shared;
+    this.from = from;
+    this.to = to;
+  }
+
+  static start(signal?: AbortSignal, onProgress?: (fraction: number) => void): Progress {
+    return new Progress({ signal, onProgress, pausedAt: performance.now(), reported: -1 }, 0, 1);
+  }
+
+  /** The pace of a stage that covers this share of the work. */
+  part(from: number, to: number): Progress {
+    const span = this.to - this.from;
+    return new Progress(this.shared, this.from + from * span, this.from + to * span);
+  }
+
+  /** Whether it is time for a `step`. Lets a hot loop skip the cost of an `await`. */
+  get due(): boolean {
+    return performance.now() - this.shared.pausedAt > SLICE_MS;
+  }
+
+  /** Reports the share of this stage that is done, yields if that is due, and throws after an abort. */
+  async step(done = 0): Promise<void> {
+    const { shared } = this;
+    const fraction = done >= 1 ? this.to : this.from + done * (this.to - this.from);
+    if (fraction > shared.reported) {
+      shared.reported = fraction;
+      shared.onProgress?.(fraction);
+    }
+    if (this.due) {
+      await nextTask();
+      shared.pausedAt = performance.now();
+    }
+    shared.signal?.throwIfAborted();
+  }
+}

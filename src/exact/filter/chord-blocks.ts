@@ -1,0 +1,30 @@
+import type { Call } from '../../backend/call.ts';
+import { type Packed, padded } from '../../backend/contract.ts';
+import { squaredChords } from '../../backend/operations.ts';
+import { slicePacked, wholeStripes } from '../../backend/packed.ts';
+
+/** Limits on one block: values in any of its three arrays, and coordinate pairs. */
+const VALUES = 2 ** 22;
+const COORDINATE_PAIRS = 2 ** 29;
+
+/** Receives one row's squared chords to the columns from `start` on. */
+export type ChordSink = (row: number, start: number, squares: Float32Array) => void;
+
+/** Streams the squared chords from every point of `a` to every point of `b`, each row left to right. */
+export async function forEachChordBlock(a: Packed, b: Packed, call: Call, sink: ChordSink): Promise<void> {
+  const entries = Math.min(VALUES, COORDINATE_PAIRS / a.dimensions);
+  const points = VALUES / a.dimensions;
+  const width = wholeStripes(Math.min(padded(b.size), points, entries / Math.min(padded(a.size), 256)));
+  const height = wholeStripes(Math.min(points, entries / width));
+  for (let top = 0; top < a.size; top += height) {
+    const rows = slicePacked(a, top, height);
+    for (let start = 0; start < b.size; start += width) {
+      const columns = slicePacked(b, start, width);
+      const squares = await squaredChords(call.backend, rows, columns);
+      for (let row = 0, at = 0; row < rows.size; row++, at += padded(columns.size)) {
+        sink(top + row, start, squares.subarray(at, at + columns.size));
+      }
+      await call.progress.step((top + (rows.size * (start + columns.size)) / b.size) / a.size);
+    }
+  }
+}

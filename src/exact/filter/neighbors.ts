@@ -1,0 +1,103 @@
+// The approximate half of a neighbour search: it uploads rows, and asks a backend for candidates in float32.
+
+import type { Call } from '../../backend/call.ts';
+import {
+  type Bounded,
+  type Links,
+  leavesOf,
+  type Nearest,
+  type Packed,
+  type Search,
+} from '../../backend/contract.ts';
+import { search } from '../../backend/operations.ts';
+import { FAR } from '../../base/kernel-constants.ts';
+import type { Matrix } from '../../space/points.ts';
+import type { Space } from '../../space/space.ts';
+import { type Arranged, arrange } from './arrange.ts';
+import { frameNeighborhoods } from './gaps.ts';
+import type { Quantizer } from './quantizer.ts';
+import { summarizeGroups, summarizeModifiers } from './summaries.ts';
+
+/** What a search knows of each target. See `NearestRequest`. */
+export interface Tags {
+  groups: Int32Array;
+  modifiers?: Float32Array;
+  ward?: boolean;
+}
+
+function cutoffsOf(size: number, reach?: (query: number) => number): Float32Array {
+  const cutoffs = new Float32Array(size).fill(FAR);
+  for (let q = 0; reach && q < size; q++) cutoffs[q] = Math.min(FAR, reach(q) ** 2);
+  return cutoffs;
+}
+
+/** Rows on a backend, ready for float32 searches. They are held in an order of its own, by *position*. */
+export class Neighbors {
+  readonly quantizer: Quantizer;
+  /** The rows' own vectors, with any gaps that the quantizer has closed. */
+  readonly vectors: Matrix;
+  /** The row at each position. */
+  readonly rows: Int32Array;
+  readonly points: Bounded;
+  /** 0 when searches compare all pairs. */
+  readonly leaves: number;
+  private readonly search: Search;
+
+  private constructor(quantizer: Quantizer, vectors: Matrix, { rows, points, boxes }: Arranged, call: Call) {
+    this.quantizer = quantizer;
+    this.vectors = vectors;
+    this.rows = rows;
+    this.points = points;
+    this.leaves = leavesOf({ points, boxes });
+    this.search = search(call.backend, { points, boxes });
+  }
+
+  /** For searches among these rows of a space. `radius` is a length within which they must be quick. */
+  static async of(space: Space, rows: Int32Array, call: Call, radius?: number): Promise<Neighbors> {
+    const { quantizer, vectors } = frameNeighborhoods(space, radius);
+    return new Neighbors(
+      quantizer,
+      space.vectors,
+      await arrange(quantizer, vectors, rows, call.progress),
+      call,
+    );
+  }
+
+  /** For a quantizer that holds other points too. */
+  static async withQuantizer(
+    quantizer: Quantizer,
+    vectors: Matrix,
+    rows: Int32Array,
+    call: Call,
+  ): Promise<Neighbors> {
+    return new Neighbors(quantizer, vectors, await arrange(quantizer, vectors, rows, call.progress), call);
+  }
+
+  /**
+   * Candidates for the targets at these positions, or for other points of the same quantizer.
+   * `reach` is the chord past which a query needs none.
+   */
+  find(
+    queries: Int32Array | Packed,
+    count: number,
+    tags: Tags,
+    call: Call,
+    reach?: (query: number) => number,
+  ): Promise<Nearest> {
+    const { ward = false } = tags;
+    const groups = summarizeGroups(tags.groups, this.leaves);
+    const modifiers = tags.modifiers
+      ? summarizeModifiers(tags.modifiers, this.leaves, ward)
+      : new Float32Array(groups.length);
+    const cutoffs = cutoffsOf(queries instanceof Int32Array ? queries.length : queries.size, reach);
+    return this.search.nearest({ count, ward, groups, modifiers, queries, cutoffs }, call.progress);
+  }
+
+  links(count: number): Links | undefined {
+    return this.search.links?.(this.points, count);
+  }
+
+  release(): void {
+    this.search.release();
+  }
+}

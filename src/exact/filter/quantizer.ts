@@ -1,0 +1,249 @@
+// Rounds points to float32 for the kernels, after centring and scaling them, and bounds the error that this and a
+// kernel's own arithmetic can bring to a distance.
+import { type Bounded, LANES, offsetOf, padded, type Rows } from '../../backend/contract.ts';
+import { identity } from '../../base/arrays.ts';
+import { invalid } from '../../base/errors.ts';
+import { unitScale } from '../../space/euclidean.ts';
+import type { Geometry } from '../../space/geometry.ts';
+import type { Floats, Matrix } from '../../space/points.ts';
+import type { Space } from '../../space/space.ts';
+
+/** Float32's unit roundoff. */
+const UNIT = 2 ** -24;
+/** Coordinates are scaled to about this, which leaves room above for sums of squares and far more below. */
+const EXTENT = 2 ** 32;
+/** The same for float64 squares. */
+const SQUARE_EXTENT = 2 ** 488;
+const SAMPLE = 31;
+
+/** Each column's median over a sample, halved. One outlier would drag a mean away from every point. */
+function halfCenter({ size, width, values }: Matrix): Float64Array {
+  const sample = new Float64Array(Math.min(size, SAMPLE));
+  return Float64Array.from({ length: width }, (_, c) => {
+    for (let s = 0; s < sample.length; s++) {
+      sample[s] = values[Math.floor(((s + 0.5) * size) / sample.length) * width + c];
+    }
+    return sample.sort()[sample.length >> 1] / 2;
+  });
+}
+
+/** At least half the farthest that a coordinate lies from the centre, and at most 32 times that. */
+function halfExtent({ width, values, range }: Matrix, center: Float64Array): number {
+  const most = range
+    ? range[1] / 2 + center.reduce((far, half) => Math.max(far, Math.abs(half)), 0)
+    : Infinity;
+  let largest = 0;
+  for (let at = 0; at < values.length; at += width) {
+    if (32 * largest >= most) return most;
+    for (let c = 0; c < width; c++) {
+      const gap = Math.abs(values[at + c] * 0.5 - center[c]);
+      if (gap > largest) largest = gap;
+    }
+  }
+  return largest;
+}
+
+/** `Quantizer.place` straight into a packed point, for the one pass that every value takes. Returns the norm. */
+function packRow(
+  values: Floats,
+  from: number,
+  center: Float64Array,
+  scale: number,
+  out: Float32Array,
+  to: number,
+  step: number,
+): number {
+  let squares = 0;
+  for (let c = 0, d = center.length; c < d; c++) {
+    const x = (values[from + c] * 0.5 - center[c]) * scale;
+    out[to + c * step] = x;
+    squares += x * x;
+  }
+  return Math.sqrt(squares);
+}
+
+/**
+ * The shift and power-of-two scale that fit points into float32, and the error bound that comes with it.
+ *
+ * Let c be the true chord between placed points a and b, and c̃ the root of a kernel's sum of squares.
+ * - Storing a coordinate moves it by at most u = 2⁻²⁴ of itself, so c moves by u(|a| + |b|) ≤ 2u|a| + uc.
+ * - WGSL may round each difference, product and sum either way, by 2u. The terms are never negative, so in
+ *   any order, fused or not, the sum is within (d + 2)·2u of itself, and its root within (d + 2)u.
+ * - Ward's division (2.5 ULP) and its modifiers add 4u to the root. Where a kernel takes the root itself (4.5 ULP)
+ *   and compares bounds, that adds 15u instead.
+ * - A square under 2⁻¹²⁶ may be flushed to zero, which moves the root by at most sqrt(d)·2⁻⁶³.
+ *
+ * So |c - c̃| ≤ `relative`·c̃ + slack(a), with either end as a. `relative` is (2d + 32)u where (d + 18)u is needed,
+ * which covers the second-order terms and the host's own arithmetic on bounds.
+ */
+export class Quantizer {
+  readonly dimensions: number;
+  readonly relative: number;
+  /** The bound on a chord computed in float64 from `place`, relative to it and to the norm of one end. */
+  readonly fine: number;
+  /** The slack for each unit of a point's norm where the backend shifts it, which may round either way. */
+  readonly perNorm: number;
+  /** The absolute part of the bound, on a kernel's chord and on a float64 one. */
+  floor: number;
+  readonly exactFloor: number;
+  /** A power of two. From this chord on, a kernel's is only a lower bound; see gaps.ts. */
+  horizon = 2 ** 63;
+  /** About the farthest that a coordinate lies from the centre, before scaling. */
+  readonly extent: number;
+  /** The power of two by which `square` scales coordinates. */
+  readonly squareScale: number;
+  readonly geometry: Geometry;
+  private readonly center: Float64Array;
+  private readonly scale: number;
+  private readonly chordScale: number;
+
+  /** A quantizer that holds all of `spaces`, centred on the first. */
+  constructor(...spaces: Space[]) {
+    const { geometry, vectors } = spaces[0];
+    this.geometry = geometry;
+    this.dimensions = vectors.width;
+    this.center = halfCenter(vectors);
+    const extent = geometry.spherical
+      ? 1
+      : Math.max(...spaces.map((space) => halfExtent(space.vectors, this.center)));
+    this.squareScale = unitScale(Math.max(extent, 1e-150)) * SQUARE_EXTENT;
+    this.scale = unitScale(Math.max(extent, 1e-280)) * EXTENT;
+    this.chordScale = 2 * (geometry.transform?.scale ?? 1);
+    this.fine = 4 * geometry.error;
+    this.relative = (vectors.width + 16) * 2 * UNIT + this.fine;
+    this.perNorm = 3.1 * UNIT + this.fine;
+    this.extent = 2 * extent;
+    this.exactFloor = 1e-300 + 4 * (geometry.floor / this.chordScale) * this.scale;
+    this.floor = 2 ** -54 + this.exactFloor;
+  }
+
+  /** Says that the rows' gaps were closed to this length. False if float32 could mistake one for a short chord. */
+  limitTo(gap: number): boolean {
+    const farthest = 2 * EXTENT * Math.sqrt(this.dimensions);
+    // Closing rounds each coordinate at the size of its column.
+    this.floor += 8 * Number.EPSILON * farthest;
+    this.horizon = 1 / unitScale(this.toChord(gap) / 2);
+    return this.slackAt(farthest) < this.horizon / 2;
+  }
+
+  /** A length as a chord between placed points. */
+  toChord(length: number): number {
+    return (this.geometry.toChord(length) / this.chordScale) * this.scale;
+  }
+
+  /** A chord between placed points, in the geometry's units. */
+  unscale(chord: number): number {
+    return (chord / this.scale) * this.chordScale;
+  }
+
+  /** A float64 squared chord, scaled so that neither it nor a sum of them leaves the range. */
+  square(a: Space, i: number, b: Space, j: number): number {
+    return this.geometry.square(a.rows, i, b.rows, j, this.squareScale);
+  }
+
+  /** The chord between placed points that a `square` stands for. */
+  chordOf(square: number): number {
+    return Math.sqrt(square) * (this.scale / 2 / this.squareScale);
+  }
+
+  /** A sum of `square`s, times `factor`, in the geometry's units. `name` is for the error if it overflows. */
+  report(name: string, sum: number, factor = 1): number {
+    const unit = this.chordScale / 2 / this.squareScale;
+    const value = sum * unit * factor * unit;
+    if (!Number.isFinite(value)) throw invalid(`the ${name} overflows float64; rescale the points`);
+    return value;
+  }
+
+  /** The error that a placed point of this norm brings to its chords. */
+  slackAt(norm: number): number {
+    return norm * (2.01 * UNIT + this.fine) + this.floor;
+  }
+
+  /** The least that the true chord can be, given a kernel's. */
+  lower(chord: number, slack: number): number {
+    return chord * (1 - this.relative) - slack;
+  }
+
+  /** The most that the true chord can be, given a kernel's. */
+  upper(chord: number, slack: number): number {
+    return chord < this.horizon ? chord * (1 + this.relative) + slack : Infinity;
+  }
+
+  /** A kernel's square that is over the result surely stands for more than this true chord. */
+  squareLimit(chord: number, slack: number): number {
+    return ((chord + slack) / (1 - this.relative)) ** 2;
+  }
+
+  /** Writes a row's float64 position under this quantizer to `out`, and returns its norm. */
+  place({ values, placed }: Matrix, row: number, out: Float64Array): number {
+    const { center, scale, dimensions: d } = this;
+    if (placed) for (let c = 0, at = row * d; c < d; c++) out[c] = values[at + c];
+    else {
+      // Halves, because the difference of two finite numbers may overflow.
+      for (let c = 0, at = row * d; c < d; c++) out[c] = (values[at + c] * 0.5 - center[c]) * scale;
+      this.geometry.transform?.apply(out);
+    }
+    let squares = 0;
+    for (let c = 0; c < d; c++) squares += out[c] * out[c];
+    return Math.sqrt(squares);
+  }
+
+  /** Where the unit sphere lies under this quantizer, if the vectors are on it. */
+  globe(): { origin: Float64Array; radius: number } | undefined {
+    if (!this.geometry.spherical) return undefined;
+    return { origin: this.center.map((half) => -half * this.scale), radius: this.scale / 2 };
+  }
+
+  /** The float64 positions of `rows`, row-major. */
+  placeAll(vectors: Matrix, rows: Int32Array): Matrix<Float64Array> {
+    const width = this.dimensions;
+    const values = new Float64Array(rows.length * width);
+    const point = new Float64Array(width);
+    for (let p = 0; p < rows.length; p++) {
+      this.place(vectors, rows[p], point);
+      for (let c = 0; c < width; c++) values[p * width + c] = point[c];
+    }
+    return { size: rows.length, width, values, placed: true };
+  }
+
+  /** The given rows, or all, as kernels read them. */
+  pack(vectors: Matrix, rows?: Int32Array): Bounded {
+    const { dimensions } = this;
+    const size = rows ? rows.length : vectors.size;
+    if (this.geometry.transform && !vectors.placed)
+      return this.pack(this.placeAll(vectors, rows ?? identity(size)));
+    const values = new Float32Array(padded(size) * dimensions);
+    const slack = new Float64Array(size);
+    const [center, scale] = vectors.placed ? [new Float64Array(dimensions), 2] : [this.center, this.scale];
+    for (let p = 0; p < size; p++) {
+      const from = (rows ? rows[p] : p) * dimensions;
+      slack[p] = this.slackAt(
+        packRow(vectors.values, from, center, scale, values, offsetOf(p, dimensions), LANES),
+      );
+    }
+    return { size, dimensions, values, slack, relative: this.relative, horizon: this.horizon ** 2 };
+  }
+
+  /**
+   * All rows, for a backend to pack. Float32 values go as they are, where shifting and scaling them in float32 can
+   * neither overflow nor flush more than the floor allows.
+   */
+  rowsOf(vectors: Matrix): Rows {
+    const { center, dimensions, relative, floor } = this;
+    const { size, values } = vectors;
+    const common = { size, dimensions, relative, floor, perNorm: this.perNorm };
+    const shift = Float32Array.from(center, (half) => 2 * half);
+    const scale = this.scale / 2;
+    const safe =
+      Math.abs(Math.log2(scale)) < 60 &&
+      shift.every((x, c) => x === 2 * center[c] && Math.abs(x) * scale < 2 ** 100);
+    if (values instanceof Float32Array && !this.geometry.transform && safe)
+      return { ...common, values, shift, scale };
+    const placed = new Float32Array(values.length);
+    if (this.geometry.transform) placed.set(this.placeAll(vectors, identity(size)).values);
+    else
+      for (let at = 0; at < values.length; at += dimensions)
+        packRow(values, at, center, this.scale, placed, at, 1);
+    return { ...common, values: placed, shift: shift.fill(0), scale: 1 };
+  }
+}

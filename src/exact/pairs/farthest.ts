@@ -1,0 +1,28 @@
+import type { Call } from '../../backend/call.ts';
+import { identity } from '../../base/arrays.ts';
+import type { Space } from '../../space/space.ts';
+import type { Quantizer } from '../filter/quantizer.ts';
+import { GroupSums } from './group-sums.ts';
+import type { PairTerms } from './pair-terms.ts';
+
+/** The float64 greatest length between two sets of rows. `terms` are those of the exponent Infinity. */
+export async function farthestAcross(
+  space: Space,
+  quantizer: Quantizer,
+  terms: PairTerms,
+  sides: [Int32Array, Int32Array],
+  call: Call,
+): Promise<number> {
+  const [few, many] = sides[0].length < sides[1].length ? sides : [sides[1], sides[0]];
+  const sums = new GroupSums(space.pick(many), quantizer, terms, call, { sources: space.pick(few) });
+  let farthest = 0;
+  await sums.forEach([identity(few.length)], call.progress, (_, greatest) => {
+    const limit = greatest.reduce((most, term) => Math.max(most, term)) * (1 - 3 * terms.error);
+    for (let i = 0; i < many.length; i++) {
+      if (greatest[i] < limit) continue;
+      for (let j = 0; j < few.length; j++) farthest = Math.max(farthest, space.length(many[i], few[j]));
+    }
+  });
+  sums.release();
+  return farthest;
+}

@@ -1,0 +1,165 @@
+// Each row's summed distance to a group of rows, computed by kernels without a matrix. Average linkage and the
+// silhouette rest on it.
+
+import type { Call } from '../../backend/call.ts';
+import { padded, type Reducer } from '../../backend/contract.ts';
+import { reducer } from '../../backend/operations.ts';
+import { FAR } from '../../base/kernel-constants.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Space } from '../../space/space.ts';
+import type { Quantizer } from '../filter/quantizer.ts';
+import { INPUT_ERROR, type PairTerms } from './pair-terms.ts';
+
+/** Limits on one batch: values read back, and coordinate pairs. */
+const VALUES = 2 ** 22;
+const COORDINATE_PAIRS = 2 ** 30;
+
+/** Where groups' rows come from, if not the space itself, and their weights: whole numbers up to 2²⁴. */
+interface Members {
+  sources?: Space;
+  weights?: Float64Array;
+}
+
+/** The part of a group that one float32 sum covers. */
+interface Piece {
+  group: number;
+  rows: Int32Array;
+  first: boolean;
+  last: boolean;
+}
+
+const [REPLACE, ADD, RAISE] = [0, 1, 2];
+
+/** Folds a kernel's values into `sums` from `start` on, and returns the first row at which one is not trusted. */
+function foldTrusted(
+  sums: Float64Array,
+  rough: Float32Array,
+  trusted: Float64Array,
+  weight: number,
+  fold: number,
+  start: number,
+): number {
+  const size = sums.length;
+  const spoilt = FAR / 2;
+  const replaces = fold === REPLACE;
+  const adds = fold === ADD;
+  for (let p = start; p < size; p++) {
+    const value = rough[p];
+    if (!(value >= trusted[p] * weight && value < spoilt)) return p;
+    if (replaces) sums[p] = value;
+    else if (adds) sums[p] += value;
+    else if (value > sums[p]) sums[p] = value;
+  }
+  return size;
+}
+
+/**
+ * For a group of rows, every row's Σ weight·term to its members, or the greatest term. A mean of these is within
+ * `terms.error` of the true length; where a kernel cannot promise that, the host measures.
+ */
+export class GroupSums {
+  private readonly space: Space;
+  private readonly sources: Space;
+  private readonly quantizer: Quantizer;
+  private readonly terms: PairTerms;
+  private readonly weights?: Float64Array;
+  /** By row: the least mean term that a kernel's sum can be trusted for. */
+  private readonly trusted: Float64Array;
+  private readonly sums: Float64Array;
+  private readonly reducer: Reducer;
+
+  constructor(
+    space: Space,
+    quantizer: Quantizer,
+    terms: PairTerms,
+    call: Call,
+    { sources = space, weights }: Members = {},
+  ) {
+    this.sources = sources;
+    this.space = space;
+    this.quantizer = quantizer;
+    this.terms = terms;
+    this.weights = weights;
+    const points = quantizer.pack(space.vectors);
+    const near = points.slack.map((slack) => Math.max(slack / INPUT_ERROR, terms.leastChord));
+    const nearSquares = new Float32Array(padded(space.size));
+    if (terms.perPair) nearSquares.set(near.map((chord) => Math.min(FAR, chord * chord)));
+    this.trusted = near.map((chord) =>
+      terms.perPair ? -Infinity : terms.term(space.geometry.toLength(quantizer.unscale(chord))),
+    );
+    this.sums = new Float64Array(space.size);
+    this.reducer = reducer(call.backend, points, nearSquares, terms.law);
+  }
+
+  /** Calls `sink` for each group in turn. Groups must not be empty, and the array of sums is reused. */
+  async forEach(
+    groups: Int32Array[],
+    progress: Progress,
+    sink: (group: number, sums: Float64Array) => void,
+  ): Promise<void> {
+    const { space, terms, sums } = this;
+    const pieces: Piece[] = [];
+    for (const [group, rows] of groups.entries()) {
+      for (let at = 0; at < rows.length; at += terms.perSum) {
+        pieces.push({
+          group,
+          rows: rows.subarray(at, at + terms.perSum),
+          first: at === 0,
+          last: at + terms.perSum >= rows.length,
+        });
+      }
+    }
+    const width = padded(space.size);
+    const mostRows = Math.min(VALUES, COORDINATE_PAIRS / width) / this.quantizer.dimensions;
+    for (let start = 0, end = 0; start < pieces.length; start = end) {
+      let rows = 0;
+      do rows += pieces[end++].rows.length;
+      while (end < pieces.length && rows < mostRows && (end - start) * width < VALUES);
+      const batch = pieces.slice(start, end);
+      const rough = await this.reduce(batch, rows);
+      for (const [i, piece] of batch.entries()) {
+        this.add(piece, rough.subarray(i * width, (i + 1) * width));
+        if (piece.last) sink(piece.group, sums);
+        if (progress.due) await progress.step((start + i) / pieces.length);
+      }
+    }
+  }
+
+  release(): void {
+    this.reducer.release();
+  }
+
+  private reduce(batch: Piece[], size: number): Promise<Float32Array> {
+    const rows = new Int32Array(size);
+    const ends = new Int32Array(batch.length);
+    let at = 0;
+    for (const [i, piece] of batch.entries()) {
+      rows.set(piece.rows, at);
+      ends[i] = at += piece.rows.length;
+    }
+    const weights = Float32Array.from(rows, (row) => this.weights?.[row] ?? 1);
+    return this.reducer.reduce(this.quantizer.pack(this.sources.vectors, rows), weights, ends);
+  }
+
+  private add({ rows, first }: Piece, rough: Float32Array): void {
+    const { sums, trusted } = this;
+    const { adds } = this.terms;
+    const weight = adds ? rows.reduce((total, row) => total + (this.weights?.[row] ?? 1), 0) : 1;
+    const fold = first ? REPLACE : adds ? ADD : RAISE;
+    for (let p = foldTrusted(sums, rough, trusted, weight, fold, 0); p < sums.length; ) {
+      const value = this.measure(rows, p);
+      sums[p] = fold === REPLACE ? value : fold === ADD ? sums[p] + value : Math.max(sums[p], value);
+      p = foldTrusted(sums, rough, trusted, weight, fold, p + 1);
+    }
+  }
+
+  private measure(rows: Int32Array, p: number): number {
+    const { space, terms, weights } = this;
+    let value = 0;
+    for (let i = 0; i < rows.length; i++) {
+      const term = terms.term(this.sources.length(rows[i], p, space));
+      value = terms.adds ? value + (weights ? weights[rows[i]] : 1) * term : Math.max(value, term);
+    }
+    return value;
+  }
+}

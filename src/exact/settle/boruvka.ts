@@ -1,0 +1,107 @@
+// Borůvka's rounds: every component takes its shortest edge out.
+//
+// Each point keeps a few candidates and a lower bound on all other points outside its component. Components only
+// grow, so the
+// bound stays true, and a point searches again only when its bound could still win.
+
+import { type Call, part } from '../../backend/call.ts';
+import type { Nearest } from '../../backend/contract.ts';
+import type { EdgeList } from '../../base/edge-list.ts';
+import type { Space } from '../../space/space.ts';
+import type { Neighbors, Tags } from '../filter/neighbors.ts';
+import { summarizeGroups } from '../filter/summaries.ts';
+import { HostLinks, KEPT } from './host-links.ts';
+import { type NeighborVisitor, Settler } from './settler.ts';
+import { ShortestEdges } from './shortest-edges.ts';
+
+/** Candidates asked for when those kept all tie. */
+const ON_TIES = 64;
+/** A core's square is cut to this, so that its key stays under `FAR`. */
+const GREATEST_TRAIT = 1e36;
+
+/** Makes an edge's length max(d(a, b), core(a), core(b)). */
+export interface Reachability {
+  /** By position. */
+  cores: Float64Array;
+  /** Each position's nearest others by plain chord, `KEPT` slots or more. They spare the first search. */
+  nearest?: Nearest;
+}
+
+interface Round {
+  /** Measures the edges that may be their component's shortest. Gives the points that need a wider search. */
+  contend(call: Call): Promise<Int32Array>;
+  release?(): void;
+}
+
+/** Lists stay on the backend if it keeps them. Core distances have brought theirs to the host already. */
+async function linksOf(
+  index: Neighbors,
+  best: ShortestEdges,
+  modifiers: Tags['modifiers'],
+  nearest: Nearest | undefined,
+  call: Call,
+): Promise<Round> {
+  const held = modifiers ? undefined : index.links(KEPT);
+  if (held) {
+    return {
+      async contend({ progress }) {
+        const { edges, open } = await held.contenders(
+          summarizeGroups(best.groups, index.leaves),
+          best.resting,
+          progress,
+        );
+        best.offerAll(edges);
+        return open;
+      },
+      release: held.release,
+    };
+  }
+  const size = index.rows.length;
+  const links = new HostLinks(index, best, modifiers, nearest && nearest.targets.length / size);
+  for (let p = 0; nearest && modifiers && p < size; p++) {
+    links.adopt(p, nearest, modifiers);
+    if (p % 4096 === 4095) await call.progress.step();
+  }
+  return links;
+}
+
+/** Adds the edges of the least spanning tree over the index's rows. */
+export async function boruvka(
+  space: Space,
+  index: Neighbors,
+  call: Call,
+  edges: EdgeList,
+  reachability?: Reachability,
+): Promise<void> {
+  const { quantizer } = index;
+  const { cores, nearest } = reachability ?? {};
+  const modifiers =
+    cores && new Float32Array(cores.map((core) => Math.min(GREATEST_TRAIT, quantizer.toChord(core) ** 2)));
+  const best = new ShortestEdges(space, index, cores);
+  const links = await linksOf(index, best, modifiers, nearest, call);
+  const settler = new Settler(index);
+  const reachOf = (p: number): number => (best.isOutdone(p) ? -1 : best.reach[best.groups[p]]);
+  const visitor: NeighborVisitor = {
+    count: ON_TIES,
+    begin: reachOf,
+    visit(p, q) {
+      best.offer(p, q);
+      return reachOf(p);
+    },
+    outdoes: (p, length, row) => best.outdoes(p, length, row),
+  };
+  // The first round holds the one search from all points.
+  for (let done = 0, share = nearest ? 0.2 : 0.6; best.count > 1; done += share, share = (1 - done) / 5) {
+    const round = part(call, done, done + share);
+    const open = await links.contend(round);
+    const tags = { groups: best.groups, modifiers };
+    // Closing a gap (see gaps.ts) distorts the edges across it, so those are searched for in float64.
+    const isNear = (p: number): boolean => reachOf(p) < quantizer.horizon;
+    const [near, far] = [open.filter(isNear), open.filter((p) => !isNear(p))];
+    await settler.fromPositions(near, tags, visitor, part(round, 1, 1));
+    await settler.fromPositions(far, tags, { ...visitor, count: 0 }, part(round, 1, 1));
+    best.take(edges);
+    await round.progress.step(1);
+  }
+  links.release?.();
+}

@@ -1,0 +1,168 @@
+// The neighbour lists of Borůvka's method, kept in the host's memory. A list lasts for many rounds, so that few
+// points need a new search.
+
+import { type Call, part } from '../../backend/call.ts';
+import type { Nearest } from '../../backend/contract.ts';
+import { everyNth, where } from '../../base/arrays.ts';
+import type { Neighbors } from '../filter/neighbors.ts';
+import type { ShortestEdges } from './shortest-edges.ts';
+
+/** Candidates kept for each point. */
+export const KEPT = 8;
+/** One point in this many searches first. The edges that they find limit how far the others must look. */
+const SCOUTS = 16;
+
+/** The `Links` of src/backend/contract.ts in the host's memory, where they can also go by core distances. */
+export class HostLinks {
+  private readonly index: Neighbors;
+  private readonly best: ShortestEdges;
+  private readonly size: number;
+  /** The cores as squared chords. */
+  private readonly modifiers?: Float32Array;
+  /** Slots a point. A search fills the last `KEPT` of them. */
+  private readonly width: number;
+  private readonly candidates: Int32Array;
+  private readonly chords: Float32Array;
+  /** Each point's first candidate that may be in another component, and the least float32 chord to any unlisted point. */
+  private readonly head: Uint8Array;
+  private readonly unlisted: Float32Array;
+
+  /** `width` is that of the lists to `adopt`, if there are any. */
+  constructor(index: Neighbors, best: ShortestEdges, modifiers?: Float32Array, width = KEPT) {
+    const size = index.rows.length;
+    this.index = index;
+    this.best = best;
+    this.size = size;
+    this.modifiers = modifiers;
+    this.width = width;
+    this.candidates = new Int32Array(size * width);
+    this.chords = new Float32Array(size * width);
+    this.head = new Uint8Array(size).fill(width);
+    this.unlisted = new Float32Array(size);
+  }
+
+  /** Takes a list by plain chord as a point's first candidates, sorted again by their keys with the cores. */
+  adopt(p: number, { targets, keys }: Nearest, modifiers: Float32Array): void {
+    const { candidates, chords, width } = this;
+    const start = p * width;
+    const own = modifiers[p];
+    for (let next = start; next < start + width; next++) {
+      const q = targets[next];
+      const chord = Math.fround(Math.sqrt(Math.max(keys[next], own, q < 0 ? 0 : modifiers[q])));
+      let at = next;
+      for (; at > start && chords[at - 1] > chord; at--) {
+        chords[at] = chords[at - 1];
+        candidates[at] = candidates[at - 1];
+      }
+      chords[at] = chord;
+      candidates[at] = q;
+    }
+    this.head[p] = 0;
+    this.unlisted[p] = Math.sqrt(keys[start + width - 1]);
+  }
+
+  /** Offers the edges that may be their component's shortest. Gives the points that may have one beyond their lists. */
+  async contend(call: Call): Promise<Int32Array> {
+    this.advanceAll();
+    // No edge of a point is shorter than its core distance, so one that short ends its search. No float32 bound could.
+    if (this.modifiers) this.offerListed();
+    const stale = this.openPoints(this.index.quantizer.horizon);
+    if (this.index.leaves === 0 || stale.length < SCOUTS * SCOUTS || this.best.resting < 0)
+      await this.list(stale, call);
+    else {
+      const [scouts, others] = everyNth(stale, SCOUTS);
+      await this.list(scouts, part(call, 0, 0.2));
+      await this.list(others, part(call, 0.2, 1));
+    }
+    this.offerListed();
+    return this.openPoints(Infinity);
+  }
+
+  // Passes over all points are methods of their own, which the engine compiles far sooner than an async body.
+  private advanceAll(): void {
+    for (let p = 0; p < this.size; p++) this.advance(p);
+  }
+
+  /**
+   * Skips the candidates that are now in the point's own component. The next one bounds both components' shortest
+   * edges.
+   */
+  private advance(p: number): void {
+    const { candidates, width } = this;
+    const { groups, reach } = this.best;
+    const group = groups[p];
+    let slot = this.head[p];
+    for (; slot < width; slot++) {
+      const q = candidates[p * width + slot];
+      if (q < 0 || groups[q] === group) continue;
+      const upper = this.index.quantizer.upper(this.chords[p * width + slot], this.index.points.slack[p]);
+      if (upper < reach[group]) reach[group] = upper;
+      if (upper < reach[groups[q]]) reach[groups[q]] = upper;
+      break;
+    }
+    this.head[p] = slot;
+  }
+
+  /**
+   * The points whose unlisted neighbours could give their component's shortest edge, and whose lists end under
+   * `limit`.
+   */
+  private openPoints(limit: number): Int32Array {
+    const { best, unlisted } = this;
+    const { groups, reach, resting } = best;
+    const { quantizer, points } = this.index;
+    return where(
+      this.size,
+      (p) =>
+        groups[p] !== resting &&
+        quantizer.lower(unlisted[p], points.slack[p]) <= reach[groups[p]] &&
+        unlisted[p] < limit &&
+        !best.isOutdone(p),
+    );
+  }
+
+  private async list(points: Int32Array, call: Call): Promise<void> {
+    if (points.length === 0) return;
+    const { index, modifiers } = this;
+    const { groups, reach, resting } = this.best;
+    const { horizon } = index.quantizer;
+    // A search looks farther than this round needs, so that later rounds can reuse its list.
+    const limit = (i: number): number =>
+      Math.min(horizon, 2 * (reach[groups[points[i]]] + index.points.slack[points[i]]));
+    const limited = index.leaves > 0 && resting >= 0;
+    this.keep(
+      points,
+      await index.find(points, KEPT, { groups, modifiers }, call, limited ? limit : () => horizon),
+    );
+  }
+
+  private keep(points: Int32Array, { targets, keys }: Nearest): void {
+    const { candidates, chords, width } = this;
+    for (let i = 0; i < points.length; i++) {
+      const p = points[i];
+      const start = (p + 1) * width - KEPT;
+      for (let slot = 0; slot < KEPT; slot++) {
+        candidates[start + slot] = targets[i * KEPT + slot];
+        chords[start + slot] = Math.sqrt(keys[i * KEPT + slot]);
+      }
+      this.head[p] = width - KEPT;
+      this.unlisted[p] = chords[start + KEPT - 1];
+      this.advance(p);
+    }
+  }
+
+  private offerListed(): void {
+    const { best, candidates, chords, index, width } = this;
+    const { groups, reach, resting } = best;
+    const { slack } = index.points;
+    for (let p = 0; p < this.size; p++) {
+      const group = groups[p];
+      if (group === resting || best.isOutdone(p)) continue;
+      for (let at = p * width + this.head[p]; at < (p + 1) * width; at++) {
+        const q = candidates[at];
+        if (q < 0 || index.quantizer.lower(chords[at], slack[p]) > reach[group]) break;
+        if (groups[q] !== group) best.offer(p, q);
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import { type Call, part } from '../../backend/call.ts';
+import type { Nearest } from '../../backend/contract.ts';
+import type { Space } from '../../space/space.ts';
+import type { Neighbors } from '../filter/neighbors.ts';
+
+/** Candidates in one search, over all its queries. */
+const BATCH = 2 ** 21;
+
+export interface ListRequest {
+  positions: Int32Array;
+  slots: number;
+  groups: Int32Array;
+  /** The chord within which a list that is not full holds every target. */
+  reach?: number;
+}
+
+/**
+ * Gives `sink` each position's float32 candidates, which start at slot `at`. Only a batch of lists is held at
+ * a time, so memory does not grow with their length.
+ */
+export async function forEachList(
+  index: Neighbors,
+  { positions, slots, groups, reach = Infinity }: ListRequest,
+  call: Call,
+  sink: (position: number, lists: Nearest, at: number) => void,
+): Promise<void> {
+  const { slack } = index.points;
+  const step = Math.ceil(BATCH / slots);
+  for (let start = 0; start < positions.length; start += step) {
+    const batch = positions.subarray(start, start + step);
+    const share = part(call, start / positions.length, (start + batch.length) / positions.length);
+    const cutoff = (i: number): number => 1.05 * (reach + 2 * slack[batch[i]]);
+    const lists = await index.find(batch, slots, { groups }, share, cutoff);
+    for (let i = 0; i < batch.length; i++) {
+      sink(batch[i], lists, i * slots);
+      if (i % 256 === 255 && share.progress.due) await share.progress.step();
+    }
+  }
+}
+
+/**
+ * Gives `sink` the first `count` of `members`: positions within `radius` of each of these, boundary included. Unless
+ * the list was `full`, there are no others. Only a close call is measured.
+ */
+export function forEachBall(
+  space: Space,
+  index: Neighbors,
+  request: Omit<ListRequest, 'reach'> & { radius: number },
+  call: Call,
+  sink: (position: number, members: Int32Array, count: number, full: boolean) => void,
+): Promise<void> {
+  const { quantizer, rows, points } = index;
+  const { slots, radius } = request;
+  const reach = quantizer.toChord(radius);
+  const members = new Int32Array(slots);
+  return forEachList(index, { ...request, reach }, call, (p, { targets, keys }, start) => {
+    const slack = points.slack[p];
+    let count = 0;
+    let at = start;
+    for (; at < start + slots && targets[at] >= 0; at++) {
+      const chord = Math.sqrt(keys[at]);
+      const inside =
+        quantizer.upper(chord, slack) < reach ||
+        (quantizer.lower(chord, slack) <= reach && space.length(rows[p], rows[targets[at]]) <= radius);
+      if (inside) members[count++] = targets[at];
+    }
+    sink(p, members, count, at === start + slots);
+  });
+}

@@ -1,0 +1,58 @@
+import { type Call, part } from '../../backend/call.ts';
+import { slicePacked } from '../../backend/packed.ts';
+import { identity } from '../../base/arrays.ts';
+import type { Space } from '../../space/space.ts';
+import { boxesHelp } from '../filter/arrange.ts';
+import { forEachChordBlock } from '../filter/chord-blocks.ts';
+import { frameNeighborhoods } from '../filter/gaps.ts';
+import { Neighbors } from '../filter/neighbors.ts';
+import { Settler } from './settler.ts';
+import { rowsWithin } from './within.ts';
+
+/** Rows a turn, few enough that a sink that refuses is soon heard. */
+const TURN = 1024;
+
+type PairSink = (lower: number, higher: number) => void;
+
+async function searchBoxes(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
+  const all = identity(space.size);
+  const index = await Neighbors.of(space, all, part(call, 0, 0), radius);
+  const settler = new Settler(index);
+  const sink = (row: number, found: number[]): void => {
+    for (const other of found) if (row < other) add(row, other);
+  };
+  const balls = { groups: all, count: 64, radius: () => radius, sink };
+  const turn = Math.max(TURN, space.size >> 6);
+  for (let top = 0; top < space.size; top += turn) {
+    const stage = part(call, top / space.size, Math.min(1, (top + turn) / space.size));
+    await rowsWithin(space, index, settler, all.subarray(top, top + turn), balls, stage);
+  }
+  index.release();
+}
+
+async function compareAll(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
+  const { quantizer, vectors } = frameNeighborhoods(space, radius);
+  const points = quantizer.pack(vectors);
+  const chord = quantizer.toChord(radius);
+  const doneAt = (row: number): number => 1 - Math.max(0, 1 - row / space.size) ** 2;
+  for (let top = 0; top < space.size; top += TURN) {
+    await forEachChordBlock(
+      slicePacked(points, top, TURN),
+      slicePacked(points, top, space.size),
+      part(call, doneAt(top), doneAt(top + TURN)),
+      (row, start, squares) => {
+        const a = top + row;
+        const limit = quantizer.squareLimit(chord, points.slack[a]);
+        for (let i = Math.max(0, row + 1 - start); i < squares.length; i++) {
+          if (squares[i] > limit) continue;
+          if (space.length(a, top + start + i) <= radius) add(a, top + start + i);
+        }
+      },
+    );
+  }
+}
+
+/** Gives `add` each pair of rows within `radius`, boundary included. */
+export function pairsWithin(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
+  return (boxesHelp(space.size, space.vectors.width) ? searchBoxes : compareAll)(space, radius, add, call);
+}

@@ -1,0 +1,65 @@
+// Safe bounds on distances, for methods that rule out pairs by the triangle inequality.
+import type { Bounded } from '../../backend/contract.ts';
+import { identity } from '../../base/arrays.ts';
+import type { Space } from '../../space/space.ts';
+import { Quantizer } from '../filter/quantizer.ts';
+
+/** A space's rows under one quantizer, and what is sure of their chords: to other places in it, and from kernels' squares. */
+export class Positions {
+  readonly packed: Bounded;
+  /** In float64, row-major. */
+  readonly places: Float64Array;
+  private readonly quantizer: Quantizer;
+
+  constructor(space: Space) {
+    this.quantizer = new Quantizer(space);
+    this.packed = this.quantizer.pack(space.vectors);
+    this.places = this.quantizer.placeAll(space.vectors, identity(space.size)).values;
+  }
+
+  /** At least the chord from a point to a place. */
+  farthest(point: number, place: Float64Array): number {
+    return this.quantizer.upper(this.chord(point, place), this.packed.slack[point]);
+  }
+
+  /** At most that chord. */
+  nearest(point: number, place: Float64Array): number {
+    return this.quantizer.lower(this.chord(point, place), this.packed.slack[point]);
+  }
+
+  /** Two points are surely within `length` if a sum of chords between them is at most this. */
+  chordWithin(length: number): number {
+    return this.quantizer.lower(this.quantizer.toChord(length), 0);
+  }
+
+  /** They are surely farther apart if a difference of chords is over this. */
+  chordPast(length: number): number {
+    return this.quantizer.upper(this.quantizer.toChord(length), 0);
+  }
+
+  /** A kernel's square from this point is surely within `length` if it is under the result. */
+  squareWithin(point: number, length: number): number {
+    return Math.max(0, this.quantizer.lower(this.quantizer.toChord(length), this.packed.slack[point])) ** 2;
+  }
+
+  /** It is surely past `length` if it is over the result. */
+  squarePast(point: number, length: number): number {
+    return this.quantizer.squareLimit(this.quantizer.toChord(length), this.packed.slack[point]);
+  }
+
+  /** It is surely for a farther point than `square` is, if it is over the result. */
+  squarePastSquare(point: number, square: number): number {
+    const slack = this.packed.slack[point];
+    return this.quantizer.squareLimit(this.quantizer.upper(Math.sqrt(square), slack), slack);
+  }
+
+  private chord(point: number, place: Float64Array): number {
+    const { places } = this;
+    let squares = 0;
+    for (let c = 0, at = point * place.length; c < place.length; c++) {
+      const gap = places[at + c] - place[c];
+      squares += gap * gap;
+    }
+    return Math.sqrt(squares);
+  }
+}

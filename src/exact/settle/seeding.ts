@@ -1,0 +1,140 @@
+// Arthur and Vassilvitskii's k-means++, in its greedy form: starting centres are drawn far from each other.
+import { padded } from '../../backend/contract.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { NearestCenter } from './nearest-center.ts';
+
+/** The first index whose running total passes `share` of the whole. */
+function draw(running: Float64Array, share: number): number {
+  const goal = share * running[running.length - 1];
+  let low = 0;
+  let high = running.length - 1;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (running[middle] > goal) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** Each row's squared chord to its nearest chosen centre, kept in float64 with the kernels' help. */
+class Coverage {
+  readonly running: Float64Array;
+  private readonly nearest: NearestCenter;
+  private readonly masses: Float64Array;
+  private readonly squares: Float64Array;
+  /** The same between placed points, and the kernel's value past which a centre is surely no nearer. */
+  private readonly placed: Float64Array;
+  private readonly limits: Float64Array;
+
+  constructor(nearest: NearestCenter, masses: Float64Array) {
+    const { size } = nearest.space;
+    this.nearest = nearest;
+    this.masses = masses;
+    this.squares = new Float64Array(size).fill(Infinity);
+    this.placed = new Float64Array(size);
+    this.limits = new Float64Array(size).fill(Infinity);
+    this.running = new Float64Array(size);
+    for (let i = 0, total = 0; i < size; i++) this.running[i] = total += masses[i];
+  }
+
+  /** Makes `row` a centre, given the kernel's squares from it. */
+  take(row: number, rough: Float32Array): void {
+    const { squares, limits, masses, running } = this;
+    const { quantizer, space, slack } = this.nearest;
+    let total = 0;
+    for (let i = 0; i < squares.length; i++) {
+      if (rough[i] <= limits[i]) {
+        squares[i] = Math.min(squares[i], quantizer.square(space, i, space, row));
+        const chord = quantizer.chordOf(squares[i]);
+        this.placed[i] = chord * chord;
+        limits[i] = quantizer.squareLimit(chord, slack[i]);
+      }
+      running[i] = total += masses[i] * squares[i];
+    }
+  }
+
+  /**
+   * Bounds on how much a new centre lowers the total. A square under the limit is off by at most three times
+   * the limit's own margin, since that margin is the bound at the limit.
+   */
+  roughGain(rough: Float32Array): [number, number] {
+    const { placed, limits, masses } = this;
+    let gain = 0;
+    let error = 0;
+    for (let i = 0; i < placed.length; i++) {
+      if (rough[i] > limits[i]) continue;
+      gain += masses[i] * Math.max(0, placed[i] - rough[i]);
+      error += masses[i] * 3 * (limits[i] - placed[i]);
+    }
+    return [gain - error, gain + error];
+  }
+
+  gain(row: number, rough: Float32Array): number {
+    const { squares, limits, masses } = this;
+    const { quantizer, space } = this.nearest;
+    let gain = 0;
+    for (let i = 0; i < squares.length; i++) {
+      if (rough[i] <= limits[i])
+        gain += masses[i] * Math.max(0, squares[i] - quantizer.square(space, i, space, row));
+    }
+    return gain;
+  }
+
+  /** The trial of greatest gain, the first on a tie. */
+  best(trials: Int32Array, rough: Float32Array[]): number {
+    const bounds = rough.map((squares) => this.roughGain(squares));
+    const sure = Math.max(...bounds.map(([low]) => low));
+    const open = [...trials.keys()].filter((t) => bounds[t][1] >= sure);
+    if (open.length === 1) return open[0];
+    const gains = open.map((t) => this.gain(trials[t], rough[t]));
+    return open[gains.indexOf(Math.max(...gains))];
+  }
+}
+
+/** The rows drawn for each centre but the first. */
+export function trialsFor(k: number): number {
+  return 2 + Math.floor(Math.log(k));
+}
+
+/**
+ * Greedy k-means++. The first centre is drawn by mass. For each next one, 2 + ⌊ln k⌋ rows are drawn by
+ * mass·D², where D is the chord to the nearest centre so far, and the one that lowers Σ mass·D² most is kept.
+ * Gives the chosen rows: fewer than `k` when there are fewer distinct rows with mass.
+ */
+export async function seedCenters(
+  nearest: NearestCenter,
+  k: number,
+  masses: Float64Array | undefined,
+  random: () => number,
+  progress: Progress,
+): Promise<Int32Array> {
+  const { size } = nearest.space;
+  const coverage = new Coverage(nearest, masses ?? new Float64Array(size).fill(1));
+  const chosen: number[] = [];
+  while (chosen.length < k && coverage.running[size - 1] > 0) {
+    const length = chosen.length === 0 ? 1 : trialsFor(k);
+    const trials = Int32Array.from({ length }, () => draw(coverage.running, random()));
+    const all = await nearest.squaredChords(trials);
+    const rough = Array.from(trials, (_, t) => all.subarray(t * padded(size), t * padded(size) + size));
+    const best = length === 1 ? 0 : coverage.best(trials, rough);
+    coverage.take(trials[best], rough[best]);
+    chosen.push(trials[best]);
+    await progress.step(chosen.length / k);
+  }
+  return Int32Array.from(chosen);
+}
+
+/**
+ * The start of a method that moves one row at a time: each row's nearest of the greedy k-means++ centres,
+ * numbered as they were drawn. There are fewer than `k` groups when there are fewer distinct rows with mass.
+ */
+export async function seedPartition(
+  nearest: NearestCenter,
+  k: number,
+  masses: Float64Array | undefined,
+  random: () => number,
+  progress: Progress,
+): Promise<Int32Array> {
+  const rows = await seedCenters(nearest, k, masses, random, progress.part(0, 0.8));
+  return (await nearest.assign(nearest.space.pick(rows), progress.part(0.8, 1))).labels;
+}

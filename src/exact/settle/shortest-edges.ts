@@ -1,0 +1,103 @@
+// The bookkeeping of a round of Borůvka's method: each component's shortest outgoing edge so far, measured in
+// float64.
+
+import { identity } from '../../base/arrays.ts';
+import type { EdgeList } from '../../base/edge-list.ts';
+import { UnionFind } from '../../base/union-find.ts';
+import type { Space } from '../../space/space.ts';
+import type { Neighbors } from '../filter/neighbors.ts';
+
+/**
+ * The components of an index's positions, and the shortest edge out of each so far in this round, by (length,
+ * lower row, higher row).
+ *
+ * With core distances a length is max(d(a, b), core(a), core(b)). Then ties abound, and any shortest edge is taken.
+ * The edges of a round can close a cycle, but only of equal lengths, so dropping the last still leaves a least tree.
+ */
+export class ShortestEdges {
+  groups: Int32Array;
+  count: number;
+  /** The largest component does not search: the others' shortest edges connect it anyway. */
+  resting = -1;
+  /** By component: an upper bound on its shortest edge's chord. */
+  readonly reach: Float64Array;
+  readonly cores?: Float64Array;
+  private readonly space: Space;
+  private readonly index: Neighbors;
+  private readonly sets: UnionFind;
+  private readonly lengths: Float64Array;
+  private readonly from: Int32Array;
+  private readonly to: Int32Array;
+
+  constructor(space: Space, index: Neighbors, cores?: Float64Array) {
+    const size = index.rows.length;
+    this.space = space;
+    this.index = index;
+    this.cores = cores;
+    this.count = size;
+    this.groups = identity(size);
+    this.sets = new UnionFind(size);
+    this.reach = new Float64Array(size).fill(Infinity);
+    this.lengths = new Float64Array(size);
+    this.from = new Int32Array(size).fill(-1);
+    this.to = new Int32Array(size);
+  }
+
+  /** Whether a point's core shows that none of its edges is shorter than a component's best. */
+  isOutdone(p: number, group = this.groups[p]): boolean {
+    return this.cores !== undefined && this.from[group] >= 0 && this.cores[p] >= this.lengths[group];
+  }
+
+  /** Whether the best edge of p's component comes before, or is, any from p of this length or more to `row` or later. */
+  outdoes(p: number, length: number, row: number): boolean {
+    const group = this.groups[p];
+    if (this.from[group] < 0 || length < this.lengths[group]) return false;
+    if (this.cores || length > this.lengths[group]) return true;
+    const { rows } = this.index;
+    const a = rows[this.from[group]];
+    const b = rows[this.to[group]];
+    return (Math.min(rows[p], row) - Math.min(a, b) || Math.max(rows[p], row) - Math.max(a, b)) >= 0;
+  }
+
+  /** Measures an edge in float64 and keeps it if it is the best of p's component. */
+  offer(p: number, q: number): void {
+    const { rows, quantizer } = this.index;
+    const group = this.groups[p];
+    if (this.isOutdone(p) || this.isOutdone(q, group)) return;
+    const { cores } = this;
+    const plain = this.space.length(rows[p], rows[q]);
+    const length = cores ? Math.max(plain, cores[p], cores[q]) : plain;
+    if (this.outdoes(p, length, rows[q])) return;
+    this.from[group] = p;
+    this.to[group] = q;
+    this.lengths[group] = length;
+    this.reach[group] = Math.min(this.reach[group], quantizer.toChord(length));
+  }
+
+  /** Offers pairs of positions. */
+  offerAll(pairs: Int32Array): void {
+    for (let at = 0; at < pairs.length; at += 2) this.offer(pairs[at], pairs[at + 1]);
+  }
+
+  /** Ends a round: joins the components along their best edges, which go to `edges`. */
+  take(edges: EdgeList): void {
+    const { from, to, lengths, sets } = this;
+    const { rows } = this.index;
+    for (let group = 0; group < from.length; group++) {
+      if (from[group] < 0 || !sets.union(from[group], to[group])) continue;
+      edges.add(rows[from[group]], rows[to[group]], lengths[group]);
+      this.count--;
+    }
+    from.fill(-1);
+    this.reach.fill(Infinity);
+    this.groups = sets.roots();
+    this.resting = commonest(this.groups);
+  }
+}
+
+function commonest(groups: Int32Array): number {
+  const sizes = new Int32Array(groups.length);
+  let largest = 0;
+  for (let p = 0; p < groups.length; p++) if (++sizes[groups[p]] > sizes[largest]) largest = groups[p];
+  return largest;
+}

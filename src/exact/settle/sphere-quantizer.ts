@@ -1,0 +1,65 @@
+import type { SphereField, SphereMove } from '../../backend/contract.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Matrix } from '../../space/points.ts';
+import type { Space } from '../../space/space.ts';
+import { type Arranged, arrange } from '../filter/arrange.ts';
+import { frameNeighborhoods, type Quantized } from '../filter/gaps.ts';
+
+/** Beyond every chord, and still finite in float32 when squared. */
+const WIDEST = 2 ** 60;
+
+export function gapBetween(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let squares = 0;
+  for (let c = 0; c < a.length; c++) squares += (a[c] - b[c]) ** 2;
+  return Math.sqrt(squares);
+}
+
+/** The quantizer in which a backend marks spheres of one radius, and the test of whether its marks are right. */
+export class SphereQuantizer {
+  readonly band: Pick<SphereField, 'radius' | 'bandBase' | 'bandScale' | 'globe'>;
+  private readonly quantized: Quantized;
+  private readonly vectors: Matrix;
+  private readonly origin: Float64Array;
+
+  constructor(space: Space, length: number) {
+    this.vectors = space.vectors;
+    this.quantized = frameNeighborhoods(space, length);
+    const { quantizer } = this.quantized;
+    const radius = Math.min(WIDEST, quantizer.toChord(length));
+    this.origin = new Float64Array(quantizer.dimensions);
+    this.band = {
+      radius,
+      // Several times what `holds` needs, so that the drift of a float32 centre seldom passes it.
+      bandBase: (4 * quantizer.relative + 2 ** -15) * radius + 4 * quantizer.floor,
+      bandScale: 2 ** -19 + 4 * quantizer.fine,
+      globe: quantizer.globe(),
+    };
+  }
+
+  arrange(rows: Int32Array, progress: Progress): Promise<Arranged> {
+    return arrange(this.quantized.quantizer, this.quantized.vectors, rows, progress);
+  }
+
+  /** The position of a vector that a sphere has reached from the row `seed`. No sphere crosses a closed gap. */
+  place(given: ArrayLike<number>, seed: number): Float64Array {
+    const { quantizer, vectors: closed } = this.quantized;
+    const { width, values: own } = this.vectors;
+    const values = new Float64Array(given);
+    for (let c = 0; closed !== this.vectors && c < width; c++) {
+      values[c] = values[c] - own[seed * width + c] + closed.values[seed * width + c];
+    }
+    quantizer.place({ size: 1, width, values }, 0, values);
+    return values;
+  }
+
+  /**
+   * Whether the move's clear marks are true of a sphere at `placed`: its band must cover the gap between the two
+   * centres and the quantizer's bound at the surface, taken twice for the rounding of the radius and the band.
+   */
+  holds({ center, band }: SphereMove, placed: Float64Array): boolean {
+    const { quantizer } = this.quantized;
+    const bound =
+      2 * quantizer.relative * (this.band.radius + band) + quantizer.slackAt(gapBetween(placed, this.origin));
+    return band < WIDEST && gapBetween(center, placed) + bound <= band;
+  }
+}

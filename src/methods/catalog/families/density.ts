@@ -1,0 +1,58 @@
+/** Methods that leave sparse rows as noise. */
+import { DEFAULTS } from '../../../base/defaults.ts';
+import { METRICS } from '../options.ts';
+import type { MethodEntry } from '../types.ts';
+
+export const DENSITY: readonly MethodEntry[] = [
+  {
+    name: 'dbscan',
+    title: 'DBSCAN',
+    summary: 'Join the rows of dense regions, and leave the rest as noise',
+    options: [
+      {
+        name: 'radius',
+        kind: 'number',
+        min: 0,
+        required: true,
+        length: 'neighbors',
+        help: 'radius of a neighbourhood',
+      },
+      {
+        name: 'minPoints',
+        kind: 'integer',
+        min: 1,
+        default: DEFAULTS.minPoints,
+        help: 'rows, or weight, in the neighbourhood of a core row, itself included',
+      },
+    ],
+    metrics: METRICS,
+    weights: true,
+    output: 'labels',
+    example: 'sightings.csv --radius 300m',
+  },
+  {
+    name: 'hdbscan',
+    title: 'HDBSCAN',
+    summary: 'Find the most stable dense clusters, of any density, and leave the rest as noise',
+    options: [
+      {
+        name: 'minClusterSize',
+        kind: 'integer',
+        min: 2,
+        default: DEFAULTS.minClusterSize,
+        help: 'fewest rows in a cluster',
+      },
+      {
+        name: 'minPoints',
+        kind: 'integer',
+        min: 1,
+        default: 'the least cluster size',
+        help: 'rows in the neighbourhood that measures density, its own row included',
+      },
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'labels',
+    example: 'embeddings.csv --min-cluster-size 20',
+  },
+];

@@ -1,0 +1,30 @@
+/** Options that several families of methods share. */
+import { DEFAULTS } from '../../base/defaults.ts';
+import type { MetricName, NumberOption } from './types.ts';
+
+export const METRICS: readonly MetricName[] = ['euclidean', 'cosine', 'correlation', 'haversine'];
+
+export const K: NumberOption = {
+  name: 'k',
+  kind: 'integer',
+  min: 1,
+  required: true,
+  auto: true,
+  help: 'number of clusters',
+};
+
+export const K_RANGE: readonly NumberOption[] = [
+  { name: 'minK', kind: 'integer', min: 2, default: DEFAULTS.minK, help: 'least k that auto tries' },
+  { name: 'maxK', kind: 'integer', min: 2, default: DEFAULTS.maxK, help: 'greatest k that auto tries' },
+];
+
+export const SEED: NumberOption = {
+  name: 'seed',
+  kind: 'integer',
+  default: DEFAULTS.seed,
+  help: 'seed of the random draws',
+};
+
+export function maxIterations(help: string): NumberOption {
+  return { name: 'maxIterations', kind: 'integer', min: 1, default: DEFAULTS.maxIterations, help };
+}

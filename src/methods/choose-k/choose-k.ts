@@ -1,0 +1,125 @@
+// Chooses k by running a method for each k of a range, and keeping the best mean silhouette.
+
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { DEFAULTS } from '../../base/defaults.ts';
+import { ForelError, invalid } from '../../base/errors.ts';
+import { checkNames, oneOf, wholeNumber } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import { Progress } from '../../base/progress.ts';
+import type { BackendName, Clustering, Metric, Points } from '../../base/types.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import { isList, readPoints } from '../../space/points.ts';
+import { readSpace, type Space } from '../../space/space.ts';
+import { roughSilhouettes } from '../mean-distances/silhouettes.ts';
+import { beats, type Candidate } from './compare.ts';
+import { type AnySeries, type MethodWithK, type OptionsOf, type ResultOf, SERIES } from './series.ts';
+
+interface Range<Name> extends CallOptions {
+  /** The function that clusters. By default `'kmeans'`. */
+  method?: Name;
+  /** The least and greatest k to try: by default 2 and 10. `max` is lowered to what the data allows. */
+  min?: number;
+  max?: number;
+}
+
+/** The method's own options go here too. The kind of a `'linkage'` is named `linkage`. */
+export type ChooseKOptions<Name extends MethodWithK = 'kmeans'> = Range<Name> & OptionsOf<Name>;
+
+export interface Choice<Result = Clustering> {
+  k: number;
+  /** Each k that was tried, from `min` up, and its mean silhouette. */
+  tried: Int32Array;
+  scores: Float64Array;
+  /** What the method gives for `k`. */
+  result: Result;
+  backend: BackendName;
+}
+
+/** Options that would fix the number of clusters. */
+const FIXING = ['k', 'init', 'initialLabels', 'height'];
+/** The share of progress for a tree or dendrogram. */
+const SHARED = 0.1;
+
+function readRange(
+  space: Space,
+  least: unknown = DEFAULTS.minK,
+  most?: unknown,
+): { min: number; max: number } {
+  const min = wholeNumber('min', least, 2);
+  const max = wholeNumber('max', most ?? Math.max(DEFAULTS.maxK, min), min);
+  const distinct = findDuplicates(space.rows).distinct.length;
+  // A silhouette needs a cluster of two rows.
+  const allowed = Math.min(distinct, space.size - 1);
+  if (allowed >= min) return { min, max: Math.min(max, allowed) };
+  throw invalid(
+    `choosing k from ${min} up needs ${min + 1} rows, ${min} of them distinct; there are ${space.size} and ${distinct}`,
+  );
+}
+
+/**
+ * Runs a method for each k from `min` to `max`, and keeps the clustering of the greatest mean silhouette. The
+ * tree or dendrogram of a method that has one is built once.
+ */
+export async function chooseK<Name extends MethodWithK = 'kmeans'>(
+  points: Points,
+  options = {} as ChooseKOptions<Name>,
+): Promise<Choice<ResultOf<Name>>> {
+  // The method checks the names that are not ours.
+  checkNames('chooseK', options, Object.keys(options ?? {}));
+  const { method, min: least, max: most, context, signal, onProgress, ...rest } = options;
+  checkOptions('chooseK', { signal, onProgress }, []);
+  const own: Record<string, unknown> = { ...rest };
+  const fixing = FIXING.find((name) => own[name] !== undefined);
+  if (fixing)
+    throw invalid(`chooseK has no option "${fixing}", which would fix k; min and max set its range`);
+  const series = SERIES[oneOf('method', method, Object.keys(SERIES) as MethodWithK[])] as AnySeries;
+  // Every k must see the same input, even if the caller changes theirs meanwhile.
+  const { values: data, width: dimensions } = readPoints('points', points);
+  const space = readSpace({ data, dimensions }, own.metric);
+  if (own.metric !== undefined) own.metric = originOf('chooseK', own.metric as Metric).metric;
+  if (isList(own.weights)) own.weights = Array.from(own.weights);
+  const { min, max } = readRange(space, least, most);
+
+  let reported = -1;
+  const stage = (from: number, span: number): CallOptions => ({
+    context,
+    signal,
+    onProgress(done) {
+      const fraction = Math.min(1, from + done * span);
+      if (fraction > reported) onProgress?.(fraction);
+      reported = Math.max(reported, fraction);
+    },
+  });
+
+  const clusterInto = await series({ data, dimensions }, own, stage(0, SHARED));
+  const half = (1 - SHARED) / (max - min + 1) / 2;
+  const scores: number[] = [];
+  let best: Candidate | undefined;
+  for (let k = min; k <= max; k++) {
+    const from = SHARED + 2 * half * (k - min);
+    const result = await clusterInto(k, stage(from, half)).catch((error: unknown) => {
+      // The options passed at a lower k, so it is this k that the data cannot meet.
+      if (k > min && error instanceof ForelError && error.code === 'invalid-input') return undefined;
+      throw error;
+    });
+    if (!result) break;
+    const { mean, error } = await perform(stage(from + half, half), space.size * data.length, (call) =>
+      roughSilhouettes(space, result.labels, call),
+    );
+    const next = { k, result, mean, error };
+    const wins = !best || (await beats(next, best, space, Progress.start(signal)));
+    // A close call has made both means exact.
+    if (best) scores[best.k - min] = best.mean;
+    scores.push(next.mean);
+    if (wins) best = next;
+  }
+  stage(1, 0).onProgress?.(1);
+  const { k, result } = best as Candidate;
+  return {
+    k,
+    tried: Int32Array.from(scores, (_, at) => min + at),
+    scores: Float64Array.from(scores),
+    result: result as ResultOf<Name>,
+    backend: result.backend,
+  };
+}

@@ -1,0 +1,68 @@
+// DBSCAN, by Ester, Kriegel, Sander and Xu: rows with enough neighbours are cores, cores within the radius of each
+// other share a cluster, and the rest join a near core or are noise.
+
+import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { pick, where } from '../../base/arrays.ts';
+import { DEFAULTS } from '../../base/defaults.ts';
+import { numberByFirstRow } from '../../base/labels.ts';
+import { nonNegative, wholeNumber } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
+import { unitScale } from '../../space/euclidean.ts';
+import { readSpace } from '../../space/space.ts';
+import { readWeights, type Weights } from '../../space/weights.ts';
+import { Balls } from './balls.ts';
+import { densityCost } from './cost.ts';
+import { gatherSites } from './sites.ts';
+
+export interface DbscanOptions extends CallOptions {
+  radius: number;
+  /** The rows, or their weight, that a core row has within `radius`, itself included. 5 by default. */
+  minPoints?: number;
+  metric?: Metric;
+  weights?: ArrayLike<number>;
+}
+
+export interface Dbscan extends Clustering, Origin {
+  /** The core rows, rising. */
+  core: Int32Array;
+  radius: number;
+}
+
+/**
+ * Weights and `minPoints` as whole numbers of one tiny unit, so that sums are exact in any order until they
+ * pass `wanted`. Rounding up lets 0.3 and 0.7 make 1, as their float64 values do not.
+ */
+function inWholeUnits(
+  { masses, unit }: Weights,
+  minPoints: number,
+): { masses: Float64Array; wanted: number } {
+  const scale = unitScale(minPoints) * 2 ** 50;
+  const whole = (mass: number): number => Math.max(1, Math.ceil(Math.min(minPoints, mass * unit) * scale));
+  return { masses: masses.map((mass) => (mass > 0 ? whole(mass) : 0)), wanted: minPoints * scale };
+}
+
+/**
+ * DBSCAN. Row x is a core row when Σ w(y) ≥ `minPoints` over the rows y with d(x, y) ≤ `radius`, x included.
+ * Core rows within the radius of each other share a cluster. Any other row joins its nearest core row within
+ * the radius, or is noise, -1. A row of weight 0 is never a core row.
+ */
+export async function dbscan(points: Points, options: DbscanOptions): Promise<Dbscan> {
+  checkOptions('dbscan', options, ['radius', 'minPoints', 'metric', 'weights']);
+  const space = readSpace(points, options.metric);
+  const origin = originOf('dbscan', options.metric);
+  const radius = nonNegative('radius', options.radius);
+  const minPoints = wholeNumber('minPoints', options.minPoints ?? DEFAULTS.minPoints, 1);
+  const weights = readWeights(options.weights, space.size);
+  const { masses, wanted } = weights ? inWholeUnits(weights, minPoints) : { wanted: minPoints };
+
+  return perform(options, densityCost(space, minPoints), async (call) => {
+    const sites = await gatherSites(space, call, masses, radius);
+    const balls = new Balls(sites, radius);
+    const dense = await balls.findCore(wanted, part(call, 0, 0.55));
+    const components = await balls.connect(part(call, 0.55, 0.95));
+    const groups = await balls.attachBorders(components, part(call, 0.95, 1));
+    const core = where(space.size, (row) => dense[sites.positions[row]] === 1 && masses?.[row] !== 0).slice();
+    return { ...origin, ...numberByFirstRow(pick(groups, sites.positions)), core, radius };
+  });
+}

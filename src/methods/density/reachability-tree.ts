@@ -1,0 +1,23 @@
+// HDBSCAN's first step. The mutual reachability of two rows is their distance or either one's core distance,
+// whichever is greatest; that pushes sparse rows away from all others.
+import { type Call, part } from '../../backend/call.ts';
+import { EdgeList } from '../../base/edge-list.ts';
+import type { Edges } from '../../base/types.ts';
+import { boruvka } from '../../exact/settle/boruvka.ts';
+import { coreDistances } from '../../exact/settle/core-distances.ts';
+import type { Space } from '../../space/space.ts';
+import { gatherSites } from './sites.ts';
+
+/** A least spanning tree under mutual reachability. There must be `minPoints` rows. */
+export async function reachabilityTree(space: Space, minPoints: number, call: Call): Promise<Edges> {
+  const { index, masses, positions } = await gatherSites(space, call);
+  const reachability = await coreDistances(space, index, masses, minPoints, part(call, 0, 0.5));
+  const edges = new EdgeList(space.size - 1);
+  for (let row = 0; row < space.size; row++) {
+    const p = positions[row];
+    if (index.rows[p] !== row) edges.add(index.rows[p], row, reachability.cores[p]);
+  }
+  await boruvka(space, index, part(call, 0.5, 1), edges, reachability);
+  index.release();
+  return edges.sorted();
+}

@@ -1,0 +1,37 @@
+import type { Call } from '../../backend/call.ts';
+import { pick } from '../../base/arrays.ts';
+import { Neighbors } from '../../exact/filter/neighbors.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import type { Space } from '../../space/space.ts';
+
+/** The distinct rows of a space on a backend, each with the mass of all its copies. */
+export interface Sites {
+  space: Space;
+  index: Neighbors;
+  /** By position. */
+  masses: Float64Array;
+  /** Each row's position. */
+  positions: Int32Array;
+}
+
+/** Without `masses` each row counts 1. The first copy that has mass stands for the others. `radius` is for `Neighbors`. */
+export async function gatherSites(
+  space: Space,
+  call: Call,
+  masses?: Float64Array,
+  radius?: number,
+): Promise<Sites> {
+  const { distinct, first } = findDuplicates(space.rows);
+  const totals = new Float64Array(space.size);
+  const standing = first.slice();
+  for (let row = 0; row < space.size; row++) {
+    const mass = masses ? masses[row] : 1;
+    if (mass > 0 && totals[first[row]] === 0) standing[first[row]] = row;
+    totals[first[row]] += mass;
+  }
+  const index = await Neighbors.of(space, pick(standing, distinct), call, radius);
+  const firsts = pick(first, index.rows);
+  const positions = new Int32Array(space.size);
+  for (let p = 0; p < firsts.length; p++) positions[firsts[p]] = p;
+  return { space, index, masses: pick(totals, firsts), positions: pick(positions, first) };
+}

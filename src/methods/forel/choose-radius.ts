@@ -1,0 +1,51 @@
+// The default radius of the two-stage method, from a tree cut of a sample.
+
+import { type Call, part } from '../../backend/call.ts';
+import { identity, pick, where } from '../../base/arrays.ts';
+import { readMaxIterations } from '../../base/options.ts';
+import { createRandom, shuffle } from '../../base/random.ts';
+import { buildTree } from '../../exact/settle/build-tree.ts';
+import type { Space } from '../../space/space.ts';
+import type { Weights } from '../../space/weights.ts';
+import { type CutSettings, cutTree } from '../tree-cut/cut-tree.ts';
+import { moveSpheres } from './move-spheres.ts';
+
+/** Rows in the sample that sets the radius: at least, and for each cluster. */
+const SAMPLE = 8192;
+const SAMPLE_EACH = 64;
+/** Spheres that the sample may have and still count as few. */
+const MOST_SPHERES = 2048;
+
+/**
+ * Starts from the article's R = a/2, where a is the shortest edge that the tree cut removes from a sample. Centres
+ * along a thin cluster are then up to a apart, like those across a gap. Smaller spheres keep such shapes, so R is
+ * halved, down to a/16, while the sample's spheres stay few.
+ */
+export async function chooseRadius(
+  space: Space,
+  all: Weights | undefined,
+  k: number,
+  call: Call,
+): Promise<number> {
+  const present = where(space.size, (row) => all?.masses[row] !== 0);
+  const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
+  if (rows.length < Math.max(2, k)) return 0;
+  const sample = space.pick(rows.sort());
+  const tree = await buildTree(sample, call);
+  // The default floor is a share of the total, so the masses are brought to a mean of 1.
+  const given = all && pick(all.masses, rows);
+  const mean = given ? given.reduce((sum, mass) => sum + mass) / rows.length : 1;
+  const masses = given?.map((mass) => mass / mean);
+  const settings: CutSettings = { k: Math.max(2, k), searchBudget: 0, criterion: 'spread', masses };
+  const rest = part(call, 1, 1);
+  const gap = tree.lengths[(await cutTree(tree, settings, rest.progress)).cuts[0]];
+  const moving = { masses, seeds: identity(sample.size), maxIterations: readMaxIterations(undefined) };
+  const most = Math.min(rows.length / 2, Math.max(MOST_SPHERES, 16 * k));
+  for (const radius of [gap / 4, gap / 8, gap / 16]) {
+    // That many edges past the radius mean about as many spheres, which would be slow to count.
+    const scattered = tree.lengths[Math.floor(rows.length - 1 - most)] > radius;
+    if (scattered || (await moveSpheres(sample, { ...moving, radius }, rest)).centers.size > most)
+      return 2 * radius;
+  }
+  return gap / 16;
+}

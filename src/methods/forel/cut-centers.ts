@@ -1,0 +1,25 @@
+import { type Call, part } from '../../backend/call.ts';
+import { pick, where } from '../../base/arrays.ts';
+import { buildTree } from '../../exact/settle/build-tree.ts';
+import { nearestRows } from '../../exact/settle/nearest-rows.ts';
+import type { Space } from '../../space/space.ts';
+import { type Cut, type CutSettings, cutTree } from '../tree-cut/cut-tree.ts';
+
+/** Cuts the tree of the centres that have mass. The others follow the nearest of those. */
+export async function cutCenters(
+  centers: Space,
+  masses: Float64Array,
+  settings: CutSettings,
+  call: Call,
+): Promise<Cut> {
+  const heavy = where(centers.size, (sphere) => masses[sphere] > 0);
+  const light = where(centers.size, (sphere) => masses[sphere] === 0);
+  const vertices = centers.pick(heavy);
+  const tree = await buildTree(vertices, part(call, 0, 0.7));
+  const cut = await cutTree(tree, { ...settings, masses: pick(masses, heavy) }, call.progress.part(0.7, 1));
+  const nearest = await nearestRows(vertices, centers.pick(light), part(call, 1, 1));
+  const labels = new Int32Array(centers.size);
+  for (let i = 0; i < heavy.length; i++) labels[heavy[i]] = cut.labels[i];
+  for (let i = 0; i < light.length; i++) labels[light[i]] = cut.labels[nearest[i]];
+  return { ...cut, labels };
+}

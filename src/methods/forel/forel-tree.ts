@@ -1,0 +1,85 @@
+// Blekher and Kelbert's two-stage method: FOREL shrinks the rows to small spheres, and the tree cut joins those.
+
+import { checkOptions, part, perform } from '../../backend/call.ts';
+import { pick } from '../../base/arrays.ts';
+import { invalid } from '../../base/errors.ts';
+import { numberByFirstRow } from '../../base/labels.ts';
+import { nonNegative } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import type { Clustering, Origin, Points } from '../../base/types.ts';
+import { readSpace } from '../../space/space.ts';
+import { readWeights, type Weights } from '../../space/weights.ts';
+import type { Cut } from '../tree-cut/cut-tree.ts';
+import { readSettings } from '../tree-cut/tree-cut.ts';
+import { chooseRadius } from './choose-radius.ts';
+import { cutCenters } from './cut-centers.ts';
+import {
+  readSphereOptions,
+  SPHERE_OPTIONS,
+  type SphereClusters,
+  type SphereOptions,
+  sphereClusters,
+  sphereCost,
+} from './forel.ts';
+import { moveSpheres, type Spheres } from './move-spheres.ts';
+
+export interface ForelTreeOptions extends SphereOptions {
+  k: number;
+  /** The spheres' radius. By default, a half to a sixteenth of the least gap between `k` clusters of a sample. */
+  radius?: number;
+  /** Least weight of a cluster's rows; see `treeCut`. */
+  minClusterSize?: number;
+  searchBudget?: number;
+}
+
+export interface ForelTree extends Clustering, Origin, Pick<Cut, 'objective' | 'optimal' | 'minClusterSize'> {
+  radius: number;
+  /** The first stage, as `forel` gives it. */
+  spheres: SphereClusters;
+}
+
+/** Halvings of a chosen radius that leaves too few spheres, before 0 is tried. */
+const HALVINGS = 8;
+
+/** The weight of each sphere's rows. */
+function massesOf(labels: Int32Array, count: number, weights: Weights | undefined): Float64Array {
+  const masses = new Float64Array(count);
+  for (let row = 0; row < labels.length; row++)
+    masses[labels[row]] += weights ? weights.masses[row] * weights.unit : 1;
+  return masses;
+}
+
+/**
+ * The two-stage method: FOREL gathers the rows into small spheres, and the tree of their centres is cut into `k`
+ * clusters so that F = Σ clusters (mean edge length inside) - Σ removed lengths is least. A row follows its sphere.
+ */
+export async function forelTree(points: Points, options: ForelTreeOptions): Promise<ForelTree> {
+  checkOptions('forelTree', options, ['k', 'minClusterSize', 'searchBudget', ...SPHERE_OPTIONS]);
+  const space = readSpace(points, options.metric);
+  const origin = originOf('forelTree', options.metric);
+  const weights = readWeights(options.weights, space.size);
+  const cutSettings = readSettings(options, space.size);
+  const given = options.radius === undefined ? undefined : nonNegative('radius', options.radius);
+  const settingsFor = readSphereOptions(space, weights, options);
+  const { k } = cutSettings;
+
+  return perform(options, sphereCost(space), async (call) => {
+    let radius = given ?? (await chooseRadius(space, weights, k, part(call, 0, 0.1)));
+    let moved: Spheres;
+    for (let halvings = 0; ; halvings++) {
+      moved = await moveSpheres(space, settingsFor(radius), part(call, 0.1, 0.9));
+      const count = massesOf(moved.spheres, moved.centers.size, weights).filter((mass) => mass > 0).length;
+      if (count >= k) break;
+      if (radius === 0) throw invalid(`k is ${k}, but there are only ${count} distinct rows with weight`);
+      if (given !== undefined)
+        throw invalid(`radius ${radius} leaves ${count} spheres, fewer than k = ${k}; lower it`);
+      radius = halvings < HALVINGS ? radius / 2 : 0;
+    }
+    const spheres = sphereClusters(moved, radius);
+    const masses = massesOf(spheres.labels, spheres.sizes.length, weights);
+    const cut = await cutCenters(space.with(spheres.centers), masses, cutSettings, part(call, 0.9, 1));
+    const { objective, optimal, minClusterSize } = cut;
+    const clusters = numberByFirstRow(pick(cut.labels, spheres.labels), k);
+    return { ...origin, ...clusters, objective, optimal, minClusterSize, radius, spheres };
+  });
+}

@@ -1,0 +1,207 @@
+// FOREL's loop: start a sphere on a free row, move it to the centroid of what it holds until it rests, remove those
+// rows, and repeat.
+
+import type { Call } from '../../backend/call.ts';
+import type { SphereField, SphereMove, SphereMover } from '../../backend/contract.ts';
+import { spheres } from '../../backend/operations.ts';
+import { pick } from '../../base/arrays.ts';
+import { ForelError } from '../../base/errors.ts';
+import { CHANGED, CLOSE_CALL } from '../../base/kernel-constants.ts';
+import type { Iterated } from '../../base/types.ts';
+import type { Arranged } from '../../exact/filter/arrange.ts';
+import { SphereQuantizer } from '../../exact/settle/sphere-quantizer.ts';
+import type { Space } from '../../space/space.ts';
+import { Means } from '../kmeans/means.ts';
+import { Sphere } from './sphere.ts';
+
+/** Bounds on the moves asked for at once. A wrong guess wastes the rest of its batch. */
+const FEWEST_MOVES = 32;
+const MOST_MOVES = 256;
+
+export interface SphereSettings {
+  radius: number;
+  masses?: Float64Array;
+  /** Every row, in the order in which free ones start spheres. */
+  seeds: Int32Array;
+  /** Moves allowed to one sphere. */
+  maxIterations: number;
+  onMarked?: (sphere: number, center: Space, rows: Int32Array) => unknown;
+}
+
+export interface Spheres extends Iterated {
+  /** Each row's sphere, numbered in order of removal. */
+  spheres: Int32Array;
+  centers: Space;
+}
+
+/** The rows that were free when they were last packed. */
+interface Stage {
+  rows: Int32Array;
+  /** By position: the number of the sphere that holds it, or 0. */
+  owners: Int32Array;
+  field: SphereField;
+  mover: SphereMover;
+  /** The current sphere's seed, as an index into `field.seeds`. */
+  cursor: number;
+}
+
+/**
+ * FOREL's loop. The backend marks points and guesses many moves ahead in float32. The host replays each move
+ * from the points that entered or left: it sums them exactly, settles the close calls, and checks that the
+ * guessed centre was near enough to the true one for all other marks to hold.
+ */
+class MeanShift {
+  private readonly space: Space;
+  private readonly settings: SphereSettings;
+  private readonly quantizer: SphereQuantizer;
+  private readonly means: Means;
+  private readonly centers: number[] = [];
+  private readonly spheres: Int32Array;
+  private free: number;
+  private removed = 0;
+  private iterations = 0;
+  private converged = true;
+
+  constructor(space: Space, settings: SphereSettings) {
+    this.space = space;
+    this.settings = settings;
+    this.quantizer = new SphereQuantizer(space, settings.radius);
+    this.means = new Means(space, settings.masses);
+    this.spheres = new Int32Array(space.size);
+    this.free = space.size;
+  }
+
+  async run(call: Call): Promise<Spheres> {
+    for (
+      let { seeds } = this.settings;
+      seeds.length > 0;
+      seeds = seeds.filter((row) => this.spheres[row] < 0)
+    ) {
+      const arranged = await this.quantizer.arrange(seeds, call.progress);
+      const field = this.fieldOf(arranged, seeds);
+      const { rows } = arranged;
+      const stage = {
+        rows,
+        field,
+        owners: new Int32Array(rows.length),
+        mover: spheres(call.backend, field),
+        cursor: 0,
+      };
+      await this.thin(stage, call);
+      stage.mover.release();
+      for (let p = 0; p < rows.length; p++) this.spheres[rows[p]] = stage.owners[p] - 1;
+    }
+    const { iterations, converged } = this;
+    return {
+      spheres: this.spheres,
+      centers: this.space.with(Float64Array.from(this.centers)),
+      iterations,
+      converged,
+    };
+  }
+
+  private fieldOf({ rows, points, boxes }: Arranged, seeds: Int32Array): SphereField {
+    const { quantizer, space } = this;
+    const { masses } = this.settings;
+    const positions = new Int32Array(space.size);
+    for (let p = 0; p < rows.length; p++) positions[rows[p]] = p;
+    return {
+      ...quantizer.band,
+      points,
+      boxes,
+      weights: masses ? new Float32Array(pick(masses, rows)) : new Float32Array(rows.length).fill(1),
+      seeds: pick(positions, seeds),
+    };
+  }
+
+  /** Removes spheres until so few rows are left that packing them again pays. */
+  private async thin(stage: Stage, { progress }: Call): Promise<void> {
+    const enough = stage.rows.length < 4096 ? 0 : stage.rows.length / (stage.field.boxes ? 16 : 2);
+    let sphere = this.start(stage);
+    for (let most = FEWEST_MOVES; sphere && (sphere.moves > 0 || this.free > enough); ) {
+      const moves = await stage.mover.advance(sphere.place(stage.cursor), most);
+      let kept = 0;
+      for (; sphere && kept < moves.length; kept++) {
+        if (moves[kept].sphere !== sphere.id || !this.quantizer.holds(moves[kept], sphere.placed)) {
+          if (kept === 0) throw new ForelError('internal', 'a sphere was marked from the wrong place');
+          break;
+        }
+        const { changed, agreed } = this.replay(moves[kept], sphere, stage);
+        if (this.settings.onMarked) await this.tell(sphere, stage);
+        sphere = this.advance(sphere, changed, stage);
+        if (!agreed) break;
+      }
+      if (kept < moves.length) this.correct(moves.slice(kept), stage);
+      most = Math.max(
+        FEWEST_MOVES,
+        Math.min(MOST_MOVES, kept + Math.ceil(kept < moves.length ? most / 2 : most)),
+      );
+      if (progress.due) await progress.step(1 - this.free / this.space.size);
+    }
+  }
+
+  private start(stage: Stage): Sphere | undefined {
+    const { seeds } = stage.field;
+    while (stage.cursor < seeds.length && stage.owners[seeds[stage.cursor]] !== 0) stage.cursor++;
+    if (stage.cursor === seeds.length) return undefined;
+    return new Sphere(this.removed + 1, stage.rows[seeds[stage.cursor]], this.quantizer, this.means);
+  }
+
+  private replay(
+    { events }: SphereMove,
+    sphere: Sphere,
+    { rows, owners }: Stage,
+  ): { changed: boolean; agreed: boolean } {
+    const { space } = this;
+    const { radius } = this.settings;
+    let changed = false;
+    let agreed = true;
+    for (let e = 0; e < events.length; e++) {
+      const p = events[e] >> 2;
+      const was = owners[p] !== 0;
+      const guess = events[e] & CHANGED ? !was : was;
+      const inside = events[e] & CLOSE_CALL ? space.length(rows[p], 0, sphere.center) <= radius : guess;
+      agreed &&= inside === guess;
+      if (inside === was) continue;
+      changed = true;
+      owners[p] = inside ? sphere.id : 0;
+      sphere.add(rows[p], inside ? 1 : -1);
+    }
+    return { changed, agreed };
+  }
+
+  private tell({ id, center }: Sphere, { rows, owners }: Stage): unknown {
+    return this.settings.onMarked?.(id - 1, center, rows.filter((_, p) => owners[p] === id).sort());
+  }
+
+  /** Moves the sphere on, or removes it and starts the next. */
+  private advance(sphere: Sphere, changed: boolean, stage: Stage): Sphere | undefined {
+    const moving = changed && sphere.mass > 0;
+    if (sphere.size === 0 || (moving && sphere.moves < this.settings.maxIterations)) {
+      sphere.move();
+      this.iterations++;
+      return sphere;
+    }
+    this.converged &&= !moving;
+    this.free -= sphere.size;
+    this.removed++;
+    for (const value of sphere.center.rows.values) this.centers.push(value);
+    return this.start(stage);
+  }
+
+  private correct(wrong: SphereMove[], { owners, mover }: Stage): void {
+    const pairs = new Int32Array(2 * wrong.reduce((count, { events }) => count + events.length, 0));
+    let at = 0;
+    for (const { events } of wrong) {
+      for (let e = 0; e < events.length; e++) {
+        pairs[at++] = events[e] >> 2;
+        pairs[at++] = owners[events[e] >> 2];
+      }
+    }
+    mover.correct(pairs);
+  }
+}
+
+export function moveSpheres(space: Space, settings: SphereSettings, call: Call): Promise<Spheres> {
+  return new MeanShift(space, settings).run(call);
+}

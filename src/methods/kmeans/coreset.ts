@@ -1,0 +1,102 @@
+// A weighted sample that stands for all rows in k-means. Rows are drawn by their sensitivity: their share of the
+// mass, and of the inertia about rough centres, as in Bachem, Lucic and Krause's coresets.
+
+import { pick, where } from '../../base/arrays.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import type { Space } from '../../space/space.ts';
+
+/** What whole masses add up to, before rounding. */
+const TOTAL_MASS = 2 ** 23;
+/** The rows to expect from even the lightest rough cluster. */
+const FROM_EACH = 10;
+
+export interface Weighted {
+  space: Space;
+  masses: Float64Array;
+}
+
+/** In many dimensions a mean of few rows is mostly noise, so a cluster needs more of them. */
+export function sampleSize(k: number, dimensions: number): number {
+  return Math.min(2 ** 21, Math.max(2048, k * Math.max(32, Math.min(128, Math.floor(dimensions / 4)))));
+}
+
+/** Masses in the same proportions, as whole numbers, which backends sum fastest. None becomes 0. */
+export function wholeMasses(masses: Float64Array): Float64Array {
+  const total = masses.reduce((sum, mass) => sum + mass);
+  return masses.map((mass) => mass && Math.max(1, Math.round((mass / total) * TOTAL_MASS)));
+}
+
+/** The distinct rows, each with the mass of all its copies; and each row's position among them, if any are equal. */
+export function collapse(
+  space: Space,
+  given?: Float64Array,
+): { space: Space; masses?: Float64Array; positions?: Int32Array } {
+  const { distinct, first } = findDuplicates(space.rows);
+  if (distinct.length === space.size) return { space, masses: given };
+  const positions = new Int32Array(space.size);
+  const masses = new Float64Array(distinct.length);
+  for (let row = 0, next = 0; row < space.size; row++) {
+    positions[row] = first[row] === row ? next++ : positions[first[row]];
+    masses[positions[row]] += given ? given[row] : 1;
+  }
+  return { space: space.pick(distinct), masses, positions };
+}
+
+/** Chances in proportion to `scores`, but at most 1, that add up to `count`. One huge score then hides no others. */
+export function chancesOf(scores: Float64Array, count: number): Float64Array {
+  let limit = Infinity;
+  for (let before = -1; ; ) {
+    let sure = 0;
+    let rest = 0;
+    for (let row = 0; row < scores.length; row++) {
+      if (scores[row] >= limit) sure++;
+      else rest += scores[row];
+    }
+    if (sure === before || rest === 0 || sure >= count) break;
+    before = sure;
+    limit = rest / (count - sure);
+  }
+  const chances = new Float64Array(scores.length);
+  for (let row = 0; row < scores.length; row++)
+    if (scores[row] > 0) chances[row] = Math.min(1, scores[row] / limit);
+  return chances;
+}
+
+/** Takes each row with its chance, and divides its mass by that. */
+export function drawSample(
+  { space, masses }: Weighted,
+  chances: Float64Array,
+  random: () => number,
+): Weighted {
+  const rows = where(space.size, (row) => random() < chances[row]);
+  const raised = pick(masses, rows).map((mass, i) => mass / chances[rows[i]]);
+  return { space: space.pick(rows), masses: wholeMasses(raised) };
+}
+
+/** Chances that add up to about `size`: half by mass and half by mass·D² to the `rough` centres. */
+export async function sensitivities(
+  nearest: NearestCenter,
+  masses: Float64Array,
+  rough: Space,
+  size: number,
+  progress: Progress,
+): Promise<Float64Array> {
+  const { quantizer, space } = nearest;
+  const { labels } = await nearest.assign(rough, progress);
+  const costs = new Float64Array(space.size);
+  const clusterMasses = new Float64Array(rough.size);
+  for (let row = 0; row < space.size; row++) {
+    costs[row] = masses[row] * quantizer.square(space, row, rough, labels[row]);
+    clusterMasses[labels[row]] += masses[row];
+    if (row % 1024 === 1023 && progress.due) await progress.step();
+  }
+  const [chances, byCost] = [chancesOf(masses, size / 2), chancesOf(costs, size / 2)];
+  for (let row = 0; row < space.size; row++) {
+    // A far group that has a rough centre of its own costs little, and would be missed.
+    const least = masses[row] && (FROM_EACH * masses[row]) / clusterMasses[labels[row]];
+    chances[row] = Math.min(1, Math.max(least, chances[row] + byCost[row]));
+  }
+  return chances;
+}

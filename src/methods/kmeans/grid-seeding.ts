@@ -1,0 +1,85 @@
+// Greedy k-means++ for many restarts at once, on the backend. Rows are rounded to a grid, as integers give the same
+// draws everywhere with no close calls to read back.
+
+import { type Call, part } from '../../backend/call.ts';
+import { LANES, offsetOf, padded, type Seeding } from '../../backend/contract.ts';
+import { seed } from '../../backend/operations.ts';
+import type { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import { seedCenters, trialsFor } from '../../exact/settle/seeding.ts';
+import { unitScale } from '../../space/euclidean.ts';
+import type { Matrix } from '../../space/points.ts';
+
+/** The farthest row's distance from the grid's middle, in steps. */
+const RADIUS = 8000;
+/** The grid is too coarse for seeds that leave a mean D² under this many squared steps a column. */
+const RESOLVED = 4;
+/** Restarts seeded together. */
+const TOGETHER = 10;
+
+/** Each row less the middle of the rows' box, in steps. Halves, because a difference may overflow. */
+function gridOf({ size, width, values }: Matrix): Pick<Seeding, 'size' | 'words' | 'points'> {
+  const low = new Float64Array(width).fill(Infinity);
+  const high = new Float64Array(width).fill(-Infinity);
+  for (let at = 0; at < values.length; at += width) {
+    for (let c = 0; c < width; c++) {
+      if (values[at + c] < low[c]) low[c] = values[at + c];
+      if (values[at + c] > high[c]) high[c] = values[at + c];
+    }
+  }
+  const middle = low.map((x, c) => x / 4 + high[c] / 4);
+  const unit = unitScale(middle.reduce((most, x, c) => Math.max(most, high[c] / 2 - x), 0));
+  let farthest = 1;
+  for (let at = 0; at < values.length; at += width) {
+    let squares = 0;
+    for (let c = 0; c < width; c++) squares += ((values[at + c] / 2 - middle[c]) * unit) ** 2;
+    farthest = Math.max(farthest, squares);
+  }
+  const steps = RADIUS / Math.sqrt(farthest);
+  const words = 1 + Math.ceil(width / 2);
+  const points = new Int32Array(padded(size) * words);
+  for (let row = 0; row < size; row++) {
+    const start = offsetOf(row, words);
+    for (let c = 0; c < width; c++) {
+      const x = Math.floor((values[row * width + c] / 2 - middle[c]) * unit * steps + 0.5);
+      points[start] += x * x;
+      points[start + (1 + (c >> 1)) * LANES] |= (x & 0xffff) << (16 * (c & 1));
+    }
+  }
+  return { size, words, points };
+}
+
+/**
+ * The seeds of each restart, for rows with whole `masses`. Where a few far rows leave the others too few steps,
+ * or the metric has no such grid, seeding is in float64.
+ */
+export async function seedOnGrid(
+  nearest: NearestCenter,
+  masses: Float64Array,
+  k: number,
+  restarts: number,
+  random: () => number,
+  call: Call,
+): Promise<Int32Array[]> {
+  const { vectors, geometry } = nearest.space;
+  const seeds: Int32Array[] = [];
+  const trials = trialsFor(k);
+  const least = RESOLVED * vectors.width * masses.reduce((sum, mass) => sum + mass);
+  const weights = new Int32Array(padded(masses.length));
+  weights.set(masses);
+  let grid = geometry.transform ? undefined : gridOf(vectors);
+  while (seeds.length < restarts) {
+    const count = grid ? Math.min(TOGETHER, restarts - seeds.length) : 1;
+    const { backend, progress } = part(call, seeds.length / restarts, (seeds.length + count) / restarts);
+    if (!grid) {
+      seeds.push(await seedCenters(nearest, k, masses, random, progress));
+      continue;
+    }
+    const draws = new Int32Array(count * k * trials).map(() => random() * 2 ** 16);
+    // The first centre is one draw.
+    for (let at = 0; at < draws.length; at += k * trials) draws.fill(draws[at], at, at + trials);
+    const { rows, totals } = await seed(backend, { ...grid, weights, k, trials, draws }, progress);
+    if (totals.some((total) => total < least)) grid = undefined;
+    else for (let at = 0; at < rows.length; at += k) seeds.push(rows.subarray(at, at + k));
+  }
+  return seeds;
+}

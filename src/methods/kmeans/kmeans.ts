@@ -1,0 +1,104 @@
+// k-means. This file reads the options; restarts.ts draws the starts, and lloyd.ts iterates from each.
+
+import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
+import { DEFAULTS } from '../../base/defaults.ts';
+import { nonNegative, oneOf, readMaxIterations, readSeed, wholeNumber } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import { createRandom } from '../../base/random.ts';
+import type {
+  Centered,
+  Clustering,
+  Iterated,
+  Metric,
+  Origin,
+  Points,
+  StepListener,
+} from '../../base/types.ts';
+import { readSpace } from '../../space/space.ts';
+import { readWeights } from '../../space/weights.ts';
+import { sampleSize } from './coreset.ts';
+import { bestOfRestarts, type KmeansStep, type Restarts } from './restarts.ts';
+import { readStart } from './start.ts';
+
+export type { KmeansStep };
+
+export interface KmeansOptions extends CallOptions {
+  /** The number of clusters. It may be left out when a start is given. */
+  k?: number;
+  /** Starting centres. */
+  init?: Points;
+  initialLabels?: ArrayLike<number>;
+  /**
+   * Runs to try: by default 10, or 1 from a given start. Runs after a given start are seeded. A large job, of over
+   * 5,000 rows and no start, tries them on a sample, and by default fewer where each is dear.
+   */
+  restarts?: number;
+  /** Stops a run whose centres' move gains at most this share of the inertia: 1e-4 in a large job, else 0. */
+  tolerance?: number;
+  update?: 'lloyd' | 'jancey';
+  /** A cluster that empties takes the row farthest from its centre (the default), or is dropped. */
+  emptyClusters?: 'reseed' | 'drop';
+  maxIterations?: number;
+  metric?: Metric;
+  weights?: ArrayLike<number>;
+  seed?: number;
+  onStep?: StepListener<KmeansStep>;
+}
+
+export interface Kmeans extends Clustering, Centered, Iterated, Origin {
+  /** Σ weight·d² from each row to its centre; d is the chord under the spherical metrics. */
+  inertia: number;
+}
+
+const OWN = [
+  'k',
+  'init',
+  'initialLabels',
+  'restarts',
+  'update',
+  'emptyClusters',
+  'maxIterations',
+  'tolerance',
+];
+/** Over this many rows, a job with no given start is large. */
+const LARGE = 5000;
+/** Coordinate pairs in a pass of all of a large job's restarts. With many clusters a seeding's luck evens out. */
+const RESTART_BUDGET = 2 ** 27;
+
+/**
+ * k-means, the centroid method: assign each row to its nearest centre, move each centre to its rows' weighted
+ * mean, and repeat until no label changes. Each step lowers Σ w·d²(x, centre). Of the restarts, the one of
+ * least inertia is kept; in a large job they run on a weighted sample, and the winner goes on over all rows.
+ * There are fewer than `k` clusters when there are fewer distinct rows.
+ */
+export async function kmeans(points: Points, options: KmeansOptions): Promise<Kmeans> {
+  checkOptions('kmeans', options, [...OWN, 'metric', 'weights', 'seed', 'onStep']);
+  const { onStep } = options;
+  checkCallback('onStep', onStep);
+  const space = readSpace(points, options.metric);
+  const origin = originOf('kmeans', options.metric);
+  const weights = readWeights(options.weights, space.size);
+  const start = readStart(space, options);
+  const given = Boolean(start.centers ?? start.labels);
+  const large = !given && space.size > LARGE;
+  const { width } = space.vectors;
+  const affordable = Math.ceil(RESTART_BUDGET / (sampleSize(start.k, width) * start.k * width));
+  const usual = given ? 1 : large ? Math.min(DEFAULTS.restarts, affordable) : DEFAULTS.restarts;
+  const seed = readSeed(options.seed);
+  const plan: Omit<Restarts, 'random'> = {
+    start,
+    large,
+    restarts: wholeNumber('restarts', options.restarts ?? usual, 1),
+    tolerance: nonNegative('tolerance', options.tolerance ?? (large ? DEFAULTS.tolerance : 0)),
+    onStep,
+    jancey: oneOf('update', options.update, ['lloyd', 'jancey']) === 'jancey',
+    reseed: oneOf('emptyClusters', options.emptyClusters, ['reseed', 'drop']) === 'reseed',
+    maxIterations: readMaxIterations(options.maxIterations),
+  };
+
+  // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
+  return perform(options, 10 * space.vectors.values.length * start.k, async (call) => ({
+    ...origin,
+    ...(await bestOfRestarts(space, weights, { ...plan, random: createRandom(seed) }, call)),
+  }));
+}

@@ -1,0 +1,194 @@
+// Lloyd's algorithm: give each row to its nearest centre, move each centre to the mean of its rows, and repeat. The
+// CPU backend skips rows whose centre cannot have changed, by bounds like Hamerly's.
+
+import { equal, identity, where } from '../../base/arrays.ts';
+import { countSizes, groupsByFirstRow, renumber } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Iterated } from '../../base/types.ts';
+import type { Labelling, NearestCenter, Summary } from '../../exact/settle/nearest-center.ts';
+import type { Space } from '../../space/space.ts';
+import type { Means } from './means.ts';
+
+export interface LloydSettings {
+  jancey: boolean;
+  reseed: boolean;
+  maxIterations: number;
+  /** A run also ends when the centres' move has lowered the inertia by at most this share of it. */
+  tolerance: number;
+  onAssigned?: (iteration: number, centers: Space, labels: Int32Array) => unknown;
+}
+
+/** Centres, and the label of each row's nearest. */
+export interface Fit extends Iterated {
+  centers: Space;
+  labels: Int32Array;
+  tied: boolean;
+  /** If it has been measured. */
+  inertia?: number;
+}
+
+/** The clusters that have mass. */
+function filledOf({ counts }: Summary): Int32Array {
+  return where(counts.length, (group) => counts[group] > 0);
+}
+
+/** Assigning and averaging in turn, over points that stay on the backend. */
+export class Lloyd {
+  private readonly nearest: NearestCenter;
+  private readonly means: Means;
+  private readonly settings: LloydSettings;
+
+  constructor(nearest: NearestCenter, means: Means, settings: LloydSettings) {
+    this.nearest = nearest;
+    this.means = means;
+    this.settings = settings;
+  }
+
+  /** Σ mass·d² from each row to its centre, as `Quantizer.square`s. */
+  inertia(centers: Space, labels: Int32Array): number {
+    const { quantizer, space } = this.nearest;
+    const { masses } = this.means;
+    let sum = 0;
+    for (let row = 0; row < labels.length; row++) {
+      const mass = masses ? masses[row] : 1;
+      if (mass > 0) sum += mass * quantizer.square(space, row, centers, labels[row]);
+    }
+    return sum;
+  }
+
+  /** The centres of given labels, with empty clusters treated as in any iteration. */
+  centersOf(given: Int32Array, k: number): Space {
+    const state = { ...this.means.totalsOf(given, k), labels: given.slice() };
+    const filled = filledOf(state);
+    const centers = this.means.centers(state, filled);
+    if (!this.settings.reseed || filled.length === k) return centers;
+    this.reseed(state, centers, renumber(given, filled, k));
+    return this.means.centers(state, filledOf(state));
+  }
+
+  /** Iterates from `start`, keeping its order of clusters. Labels leave the backend only when they are needed. */
+  async run(start: Space, progress: Progress, spent = 0): Promise<Fit> {
+    const { nearest, means } = this;
+    const { maxIterations, tolerance, onAssigned } = this.settings;
+    // Reflected centres swing for ever, and can flip a border row each time, so they get only part of the run.
+    let reflectUntil = this.settings.jancey && spent === 0 ? Math.max(50, maxIterations / 2) : 0;
+    let centers = start;
+    let state = await nearest.step(centers, Boolean(onAssigned), progress.part(0, 0));
+    let iterations = spent;
+    let converged = false;
+    let inertia: number | undefined;
+    // Plain steps only lower the inertia, so a gain that is large even beside an earlier inertia needs no new one
+    // measured.
+    let ceiling = Infinity;
+    if (spent === 0) await onAssigned?.(0, centers, state.labels as Int32Array);
+    while (!converged && iterations < maxIterations) {
+      const whole = filledOf(state).length === centers.size;
+      const before = whole ? undefined : await this.refill(state, centers);
+      const reflects = whole && iterations < reflectUntil;
+      const centroids = means.centers(state, filledOf(state));
+      const gain = tolerance > 0 && whole && !reflects ? this.gain(state, centers, centroids) : Number.NaN;
+      const small = gain <= tolerance * ceiling;
+      centers = reflects ? this.reflect(centers, centroids) : centroids;
+      iterations++;
+      // How many iterations there will be is unknown; most runs take a few dozen.
+      const done = iterations / (iterations + 20);
+      const withLabels = !whole || small || iterations === maxIterations || Boolean(onAssigned);
+      state = await nearest.step(centers, withLabels, progress.part(done, done));
+      const labels = state.labels as Int32Array;
+      inertia = small ? this.inertia(centers, labels) : undefined;
+      ceiling = inertia ?? ceiling;
+      converged = small && gain <= tolerance * ceiling;
+      if (before ? equal(labels, before) : !state.changed) {
+        converged = !reflects;
+        reflectUntil = 0;
+      }
+      if (onAssigned) await onAssigned(iterations, centers, labels);
+      await progress.step(done);
+    }
+    const all = state.labels ?? (await nearest.labels());
+    const sizes = countSizes(all, centers.size);
+    const used = where(centers.size, (group) => sizes[group] > 0);
+    const labels = used.length === centers.size ? all : renumber(all, used, centers.size);
+    return { centers: centers.pick(used), labels, tied: state.tied, iterations, converged, inertia };
+  }
+
+  /** Numbers clusters by first row. That can turn a tie the other way, and then the run goes on. */
+  async numberByFirstRow(first: Fit, progress: Progress): Promise<Fit> {
+    for (let fit = first; ; ) {
+      const order = groupsByFirstRow(fit.labels, fit.centers.size);
+      if (equal(order, identity(order.length))) return fit;
+      const sorted = {
+        ...fit,
+        centers: fit.centers.pick(order),
+        labels: renumber(fit.labels, order, order.length),
+      };
+      if (!fit.tied || !fit.converged) return sorted;
+      if (equal((await this.nearest.assign(sorted.centers, progress)).labels, sorted.labels)) return sorted;
+      fit = await this.run(sorted.centers, progress, fit.iterations);
+    }
+  }
+
+  /** Σ mass·d²(centre, centroid), which is what moving the centres takes off the inertia in a flat space. */
+  private gain(state: Summary, centers: Space, centroids: Space): number {
+    let gain = 0;
+    for (let group = 0; group < centers.size; group++) {
+      gain += this.means.mass(state, group) * this.nearest.quantizer.square(centers, group, centroids, group);
+    }
+    return gain;
+  }
+
+  /** Deals with empty clusters. Gives the labels as the clusters that are left will be numbered. */
+  private async refill(state: Summary & Partial<Labelling>, centers: Space): Promise<Int32Array> {
+    const labels = state.labels?.slice() ?? (await this.nearest.labels());
+    if (this.settings.reseed) this.nearest.relabel(this.reseed({ ...state, labels }, centers, labels));
+    return renumber(labels, filledOf(state), centers.size);
+  }
+
+  /**
+   * Gives each empty cluster the row farthest from its centre, the lowest on a tie. A row on its centre, or
+   * alone in its cluster, would gain nothing and stays. `centerOf` indexes `centers`. Gives the rows that
+   * moved, each followed by its new label.
+   */
+  private reseed(state: Labelling, centers: Space, centerOf: Int32Array): number[] {
+    const { quantizer, space } = this.nearest;
+    const { means } = this;
+    const { labels } = state;
+    const moved: number[] = [];
+    const members = new Int32Array(state.counts.length);
+    const squares = Float64Array.from(labels, (label, row) => {
+      if (means.masses?.[row] === 0) return 0;
+      members[label]++;
+      return quantizer.square(space, row, centers, centerOf[row]);
+    });
+    for (const group of where(members.length, (group) => members[group] === 0)) {
+      let farthest = -1;
+      for (let row = 0, most = 0; row < labels.length; row++) {
+        if (squares[row] > most && members[labels[row]] > 1) [farthest, most] = [row, squares[row]];
+      }
+      if (farthest < 0) break;
+      members[labels[farthest]]--;
+      means.add(state, farthest, labels[farthest], -1);
+      means.add(state, farthest, group);
+      labels[farthest] = group;
+      moved.push(farthest, group);
+    }
+    state.firsts.set(means.firstsOf(labels, members.length));
+    return moved;
+  }
+
+  /** Jancey's step, 2·centroid - centre. */
+  private reflect(centers: Space, centroids: Space): Space {
+    const { width, values } = centroids.vectors;
+    const rows = centroids.toArray();
+    for (let group = 0; group < centers.size; group++) {
+      const at = group * width;
+      const far = Float64Array.from(
+        values.subarray(at, at + width),
+        (x, c) => x + (x - centers.vectors.values[at + c]),
+      );
+      const row = far.every(Number.isFinite) && centers.geometry.centerRow(far);
+      if (row) rows.set(row, group * row.length);
+    }
+    return centers.with(rows);
+  }
+}

@@ -1,0 +1,158 @@
+// Runs Lloyd's algorithm from several k-means++ starts and keeps the best. A large job compares its starts on a
+// sample, and goes on over all rows with the winner alone.
+
+import { type Call, part } from '../../backend/call.ts';
+import { pick } from '../../base/arrays.ts';
+import { countSizes } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Centered, Iterated, StepListener } from '../../base/types.ts';
+import { Quantizer } from '../../exact/filter/quantizer.ts';
+import { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import { seedCenters } from '../../exact/settle/seeding.ts';
+import type { Space } from '../../space/space.ts';
+import type { Weights } from '../../space/weights.ts';
+import {
+  chancesOf,
+  collapse,
+  drawSample,
+  sampleSize,
+  sensitivities,
+  type Weighted,
+  wholeMasses,
+} from './coreset.ts';
+import { seedOnGrid } from './grid-seeding.ts';
+import { type Fit, Lloyd, type LloydSettings } from './lloyd.ts';
+import { Means } from './means.ts';
+import type { Clusters } from './partition.ts';
+import type { Start } from './start.ts';
+
+export interface KmeansStep extends Centered {
+  restart: number;
+  /** 0 for the starting centres. */
+  iteration: number;
+  /** Each row's nearest of `centers`, and the inertia of that. */
+  labels: Int32Array;
+  objective: number;
+}
+
+export interface Restarts extends Omit<LloydSettings, 'onAssigned'> {
+  /** A given start serves the first run. The others are seeded. */
+  start: Start;
+  restarts: number;
+  /** Whether equal rows are collapsed, seeds are drawn on a grid, and restarts may run on a sample. */
+  large: boolean;
+  random: () => number;
+  onStep?: StepListener<KmeansStep>;
+}
+
+/** A sample saves time only if the rows are this many times more. */
+const WORTH_SAMPLING = 3;
+
+type Measured = Fit & { inertia: number };
+
+/** Keeps the first end of least inertia. */
+async function bestOf(
+  lloyd: Lloyd,
+  restarts: number,
+  progress: Progress,
+  fitOf: (restart: number, progress: Progress) => Promise<Fit>,
+): Promise<Measured & { restart: number }> {
+  let best: (Measured & { restart: number }) | undefined;
+  let restart = 0;
+  do {
+    const fit = await fitOf(restart, progress.part(restart / restarts, (restart + 1) / restarts));
+    const inertia = fit.inertia ?? lloyd.inertia(fit.centers, fit.labels);
+    if (!best || inertia < best.inertia) best = { ...fit, inertia, restart };
+  } while (++restart < restarts);
+  return best;
+}
+
+/** Seeds and restarts on a coreset of the rows that `all` holds. */
+async function bestOfSample(
+  all: NearestCenter,
+  rows: Weighted,
+  plan: Restarts,
+  call: Call,
+): Promise<Fit & { restart: number }> {
+  const { start, restarts, random } = plan;
+  const { k } = start;
+  const size = sampleSize(k, all.quantizer.dimensions);
+  const plain = drawSample(rows, chancesOf(rows.masses, size), random);
+  const held = new NearestCenter(plain.space, all.quantizer, 1, call);
+  const [rough] = await seedOnGrid(held, plain.masses, k, 1, random, part(call, 0, 0.1));
+  held.release();
+  const chances = await sensitivities(
+    all,
+    rows.masses,
+    plain.space.pick(rough),
+    size,
+    call.progress.part(0.1, 0.2),
+  );
+  const { space, masses } = drawSample(rows, chances, random);
+  const means = new Means(space, masses);
+  const nearest = new NearestCenter(space, all.quantizer, k, call, means.summands);
+  const lloyd = new Lloyd(nearest, means, plan);
+  const seeds = await seedOnGrid(nearest, masses, k, restarts, random, part(call, 0.2, 0.5));
+  const best = await bestOf(lloyd, restarts, call.progress.part(0.5, 1), (restart, progress) =>
+    lloyd.run(space.pick(seeds[restart]), progress),
+  );
+  nearest.release();
+  return best;
+}
+
+/** Runs k-means from each start, and keeps the first end of least inertia. */
+export async function bestOfRestarts(
+  given: Space,
+  weights: Weights | undefined,
+  plan: Restarts,
+  call: Call,
+): Promise<Clusters & Iterated & { inertia: number }> {
+  const { start, restarts, large, random, onStep } = plan;
+  const { space, masses, positions } = large
+    ? collapse(given, weights?.masses)
+    : { space: given, masses: weights?.masses };
+  const settings: LloydSettings = { ...plan };
+  const quantizer = start.centers ? new Quantizer(space, start.centers) : new Quantizer(space);
+  const means = new Means(space, masses);
+  const nearest = new NearestCenter(space, quantizer, start.k, call, means.summands);
+  const lloyd = new Lloyd(nearest, means, settings);
+  const report = (inertia: number): number => quantizer.report('inertia', inertia, weights?.unit);
+  const ofAllRows = (labels: Int32Array): Int32Array =>
+    positions ? pick(labels, positions) : labels.slice();
+  let restart = 0;
+  if (onStep) {
+    settings.onAssigned = (iteration, centers, labels) => {
+      const objective = report(lloyd.inertia(centers, labels));
+      return onStep({ restart, iteration, centers: centers.toArray(), labels: ofAllRows(labels), objective });
+    };
+  }
+
+  const finish = async (centers: Space, progress: Progress): Promise<Fit> =>
+    lloyd.numberByFirstRow(await lloyd.run(centers, progress), progress.part(1, 1));
+  const rows = (): Weighted => ({ space, masses: masses ?? new Float64Array(space.size).fill(1) });
+  let best: Measured;
+  if (large && space.size > WORTH_SAMPLING * sampleSize(start.k, quantizer.dimensions)) {
+    const winner = await bestOfSample(nearest, rows(), plan, part(call, 0, 0.5));
+    restart = winner.restart;
+    best = await bestOf(lloyd, 1, call.progress.part(0.5, 1), (_, progress) =>
+      finish(winner.centers, progress),
+    );
+  } else {
+    const seeds =
+      large &&
+      (await seedOnGrid(nearest, wholeMasses(rows().masses), start.k, restarts, random, part(call, 0, 0.3)));
+    best = await bestOf(lloyd, restarts, call.progress.part(large ? 0.3 : 0, 1), async (turn, progress) => {
+      restart = turn;
+      if (seeds) return finish(space.pick(seeds[turn]), progress);
+      if (turn === 0 && start.centers) return lloyd.run(start.centers, progress);
+      if (turn === 0 && start.labels) return lloyd.run(lloyd.centersOf(start.labels, start.k), progress);
+      const drawn = await seedCenters(nearest, start.k, masses, random, progress.part(0, 0.4));
+      return finish(space.pick(drawn), progress.part(0.4, 1));
+    });
+  }
+
+  const { centers, iterations, converged } = best;
+  const labels = ofAllRows(best.labels);
+  const sizes = countSizes(labels, centers.size);
+  return { labels, sizes, centers: centers.toArray(), inertia: report(best.inertia), iterations, converged };
+}

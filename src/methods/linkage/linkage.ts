@@ -1,0 +1,71 @@
+// Agglomerative hierarchical clustering. joins.ts picks the solver: the spanning tree for single linkage, ward.ts for
+// Ward's, and pairwise.ts for the rest.
+
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { invalid, show } from '../../base/errors.ts';
+import { oneOf } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import type { BackendName, Condensed, Edges, Metric, Origin, Points } from '../../base/types.ts';
+import { treeCost } from '../../exact/settle/build-tree.ts';
+import { isCondensed, readCondensed } from '../../space/condensed.ts';
+import { readSpace, Space } from '../../space/space.ts';
+import { leafOrder, mergesOf } from './dendrogram.ts';
+import { type Criterion, joinLengths, joinPoints } from './joins.ts';
+
+const METHODS = ['ward', 'single', 'complete', 'average', 'power'] as const;
+const CRITERIA = { ward: 'ward', single: -Infinity, complete: Infinity, average: 1 } as const;
+
+export interface LinkageOptions extends CallOptions {
+  /** By default `'ward'`. */
+  method?: (typeof METHODS)[number];
+  /** The r of `'power'`, from -Infinity to Infinity. */
+  exponent?: number;
+  metric?: Metric;
+}
+
+export interface Dendrogram extends Origin {
+  /**
+   * SciPy's layout, 4 numbers a merge: its two clusters, its height, and its count of rows. Rows are
+   * clusters 0 to n - 1, and merge i makes cluster n + i.
+   */
+  merges: Float64Array;
+  /** The rows from left to right. */
+  order: Int32Array;
+  backend: BackendName;
+}
+
+function readCriterion({ method: given, exponent }: LinkageOptions): Criterion {
+  const method = oneOf('method', given, METHODS);
+  if (method !== 'power') {
+    if (exponent !== undefined) throw invalid(`exponent goes with method "power", not "${method}"`);
+    return CRITERIA[method];
+  }
+  if (typeof exponent !== 'number' || Number.isNaN(exponent)) {
+    throw invalid(`method "power" needs a number as its exponent, not ${show(exponent)}`);
+  }
+  return exponent;
+}
+
+/**
+ * Agglomerative clustering: merge the two nearest clusters until one is left, on a tie the pair with the lowest
+ * rows. Across clusters the distance is (mean of d^r)^(1/r): the least length for `'single'`, the mean for
+ * `'average'`, the greatest for `'complete'`. For `'ward'` it is sqrt(2·rise in the sum of squares).
+ */
+export async function linkage(input: Points | Condensed, options: LinkageOptions = {}): Promise<Dendrogram> {
+  checkOptions('linkage', options, ['method', 'exponent', 'metric']);
+  const criterion = readCriterion(options);
+  const source = isCondensed(input) ? readCondensed(input, options.metric) : readSpace(input, options.metric);
+  const origin = originOf('linkage', options.metric);
+  const finish = (joins: Edges): Omit<Dendrogram, 'backend'> => {
+    const merges = mergesOf(joins);
+    return { ...origin, merges, order: leafOrder(merges) };
+  };
+  if (source instanceof Space) {
+    const allPairs = criterion !== 'ward' && criterion > -Infinity;
+    const cost = allPairs ? source.size ** 2 * Math.max(0, source.vectors.width - 8) : treeCost(source);
+    return perform(options, cost, async (call) => finish(await joinPoints(source, criterion, call)));
+  }
+  if (criterion === 'ward')
+    throw invalid('method "ward" needs points; with a condensed matrix choose another');
+  return perform(options, 0, async (call) => finish(await joinLengths(source, criterion, call)));
+}

@@ -1,0 +1,74 @@
+import { PowerMean } from '../../exact/pairs/power-mean.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import type { Linkage } from './candidates.ts';
+import type { Branch, Forest } from './forest.ts';
+
+const REMEMBERED = 2 ** 21;
+
+/** The power mean of the lengths across two clusters, in float64 and in an order fixed by their merges. */
+export class PairMeans implements Linkage {
+  readonly mean: PowerMean;
+  private readonly lengths: Lengths;
+  private readonly forest: Forest;
+  private readonly known = new Map<number, number>();
+
+  constructor(lengths: Lengths, forest: Forest, exponent: number) {
+    this.lengths = lengths;
+    this.forest = forest;
+    this.mean = new PowerMean(exponent);
+  }
+
+  between(a: number, b: number): number {
+    const { counts } = this.forest;
+    return this.measure(a, counts[a], b, counts[b]);
+  }
+
+  /** The same for branches, remembered: tied data asks for the same pairs again and again. */
+  settle(a: Branch, b: Branch): number {
+    const value =
+      this.recall(a, b) ??
+      this.fromParts(a, b) ??
+      this.fromParts(b, a) ??
+      this.measure(a.root, a.count, b.root, b.count);
+    if (this.known.size === REMEMBERED) this.known.clear();
+    this.known.set(this.keyOf(a, b), value);
+    return value;
+  }
+
+  mergedBound(a: number, aBound: number, b: number, bBound: number): number {
+    const { weights } = this.forest;
+    // A cluster whose list holds all others leaves nothing unlisted.
+    if (aBound === Infinity || bBound === Infinity) return Infinity;
+    return this.mean.mix(aBound, weights[a], bBound, weights[b]);
+  }
+
+  private keyOf(a: Branch, b: Branch): number {
+    return Math.min(a.node, b.node) * 2 * this.forest.size + Math.max(a.node, b.node);
+  }
+
+  private recall(a: Branch, b: Branch): number | undefined {
+    return this.known.get(this.keyOf(a, b));
+  }
+
+  /** The greatest length follows from the parts' with no rounding. Other means would round differently. */
+  private fromParts(whole: Branch, other: Branch): number | undefined {
+    if (this.mean.exponent !== Infinity || whole.count === 1) return undefined;
+    const { a, b } = this.forest.merges[whole.node - this.forest.size];
+    const [first, second] = [this.recall(a, other), this.recall(b, other)];
+    if (first === undefined && second === undefined) return undefined;
+    const afresh = ({ root, count }: Branch): number => this.measure(root, count, other.root, other.count);
+    return Math.max(first ?? afresh(a), second ?? afresh(b));
+  }
+
+  private measure(a: number, aCount: number, b: number, bCount: number): number {
+    if (aCount + bCount === 2) return this.lengths.length(a, b);
+    if (a > b) return this.measure(b, bCount, a, aCount);
+    const { lengths, mean } = this;
+    const { next, leafWeights } = this.forest;
+    for (let i = 0, p = a; i < aCount; i++, p = next[p]) {
+      for (let j = 0, q = b; j < bCount; j++, q = next[q])
+        mean.add(lengths.length(p, q), leafWeights[p] * leafWeights[q]);
+    }
+    return mean.take();
+  }
+}

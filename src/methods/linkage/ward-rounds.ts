@@ -1,0 +1,68 @@
+// Ward's linkage with the candidate lists on the backend: each round merges all pairs of mutually nearest clusters.
+//
+// The order of merges then depends on the kernels' rounding. That changes nothing while every nearest cluster is
+// clearly so, since a reducible linkage without ties has one dendrogram. At a tie this gives up.
+
+import type { Call } from '../../backend/call.ts';
+import { OPEN } from '../../backend/contract.ts';
+import { identity, pick, where } from '../../base/arrays.ts';
+import { createRandom, shuffle } from '../../base/random.ts';
+import type { Quantizer } from '../../exact/filter/quantizer.ts';
+import { NearestCentroids } from '../../exact/settle/nearest-centroids.ts';
+import type { Forest } from './forest.ts';
+import type { Ward } from './ward-distance.ts';
+
+/** Lists are made anew once the open clusters are this many times the merges of a round. */
+const OPEN_EACH = 32;
+/** Rounds for each halving of the clusters, past which a chain on the host is quicker than the read-backs. */
+const ROUNDS_EACH = 64;
+
+/** Merges the mutually nearest of `roots`, and tells the backend. Gives how many clusters were open. */
+function mergeMutual(ward: Ward, lists: NearestCentroids, roots: Int32Array): number {
+  const { nearest } = lists;
+  const pairs: number[] = [];
+  const heights: number[] = [];
+  let open = 0;
+  for (let p = 0; p < roots.length; p++) {
+    const a = roots[p];
+    const b = nearest[a];
+    if (b === OPEN) open++;
+    if (b < a || nearest[b] !== a) continue;
+    pairs.push(a, b);
+    heights.push(ward.merge(a, b));
+  }
+  if (pairs.length > 0) lists.follow(Int32Array.from(pairs), heights);
+  return open;
+}
+
+/** Whether it has merged the forest into one tree. If not, the forest must be begun again unless it is untouched. */
+export async function mergeByRounds(
+  ward: Ward,
+  quantizer: Quantizer,
+  forest: Forest,
+  call: Call,
+): Promise<boolean> {
+  const lists = NearestCentroids.of(quantizer, ward.centroids, forest.weights, call);
+  if (!lists) return false;
+  const { nodes, size } = forest;
+  const progress = (): number => 1 - 0.4 * (forest.live / size) ** 2;
+  // In a sorted file every next row could be a new nearest, and each costs a heap insertion.
+  let roots = shuffle(identity(size), createRandom(0));
+  let searching = true;
+  for (let round = 0; forest.live > 1 && round < ROUNDS_EACH * (1 + Math.log2(size / forest.live)); round++) {
+    if (searching) await lists.search(roots, call.progress.part(round === 0 ? 0 : progress(), progress()));
+    if (!(await lists.renew(roots, (a, b) => ward.between(a, b)))) break;
+    const open = mergeMutual(ward, lists, roots);
+    const merges = roots.length - forest.live;
+    // Float32 cannot tell these clusters apart.
+    if (merges === 0 && (searching || open === 0)) break;
+    searching = OPEN_EACH * merges < open;
+    roots = pick(
+      roots,
+      where(roots.length, (p) => nodes[roots[p]] >= 0),
+    );
+    await call.progress.step(progress());
+  }
+  lists.release();
+  return forest.live === 1;
+}

@@ -1,0 +1,47 @@
+import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { membersOf } from '../../base/labels.ts';
+import { wholeNumber } from '../../base/options.ts';
+import type { Metric, Points } from '../../base/types.ts';
+import { readLabels } from '../../space/labels.ts';
+import { readSpace } from '../../space/space.ts';
+import { centralRows } from './central-rows.ts';
+import { summableSpace } from './summable.ts';
+
+export interface RepresentativesOptions extends CallOptions {
+  /** Rows for each cluster, by default 5. A smaller cluster gives all that it has. */
+  count?: number;
+  metric?: Metric;
+}
+
+/** Labels index the result, which this keeps short. It leaves room for a few rows of a larger clustering. */
+const LABELS = 2 ** 16;
+
+/**
+ * For each label from 0, the rows x of that cluster with the least Σ d(x, y) over its rows y, the most central
+ * first. The first is the medoid. Noise, -1, is left out.
+ */
+export async function representatives(
+  points: Points,
+  labels: ArrayLike<number>,
+  options: RepresentativesOptions = {},
+): Promise<number[][]> {
+  checkOptions('representatives', options, ['count', 'metric']);
+  const count = wholeNumber('count', options.count ?? 5, 1);
+  const space = readSpace(points, options.metric);
+  const read = readLabels('labels', labels, space.size, -1, Math.max(space.size, LABELS));
+  const clusters = membersOf(read, read.reduce((most, label) => Math.max(most, label)) + 1);
+  const pairs = clusters.reduce((sum, members) => sum + members.length ** 2, 0);
+
+  const { rows } = await perform(options, pairs * space.vectors.width, async (call) => {
+    const { source } = summableSpace(space);
+    const rows: number[][] = [];
+    let done = 0;
+    for (const members of clusters) {
+      const from = done;
+      done += members.length ** 2 / pairs;
+      rows.push(Array.from(await centralRows(source, members, count, part(call, from, Math.min(1, done)))));
+    }
+    return { rows };
+  });
+  return rows;
+}

@@ -1,0 +1,88 @@
+import type { Call } from '../../backend/call.ts';
+import type { Progress } from '../../base/progress.ts';
+import { Quantizer } from '../../exact/filter/quantizer.ts';
+import { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import { seedCenters, trialsFor } from '../../exact/settle/seeding.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import { Space } from '../../space/space.ts';
+
+/** Greedy k-means++ rows, each row's nearest of them, and Σ D² to those. */
+export interface Seeding {
+  seeds: Int32Array;
+  labels: Int32Array;
+  cost: number;
+}
+
+async function seedPoints(
+  nearest: NearestCenter,
+  k: number,
+  random: () => number,
+  progress: Progress,
+): Promise<Seeding> {
+  const { space, quantizer } = nearest;
+  const seeds = await seedCenters(nearest, k, undefined, random, progress.part(0, 0.8));
+  const { labels } = await nearest.assign(space.pick(seeds), progress.part(0.8, 1));
+  const cost = labels.reduce((sum, label, row) => sum + quantizer.square(space, row, space, seeds[label]), 0);
+  return { seeds, labels, cost };
+}
+
+const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
+
+function draw(chances: Float64Array, random: () => number): number {
+  const goal = random() * total(chances);
+  let row = 0;
+  for (let running = chances[0]; running <= goal && row < chances.length - 1; ) running += chances[++row];
+  return row;
+}
+
+/** `seedCenters` for a caller's matrix, with the same draws. */
+async function seedLengths(
+  lengths: Lengths,
+  k: number,
+  random: () => number,
+  progress: Progress,
+): Promise<Seeding> {
+  const squaresTo = (seed: number): Float64Array =>
+    Float64Array.from({ length: lengths.size }, (_, row) => lengths.length(seed, row) ** 2);
+  const seeds = [draw(new Float64Array(lengths.size).fill(1), random)];
+  const squares = squaresTo(seeds[0]);
+  const labels = new Int32Array(lengths.size);
+  while (seeds.length < k && total(squares) > 0) {
+    const trials = Array.from({ length: trialsFor(k) }, () => draw(squares, random));
+    const tried = trials.map(squaresTo);
+    const gains = tried.map((to) => total(to.map((square, row) => Math.max(0, squares[row] - square))));
+    const best = gains.indexOf(Math.max(...gains));
+    for (const [row, square] of tried[best].entries()) {
+      if (square < squares[row]) [squares[row], labels[row]] = [square, seeds.length];
+    }
+    seeds.push(trials[best]);
+    await progress.step(seeds.length / k);
+  }
+  return { seeds: Int32Array.from(seeds), labels, cost: total(squares) };
+}
+
+/**
+ * The least costly of a few seedings, fewer as k grows. One alone misses a blob now and then, and methods that
+ * move rows between neighbouring clusters cannot repair that.
+ */
+export async function bestSeeding(
+  source: Lengths,
+  k: number,
+  random: () => number,
+  call: Call,
+): Promise<Seeding> {
+  const nearest =
+    source instanceof Space ? new NearestCenter(source, new Quantizer(source), k, call) : undefined;
+  const draws = Math.min(5, Math.ceil(100 / k));
+  let best: Seeding | undefined;
+  let drawn = 0;
+  do {
+    const progress = call.progress.part(drawn / draws, (drawn + 1) / draws);
+    const next = await (nearest
+      ? seedPoints(nearest, k, random, progress)
+      : seedLengths(source, k, random, progress));
+    if (!best || next.cost < best.cost) best = next;
+  } while (++drawn < draws);
+  nearest?.release();
+  return best;
+}

@@ -1,0 +1,59 @@
+// Rousseeuw's silhouette: how much nearer a row is to its own cluster than to the next.
+
+import type { Call } from '../../backend/call.ts';
+import { pick, where } from '../../base/arrays.ts';
+import { membersOf, numberByFirstRow } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Space } from '../../space/space.ts';
+import { hostSums, kernelSums, type LengthSums } from './length-sums.ts';
+import { summableSpace } from './summable.ts';
+
+export interface Silhouettes {
+  mean: number;
+  values: Float64Array;
+  /** How far `mean`, or a value, can be from the float64 one. */
+  error: number;
+}
+
+async function silhouettesBy(
+  space: Space,
+  given: Int32Array,
+  open: (clustered: Space) => LengthSums,
+  progress: Progress,
+): Promise<Silhouettes> {
+  const values = new Float64Array(space.size);
+  const rows = where(space.size, (row) => given[row] >= 0);
+  const { labels, sizes } = numberByFirstRow(pick(given, rows), space.size);
+  if (sizes.length < 2) return { mean: 0, values, error: 0 };
+
+  const sums = open(summableSpace(rows.length < space.size ? space.pick(rows) : space).source);
+  const own = new Float64Array(rows.length);
+  const nearest = new Float64Array(rows.length).fill(Infinity);
+  await sums.forEach(membersOf(labels, sizes.length), progress, (group, to) => {
+    const size = sizes[group];
+    for (let i = 0; i < to.length; i++) {
+      if (labels[i] === group) own[i] = to[i] / (size - 1);
+      else if (to[i] / size < nearest[i]) nearest[i] = to[i] / size;
+    }
+  });
+  sums.release();
+
+  let total = 0;
+  for (let i = 0; i < rows.length; i++) {
+    if (sizes[labels[i]] === 1 || own[i] === nearest[i]) continue;
+    values[rows[i]] = (nearest[i] - own[i]) / Math.max(own[i], nearest[i]);
+    total += values[rows[i]];
+  }
+  // A value is ±(1 - a ratio of at most 1), and each side of the ratio brings its error.
+  return { mean: total / rows.length, values, error: 2.1 * sums.error };
+}
+
+/** Silhouettes from the backend's sums, for labels from -1 to n - 1. With under two clusters all are 0. */
+export function roughSilhouettes(space: Space, labels: Int32Array, call: Call): Promise<Silhouettes> {
+  return silhouettesBy(space, labels, (clustered) => kernelSums(clustered, call), call.progress);
+}
+
+/** The same in float64 on the host, to settle two means whose errors overlap. It depends on the partition alone. */
+export function exactSilhouettes(space: Space, labels: Int32Array, progress: Progress): Promise<Silhouettes> {
+  return silhouettesBy(space, labels, hostSums, progress);
+}

@@ -1,0 +1,55 @@
+// The density-ordered linkage of Aivazyan and others: the densest free row takes its neighbours, and single linkage
+// joins those groups.
+
+import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { DEFAULTS } from '../../base/defaults.ts';
+import { invalid } from '../../base/errors.ts';
+import { numberByFirstRow } from '../../base/labels.ts';
+import { rowCount, wholeNumber } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
+import { buildTree, treeCost } from '../../exact/settle/build-tree.ts';
+import { readSpace } from '../../space/space.ts';
+import { denseFirst } from './dense-first.ts';
+import { linkClusters } from './link-clusters.ts';
+
+export interface DensityLinkageOptions extends CallOptions {
+  /** Which nearest other row sets a row's radius. By default the 5th, or the last if there are fewer. */
+  neighbors?: number;
+  /** Go on by single linkage until at most this many clusters remain. */
+  k?: number;
+  metric?: Metric;
+}
+
+export interface DensityLinkage extends Clustering, Origin {}
+
+function readNeighbors(value: unknown, rows: number): number {
+  if (value === undefined) return Math.min(DEFAULTS.neighbors, rows - 1);
+  const neighbors = wholeNumber('neighbors', value, 1);
+  if (neighbors < rows) return neighbors;
+  throw invalid(`neighbors must be less than the number of rows, ${rows}, not ${neighbors}`);
+}
+
+/**
+ * Density-ordered linkage. Rᵢ is the length from row i to its m-th nearest other row, copies included, for
+ * m = `neighbors`. In order of (Rᵢ, i), each free row starts a cluster with every free row j that has
+ * d(i, j) ≤ Rᵢ.
+ *
+ * Given `k`, single linkage then merges those clusters along edges in order of (length, lower row, higher row).
+ */
+export async function densityLinkage(
+  points: Points,
+  options: DensityLinkageOptions = {},
+): Promise<DensityLinkage> {
+  checkOptions('densityLinkage', options, ['neighbors', 'k', 'metric']);
+  const space = readSpace(points, options.metric);
+  const origin = originOf('densityLinkage', options.metric);
+  const neighbors = readNeighbors(options.neighbors, space.size);
+  const k = options.k === undefined ? space.size : rowCount('k', options.k, space.size);
+  const share = k < space.size ? 0.4 : 1;
+  return perform(options, treeCost(space), async (call) => {
+    const dense = numberByFirstRow(await denseFirst(space, neighbors, part(call, 0, share)));
+    if (dense.sizes.length <= k) return { ...origin, ...dense };
+    return { ...origin, ...linkClusters(dense, await buildTree(space, part(call, share, 1)), k) };
+  });
+}

@@ -1,0 +1,118 @@
+import { type Call, part } from '../../backend/call.ts';
+import { identity } from '../../base/arrays.ts';
+import { ForelError } from '../../base/errors.ts';
+import { numberByFirstRow } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Edges } from '../../base/types.ts';
+import { UnionFind } from '../../base/union-find.ts';
+import { buildTree, treeOfLengths } from '../../exact/settle/build-tree.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import { Space } from '../../space/space.ts';
+import { forEachClique } from './cliques.ts';
+import { type Graph, graphOfLengths, graphOfSpace, narrow } from './close-pairs.ts';
+
+/** Limits on the cliques of all levels together, and on the rows that they list. */
+const MAX_CLIQUES = 1_000_000;
+const MAX_MEMBERS = 20_000_000;
+
+/** The classes at one threshold: each has rising rows, and they are in lexicographic order. */
+export type Level = number[][];
+
+/** The rows of each group, in order of first rows. */
+function classesOf(groups: Int32Array): Level {
+  const { labels, sizes } = numberByFirstRow(groups);
+  const classes: Level = Array.from(sizes, () => []);
+  for (let row = 0; row < labels.length; row++) classes[labels[row]].push(row);
+  return classes;
+}
+
+/** The connected components at each threshold, which are those of the spanning tree's short edges. */
+export async function componentLevels(lengths: Lengths, thresholds: number[], call: Call): Promise<Level[]> {
+  const stage = part(call, 0, 0.9);
+  const tree = await (lengths instanceof Space
+    ? buildTree(lengths, stage)
+    : treeOfLengths(lengths, stage.progress));
+  return levelsOfTree(tree, thresholds, call.progress.part(0.9, 1));
+}
+
+async function levelsOfTree(tree: Edges, thresholds: number[], progress: Progress): Promise<Level[]> {
+  const { from, to, lengths } = tree;
+  const sets = new UnionFind(from.length + 1);
+  const levels: Level[] = [];
+  let edge = 0;
+  for (const threshold of thresholds) {
+    for (; edge < from.length && lengths[edge] <= threshold; edge++) sets.union(from[edge], to[edge]);
+    levels.push(classesOf(sets.roots()));
+    await progress.step(levels.length / thresholds.length);
+  }
+  return levels;
+}
+
+function compareClasses(a: number[], b: number[]): number {
+  // No maximal clique is the beginning of another.
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return a[i] - b[i];
+  return 0;
+}
+
+function refuse(what: string, threshold: number, limit: number): never {
+  throw new ForelError(
+    'too-large',
+    `at threshold ${threshold} the ${what} pass the limit of ${limit}; give lower or fewer thresholds`,
+  );
+}
+
+/** `graph` holds the pairs within the last threshold, and is used up. Vertex v stands for the equal rows `copies[v]`. */
+async function cliquesOfGraph(
+  graph: Graph,
+  lengths: Lengths,
+  copies: number[][],
+  thresholds: number[],
+  progress: Progress,
+): Promise<Level[]> {
+  const levels: Level[] = [];
+  let cliques = 0;
+  let members = 0;
+  for (const [i, threshold] of thresholds.toReversed().entries()) {
+    const stage = progress.part(i / thresholds.length, (i + 1) / thresholds.length);
+    if (i > 0) await narrow(graph, lengths, threshold, stage);
+    // Sorting by first row as they come leaves many short sorts, between which the page can run.
+    const byFirstRow = new Map<number, Level>();
+    await forEachClique(graph, stage, (clique) => {
+      const rows: number[] = [];
+      for (const vertex of clique) for (const row of copies[vertex]) rows.push(row);
+      members += rows.length;
+      if (++cliques > MAX_CLIQUES) refuse('cliques', threshold, MAX_CLIQUES);
+      if (members > MAX_MEMBERS) refuse('rows listed in cliques', threshold, MAX_MEMBERS);
+      const sorted = rows.toSorted((a, b) => a - b);
+      if (!byFirstRow.get(sorted[0])?.push(sorted)) byFirstRow.set(sorted[0], [sorted]);
+    });
+    const level: Level = [];
+    for (const [first] of copies) {
+      for (const rows of byFirstRow.get(first)?.sort(compareClasses) ?? []) level.push(rows);
+      if (stage.due) await stage.step(1);
+    }
+    levels.push(level);
+  }
+  return levels.reverse();
+}
+
+/** The maximal cliques at each threshold. */
+export async function cliqueLevels(lengths: Lengths, thresholds: number[], call: Call): Promise<Level[]> {
+  const widest = thresholds[thresholds.length - 1];
+  const [search, progress] = [part(call, 0, 0.5), call.progress.part(0.5, 1)];
+  if (!(lengths instanceof Space)) {
+    const graph = await graphOfLengths(lengths, widest, search.progress);
+    return cliquesOfGraph(graph, lengths, classesOf(identity(lengths.size)), thresholds, progress);
+  }
+  // Equal rows are in the same cliques.
+  const { distinct, first } = findDuplicates(lengths.rows);
+  const space = lengths.pick(distinct);
+  return cliquesOfGraph(
+    await graphOfSpace(space, widest, search),
+    space,
+    classesOf(first),
+    thresholds,
+    progress,
+  );
+}

@@ -1,0 +1,37 @@
+import type { Balance } from './balance.ts';
+import { judgeConcentration } from './concentration.ts';
+import type { Judge, Problem } from './criterion.ts';
+import { concentrationScorer, matrixScorer, type Scorer, scatterScorer } from './exhaustive.ts';
+import { FriedmanRubin } from './friedman-rubin.ts';
+import { Scatter } from './scatter.ts';
+
+/** A criterion, as the moves and as the full search need it. */
+export interface Rule {
+  judge(problem: Problem): Judge;
+  scorer(problem: Problem): Scorer;
+  /** Only where the number of clusters is free. */
+  balance?: Balance;
+  /** Whether it needs a regular scatter matrix. */
+  usesMatrix?: boolean;
+}
+
+export const SCATTER_RULE: Rule = {
+  judge: (problem) => async (groups) => new Scatter(groups, problem.unit),
+  scorer: scatterScorer,
+};
+
+export function matrixRule(byTrace: boolean): Rule {
+  return {
+    usesMatrix: true,
+    judge: (problem) => (groups, progress) => FriedmanRubin.of(problem, groups, byTrace, progress),
+    scorer: (problem) => matrixScorer(problem, byTrace),
+  };
+}
+
+export function concentrationRule(balance: Balance): Rule {
+  return {
+    balance,
+    judge: (problem) => judgeConcentration(problem, balance),
+    scorer: (problem) => concentrationScorer(problem, balance),
+  };
+}

@@ -1,0 +1,37 @@
+/** The columns that were not clustered by, but that a reader will ask about. */
+import { ForelError } from '../../base/errors.ts';
+import type { DecimalMark } from '../numbers.ts';
+import type { Features } from '../prepare/features.ts';
+import { hasFewLevels } from '../prepare/levels.ts';
+import { reasonToLeaveOut } from '../prepare/reasons.ts';
+import { levelVariables, readVariables, type Variable } from '../prepare/variables.ts';
+import type { Column, Table } from '../table.ts';
+import { type Profile, profileOf } from './profiles.ts';
+
+function variablesOf(table: Table, column: Column, decimal?: DecimalMark): Variable[] {
+  const reason = reasonToLeaveOut(table, column, false);
+  if (reason)
+    return /category|identifier|date/.test(reason) && hasFewLevels(column) ? levelVariables(column) : [];
+  try {
+    return readVariables(table, [column], new Set(), decimal);
+  } catch (error) {
+    // A column may have been left out for its bad cells.
+    if (error instanceof ForelError) return [];
+    throw error;
+  }
+}
+
+/** Measurements and categories. Identifiers, free text and vectors have no profile. */
+export function profileUnused(
+  table: Table,
+  { variables, rows }: Features,
+  members: readonly Int32Array[],
+  decimal = variables.find((variable) => variable.decimal)?.decimal,
+): Profile[] {
+  const used = new Set(variables.map(({ column }) => column));
+  return table.columns
+    .filter((column) => !used.has(column) && column.vector === undefined)
+    .flatMap((column) =>
+      variablesOf(table, column, decimal).map((variable) => profileOf(variable, rows, members)),
+    );
+}

@@ -1,0 +1,91 @@
+/** One row of JSON as a flat list of its values. */
+import { visit } from 'jsonc-parser';
+import { invalid } from '../../base/errors.ts';
+import { GREATEST_DEPTH, MASKS, malformed, type Span, STRICT } from './rows.ts';
+
+export interface Value {
+  /** A number keeps its spelling, so that a long identifier is not rounded. A list has its whole text. */
+  cell: string;
+  type: 'number' | 'string' | 'other';
+  /** Of a list. */
+  elements?: Value[];
+}
+
+export interface Row {
+  type: 'array' | 'object';
+  /** Each with the keys that lead to it. In an array, the first key is its index. */
+  values: [path: string[], Value][];
+  /** The row itself under '', and each of its fields under a dot and its key. */
+  parts: Map<string, Part>;
+}
+
+/** Offsets count from the start of the file. */
+export interface Part {
+  start: number;
+  end: number;
+  keys: string[];
+}
+
+export function scanRow(text: string, { start, end, line }: Span): Row {
+  const values: Row['values'] = [];
+  const parts: Row['parts'] = new Map();
+  /** The objects and lists that are open, each with the key of its value in hand. */
+  const open: (Part & { key: string; elements?: Value[] })[] = [];
+  /** The depth of the outermost list within the row. What lies deeper is not taken apart. */
+  let listDepth = Infinity;
+
+  function begin(offset: number, elements?: Value[]): void {
+    if (open.length >= GREATEST_DEPTH) throw invalid(`line ${line} is nested too deeply`);
+    if (elements && open.length > 0) listDepth = Math.min(listDepth, open.length + 1);
+    open.push({ start: start + offset, end, keys: [], key: '0', elements });
+  }
+
+  /** An object's own values have been listed already. */
+  function finish(part: Part, value: Value, isObject = false): void {
+    if (open.length === listDepth) open[listDepth - 1].elements?.push(value);
+    if (open.length >= listDepth) return;
+    if (open.length <= 1) parts.set(open.length === 0 ? '' : `.${open[0].key}`, part);
+    if (open.length > 0 && !isObject) values.push([open.map(({ key }) => key), value]);
+    if (open.length === 1 && open[0].elements) open[0].key = String(open[0].keys.push(open[0].key));
+  }
+
+  function close(offset: number): void {
+    if (open.length === listDepth) listDepth = Infinity;
+    const part = open.pop() as (typeof open)[number];
+    part.end = start + offset + 1;
+    finish(
+      part,
+      { cell: text.slice(part.start, part.end), type: 'other', elements: part.elements },
+      !part.elements,
+    );
+  }
+
+  const opening = text.slice(start, end).trimStart()[0];
+  visit(
+    text.slice(start, end),
+    {
+      onObjectBegin: (offset) => begin(offset),
+      onArrayBegin: (offset) => begin(offset, []),
+      onObjectEnd: close,
+      onArrayEnd: close,
+      onObjectProperty(key): void {
+        const object = open[open.length - 1];
+        object.key = key;
+        object.keys.push(key);
+      },
+      onLiteralValue(value, offset, length): void {
+        const part = { start: start + offset, end: start + offset + length, keys: [] };
+        const spelt = (): string => text.slice(part.start, part.end).replace(MASKS.Infinity, 'Infinity');
+        if (typeof value === 'string') finish(part, { cell: value.trim(), type: 'string' });
+        else finish(part, { cell: spelt(), type: typeof value === 'number' ? 'number' : 'other' });
+      },
+      onError(error): void {
+        throw malformed(line, error);
+      },
+    },
+    STRICT,
+  );
+  if (opening === '[' || opening === '{')
+    return { type: opening === '[' ? 'array' : 'object', values, parts };
+  throw invalid(`line ${line} has a row that is neither an object nor an array`);
+}

@@ -1,0 +1,49 @@
+import { describe, expect, it } from 'vitest';
+import { DEFAULTS } from '../../src/base/defaults.ts';
+import { buildProgram } from '../../src/cli/usage/program.ts';
+import * as library from '../../src/index.ts';
+import { METHODS } from '../../src/methods/catalog/methods.ts';
+import { kebabCase } from '../../src/methods/catalog/names.ts';
+import { createRandom, table } from '../support/data.ts';
+
+it.each(METHODS)('the help explains each option of $name', ({ name, options }) => {
+  const program = buildProgram();
+  let help = '';
+  for (const command of program.commands)
+    command.configureOutput({
+      writeOut: (text) => {
+        help += text;
+      },
+    });
+  expect(() => program.parse([kebabCase(name), '--help'], { from: 'user' })).toThrow(
+    expect.objectContaining({ exitCode: 0 }),
+  );
+  for (const option of [...options, { name: 'metric' }])
+    expect(help).toContain(`--${kebabCase(option.name)}`);
+});
+
+it('the catalog has no number of its own for a default', () => {
+  for (const { name, default: shown } of METHODS.flatMap(({ options }) => options))
+    if (typeof shown === 'number') expect(shown, name).toBe(DEFAULTS[name]);
+});
+
+describe("the defaults that the help shows are the library's", () => {
+  const random = createRandom(1);
+  const points = table(40, 2, () => random());
+  const NEEDED: Record<string, unknown> = { k: 6, radius: 0.15, maxDiameter: 0.4, thresholds: [0.1] };
+  const CONCENTRATION = ['alpha', 'beta', 'r', 's'];
+
+  it.each(METHODS)('$name', async ({ name, options }) => {
+    const method = (library as unknown as Record<string, (...args: unknown[]) => unknown>)[name];
+    const needed = options.filter((option) => option.required || (option.name === 'k' && !option.cuts));
+    for (const option of options) {
+      const shown = option.kind === 'choice' ? option.choices[0] : 'default' in option && option.default;
+      if (option.kind !== 'choice' && typeof shown !== 'number') continue;
+      const given = Object.fromEntries(needed.map(({ name }) => [name, NEEDED[name]]));
+      if (CONCENTRATION.includes(option.name)) given.criterion = 'concentration';
+      expect(await method(points, { ...given, [option.name]: shown }), option.name).toEqual(
+        await method(points, given),
+      );
+    }
+  });
+});

@@ -1,0 +1,118 @@
+import Papa from 'papaparse';
+import { describe, expect, test } from 'vitest';
+import { WORKLOADS } from '../../bench/workloads.ts';
+import { enter } from '../../demo/race/contestants.ts';
+import { compare, type Race } from '../../demo/race/race.ts';
+import { verdictOf } from '../../demo/race/table.ts';
+import { CLUSTERS, TASKS, type TaskName } from '../../demo/race/tasks.ts';
+import { type Site, useSite } from '../support/site.ts';
+
+describe('contestants', () => {
+  test.each(Object.keys(TASKS) as TaskName[])('all do the same job in %s', async (task) => {
+    // k-means needs many rows before its limit on iterations matters.
+    const points = WORKLOADS.plane(task === 'kmeans' ? 4000 : 125);
+    const labels = await (await enter('cpu')).prepare(task, points)();
+    expect(new Set(Array.from(labels)).size).toBe(CLUSTERS);
+    for (const lane of ['reference', 'peer'] as const) {
+      expect(compare(labels, await (await enter(lane)).prepare(task, points)()).equal, lane).toBe(true);
+    }
+  });
+
+  test('labels are equal under any numbering, and one moved row is reported', () => {
+    expect(compare([0, 0, 1, 2], [5, 5, 0, 1]).equal).toBe(true);
+    const labels = Array.from({ length: 100_000 }, (_, row) => row % 2);
+    const agreement = { with: 'cpu', ...compare(labels, labels.with(0, 1)) };
+    const race = { results: [{ status: 'finished', agreement }] } as Race;
+    expect(verdictOf(race)).toBe('The labels differed in 1 of 1 comparison.');
+  });
+});
+
+function drive(site: Site) {
+  const text = (name: string) => site.page.$eval(`#race-${name}`, (node) => node.textContent);
+  return {
+    text,
+    async start(rules: Record<string, string>) {
+      await site.page.waitForSelector('#race-chart svg');
+      for (const [name, value] of Object.entries(rules)) await site.page.select(`#race-${name}`, value);
+      await site.page.focus('#race-start');
+      await site.page.keyboard.press('Enter');
+    },
+    status: (words: string) => site.page.waitForSelector(`#race-status::-p-text(${words})`),
+    json: async () => JSON.parse((await site.download('#race-json')).bytes.toString()),
+    workersEnd: () => expect.poll(() => site.page.workers().length, { timeout: 60_000 }).toBe(0),
+  };
+}
+
+describe('with WebGPU', () => {
+  const site = useSite('race');
+  const { text, start, status, json, workersEnd } = drive(site);
+
+  test('times all four, names the adapter, and exports what it shows', async () => {
+    await site.page.setViewport({ width: 340, height: 800 });
+    await start({ data: 'plane', largest: '250', limit: '30' });
+    await status('Finished');
+    expect(await text('status')).toBe('Finished. The labels were equal in all 6 comparisons.');
+    const { vendor, software } = await site.page.evaluate(async () => {
+      const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
+      return { vendor: adapter?.info.vendor, software: adapter?.info.isFallbackAdapter };
+    });
+    expect((await text('adapter')).toLowerCase()).toContain(vendor);
+    expect((await text('adapter')).startsWith('Software adapter')).toBe(software);
+    expect(await site.page.$$('#race-chart [aria-label="dot"] path')).toHaveLength(8);
+    expect(await site.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);
+
+    const { results, ...conditions } = await json();
+    expect(conditions).toMatchObject({ task: 'k-means', softwareAdapter: software });
+    const names = ['CPU', software ? 'WebGPU (software)' : 'WebGPU', 'Reference', 'ml-kmeans'];
+    expect(results).toMatchObject(
+      [125, 250].flatMap((points) =>
+        names.map((contestant, at) => ({ contestant, points, labelsEqual: at === 0 ? null : true })),
+      ),
+    );
+    const cells = await site.page.$$eval('#race-table td', (all) => all.map((cell) => cell.textContent));
+    for (const [at, cell] of cells.entries()) {
+      const shown = Number.parseFloat(cell) * (cell.includes('ms') ? 1 : 1000);
+      // A cell has at least two digits.
+      expect(Math.abs(shown / results[at].milliseconds - 1)).toBeLessThan(0.051);
+    }
+    const { name, bytes } = await site.download('#race-csv');
+    const rows = Papa.parse(bytes.toString().trim(), { header: true, dynamicTyping: true }).data;
+    expect(name).toBe('forel-race-kmeans.csv');
+    expect(rows).toEqual(results.map((result: object) => ({ ...result, ...conditions })));
+    await workersEnd();
+  });
+
+  test('stops on request and on leaving the tab, and keeps what was measured', async () => {
+    await start({ data: 'plane', largest: '1024000', limit: '30' });
+    await site.page.waitForSelector('#race-table td');
+    await site.page.click('#race-start');
+    await status('Stopped early');
+    expect((await json()).results[0]).toMatchObject({ contestant: 'CPU', points: 125, status: 'finished' });
+    await workersEnd();
+    await start({});
+    await status('Timing');
+    await site.page.click('#tab-watch');
+    await status('Stopped early');
+  });
+});
+
+describe('without WebGPU', () => {
+  const site = useSite('race', { webgpu: false });
+  const { text, start, status, json, workersEnd } = drive(site);
+
+  test('races the others, and ends those that run too long', async () => {
+    // The peer's work is cubic: at 2,000 points, billions of steps.
+    await start({ task: 'ward', data: 'plane', largest: '2000', limit: '0.25' });
+    await status('Finished');
+    expect(await text('adapter')).toMatch(/^Unavailable/);
+    const { adapter, results } = await json();
+    const of = (name: string) =>
+      results.filter(({ contestant }: { contestant: string }) => contestant === name);
+    expect([adapter, of('WebGPU')]).toMatchObject([null, [{ status: 'unavailable', milliseconds: null }]]);
+    const stopped = of('ml-hclust').filter(({ status }: { status: string }) => status === 'stopped');
+    expect(stopped).toEqual([of('ml-hclust').at(-1)]);
+    expect(stopped[0].milliseconds).toBeNull();
+    expect(await text('table')).toContain('stoppedover 0.25\u00a0s');
+    await workersEnd();
+  });
+});

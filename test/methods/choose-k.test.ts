@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { Progress } from '../../src/base/progress.ts';
+import { chooseK, createContext, cutDendrogram, linkage, silhouette, spanningTree } from '../../src/index.ts';
+import { beats } from '../../src/methods/choose-k/compare.ts';
+import { SERIES } from '../../src/methods/choose-k/series.ts';
+import { readSpace } from '../../src/space/space.ts';
+import { expectClose, expectRefused, onCpu } from '../support/backends.ts';
+import { onGpu } from '../support/browser.ts';
+import { blobs, createRandom, gaussian, line, mapCells, TIED, table } from '../support/data.ts';
+
+const random = createRandom(1);
+/** Four blobs on the corners of a square, sorted by blob. */
+const SQUARE = table(120, 2, (i, c) => 20 * ((Math.floor(i / 30) >> c) & 1) + gaussian(random));
+const TRUTH = Int32Array.from(SQUARE, (_, i) => Math.floor(i / 30));
+
+test.each(Object.keys(SERIES))('%s finds four blobs in any unit', async (method) => {
+  for (const unit of [1e-6, 1e5]) {
+    const points = mapCells(SQUARE, (x) => x * unit);
+    const own = method === 'cappedLinkage' ? { maxDiameter: Infinity } : {};
+    const { k, result } = await onCpu('chooseK', points, { method, max: 6, ...own });
+    expect([k, result.labels]).toEqual([4, TRUTH]);
+  }
+});
+
+test.each([
+  ['kmeans', { seed: 3, restarts: 2, weights: table(90, 1, (i) => 1 + (i % 3)).flat() }],
+  ['treeCut', { criterion: 'longest', metric: 'cosine' }],
+  ['densityLinkage', { neighbors: 3 }],
+  ['linkage', { linkage: 'average' }],
+])('the curve of %s is the silhouette of each run', async (method, own) => {
+  const points = blobs(90, 3, 5, 4);
+  const run = async (k) =>
+    method === 'linkage'
+      ? cutDendrogram(await onCpu(method, points, { method: own.linkage }), { k })
+      : onCpu(method, points, { ...own, k });
+  const { k, tried, scores, result } = await onCpu('chooseK', points, { method, min: 3, max: 7, ...own });
+  expect([...tried]).toEqual([3, 4, 5, 6, 7]);
+  for (const [at, count] of tried.entries()) {
+    const { mean } = await silhouette(points, (await run(count)).labels, { metric: own.metric });
+    expectClose(scores[at], mean, 0, 1e-5);
+  }
+  expect(scores[k - 3]).toBe(Math.max(...scores));
+  expect(result).toEqual(await run(k));
+});
+
+test('both backends make the same choice, on tied data too', async () => {
+  for (const points of [SQUARE, TIED['a grid'], TIED['one-hot rows']]) {
+    const options = { method: 'linkage', max: 5 };
+    const [gpu, cpu] = await Promise.all([
+      onGpu('chooseK', points, options),
+      onCpu('chooseK', points, options),
+    ]);
+    expect([gpu.backend, gpu.k, gpu.result.labels]).toEqual(['webgpu', cpu.k, cpu.result.labels]);
+    expectClose(gpu.scores, cpu.scores, 0, 1e-5);
+  }
+});
+
+test('a close call is settled by the exact means', async () => {
+  const space = readSpace(line(0, 1, 10, 11, 20, 21), undefined);
+  const candidate = (labels, mean) => {
+    const k = Math.max(...labels) + 1;
+    return { k, mean, error: 0.1, result: { labels: Int32Array.from(labels), sizes: { length: k } } };
+  };
+  const [two, three] = [candidate([0, 0, 0, 0, 1, 1], 0.75), candidate([0, 0, 1, 1, 2, 2], 0.7)];
+  expect(await beats(three, two, space, Progress.start())).toBe(true);
+});
+
+test.each([
+  ['treeCut', spanningTree],
+  ['linkage', linkage],
+])('%s builds its tree once', async (method, build) => {
+  const points = blobs(400, 16, 4);
+  const pairsOf = async (action) => {
+    const context = await createContext({ backend: 'cpu' });
+    await action(context);
+    return context.work.pairs;
+  };
+  const tree = await pairsOf((context) => build(points, { context }));
+  const [one, two] = await Promise.all(
+    [2, 3].map((max) => pairsOf((context) => chooseK(points, { method, max, context }))),
+  );
+  const scoring = await pairsOf(async (context) => {
+    const { result } = await onCpu('chooseK', points, { method, min: 3, max: 3 });
+    await silhouette(points, result.labels, { context });
+  });
+  expect(tree).toBeGreaterThan(0);
+  expect(two - one).toBe(scoring);
+});
+
+test('max is lowered to what the rows, their copies and a floor allow', async () => {
+  const tried = async (points, options) => [...(await onCpu('chooseK', points, options)).tried];
+  expect(await tried(line(0, 1, 10, 11), {})).toEqual([2, 3]);
+  expect(await tried(line(1, 1, 1, 2, 2, 2), {})).toEqual([2]);
+  expect(await tried(SQUARE, { method: 'treeCut', minClusterSize: 30 })).toEqual([2, 3, 4]);
+  expect((await chooseK(SQUARE)).tried).toHaveLength(9);
+});
+
+test('progress rises to 1, and an abort stops it', async () => {
+  const seen = [];
+  await onCpu('chooseK', SQUARE, { max: 4, onProgress: (fraction) => seen.push(fraction) });
+  expect([seen, seen.at(-1)]).toEqual([[...new Set(seen)].sort((a, b) => a - b), 1]);
+  const controller = new AbortController();
+  const onProgress = (fraction) => fraction > 0.5 && controller.abort('enough');
+  await expect(onCpu('chooseK', SQUARE, { signal: controller.signal, onProgress })).rejects.toBe('enough');
+});
+
+test.each([
+  [{ method: 'dbscan' }, /method must be one of "kmeans"/],
+  [{ k: 3 }, /no option "k"/],
+  [{ min: 1 }, /min must be .* at least 2/],
+  [{ min: 5, max: 4 }, /max must be .* at least 5/],
+  [{ min: 120 }, /needs 121 rows/],
+  [{ restart: 1 }, /no option "restart"/],
+  [{ method: 'treeCut', seed: 1 }, /no option "seed"/],
+  [{ method: 'linkage', linkage: 'median' }, /linkage must be one of "ward"/],
+])('%j is refused', (options, message) => expectRefused(onCpu('chooseK', SQUARE, options), message));
