@@ -2,7 +2,9 @@ import { execFile } from 'node:child_process';
 import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { beforeAll, expect, test } from 'vitest';
+import { workbook } from '../../bench/workbook.ts';
 import { OFFERED } from '../../demo/explore/job/offered.ts';
 import { generate, SHAPES } from '../../demo/shapes.ts';
 import { loadModel, predict } from '../../src/index.ts';
@@ -174,4 +176,17 @@ test('the picture is a PNG of the plot, at twice its size', async () => {
   }, bytes.toString('base64'));
   // Far more than the legend's marks.
   expect(Math.min(...counts)).toBeGreaterThan(1000);
+});
+
+const TOWNS = Array.from({ length: 30 }, (_, i) => [8 + (i % 3) + (i % 7) / 500, 52 + (i % 5) / 500]);
+const columnData = ['lon', 'lat'].map((name, c) => ({ name, data: TOWNS.map((row) => row[c]) }));
+
+test.each([
+  ['towns.xlsx', workbook({ A: [['lon', 'lat'], ...TOWNS] })],
+  ['towns.parquet', new Uint8Array(parquetWriteBuffer({ columnData }))],
+])('%s opens as places, and comes back as CSV', async (name, bytes) => {
+  await openFile(name, bytes);
+  expect(await text('#notes')).toContain('along the globe');
+  expect(await text('#code')).toContain('--metric haversine --out towns-clustered.csv');
+  expect((await labelledFile()).labels).toEqual(TOWNS.map((_, i) => i % 3));
 });
