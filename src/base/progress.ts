@@ -35,7 +35,7 @@ export class Progress {
     return new Progress({ signal, onProgress, pausedAt: performance.now(), reported: -1 }, 0, 1);
   }
 
-  /** The pace of a stage that covers this share of the work. */
+  /** The progress of a stage that covers this share of the work. */
   part(from: number, to: number): Progress {
     const span = this.to - this.from;
     return new Progress(this.shared, this.from + from * span, this.from + to * span);

@@ -58,7 +58,7 @@ describe.each(Object.entries(GAPPED))('with %s', (_, make) => {
   });
 });
 
-test('ordinary rows, and columns in very different units, keep their frame', () => {
+test('ordinary rows, and columns in very different units, keep their gaps', () => {
   for (const points of [blobs(400, 2, 4), mapCells(uniform(400, 3), (x, _, c) => x * 1e9 ** c)]) {
     expect(frameNeighborhoods(readSpace(points, undefined)).quantizer.horizon).toBe(2 ** 63);
   }

@@ -110,6 +110,12 @@ describe('numbers', () => {
     expect(await values('10 kg,2 m\n12 kg,3 m\n')).toEqual([10, 2, 12, 3]);
   });
 
+  it('that are grouped may still be identifiers', async () => {
+    expect(
+      (await features('id,phone,a\n"1,204",+1 555 010 234,1.5\n"7,530",+1 555 019 876,4\n')).columns,
+    ).toEqual(['a']);
+  });
+
   it('are not ranks or ranges', async () => {
     const text = 'deck,stay,a\n1st,1 year,1\n3rd,10+ years,5\n3rd,2 years,2\n';
     expect((await features(text)).columns).toEqual(['a']);
@@ -190,6 +196,7 @@ describe('vectors', () => {
     const text = `${count}${lines.join('\n')}\n`;
     expect((await features(text)).points).toMatchObject({ dimensions: 9, data: { length: 45 } });
     expect(String(await rewrite(text))).toBe(count + lines.map((line, i) => `${line} ${i}\n`).join(''));
+    if (count) expect(await values(await rewrite(text))).toEqual(await values(text));
   });
 });
 

@@ -66,7 +66,7 @@ export function spheres(session: Session, field: SphereField): SphereMover {
   const vectorBytes = 4 * (dimensions + 1);
   const logLimit = Math.min(MOST_EVENTS, 2 * size + FEWEST_EVENTS);
   const own = {
-    meanShift: session.allocate('roll', 4 * (HEAD + MOVE * MOST_MOVES)),
+    meanShift: session.allocate('mean shift', 4 * (HEAD + MOVE * MOST_MOVES)),
     track: session.allocate('track', vectorBytes * (CENTERS + MOST_MOVES)),
     weights: session.put('weights', field.weights),
     seeds: session.put('seeds', field.seeds),

@@ -1,4 +1,5 @@
 // Bentley's k-d tree, with a bounding box for each node, so that a search can skip the nodes that are too far.
+
 import { LANES, padded } from '../../backend/contract.ts';
 import { identity, pick } from '../../base/arrays.ts';
 import type { Progress } from '../../base/progress.ts';

@@ -1,5 +1,6 @@
 // Rounds points to float32 for the kernels, after centring and scaling them, and bounds the error that this and a
 // kernel's own arithmetic can bring to a distance.
+
 import { type Bounded, LANES, offsetOf, padded, type Rows } from '../../backend/contract.ts';
 import { identity } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';

@@ -1,4 +1,5 @@
 // Safe bounds on distances, for methods that rule out pairs by the triangle inequality.
+
 import type { Bounded } from '../../backend/contract.ts';
 import { identity } from '../../base/arrays.ts';
 import type { Space } from '../../space/space.ts';

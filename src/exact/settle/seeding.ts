@@ -1,4 +1,5 @@
 // Arthur and Vassilvitskii's k-means++, in its greedy form: starting centres are drawn far from each other.
+
 import { padded } from '../../backend/contract.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { NearestCenter } from './nearest-center.ts';

@@ -1,5 +1,6 @@
 // HDBSCAN's last step: keep a cluster if it lasts longer, summed over its rows, than the best of its descendants
 // together.
+
 import type { CondensedTree } from './condense.ts';
 
 export interface Selection {

@@ -1,5 +1,6 @@
 // HDBSCAN's first step. The mutual reachability of two rows is their distance or either one's core distance,
 // whichever is greatest; that pushes sparse rows away from all others.
+
 import { type Call, part } from '../../backend/call.ts';
 import { EdgeList } from '../../base/edge-list.ts';
 import type { Edges } from '../../base/types.ts';

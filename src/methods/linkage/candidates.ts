@@ -1,4 +1,5 @@
 // The nearest-neighbour chain over short lists of candidates, in place of a matrix.
+
 import { OPEN } from '../../backend/contract.ts';
 import type { Progress } from '../../base/progress.ts';
 import { Shortlist } from '../../base/shortlist.ts';

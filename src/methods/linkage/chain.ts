@@ -1,5 +1,6 @@
 // The nearest-neighbour chain of Benzécri and Juan, as Müllner gives it: step from a cluster to its nearest until two
 // are each other's nearest, merge those, and go on from what is left of the chain.
+
 import type { Progress } from '../../base/progress.ts';
 import type { Forest } from './forest.ts';
 import type { PairMeans } from './pair-means.ts';

@@ -1,5 +1,6 @@
 // Ward's linkage over a full matrix, by the nearest-neighbour chain as Müllner gives it. It serves data with so many
 // ties that short candidate lists prove nothing.
+
 import type { Progress } from '../../base/progress.ts';
 import type { Forest } from './forest.ts';
 import type { Ward } from './ward-distance.ts';

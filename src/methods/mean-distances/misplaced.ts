@@ -1,5 +1,6 @@
 // Finds Thorndike's next move without measuring every row: an upper bound on each row's gain says which few to
 // measure.
+
 import { padded } from '../../backend/contract.ts';
 import type { Workspace } from '../../backend/cpu/workspace.ts';
 import { countSizes } from '../../base/labels.ts';

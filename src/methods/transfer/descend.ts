@@ -1,4 +1,5 @@
 // The loop that all one-row methods share: visit each row, move it if that helps, and stop after a pass with no move.
+
 import type { Progress } from '../../base/progress.ts';
 import type { Iterated, StepListener } from '../../base/types.ts';
 import type { Groups } from './groups.ts';

@@ -1,4 +1,5 @@
 // The lower bounds by which the search for the best cut drops hopeless partial cuts.
+
 import type { Skeleton } from './skeleton.ts';
 
 /** A node with the whole subtrees of its last few children. */

@@ -1,5 +1,4 @@
-// The least size of a cluster, and how many such clusters a tree can give, by Kundu and Misra's kind of greedy pass
-// from the leaves.
+// The least size of a cluster, and how many clusters of that size a tree can give.
 
 import { invalid } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';

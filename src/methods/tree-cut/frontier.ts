@@ -1,4 +1,5 @@
 // The partial cuts of a subtree that no other beats: a Pareto frontier.
+
 /** Storing a state takes about as long as this many comparisons. */
 const STEPS_A_STATE = 16;
 

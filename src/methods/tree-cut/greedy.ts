@@ -1,4 +1,5 @@
 // The greedy cut: remove the best edge, k - 1 times.
+
 import type { Progress } from '../../base/progress.ts';
 import { Packing } from './packing.ts';
 import { NO_SPLIT, Scanner, type Split } from './scanner.ts';

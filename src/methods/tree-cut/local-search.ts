@@ -1,4 +1,5 @@
 // A good cut of a tree, by iterated local search from a greedy start.
+
 import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
 import { type Goal, greedyCuts } from './greedy.ts';

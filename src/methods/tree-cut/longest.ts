@@ -1,4 +1,5 @@
 // Zahn's rule of cutting a spanning tree's longest edges, here with a least size for each cluster.
+
 import type { Progress } from '../../base/progress.ts';
 import { type Goal, greedyCuts } from './greedy.ts';
 import type { Skeleton } from './skeleton.ts';

@@ -1,4 +1,5 @@
 // The best cut of a tree, by dynamic programming over subtrees with branch and bound.
+
 import type { Progress } from '../../base/progress.ts';
 import type { Bound, Outlook, Region } from './bound.ts';
 import { cutsOf, Frontier, joinTrails, type State } from './frontier.ts';

@@ -1,4 +1,5 @@
 // Shrinks a tree to the edges that can be cut without leaving a cluster too small.
+
 import type { Masses } from './floor.ts';
 import type { RootedTree } from './rooted.ts';
 

@@ -157,18 +157,20 @@ function unevenNames({ cells }: Row, body: Row[], width: number): string[] | und
   return named ? ['row', ...cells] : undefined;
 }
 
-/** Word vectors: a word, which may be a quote, and its numbers on each line, under a line that may count them. */
-export function findWordVectors({ text }: Stretch): (Layout & { counted: boolean }) | undefined {
+/** Word vectors: a word, which may be a quote, and its numbers on each line, under a line that may count them, as `counted` does. */
+export function findWordVectors({ text }: Stretch): (Layout & { counted: number }) | undefined {
   const lines = text.slice(0, PREVIEW_CHARACTERS).split('\n', 4).slice(0, -1);
   const [first, ...rest] = lines.map((line) => line.trimEnd().split(' '));
   if (rest.length === 0) return undefined;
-  const counted = /^\d+ \d+$/.test(first.join(' ')) && Number(first[1]) > 1;
-  const width = counted ? Number(first[1]) + 1 : first.length;
+  const counted = /^\d+ \d+$/.test(first.join(' ')) ? Number(first[1]) : 0;
+  const width = rest[0].length;
   const fits = (cells: string[]): boolean =>
     cells.length === width &&
     cells.slice(1).every((cell) => isPlain(cell, '.')) &&
     cells.some((cell) => cell.includes('.'));
-  const found = counted || (width > 8 && fits(first) && !looksNumeric(first[0]) && first[0] !== '');
+  // An earlier output has a label after the vector.
+  const asCounted = counted > 1 && (width === counted + 1 || width === counted + 2);
+  const found = asCounted || (width > 8 && fits(first) && !looksNumeric(first[0]) && first[0] !== '');
   return found && rest.every(fits) ? { delimiter: ' ', line: counted ? 2 : 1, width, counted } : undefined;
 }
 

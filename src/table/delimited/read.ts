@@ -29,7 +29,7 @@ export function readDelimited(encoded: Encoded, options: ReadOptions): Table {
   const columns: Column[] = Array.from({ length: width }, (_, c) => ({
     name: names?.[c] || unnamed(c),
     cells: [],
-    vector: wordVectors?.counted && c > 0 ? 'vector' : undefined,
+    vector: c > 0 && c <= (wordVectors?.counted ?? 0) ? 'vector' : undefined,
   }));
   const lines: number[] = [];
   const source: TextSource = { ...encoded, delimiter, ends: [], joints: [] };

@@ -26,8 +26,8 @@ const INDEX = /^(#|index|idx|row|(row|user|customer|object)id|unnamed 0|index le
 const QUANTITY = /(^| )(per|of|in|num|n|count|total|mean|avg|average) /;
 const DATE = /(^| )(date|datetime|timestamp)( |$)|(created|updated) at$/;
 const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
-/** A gap makes pandas write whole numbers as 12.0. */
-const WHOLE = /^[-']?\d+([.,]0)?$/;
+/** A gap makes pandas write whole numbers as 12.0, and a spreadsheet may group an identifier's digits. */
+const WHOLE = /^[-+']?(\d+([.,]0)?|\d{1,3}([,'’\s]\d{3})+)$/;
 /** In a shorter table, a measurement could count up by chance. */
 const LEAST_NUMBERED_ROWS = 10;
 
@@ -72,7 +72,7 @@ function roughNumbers(column: Column): Rough | undefined {
   const counted = wordy ? present : spelt;
   const whole = counted.every((cell) => WHOLE.test(cell));
   const numbers = new Float64Array(counted.length).map((_, at) =>
-    Number(whole ? counted[at].replace(/^'|,0$/g, '') : counted[at].replace(',', '.')),
+    Number(whole ? counted[at].replace(/,0$|[,'’\s]/g, '') : counted[at].replace(',', '.')),
   );
   return {
     present: present.length,
