@@ -52,11 +52,14 @@ const FORMS: [title: string, output: string, make: (rows: number[]) => string | 
   ['CSV, gzipped', 'csv', (rows) => gzipSync(csv(rows))],
   ['Vectors in CSV', 'csv', (rows) => `id,v\n${rows.map((i) => `${i},"[${measures(i)}]"\n`).join('')}`],
   [
-    'Workbook',
+    'Workbook, with 2/5 of the rows',
     'csv',
     (rows) =>
       workbook({
-        Shops: [['id', 'name', ...'abcd'], ...rows.map((i) => [i, `Shop ${i}, north`, ...measures(i)])],
+        Shops: [
+          ['id', 'name', ...'abcd'],
+          ...rows.slice(0, Math.ceil(0.4 * rows.length)).map((i) => [i, `Shop ${i}, north`, ...measures(i)]),
+        ],
       }),
   ],
   [

@@ -5,6 +5,8 @@ export const LIMITS = {
   bytes: 500_000_000,
   'bytes when unpacked': 500_000_000,
   rows: 5_000_000,
+  // Past this the workbook reader's time grows faster than the rows.
+  'rows in a sheet': 250_000,
   columns: 20_000,
   'cells of text': 25_000_000,
   numbers: 125_000_000,

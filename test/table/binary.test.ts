@@ -135,6 +135,8 @@ describe('limits', () => {
     const sheet = 'xl/worksheets/sheet0.xml';
     files[sheet] = strToU8(strFromU8(files[sheet]).replace('"D3"', '"XFD1048576"'));
     await expectTooLarge(zipSync(files), 'cells of text');
+    files[sheet] = strToU8(strFromU8(files[sheet]).replace('XFD1048576', 'D250001'));
+    await expectTooLarge(zipSync(files), '250,000 rows in a sheet');
   });
 
   it('hold for the rows of a small Parquet file', () => {

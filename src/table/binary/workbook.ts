@@ -38,6 +38,7 @@ async function checkSize(bytes: Uint8Array): Promise<void> {
       );
     }
     checkShape(rows, columns, 'cells of text');
+    checkLimit('rows in a sheet', rows);
   }
 }
 
