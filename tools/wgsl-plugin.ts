@@ -20,7 +20,7 @@ function withConstants(code: string): string {
 }
 
 /** The language's own words that a shader may also declare, and the two by which tests count turns. */
-const KEPT = /^(storage|uniform|workgroup|private|function|array|atomic|status|cutShort)$/;
+const KEPT = /^(read|default|storage|uniform|workgroup|private|function|array|atomic|status|cutShort)$/;
 
 /** A short name for each long one that the shaders declare: the same in all of them, which compresses best. */
 function shortNames(folder: string): Map<string, string> {
@@ -33,7 +33,7 @@ function shortNames(folder: string): Map<string, string> {
   const [own, called] = [matches(/\b(?:fn|struct) (\w+)/g), matches(/(?<![@\w])(\w+)\(/g)];
   const declared = [...own, ...matches(/\b(?:let|var|const) (\w+)/g), ...matches(/(\w+):/g)];
   const long = [...new Set(declared)].filter(
-    (name) => /^\D\w{4}/.test(name) && !KEPT.test(name) && (own.has(name) || !called.has(name)),
+    (name) => /^\D\w{3}/.test(name) && !KEPT.test(name) && (own.has(name) || !called.has(name)),
   );
   return new Map(
     long
@@ -48,7 +48,8 @@ function minify(code: string, names: Map<string, string>): string {
     .replace(/(?<![@\w])\w+/g, (name) => names.get(name) ?? name)
     .replace(/\s+/g, ' ')
     .replace(/ ?([(){}[\],;:]) ?/g, '$1')
-    .replace(/(?<=[\w)\]]) ([-+*/%&|]=?|[=!]?=|&&|\|\|) ?(?=[\w(])/g, '$1');
+    .replace(/,(?=[})])|(?<=storage),read(?=>)|(?<=\d\.)0(?!\d)|(?<=>) (?=\w)/g, '')
+    .replace(/(?<=[\w)\]]) ([<>]=?|[-+*/%&|]=?|[=!]?=|&&|\|\|) ?(?=[\w(])/g, '$1');
 }
 
 /** A workgroup's width and height, which may be given by constants. */

@@ -1,21 +1,21 @@
-/** The options' fixed defaults. The methods apply them, and the command's help and the demo show them. */
-export const DEFAULTS = {
-  seed: 0,
-  maxIterations: 300,
-  restarts: 10,
-  /** Of a large k-means. */
-  tolerance: 1e-4,
-  minK: 2,
-  maxK: 10,
-  /** Of DBSCAN. */
-  minPoints: 5,
-  /** Of HDBSCAN. */
-  minClusterSize: 5,
-  neighbors: 5,
-  setSize: 3,
-  maxMerges: 2,
-  alpha: 1,
-  beta: 0.03,
-  r: 2,
-  s: -1,
-} as const;
+// The options' fixed defaults. The methods apply them, and the command's help and the demo show them.
+// They are separate exports, so that a bundler keeps only those in use.
+
+export const seed = 0;
+export const maxIterations = 300;
+export const restarts = 10;
+/** Of a large k-means. */
+export const tolerance = 1e-4;
+export const minK = 2;
+export const maxK = 10;
+/** Of DBSCAN. */
+export const minPoints = 5;
+/** Of HDBSCAN. */
+export const minClusterSize = 5;
+export const neighbors = 5;
+export const setSize = 3;
+export const maxMerges = 2;
+export const alpha = 1;
+export const beta = 0.03;
+export const r = 2;
+export const s = -1;

@@ -1,4 +1,4 @@
-import { DEFAULTS } from './defaults.ts';
+import * as DEFAULTS from './defaults.ts';
 import { invalid, show } from './errors.ts';
 
 /** Rejects by name any option that `owner` does not take. `undefined` counts as not given. */

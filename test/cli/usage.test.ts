@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DEFAULTS } from '../../src/base/defaults.ts';
+import * as DEFAULTS from '../../src/base/defaults.ts';
 import { buildProgram } from '../../src/cli/usage/program.ts';
 import * as library from '../../src/index.ts';
 import { METHODS } from '../../src/methods/catalog/methods.ts';
@@ -24,7 +24,7 @@ it.each(METHODS)('the help explains each option of $name', ({ name, options }) =
 
 it('the catalog has no number of its own for a default', () => {
   for (const { name, default: shown } of METHODS.flatMap(({ options }) => options))
-    if (typeof shown === 'number') expect(shown, name).toBe(DEFAULTS[name]);
+    if (typeof shown === 'number') expect(shown, name).toBe({ ...DEFAULTS }[name]);
 });
 
 describe("the defaults that the help shows are the library's", () => {

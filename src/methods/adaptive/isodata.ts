@@ -1,7 +1,7 @@
 // Ball and Hall's ISODATA: k-means that also splits wide clusters, merges close ones and drops small ones.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { nonNegative, readMaxIterations, readSeed, rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';

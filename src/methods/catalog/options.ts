@@ -1,5 +1,5 @@
 /** Options that several families of methods share. */
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import type { MetricName, NumberOption } from './types.ts';
 
 export const METRICS: readonly MetricName[] = ['euclidean', 'cosine', 'correlation', 'haversine'];

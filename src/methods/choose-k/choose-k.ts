@@ -1,7 +1,7 @@
 // Chooses k by running a method for each k of a range, and keeping the best mean silhouette.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
 import { checkNames, oneOf, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';

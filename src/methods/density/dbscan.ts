@@ -3,7 +3,7 @@
 
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';

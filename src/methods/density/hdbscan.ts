@@ -4,7 +4,7 @@
 
 import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { groupsByFirstRow, numberByFirstRow } from '../../base/labels.ts';
 import { wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';

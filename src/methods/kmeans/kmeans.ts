@@ -1,7 +1,7 @@
 // k-means. This file reads the options; restarts.ts draws the starts, and lloyd.ts iterates from each.
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { nonNegative, oneOf, readMaxIterations, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';

@@ -2,7 +2,7 @@
 // cluster.
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
 import { readMaxIterations, readSeed, rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';

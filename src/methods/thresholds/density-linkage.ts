@@ -2,7 +2,7 @@
 // joins those groups.
 
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
 import { rowCount, wholeNumber } from '../../base/options.ts';

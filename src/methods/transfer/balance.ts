@@ -1,4 +1,4 @@
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { exp, log } from '../../space/logarithms.ts';
 import type { Problem } from './criterion.ts';

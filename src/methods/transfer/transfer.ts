@@ -3,7 +3,7 @@
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import { where } from '../../base/arrays.ts';
-import { DEFAULTS } from '../../base/defaults.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
 import { oneOf, readMaxIterations, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';

@@ -1,5 +1,5 @@
 /** Methods that leave sparse rows as noise. */
-import { DEFAULTS } from '../../../base/defaults.ts';
+import * as DEFAULTS from '../../../base/defaults.ts';
 import { METRICS } from '../options.ts';
 import type { MethodEntry } from '../types.ts';
 

@@ -1,5 +1,5 @@
 /** Methods that join near rows or clusters. */
-import { DEFAULTS } from '../../../base/defaults.ts';
+import * as DEFAULTS from '../../../base/defaults.ts';
 import { K, METRICS } from '../options.ts';
 import type { MethodEntry } from '../types.ts';
 

@@ -1,5 +1,5 @@
 /** Methods that improve a partition step by step. */
-import { DEFAULTS } from '../../../base/defaults.ts';
+import * as DEFAULTS from '../../../base/defaults.ts';
 import { K, METRICS, maxIterations, SEED } from '../options.ts';
 import type { MethodEntry, MetricName, NumberOption } from '../types.ts';
 
