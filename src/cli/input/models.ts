@@ -13,8 +13,8 @@ import {
 import { scaleValue } from '../../model/recipe.ts';
 import { findColumn, findColumns, listNames } from '../../table/columns.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
+import { widthsOf } from '../../table/prepare/variables.ts';
 import type { ReadOptions, Table } from '../../table/read.ts';
-import { unnamed } from '../../table/table.ts';
 import { type Result, runOnCpu } from '../backends/job.ts';
 import { readInput } from '../files/read.ts';
 import { say } from '../process/messages.ts';
@@ -49,12 +49,7 @@ function checkWidth(model: Model, { file, table, columns, points, weights }: Inp
   }
   const width = table.columns.length;
   const wider = width > columns.length + (weights ? 1 : 0);
-  if (
-    model.columns &&
-    !model.readings &&
-    wider &&
-    table.columns.every(({ name }, c) => name === unnamed(c))
-  ) {
+  if (model.columns && !model.readings && wider && widthsOf(table).has(undefined)) {
     say(
       `${file}: Took only ${columns.length} of the ${width} columns, by their places in the model's own file; check that this one is laid out alike.`,
     );
