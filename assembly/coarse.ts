@@ -1,3 +1,4 @@
+import { COARSE_RADIUS } from '../src/base/kernel-constants';
 import { addSquare, STEP } from './layout';
 
 // A first filter in 16-bit integers, whose dot products take a quarter of the instructions of float32 sums.
@@ -8,8 +9,6 @@ import { addSquare, STEP } from './layout';
 // 2¹⁶. So for the integer square D, the scaled chord is at least sqrt(D) - sqrt(2d); if neither end was drawn
 // in, it is also at most sqrt(D) + sqrt(2d).
 
-/** The ball's radius, such that no integer square overflows. */
-export const RADIUS: f32 = 22000;
 /** A point whose coarse squared norm is under this was not drawn in. */
 export const INSIDE = 21500 * 21500;
 
@@ -26,7 +25,7 @@ export function coarseAt(points: usize, point: i32, stripeBytes: usize): usize {
 
 /** What points of these squared norms are multiplied by. */
 export function factorOf(squares: v128, scale: f32): v128 {
-  return f32x4.pmin(f32x4.splat(scale), f32x4.div(f32x4.splat(RADIUS), f32x4.sqrt(squares)));
+  return f32x4.pmin(f32x4.splat(scale), f32x4.div(f32x4.splat(<f32>COARSE_RADIUS), f32x4.sqrt(squares)));
 }
 
 export function rounded(at: usize, factors: v128): v128 {
@@ -70,7 +69,7 @@ function squaresFrom(dots: v128, point: usize, others: usize): v128 {
   return i32x4.sub(i32x4.add(v128.load32_splat(point), v128.load(others)), i32x4.add(dots, dots));
 }
 
-/** Writes to `out` the 16 integer squares from each of two points, whose words are `step` apart, to a stripe. */
+/** Writes the 16 integer squares from each of two points, whose words are `step` apart, to a stripe. */
 export function coarseSquares(
   first: usize,
   second: usize,
@@ -78,6 +77,7 @@ export function coarseSquares(
   stripe: usize,
   stripeBytes: usize,
   out: usize,
+  secondOut: usize,
 ): void {
   let a0 = i32x4.splat(0);
   let a1 = a0;
@@ -114,8 +114,8 @@ export function coarseSquares(
   v128.store(out, inline.always(squaresFrom(a1, first, stripe + 16)), 16);
   v128.store(out, inline.always(squaresFrom(a2, first, stripe + 32)), 32);
   v128.store(out, inline.always(squaresFrom(a3, first, stripe + 48)), 48);
-  v128.store(out, inline.always(squaresFrom(b0, second, stripe)), 64);
-  v128.store(out, inline.always(squaresFrom(b1, second, stripe + 16)), 80);
-  v128.store(out, inline.always(squaresFrom(b2, second, stripe + 32)), 96);
-  v128.store(out, inline.always(squaresFrom(b3, second, stripe + 48)), 112);
+  v128.store(secondOut, inline.always(squaresFrom(b0, second, stripe)));
+  v128.store(secondOut, inline.always(squaresFrom(b1, second, stripe + 16)), 16);
+  v128.store(secondOut, inline.always(squaresFrom(b2, second, stripe + 32)), 32);
+  v128.store(secondOut, inline.always(squaresFrom(b3, second, stripe + 48)), 48);
 }

@@ -53,7 +53,15 @@ export function nextHit(
 ): i32 {
   for (let stripe = first; stripe < end; stripe++) {
     inline.always(
-      coarseSquares(query, query + 4, STEP, points + <usize>stripe * stripeBytes, stripeBytes, coarse),
+      coarseSquares(
+        query,
+        query + 4,
+        STEP,
+        points + <usize>stripe * stripeBytes,
+        stripeBytes,
+        coarse,
+        coarse + STEP,
+      ),
     );
     const shares = modifiers + <usize>stripe * STEP;
     const back = backGates + <usize>stripe * STEP;

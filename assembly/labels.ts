@@ -6,7 +6,7 @@ let copies: usize = 0;
 /** By centre. */
 let firsts: usize = 0;
 let counts: usize = 0;
-/** Each log is a count, then entries of three numbers. A move is a point, its old label and its new one. */
+/** Each log is its length in bytes, then its entries. A move is a point and its new label. */
 let moves: usize = 0;
 let closeCalls: usize = 0;
 
@@ -35,19 +35,8 @@ export function copiesOf(point: i32): i32 {
   return copies === 0 ? 1 : intAt(copies, point);
 }
 
-function append(log: usize, point: i32, last: i32): void {
-  const count = load<i32>(log);
-  const entry = log + 12 * <usize>count;
-  store<i32>(entry, point, 4);
-  store<i32>(entry, labelOf(point), 8);
-  store<i32>(entry, last, 12);
-  store<i32>(log, count + 1);
-}
-
-export function relabel(point: i32, to: i32): void {
+export function setLabel(point: i32, to: i32): void {
   const from = labelOf(point);
-  if (from === to) return;
-  append(moves, point, to);
   if (from >= 0) setInt(counts, from, intAt(counts, from) - copiesOf(point));
   setInt(counts, to, intAt(counts, to) + copiesOf(point));
   setInt(labels, point, to);
@@ -58,6 +47,24 @@ export function confirm(point: i32, label: i32): void {
   if (point < intAt(firsts, label) && copiesOf(point) > 0) setInt(firsts, label, point);
 }
 
+export function logMove(point: i32, to: i32): void {
+  const bytes = load<usize>(moves);
+  store<i32>(moves + bytes, point, 4);
+  store<i32>(moves + bytes, to, 8);
+  store<usize>(moves, bytes + select<usize>(8, 0, to !== labelOf(point)));
+}
+
 export function logCloseCall(point: i32, verdict: i32): void {
-  append(closeCalls, point, verdict);
+  const bytes = load<usize>(closeCalls);
+  store<i32>(closeCalls + bytes, point, 4);
+  store<i32>(closeCalls + bytes, labelOf(point), 8);
+  store<i32>(closeCalls + bytes, verdict, 12);
+  store<usize>(closeCalls, bytes + 12);
+}
+
+/** Empties a log, and returns the length that it had. */
+export function drain(log: usize): usize {
+  const bytes = load<usize>(log);
+  store<usize>(log, 0);
+  return bytes;
 }

@@ -3,12 +3,21 @@
 /** Bytes from one coordinate of a point to its next. */
 export const STEP: usize = 64;
 
+/** Bytes of a row that is padded to whole vectors. */
+export function rowBytesOf(dimensions: i32): usize {
+  return (<usize>((dimensions + 3) >> 2)) << 4;
+}
+
 export function pointAt(points: usize, point: i32, dimensions: i32): usize {
   return points + <usize>(point >> 4) * <usize>dimensions * STEP + ((<usize>(point & 15)) << 2);
 }
 
 export function floatAt(array: usize, index: i32): f32 {
   return load<f32>(array + ((<usize>index) << 2));
+}
+
+export function setFloat(array: usize, index: i32, value: f32): void {
+  store<f32>(array + ((<usize>index) << 2), value);
 }
 
 export function intAt(array: usize, index: i32): i32 {

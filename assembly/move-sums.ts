@@ -1,6 +1,8 @@
 // Exact sums by cluster, with values cut into digits as in src/base/exact-sums.ts.
 import { DIGIT_BITS, MASK } from '../src/base/kernel-constants';
-import { copiesOf } from './labels';
+import { forget } from './assign';
+import { copiesOf, labelOf, setLabel } from './labels';
+import { intAt } from './layout';
 
 let width = 0;
 let float32 = false;
@@ -78,20 +80,24 @@ function moveWide(row: usize, copies: i64, leaves: bool, from: usize, to: usize)
   }
 }
 
-/** Makes an entry of the log of moves, whose point has its summands at `row`. */
-export function moveSummands(entry: usize, row: usize): void {
-  const copies = <i64>copiesOf(load<i32>(entry));
+/**
+ * Makes the moves of a log like those of labels.ts. `summands` has a row for each point, or if `gathered` for each
+ * move. A point that is moved `blindly`, with no scan, loses its bounds.
+ */
+export function relabel(log: usize, summands: usize, gathered: bool, blindly: bool): void {
   const each = (<usize>(width * places)) << 3;
-  const before = load<i32>(entry, 4);
-  const to = sums + <usize>load<i32>(entry, 8) * each;
-  if (float32) moveNarrow(row, copies, before >= 0, sums + <usize>before * each, to);
-  else moveWide(row, copies, before >= 0, sums + <usize>before * each, to);
-}
-
-/** Makes `count` entries, for float32 summands that are all at `summands`. */
-export function moveAll(entries: usize, count: i32, summands: usize): void {
-  for (let entry = entries; entry < entries + 12 * <usize>count; entry += 12) {
-    moveSummands(entry, summands + ((<usize>load<i32>(entry) * <usize>width) << 2));
+  const moves = log + 4;
+  for (let move = 0, count = load<i32>(log) >> 3; move < count; move++) {
+    const point = intAt(moves, 2 * move);
+    const label = intAt(moves, 2 * move + 1);
+    const before = labelOf(point);
+    const row = summands + ((<usize>(gathered ? move : point) * <usize>width) << (float32 ? 2 : 3));
+    const from = sums + <usize>before * each;
+    const to = sums + <usize>label * each;
+    if (float32) moveNarrow(row, copiesOf(point), before >= 0, from, to);
+    else moveWide(row, copiesOf(point), before >= 0, from, to);
+    setLabel(point, label);
+    if (blindly) forget(point);
   }
 }
 

@@ -1,9 +1,20 @@
 import { ABSENT } from '../src/base/kernel-constants';
 import { coarseAt, coarseStripeBytes } from './coarse';
 import { allowance, gainOf, hitLanes, nextHit, setGate } from './gates';
-import { floatAt, intAt, pointAt, STEP } from './layout';
-import { insert, worstOf } from './lists';
-import { d, groups, modifiers, points, queries, queryGroups, queryModifiers, ward } from './request';
+import { floatAt, intAt, pointAt, rowBytesOf, STEP, setFloat } from './layout';
+import { insert, listOf, worstOf } from './lists';
+import {
+  d,
+  firstTarget,
+  groups,
+  lists,
+  modifiers,
+  points,
+  queries,
+  queryGroups,
+  queryModifiers,
+  ward,
+} from './request';
 import { squareBetween, squaresOfOne } from './squares';
 
 /** Bytes of coarse targets that stay in the first-level cache while a block of queries passes. */
@@ -19,35 +30,23 @@ let coarseQueries: usize = 0;
 let pointRows: usize = 0;
 let queryRows: usize = 0;
 let gain: f32 = 0;
-/** Set when the queries are the targets. Then each pair is met once, and offered both ways. */
-let mirrored = false;
-/** By target: the gate of its own list if `mirrored`, else 0. */
+/** The targets' own lists, if they are queries too. Then each pair is met once, and offered both ways. */
+let backLists: usize = 0;
+let firstQuery = 0;
+/** By target: the gate of its own list, or 0. */
 let backGates: usize = 0;
 let greatestModifier: f32 = 0;
 
-export function rowBytes(dimensions: i32): usize {
-  return (<usize>((dimensions + 3) >> 2)) << 4;
+function limitOf(list: usize): f32 {
+  return min<f32>(worstOf(list) * gain, 1e30);
 }
 
-/** Into an `out` of zeros. */
-export function toRows(packed: usize, size: i32, dimensions: i32, out: usize): void {
-  for (let point = 0; point < size; point++) {
-    const from = pointAt(packed, point, dimensions);
-    const to = out + <usize>point * rowBytes(dimensions);
-    for (let c: usize = 0; c < <usize>dimensions; c++) store<i32>(to + (c << 2), load<i32>(from + c * STEP));
-  }
+function renewBackGate(target: i32): void {
+  const share: f32 = ward ? floatAt(modifiers, target) + greatestModifier : 1;
+  setFloat(backGates, target, limitOf(listOf(backLists, target)) * share + allowance(d));
 }
 
-function limitOf(query: i32): f32 {
-  return min<f32>(worstOf(query) * gain, 1e30);
-}
-
-function renewBackGate(query: i32): void {
-  const share: f32 = ward ? floatAt(queryModifiers, query) + greatestModifier : 1;
-  store<f32>(backGates + ((<usize>query) << 2), limitOf(query) * share + allowance(d));
-}
-
-/** Call after `openLists`. `gates` is zeros, one a target. */
+/** `gates` is zeros, one a target. */
 export function setCopies(
   coarsePointsAt: usize,
   rowsAt: usize,
@@ -55,61 +54,61 @@ export function setCopies(
   queryRowsAt: usize,
   scale: f32,
   gates: usize,
-  size: i32,
 ): void {
   coarsePoints = coarsePointsAt;
   pointRows = rowsAt;
   coarseQueries = coarseQueriesAt;
   queryRows = queryRowsAt;
   gain = gainOf(scale, d);
-  mirrored = queries === points;
   backGates = gates;
+  backLists = 0;
+}
+
+/** After `setCopies`, says that the targets have lists too, and that the queries are the targets from `first`. */
+export function setMirror(listsAt: usize, targetCount: i32, first: i32, queryCount: i32): void {
+  backLists = listsAt;
+  firstQuery = first;
   greatestModifier = 0;
-  if (!mirrored) return;
-  for (let point = 0; point < size; point++)
-    greatestModifier = max(greatestModifier, floatAt(modifiers, point));
-  for (let point = 0; point < size; point++) renewBackGate(point);
+  for (let query = 0; query < queryCount; query++)
+    greatestModifier = max(greatestModifier, floatAt(queryModifiers, query));
+  for (let target = 0; target < targetCount; target++) renewBackGate(target);
 }
 
 function squareOf(query: i32, target: i32): f32 {
-  const bytes = rowBytes(d);
+  const bytes = rowBytesOf(d);
   return inline.always(
     squareBetween(queryRows + <usize>query * bytes, pointRows + <usize>target * bytes, bytes),
   );
-}
-
-function mayFind(query: i32, target: i32): bool {
-  return intAt(groups, target) !== ABSENT && intAt(groups, target) !== intAt(queryGroups, query);
-}
-
-function offer(query: i32, target: i32, square: f32): void {
-  const own = floatAt(queryModifiers, query);
-  const other = floatAt(modifiers, target);
-  const key = ward ? square / (own + other) : max(square, max(own, other));
-  if (key >= worstOf(query)) return;
-  inline.always(insert(query, key, target));
-  if (mirrored) inline.always(renewBackGate(query));
 }
 
 /** Measures a query against these lanes of a stripe in float32. */
 function measure(query: i32, stripe: i32, hits: i32): void {
   const whole = popcnt(hits) >= MANY_HITS;
   if (whole) squaresOfOne(pointAt(queries, query, d), points + <usize>(stripe * d) * STEP, d, squares);
+  const oneBlock = backLists === lists;
+  const group = intAt(queryGroups, query);
+  const own = floatAt(queryModifiers, query);
+  const list = listOf(lists, query);
   for (let lanes = hits; lanes !== 0; lanes &= lanes - 1) {
     const target = stripe * 16 + ctz(lanes);
-    if (mirrored && target < query) continue;
-    const forward = inline.always(mayFind(query, target));
-    // Padding has no list, and a gate of 0.
-    const back = target !== query && floatAt(backGates, target) > 0 && inline.always(mayFind(target, query));
-    if (!forward && !back) continue;
+    if ((oneBlock && target < query) || intAt(groups, target) === group) continue;
     const square = whole ? floatAt(squares, ctz(lanes)) : inline.always(squareOf(query, target));
-    if (forward) offer(query, target, square);
-    if (back) offer(target, query, square);
+    const other = floatAt(modifiers, target);
+    const key = ward ? square / (own + other) : max(square, max(own, other));
+    if (key < worstOf(list) && intAt(groups, target) !== ABSENT) {
+      insert(list, key, firstTarget + target);
+      if (oneBlock) inline.always(renewBackGate(query));
+    }
+    // Padding has no list, and a gate of 0.
+    if (floatAt(backGates, target) > 0 && key < worstOf(listOf(backLists, target)) && group !== ABSENT) {
+      insert(listOf(backLists, target), key, firstQuery + query);
+      inline.always(renewBackGate(target));
+    }
   }
 }
 
 function openGate(slot: usize, query: i32): void {
-  const limit = inline.always(limitOf(query));
+  const limit = inline.always(limitOf(listOf(lists, query)));
   setGate(slot, ward ? limit : 0, (ward ? limit * floatAt(queryModifiers, query) : limit) + allowance(d));
 }
 

@@ -1,7 +1,18 @@
 import { ABSENT } from '../src/base/kernel-constants';
 import { addSquare, floatAt, intAt, lanesOf, pointAt, STEP } from './layout';
-import { insert, worstOf } from './lists';
-import { d, groups, modifiers, points, queries, queryGroups, queryModifiers, stripes, ward } from './request';
+import { insert, listOf, worstOf } from './lists';
+import {
+  d,
+  groups,
+  lists,
+  modifiers,
+  points,
+  queries,
+  queryGroups,
+  queryModifiers,
+  stripes,
+  ward,
+} from './request';
 import { squaresOfOne } from './squares';
 
 const squares = memory.data(64, 16);
@@ -10,7 +21,7 @@ const limits = memory.data(64, 16);
 let base = 0;
 let boxes: usize = 0;
 let leaves = 0;
-let scanned = 0;
+let scanned: f64 = 0;
 
 function keysOf(square: v128, own: v128, other: v128): v128 {
   return ward ? f32x4.div(square, f32x4.add(own, other)) : f32x4.pmax(square, f32x4.pmax(own, other));
@@ -37,9 +48,10 @@ function scanStripe(query: i32, stripe: i32): void {
   const b = inline.always(targetsUnder(query, stripe, 16));
   const c = inline.always(targetsUnder(query, stripe, 32));
   const e = inline.always(targetsUnder(query, stripe, 48));
+  const list = listOf(lists, query);
   for (let hits = inline.always(lanesOf(a, b, c, e)); hits !== 0; hits &= hits - 1)
-    inline.always(insert(query, floatAt(squares, ctz(hits)), stripe * 16 + ctz(hits)));
-  store<f32>(limits + ((<usize>(query & 15)) << 2), worstOf(query));
+    inline.always(insert(list, floatAt(squares, ctz(hits)), stripe * 16 + ctz(hits)));
+  store<f32>(limits + ((<usize>(query & 15)) << 2), worstOf(list));
   scanned++;
 }
 
@@ -106,15 +118,20 @@ function walk(node: i32, given: i32): void {
   if (lanes & ~below) walk(2 * node, lanes & ~below);
 }
 
-/** Searches the box tree for these queries, from the start of a stripe. Returns the stripes that it scanned. */
-export function scanTree(first: i32, end: i32, boxesAt: usize, leafCount: i32): i32 {
+/** Searches the box tree for these queries, from the start of a stripe. */
+export function scanTree(first: i32, end: i32, boxesAt: usize, leafCount: i32): void {
   boxes = boxesAt;
   leaves = leafCount;
-  scanned = 0;
   for (base = first; base < end; base += 16) {
     const size = min(16, end - base);
-    for (let lane = 0; lane < size; lane++) store<f32>(limits + ((<usize>lane) << 2), worstOf(base + lane));
+    for (let lane = 0; lane < size; lane++)
+      store<f32>(limits + ((<usize>lane) << 2), worstOf(listOf(lists, base + lane)));
     walk(1, (1 << size) - 1);
   }
-  return scanned;
+}
+
+/** Writes the stripes scanned since the last time, as a float64. */
+export function takeScanned(out: usize): void {
+  store<f64>(out, scanned);
+  scanned = 0;
 }

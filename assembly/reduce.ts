@@ -139,6 +139,10 @@ function foldChords(first: i32, end: i32, stripe: usize, greatest: bool, factor:
 }
 
 function foldTerms(first: i32, end: i32, stripe: usize, near: usize, out: usize): void {
+  for (let at: usize = 0; at < STEP; at += 16) {
+    v128.store(sums + at, f32x4.splat(0));
+    v128.store(spoilt + at, f32x4.splat(0));
+  }
   if (mode === GREATEST) {
     inline.always(foldChords(first, end, stripe, true, 1, squares));
     addTerms(1, near);
@@ -150,12 +154,10 @@ function foldTerms(first: i32, end: i32, stripe: usize, near: usize, out: usize)
   }
   for (let at: usize = 0; at < STEP; at += 16) {
     v128.store(out + at, v128.bitselect(f32x4.splat(<f32>FAR), v128.load(sums + at), v128.load(spoilt + at)));
-    v128.store(sums + at, f32x4.splat(0));
-    v128.store(spoilt + at, f32x4.splat(0));
   }
 }
 
-/** `Reducer.reduce`. */
+/** `Reducer.reduce`, for the stripes from `firstStripe` to `endStripe`. */
 export function reduce(
   points: usize,
   stripes: i32,
@@ -167,13 +169,15 @@ export function reduce(
   ends: usize,
   pieces: i32,
   out: usize,
+  firstStripe: i32,
+  endStripe: i32,
 ): void {
   sources = sourcesAt;
   weights = weightsAt;
   d = dimensions;
   chunk = sumChunk;
   const linear = curve === LINE && mode === PLAIN;
-  for (let stripe = 0; stripe < stripes; stripe++) {
+  for (let stripe = firstStripe; stripe < endStripe; stripe++) {
     const base = points + <usize>(stripe * d) * STEP;
     for (let piece = 0, first = 0; piece < pieces; first = intAt(ends, piece++)) {
       const to = out + <usize>(piece * stripes + stripe) * STEP;

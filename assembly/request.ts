@@ -1,31 +1,45 @@
-// The request in hand: `NearestRequest` in src/backend/contract.ts, with arrays as addresses.
-export let points: usize = 0;
-export let stripes = 0;
+// The tile in hand: a block of the targets and one of the queries of a `NearestRequest`, in src/backend/contract.ts.
 export let d = 0;
 export let ward = false;
+
+export let points: usize = 0;
+export let stripes = 0;
 export let groups: usize = 0;
 export let modifiers: usize = 0;
+/** The number, among all targets, of the block's first. */
+export let firstTarget = 0;
+
 export let queries: usize = 0;
 export let queryGroups: usize = 0;
 export let queryModifiers: usize = 0;
+export let lists: usize = 0;
 
 export function setTargets(
   at: usize,
-  runCount: i32,
-  dimensions: i32,
   groupsAt: usize,
-  traitsAt: usize,
+  modifiersAt: usize,
+  first: i32,
+  stripeCount: i32,
+  dimensions: i32,
 ): void {
   points = at;
-  stripes = runCount;
-  d = dimensions;
   groups = groupsAt;
-  modifiers = traitsAt;
+  modifiers = modifiersAt;
+  firstTarget = first;
+  stripes = stripeCount;
+  d = dimensions;
 }
 
-export function setQueries(at: usize, groupsAt: usize, traitsAt: usize, isWard: bool): void {
+export function setQueries(
+  at: usize,
+  groupsAt: usize,
+  modifiersAt: usize,
+  listsAt: usize,
+  isWard: bool,
+): void {
   queries = at;
   queryGroups = groupsAt;
-  queryModifiers = traitsAt;
+  queryModifiers = modifiersAt;
+  lists = listsAt;
   ward = isWard;
 }

@@ -1,6 +1,6 @@
 // The `Rows` in hand, of src/backend/contract.ts. A placed row is padded with zeros to whole vectors.
 import { factorOf, rounded } from './coarse';
-import { addSquare, pointAt, STEP, sumOf } from './layout';
+import { addSquare, pointAt, rowBytesOf, STEP, sumOf } from './layout';
 
 let values: usize = 0;
 export let d = 0;
@@ -15,7 +15,7 @@ export let placed: usize = 0;
 export function setRows(valuesAt: usize, dimensions: i32, columnsAt: usize): void {
   values = valuesAt;
   d = dimensions;
-  rowBytes = (<usize>((d + 3) >> 2)) << 4;
+  rowBytes = rowBytesOf(d);
   columns = columnsAt;
   placed = columnsAt + 2 * rowBytes;
 }
@@ -59,8 +59,8 @@ export function coarsenRows(first: i32, end: i32, scale: f32, norms: usize, out:
 }
 
 /** Into the layout of `Packed`. */
-export function packRows(size: i32, out: usize): void {
-  for (let point = 0; point < size; point++) {
+export function packRows(first: i32, end: i32, out: usize): void {
+  for (let point = first; point < end; point++) {
     place(point);
     const to = pointAt(out, point, d);
     for (let c: usize = 0; c < <usize>d; c++) store<i32>(to + c * STEP, load<i32>(placed + (c << 2)));

@@ -62,8 +62,8 @@ export function restartSeeding(): void {
   for (let point = 0; point < 16 * stripes; point++) lower(point, UNSEEDED);
 }
 
-export function seedingTotal(): f64 {
-  return <f64>total;
+export function storeTotal(out: usize): void {
+  store<f64>(out, <f64>total);
 }
 
 function draw(share: i64): i32 {
@@ -98,8 +98,9 @@ function noteHits(trial: i32, stripe: i32, from: usize): void {
   }
 }
 
-/** Chooses the next centre by the `trials` draws at `draws`. The total must not be 0. */
-export function seedNext(draws: usize): i32 {
+/** Chooses the next centre by the `trials` draws at `draws`, and writes it to `out`, unless the total is 0. */
+export function seedNext(draws: usize, out: usize): void {
+  if (total === 0) return;
   const stripeBytes = <usize>words * STEP;
   const rowBytes = (<usize>words) << 2;
   for (let trial = 0; trial < trials; trial++) {
@@ -115,7 +116,15 @@ export function seedNext(draws: usize): i32 {
     for (let trial = 0; trial < trials; trial += 2) {
       const row = trialRows + <usize>trial * rowBytes;
       inline.always(
-        coarseSquares(row, row + rowBytes, 4, points + <usize>stripe * stripeBytes, stripeBytes, coarse),
+        coarseSquares(
+          row,
+          row + rowBytes,
+          4,
+          points + <usize>stripe * stripeBytes,
+          stripeBytes,
+          coarse,
+          coarse + STEP,
+        ),
       );
       inline.always(noteHits(trial, stripe, coarse));
       if (trial + 1 < trials) inline.always(noteHits(trial + 1, stripe, coarse + STEP));
@@ -127,5 +136,5 @@ export function seedNext(draws: usize): i32 {
   }
   for (let hit = 0; hit < intAt(hitCounts, best); hit++)
     lower(intAt(hitsOf(best), 2 * hit), intAt(hitsOf(best), 2 * hit + 1));
-  return intAt(trialPoints, best);
+  store<i32>(out, intAt(trialPoints, best));
 }

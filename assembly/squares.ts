@@ -1,4 +1,4 @@
-import { addSquare, pointAt, STEP, sumOf } from './layout';
+import { addSquare, pointAt, rowBytesOf, STEP, sumOf } from './layout';
 
 /** Writes to `out` the 16 sums of squares from one point to a stripe, over `count` coordinates. */
 export function squaresOfOne(point: usize, stripe: usize, count: i32, out: usize): void {
@@ -37,6 +37,16 @@ export function squareBetween(first: usize, second: usize, bytes: usize): f32 {
     b += 16;
   } while (a !== end);
   return inline.always(sumOf(sums));
+}
+
+/** Copies packed points to such rows, in an `out` of zeros. */
+export function toRows(packed: usize, size: i32, dimensions: i32, out: usize): void {
+  for (let point = 0; point < size; point++) {
+    let from = pointAt(packed, point, dimensions);
+    const row = out + <usize>point * rowBytesOf(dimensions);
+    for (let to = row, end = row + ((<usize>dimensions) << 2); to < end; to += 4, from += STEP)
+      store<i32>(to, load<i32>(from));
+  }
 }
 
 const partial = memory.data(64, 16);

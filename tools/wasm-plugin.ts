@@ -5,12 +5,16 @@ import type { Plugin } from 'vite';
 import * as constants from '../src/base/kernel-constants.ts';
 
 const SUFFIX = '?wasm';
-/**
- * 64 MiB, which costs nothing until it is touched. Growing detaches the old buffer, and after the first such
- * event V8 checks for it on every typed-array access in the process, which slows host loops by more than half.
- */
-const PAGES = '1024';
-const FLAGS = ['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--initialMemory', PAGES];
+const FLAGS = [
+  '-O3',
+  '--noAssert',
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--importMemory',
+  '--noExportMemory',
+];
 
 async function compile(entry: string, output: string): Promise<void> {
   const { default: asc } = await import('assemblyscript/asc');
@@ -21,7 +25,7 @@ async function compile(entry: string, output: string): Promise<void> {
   renameSync(draft, output);
 }
 
-/** Compiles an AssemblyScript entry imported with `?wasm` and inlines it as base64. */
+/** Compiles a program of `assembly/programs` that is imported with `?wasm` and inlines it as base64. */
 export function wasm(): Plugin {
   return {
     name: 'assemblyscript',
@@ -29,9 +33,11 @@ export function wasm(): Plugin {
     async load(id) {
       if (!id.endsWith(SUFFIX)) return;
       const entry = id.slice(0, -SUFFIX.length);
-      const folder = dirname(entry);
-      const hash = createHash('sha256').update(entry + FLAGS.join() + JSON.stringify(constants));
-      for (const name of readdirSync(folder)) {
+      const folder = dirname(dirname(entry));
+      const hash = createHash('sha256')
+        .update(FLAGS.join() + JSON.stringify(constants))
+        .update(readFileSync(entry));
+      for (const name of readdirSync(folder).filter((each) => each.endsWith('.ts'))) {
         this.addWatchFile(join(folder, name));
         hash.update(readFileSync(join(folder, name)));
       }

@@ -1,8 +1,9 @@
 import { ForelError, invalid, show } from '../base/errors.ts';
-import { checkNames, oneOf } from '../base/options.ts';
+import { checkNames, oneOf, wholeNumber } from '../base/options.ts';
 import type { Adapter, AdapterSource, BackendName, Device } from '../base/types.ts';
 import { noWork, type Work } from './contract.ts';
 import { Machine } from './cpu/machine.ts';
+import { Pool } from './cpu/pool.ts';
 import { cpuRate } from './cpu/rate.ts';
 import type { Backend } from './operations.ts';
 import { connect, type Gpu } from './webgpu/gpu.ts';
@@ -16,13 +17,16 @@ export interface ContextOptions {
   gpu?: AdapterSource;
   /** Reject unless there is a hardware adapter. */
   requireHardware?: boolean;
+  /** The most workers of the CPU backend: by default, one a core. With 1 it computes on the calling thread. */
+  threads?: number;
 }
 
-/** Owns a device and its compiled kernels. Calls may share one, at the same time too. */
+/** Owns a device, its compiled kernels and the CPU's workers. Calls may share one, at the same time too. */
 export interface Context {
   readonly backend: BackendName | 'auto';
   /** Absent when there is no GPU to use. */
   readonly adapter?: Adapter;
+  readonly threads: number;
   readonly work: Work;
   destroy(): void;
 }
@@ -33,20 +37,22 @@ const WAITS = 16;
 const TRIVIAL = 1e7;
 
 /** Whether a job of `cost` coordinate pairs would end sooner on the GPU, by the measured speed of each side. */
-async function isFaster(gpu: Gpu, cost: number): Promise<boolean> {
+async function isFaster(gpu: Gpu, cost: number, threads: number): Promise<boolean> {
   // A software adapter is the CPU with more in the way.
   if (gpu.adapter.software || gpu.lost) return false;
   // A side that cannot be timed cannot run the job either.
-  const cpu = await cpuRate().catch(() => 0);
+  const cpu = threads * (await cpuRate().catch(() => 0));
   const speed = await gpu.speed().catch(() => undefined);
   return speed !== undefined && WAITS * speed.wait + cost / speed.rate < cost / cpu;
 }
 
 class Engine implements Context {
   readonly backend: BackendName | 'auto';
+  readonly threads: number;
   readonly work = noWork();
   adapter?: Adapter;
   readonly #options: ContextOptions;
+  readonly #pool: Pool;
   #connection?: Promise<Gpu | undefined>;
   #gpu?: Gpu;
   #destroyed = false;
@@ -54,6 +60,8 @@ class Engine implements Context {
   constructor(backend: BackendName | 'auto', options: ContextOptions) {
     this.backend = backend;
     this.#options = { ...options };
+    this.#pool = new Pool(options.threads);
+    this.threads = this.#pool.size;
   }
 
   /** Untyped, as published types must do without WebGPU's. */
@@ -87,14 +95,15 @@ class Engine implements Context {
     if (this.#destroyed) throw new ForelError('unavailable', 'this context was destroyed; create another');
     if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > TRIVIAL)) {
       const gpu = await this.#connected();
-      if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost)))) return gpu.open();
+      if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost, this.threads)))) return gpu.open();
     }
-    return Machine.start(this.work);
+    return new Machine(this.work, this.#pool);
   }
 
   destroy(): void {
     this.#destroyed = true;
     this.#gpu?.destroy();
+    this.#pool.destroy();
   }
 }
 
@@ -111,7 +120,8 @@ export function engineOf(context: Context | undefined): Engine {
 
 /** `'webgpu'` rejects with `unavailable` when it cannot run; it never falls back. */
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
-  checkNames('createContext', options, ['backend', 'device', 'gpu', 'requireHardware']);
+  checkNames('createContext', options, ['backend', 'device', 'gpu', 'requireHardware', 'threads']);
+  if (options.threads !== undefined) wholeNumber('threads', options.threads, 1);
   const { device, gpu } = options;
   const given = options.backend ?? (device || gpu ? 'webgpu' : 'auto');
   const backend = oneOf('backend', given, ['auto', 'webgpu', 'cpu']);

@@ -145,7 +145,7 @@ export interface Assignment {
 /** Points held for passes against changing centres. Their labels and sums stay on the backend. */
 export interface Assigner {
   /** Squared chords: a row for each of a few centres, `padded(size)` wide. */
-  squaredChords(centers: Packed): Promise<Float32Array>;
+  squaredChords(centers: Packed, progress: Progress): Promise<Float32Array>;
   /** The result is the caller's to change. It has a slot for each of the most centres. */
   assign(centers: Packed, withLabels: boolean, progress: Progress): Promise<Assignment>;
   /** Takes pairs of a point and its new label. */
@@ -199,7 +199,7 @@ export interface Reducer {
    * an arc near the antipode, or a power of a squared chord under the point's `near`, or an extreme one.
    * The result lasts until the backend's next operation.
    */
-  reduce(sources: Packed, weights: Float32Array, ends: Int32Array): Promise<Float32Array>;
+  reduce(sources: Packed, weights: Float32Array, ends: Int32Array, progress: Progress): Promise<Float32Array>;
   release(): void;
 }
 

@@ -7,3 +7,8 @@ declare module '*?wasm' {
   const base64: string;
   export default base64;
 }
+
+declare module '*?script' {
+  const source: string;
+  export default source;
+}

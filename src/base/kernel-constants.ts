@@ -11,6 +11,10 @@ export const FAR = 1e38;
 export const PAIR = 1 << 15;
 /** Above every squared distance between the points of a `Seeding`. */
 export const UNSEEDED = 1 << 29;
+/** The radius of the ball that holds the CPU's 16-bit copies of points, such that no integer square overflows. */
+export const COARSE_RADIUS = 22000;
+/** The most points that the CPU assigns together. */
+export const ASSIGN_BATCH = 128;
 /** Candidates that a GPU lists for each cluster in Ward's linkage. */
 export const LISTED = 16;
 

@@ -1,4 +1,6 @@
-const SLICE_MS = 30;
+const SLICE_MS = 16;
+/** Values that the host goes through between two looks at the clock. */
+const CHUNK = 2 ** 17;
 
 /** Resolves in a later task. Unlike a timer, a message is not throttled in a background tab. */
 function nextTask(): Promise<void> {
@@ -44,6 +46,15 @@ export class Progress {
   /** Whether it is time for a `step`. Lets a hot loop skip the cost of an `await`. */
   get due(): boolean {
     return performance.now() - this.shared.pausedAt > SLICE_MS;
+  }
+
+  /** Runs `body` over `count` items of `cost` values each, in ranges, and yields between them when that is due. */
+  async each(count: number, cost: number, body: (first: number, end: number) => void): Promise<void> {
+    const step = Math.ceil(CHUNK / (cost + 1));
+    for (let first = 0; first < count; first += step) {
+      body(first, Math.min(count, first + step));
+      if (this.due) await this.step();
+    }
   }
 
   /** Reports the share of this stage that is done, yields if that is due, and throws after an abort. */

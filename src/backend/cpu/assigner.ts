@@ -1,154 +1,108 @@
+// The `Assigner`, over one `Shard` for each core. Sums are exact, so it does not matter where the points were cut.
+
 import { concat } from '../../base/arrays.ts';
 import type { Summands } from '../../base/exact-sums.ts';
+import type { Progress } from '../../base/progress.ts';
 import { type Assigner, LANES, offsetOf, type Packed, padded, type Rows } from '../contract.ts';
-import { coarseScale, putCoarse, putRows } from './coarse.ts';
+import { coarseScale, inVectors } from './coarse.ts';
+import { shardsOf } from './core.ts';
 import type { Machine } from './machine.ts';
-import { MovedSums } from './moved-sums.ts';
-import { squaredChordsTo } from './squared-chords.ts';
+import { type Gathered, type Plan, Shard } from './shard.ts';
 
-/** Coordinate pairs between chances to yield. */
-const SLICE = 2 ** 27;
-/** The most points between them, which bounds the log of moves. */
-const MOST_POINTS = 2 ** 16;
+/** Each pass brings back a shard's sums, which fewer points than this would not repay. */
+const FEWEST_POINTS = 2048;
+/** The passes that a job is taken to make. */
+const PASSES = 8;
+
+/** A group of centres is worth a bound if scanning it takes a while, and bounds take no more room than the points. */
+function groupShiftOf(centers: number, dimensions: number): number {
+  const most = Math.max(4, Math.min(32, dimensions));
+  const stripes = Math.max(1, 48 / (dimensions + 16), centers / LANES / most);
+  return 4 + Math.ceil(Math.log2(stripes));
+}
 
 /**
- * By the triangle inequality, the most that a point of each centre can lose of its margin: its own centre's
- * move and the longest other. The error bound grows with the chords, which `relative` covers.
+ * How far each centre has moved, and after them the farthest in each group. The error bound grows with the chords,
+ * which `relative` covers.
  */
-function lossesOf(before: Packed | undefined, after: Packed, slots: number, relative: number): Float64Array {
+function movesOf(before: Packed | undefined, after: Packed, plan: Plan): Float32Array {
   const { size, dimensions } = after;
-  const moves = new Float64Array(slots);
+  const moves = new Float32Array(plan.mostCenters + plan.bounds);
   if (before?.size !== size) return moves.fill(Infinity);
-  let [longest, second] = [0, 0];
   for (let center = 0; center < size; center++) {
     let squares = 0;
     for (let c = 0, at = offsetOf(center, dimensions); c < dimensions; c++, at += LANES) {
       squares += (after.values[at] - before.values[at]) ** 2;
     }
-    const move = Math.sqrt(squares) * (1 + 4 * relative);
-    [moves[center], longest, second] = [
-      move,
-      Math.max(longest, move),
-      Math.max(second, Math.min(longest, move)),
-    ];
+    moves[center] = Math.sqrt(squares) * (1 + 4 * plan.rows.relative);
+    const group = plan.mostCenters + (center >> plan.groupShift);
+    moves[group] = Math.max(moves[group], moves[center]);
   }
-  return moves.map((move) => move + (move === longest ? second : longest));
-}
-
-/** The columns of `setRows` in assembly/rows.ts. */
-function columnsOf({ dimensions, shift, scale }: Rows): Float32Array {
-  const width = 4 * Math.ceil(dimensions / 4);
-  const columns = new Float32Array(3 * width).fill(scale, width, width + dimensions);
-  columns.set(shift);
-  return columns;
+  return moves;
 }
 
 export function assigner(machine: Machine, rows: Rows, mostCenters: number, summands?: Summands): Assigner {
-  const { size, dimensions, relative, perNorm, floor } = rows;
-  const { code, work } = machine;
-  const given = [rows.values, columnsOf(rows), new Int32Array(size).fill(-1)].map((array) =>
-    machine.put(array),
-  );
-  const [values, columns, labels] = given;
-  const room = [
-    size * code.coarseRowBytes(dimensions),
-    4 * size,
-    8 * size,
-    4 * mostCenters,
-    4 * mostCenters,
-    8 * padded(mostCenters),
-    4 + 12 * Math.min(size, MOST_POINTS),
-    4 + 12 * Math.min(size, MOST_POINTS),
-  ].map((bytes) => machine.allocate(bytes));
-  const [coarse, norms, margins, firsts, counts, squares, moves, closeCalls] = room;
-  const copies = summands?.copies ? machine.put(summands.copies) : 0;
-  const sums =
-    summands &&
-    new MovedSums(machine, summands, mostCenters, summands.values === rows.values ? values : undefined);
-  const integers = (address: number, count: number): Int32Array =>
-    new Int32Array(code.memory.buffer, address, count);
-  code.setRows(values, dimensions, columns);
-  const scale = coarseScale(machine, size, code.place);
+  const { size, dimensions, values, shift } = rows;
+  const groupShift = groupShiftOf(mostCenters, dimensions);
+  const plan: Plan = {
+    rows,
+    summands,
+    mostCenters,
+    groupShift,
+    bounds: inVectors(mostCenters / 2 ** groupShift),
+    scale: coarseScale(rows, (point, c) => (values[point * dimensions + c] - shift[c]) * rows.scale),
+  };
+  let shards: Shard[] = [];
   let previous: Packed | undefined;
-  let packed = 0;
+  /** The caller's moves, which are made at the next chance to wait. */
+  const pending: Int32Array[] = [];
 
-  /** A machine may hold several assigners, and has one in hand. */
-  function select(): void {
-    code.setRows(values, dimensions, columns);
-    code.setPoints(coarse, scale, norms, margins, relative, perNorm, floor);
-    code.setLabels(labels, copies, firsts, counts, moves, closeCalls);
-  }
-
-  /** Empties a log, and gives the entries that it had. */
-  function drain(log: number): number {
-    const head = integers(log, 1);
-    const [count] = head;
-    head[0] = 0;
-    return count;
+  async function onShards(progress: Progress, body: (shard: Shard) => Promise<void>): Promise<void> {
+    if (shards.length === 0) {
+      const cost = PASSES * size * padded(mostCenters) * (dimensions + 8);
+      const cores = await machine.cores(cost, size / FEWEST_POINTS);
+      shards = await shardsOf(cores, size, (core, first, count) =>
+        Shard.of(core, plan, first, count, progress),
+      );
+    }
+    const moves = concat(pending.splice(0));
+    await Promise.all(shards.map((shard) => shard.relabel(moves, progress).then(() => body(shard))));
   }
 
   return {
-    async squaredChords(centers) {
-      if (!packed) {
-        packed = machine.allocate(4 * padded(size) * dimensions);
-        select();
-        code.packRows(size, packed);
-      }
-      return squaredChordsTo(machine, centers, packed, size);
+    async squaredChords(centers, progress) {
+      const squares = new Float32Array(centers.size * padded(size));
+      await onShards(progress, (shard) => shard.squaredChords(centers, squares, progress));
+      return squares;
     },
 
     async assign(centers, withLabels, progress) {
-      const k = centers.size;
-      const centersAt = machine.put(centers.values);
-      const losses = machine.put(lossesOf(previous, centers, mostCenters, relative));
-      const centerCopies = [
-        putCoarse(machine, centersAt, centers, scale),
-        putRows(machine, centersAt, centers),
-      ];
-      const step = Math.min(MOST_POINTS, Math.ceil(SLICE / (Math.max(k, 64) * dimensions)));
-      const lists: Int32Array[] = [];
-      let changed = false;
-      integers(firsts, mostCenters).fill(size);
-      for (let first = 0; first < size; first += step) {
-        const end = Math.min(size, first + step);
-        select();
-        code.setCenters(...centerCopies, k, squares);
-        if (!previous) code.coarsenRows(first, end, scale, norms, coarse);
-        work.pairs += k * code.assign(first, end, losses);
-        const moved = drain(moves);
-        changed ||= moved > 0;
-        sums?.follow(moves + 4, moved);
-        lists.push(integers(closeCalls + 4, 3 * drain(closeCalls)).slice());
-        await progress.step(first / size);
-      }
+      const moves = movesOf(previous, centers, plan);
       previous = centers;
-      machine.free(centersAt, losses, ...centerCopies);
-      return {
-        changed,
-        closeCalls: concat(lists),
-        sums: sums?.read() ?? new Float64Array(),
-        counts: integers(counts, mostCenters).slice(),
-        firsts: integers(firsts, mostCenters).slice(),
-        labels: withLabels ? integers(labels, size).slice() : undefined,
+      const found: Gathered = {
+        closeCalls: [],
+        changed: false,
+        sums: new Float64Array(summands ? mostCenters * summands.width * summands.places : 0),
+        counts: new Int32Array(mostCenters),
+        firsts: new Int32Array(mostCenters).fill(size),
+        labels: withLabels ? new Int32Array(size) : undefined,
       };
+      await onShards(progress, (shard) => shard.assign(centers, moves, found, progress));
+      return { ...found, closeCalls: concat(found.closeCalls) };
     },
 
-    relabel(pairs) {
-      select();
-      const left = new Float64Array(code.memory.buffer, margins, size);
-      for (let at = 0; at < pairs.length; at += 2) {
-        code.relabel(pairs[at], pairs[at + 1]);
-        left[pairs[at]] = 0;
-        const moved = drain(moves);
-        sums?.follow(moves + 4, moved);
-      }
-    },
+    relabel: (pairs) => void pending.push(pairs),
 
-    labels: async () => integers(labels, size).slice(),
+    async labels() {
+      const labels = new Int32Array(size);
+      await Promise.all(shards.map((shard) => shard.readLabels(labels)));
+      for (const pairs of pending)
+        for (let at = 0; at < pairs.length; at += 2) labels[pairs[at]] = pairs[at + 1];
+      return labels;
+    },
 
     release() {
-      machine.free(...given, ...room, copies, packed);
-      sums?.release();
+      for (const shard of shards) shard.release();
     },
   };
 }

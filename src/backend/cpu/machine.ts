@@ -1,132 +1,89 @@
-import base64 from '../../../assembly/index.ts?wasm';
-import { ForelError } from '../../base/errors.ts';
-import { noWork, type Work } from '../contract.ts';
+import { noWork } from '../contract.ts';
+import { cannotStart, compile } from './compile.ts';
+import { type Code, Core, PAGES } from './core.ts';
+import type { Pool } from './pool.ts';
+import type { Thread } from './thread.ts';
 
 const PAGE = 2 ** 16;
-/** WebAssembly memory never shrinks, so only an instance that has not grown is kept for the next call. */
-const KEEP_BYTES = 2 ** 26;
 
-type Routine = (...addressesAndNumbers: number[]) => number;
-
-/** The exports of `assembly/index.ts`. */
-type Exports = {
+interface Store {
   memory: WebAssembly.Memory;
-  heapBase: WebAssembly.Global;
-  RADIUS: WebAssembly.Global;
-} & Record<
-  | 'assign'
-  | 'rankRepeatedly'
-  | 'setCenters'
-  | 'setPoints'
-  | 'relabel'
-  | 'setLabels'
-  | 'moveAll'
-  | 'setSums'
-  | 'coarsenRows'
-  | 'coarseRowBytes'
-  | 'packRows'
-  | 'place'
-  | 'setRows'
-  | 'restartSeeding'
-  | 'seedingTotal'
-  | 'seedNext'
-  | 'setSeeding'
-  | 'exactLengths'
-  | 'nextUnmeasured'
-  | 'listHopeful'
-  | 'shiftSums'
-  | 'sumByLabel'
-  | 'listBytes'
-  | 'coarsen'
-  | 'coarseStripeBytes'
-  | 'markSphere'
-  | 'moveSummands'
-  | 'sumsToFloats'
-  | 'rowBytes'
-  | 'setCopies'
-  | 'toRows'
-  | 'reduce'
-  | 'setLaw'
-  | 'openLists'
-  | 'scanAll'
-  | 'scanTree'
-  | 'setQueries'
-  | 'setTargets'
-  | 'closeLists'
-  | 'squaredChords',
-  Routine
->;
-
-let compiled: Promise<WebAssembly.Module> | undefined;
-let idle: Exports | undefined;
-
-async function instantiate(): Promise<Exports> {
-  try {
-    compiled ??= WebAssembly.compile(Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)));
-    return (await WebAssembly.instantiate(await compiled)).exports as Exports;
-  } catch (cause) {
-    const code = cause instanceof RangeError ? 'out-of-memory' : 'unavailable';
-    throw new ForelError(code, `the CPU backend could not start WebAssembly SIMD: ${cause}`, { cause });
-  }
+  programs: Map<string, WebAssembly.Exports>;
 }
 
-/** A WebAssembly instance and its memory, for one call. */
-export class Machine {
+/** WebAssembly memory never shrinks, so only one that has not grown is kept for the next call. */
+let idle: Store | undefined;
+
+/** The CPU backend, open for one call: the calling thread's core, and the workers that the call has borrowed. */
+export class Machine extends Core {
   readonly name = 'cpu';
-  readonly code: Exports;
-  readonly work: Work;
-  /** Start and end of each live block, by address. */
-  private readonly blocks: [number, number][] = [];
+  readonly slice = 2 ** 26;
+  readonly memory: WebAssembly.Memory;
+  private readonly programs: Store['programs'];
+  private readonly pool?: Pool;
+  private readonly threads: Thread[] = [];
+  private closed = false;
 
-  private constructor(code: Exports, work: Work) {
-    this.code = code;
-    this.work = work;
-  }
-
-  static async start(work = noWork()): Promise<Machine> {
-    const kept = idle;
+  constructor(work = noWork(), pool?: Pool) {
+    super(work);
+    this.pool = pool;
+    try {
+      this.memory = idle?.memory ?? new WebAssembly.Memory({ initial: PAGES });
+    } catch (cause) {
+      throw cannotStart(cause);
+    }
+    this.programs = idle?.programs ?? new Map();
     idle = undefined;
-    return new Machine(kept ?? (await instantiate()), work);
   }
 
-  /** The address of a new block of zeros. A vector may be loaded from any of its bytes. */
-  allocate(bytes: number): number {
-    const { memory, heapBase } = this.code;
-    const size = Math.ceil((bytes + 16) / 64) * 64;
-    let start = Math.ceil(heapBase.value / 64) * 64;
-    let slot = 0;
-    while (slot < this.blocks.length && this.blocks[slot][0] - start < size) start = this.blocks[slot++][1];
-    const used = memory.buffer.byteLength;
-    if (start + size > used) memory.grow(Math.ceil((start + size - used) / PAGE));
-    new Uint8Array(memory.buffer, start, size).fill(0);
-    this.blocks.splice(slot, 0, [start, start + size]);
-    this.work.peakBytes = Math.max(this.work.peakBytes, start + size);
-    return start;
+  /** Where to compute about `cost` coordinate pairs that split `most` ways: on workers, or here if they would not pay. */
+  async cores(cost: number, most: number): Promise<Core[]> {
+    const { pool, threads } = this;
+    const wanted = pool?.worth(cost, most) ?? 1;
+    if (pool && wanted > 1) await pool.lend(threads, wanted, this.work);
+    return wanted > 1 && threads.length > 1 ? threads.slice(0, wanted) : [this];
   }
 
-  /** The address of a new copy of `array`. */
-  put(array: ArrayBufferView): number {
-    const address = this.allocate(array.byteLength);
-    this.write(address, array);
-    return address;
+  async load<Name extends string>(program: string): Promise<Code<Name>> {
+    const { memory, programs } = this;
+    if (!programs.has(program))
+      programs.set(
+        program,
+        (await WebAssembly.instantiate(await compile(program), { env: { memory } })).exports,
+      );
+    return programs.get(program) as Code<Name>;
   }
 
   write(address: number, { buffer, byteOffset, byteLength }: ArrayBufferView): void {
-    new Uint8Array(this.code.memory.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    new Uint8Array(this.memory.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
   }
 
-  /** A copy of the bytes at `address`. */
-  read(address: number, bytes: number): ArrayBuffer {
-    return this.code.memory.buffer.slice(address, address + bytes);
+  async read(address: number, bytes: number): Promise<Uint8Array> {
+    // Commands that follow in the same turn may grow the memory, which would empty an earlier view.
+    await undefined;
+    return new Uint8Array(this.memory.buffer, address, bytes);
   }
 
-  free(...addresses: number[]): void {
-    for (let slot = this.blocks.length - 1; slot >= 0; slot--) {
-      if (addresses.includes(this.blocks[slot][0])) this.blocks.splice(slot, 1);
-    }
+  /** Grows the memory to hold `bytes` of blocks. */
+  reserve(bytes: number): void {
+    this.clear(bytes + PAGE, bytes + PAGE);
   }
 
   close(): void {
-    if (this.code.memory.buffer.byteLength <= KEEP_BYTES) idle = this.code;
+    const { memory, programs, threads, work } = this;
+    if (this.closed) return;
+    this.closed = true;
+    work.peakBytes = Math.max(
+      work.peakBytes,
+      threads.reduce((sum, { peak }) => sum + peak, this.peak),
+    );
+    this.pool?.takeBack(threads);
+    if (memory.buffer.byteLength <= PAGES * PAGE) idle = { memory, programs };
+  }
+
+  protected clear(start: number, end: number): void {
+    const { memory } = this;
+    new Uint8Array(memory.buffer).fill(0, start, end);
+    if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE));
   }
 }

@@ -1,30 +1,83 @@
+import program from '../../../assembly/programs/reduce.ts?wasm';
+import type { Progress } from '../../base/progress.ts';
 import { LANES, type Packed, padded, type Reducer, sumChunk, type TermLaw } from '../contract.ts';
+import { slicePacked } from '../packed.ts';
+import { type Code, type Core, shardsOf } from './core.ts';
 import type { Machine } from './machine.ts';
 
+/** A float32 pair costs about this many coarse ones. */
+const WEIGHT = 4;
+const FEWEST_POINTS = 512;
+
+interface Shard {
+  core: Core;
+  code: Code<'reduce' | 'setLaw'>;
+  first: number;
+  /** Its points, padded. */
+  width: number;
+  points: number;
+  near: number;
+}
+
+/** Each core holds a share of the points, and sums every source for them. */
 export function reducer(machine: Machine, points: Packed, near: Float32Array, law: TermLaw): Reducer {
   const { size, dimensions } = points;
-  const [pointsAt, nearAt] = [machine.put(points.values), machine.put(near)];
+  const perPair = WEIGHT * (dimensions + 8);
+  let shards: Shard[] = [];
+
+  async function spread(sources: number, progress: Progress): Promise<Shard[]> {
+    // A first batch stands for many more.
+    const cores = await machine.cores(Math.max(sources, size / 16) * size * perPair, size / FEWEST_POINTS);
+    return shardsOf(cores, size, async (core, first, count) => ({
+      core,
+      code: await core.load(program),
+      first,
+      width: padded(count),
+      points: await core.upload(slicePacked(points, first, count).values, progress),
+      near: core.put(near.subarray(first, first + padded(count))),
+    }));
+  }
+
   return {
-    async reduce(sources, weights, ends) {
-      const bytes = 4 * ends.length * padded(size);
-      const given = [machine.put(sources.values), machine.put(weights), machine.put(ends)];
-      const out = machine.allocate(bytes);
-      machine.code.setLaw(law.curve, law.scale, law.mode, law.exponent);
-      machine.code.reduce(
-        pointsAt,
-        padded(size) / LANES,
-        dimensions,
-        sumChunk(dimensions),
-        nearAt,
-        ...given,
-        ends.length,
-        out,
-      );
+    async reduce(sources, weights, ends, progress) {
+      if (shards.length === 0) shards = await spread(sources.size, progress);
+      const sumsOf = async ({ core, code, width, ...at }: Shard): Promise<Float32Array> => {
+        const given = [sources.values, weights, ends].map((array) => core.put(array));
+        const out = core.allocate(4 * ends.length * width);
+        const stripes = width / LANES;
+        const step = Math.ceil(core.slice / (LANES * sources.size * perPair));
+        const common = [
+          at.points,
+          stripes,
+          dimensions,
+          sumChunk(dimensions),
+          at.near,
+          ...given,
+          ends.length,
+          out,
+        ];
+        code.setLaw(law.curve, law.scale, law.mode, law.exponent);
+        for (let stripe = 0; stripe < stripes; stripe += step) {
+          code.reduce(...common, stripe, Math.min(stripes, stripe + step));
+          if (progress.due) await progress.step();
+        }
+        core.free(...given, out);
+        return core.view(Float32Array, out, 4 * ends.length * width);
+      };
       machine.work.pairs += sources.size * size;
-      const sums = new Float32Array(machine.code.memory.buffer, out, bytes / 4);
-      machine.free(...given, out);
-      return sums;
+      if (shards.length === 1) return sumsOf(shards[0]);
+      const all = new Float32Array(ends.length * padded(size));
+      const gather = async (shard: Shard): Promise<void> => {
+        const { first, width } = shard;
+        const sums = await sumsOf(shard);
+        for (let piece = 0; piece < ends.length; piece++)
+          all.set(sums.subarray(piece * width, (piece + 1) * width), piece * padded(size) + first);
+      };
+      await Promise.all(shards.map(gather));
+      return all;
     },
-    release: () => machine.free(pointsAt, nearAt),
+    release() {
+      for (const shard of shards) shard.core.free(shard.points, shard.near);
+    },
   };
 }

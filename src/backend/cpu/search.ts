@@ -1,79 +1,129 @@
+// A search is cut into tiles: a block of the queries against a block of the targets. A tile takes the queries' lists
+// to a core and brings them back, so a core holds two blocks whatever the job's size, and any core can take any tile.
+
 import { OUTSIDE } from '../../base/kernel-constants.ts';
-import { LANES, leavesOf, type Packed, padded, type Search, type Targets } from '../contract.ts';
-import { pickPacked, pickPadded } from '../packed.ts';
-import { coarseScale, putCoarse, putRows, squaredNorm } from './coarse.ts';
+import {
+  LANES,
+  leavesOf,
+  type NearestRequest,
+  offsetOf,
+  type Packed,
+  padded,
+  type Search,
+  type Targets,
+} from '../contract.ts';
+import { pickPacked, pickPadded, slicePacked, wholeStripes } from '../packed.ts';
+import { coarseScale } from './coarse.ts';
+import type { Core } from './core.ts';
 import type { Machine } from './machine.ts';
+import { schedule } from './schedule.ts';
+import { type Block, type Tile, TileRunner } from './tile.ts';
 
-/** Queries that share each stripe of targets while it is in the first-level cache. */
-const QUERY_BLOCK = 64;
-/** Coordinate pairs between chances to yield. */
-const SLICE = 2 ** 28;
+/** The most points in a block, and the most coordinates or list slots. */
+const [MOST_POINTS, MOST_VALUES] = [8192, 2 ** 20];
+/** With fewer queries, copying a block of targets would take longer than searching it. */
+const FEWEST_QUERIES = 256;
+/** Blocks for each worker, so that one is always free, and the last tiles are short. */
+const BLOCKS_EACH = 4;
 
-export function search(machine: Machine, { points, boxes }: Targets): Search {
-  const { code, work } = machine;
-  const { dimensions } = points;
-  const stripes = padded(points.size) / LANES;
-  const pointsAt = machine.put(points.values);
-  const boxesAt = boxes ? machine.put(boxes) : 0;
-  const runsInSlice = Math.ceil(SLICE / (QUERY_BLOCK * LANES * dimensions));
-  const scale = boxes ? 0 : coarseScale(machine, points.size, (point) => squaredNorm(points, point));
-  /** What comparing all pairs needs beside packed points: a coarse copy, and one by rows. */
-  const copy = (address: number, packed: Packed): number[] =>
-    boxes ? [] : [putCoarse(machine, address, packed, scale), putRows(machine, address, packed)];
-  const copies = copy(pointsAt, points);
+function cut<T>(size: number, most: number, make: (first: number, count: number) => T): T[] {
+  const each = padded(size / Math.ceil(size / wholeStripes(most)));
+  return Array.from({ length: Math.ceil(size / each) }, (_, i) =>
+    make(i * each, Math.min(each, size - i * each)),
+  );
+}
+
+function targetBlock(
+  points: Packed,
+  { groups, modifiers }: NearestRequest,
+  first: number,
+  size: number,
+): Block {
+  // A box tree's entries follow the last block's, which is then the only one.
+  const end = first + size < points.size ? first + size : undefined;
+  const tags = { groups: groups.subarray(first, end), modifiers: modifiers.subarray(first, end) };
+  const packed = size === points.size ? points : slicePacked(points, first, size);
+  return { first, size, tiles: 0, ...tags, pack: () => packed };
+}
+
+function queryBlock(points: Packed, request: NearestRequest, first: number, size: number): Block {
+  const { queries } = request;
+  const block = { first, size, tiles: 0 };
+  if (!(queries instanceof Int32Array)) {
+    const packed = slicePacked(queries, first, size);
+    const groups = new Int32Array(padded(size)).fill(OUTSIDE);
+    return { ...block, groups, modifiers: new Float32Array(padded(size)), pack: () => packed };
+  }
+  const own = queries.subarray(first, first + size);
+  let packed: Packed | undefined;
+  return {
+    ...block,
+    groups: pickPadded(request.groups, own),
+    modifiers: pickPadded(request.modifiers, own),
+    pack: () => (packed ??= pickPacked(points, own)),
+  };
+}
+
+/** Each pair of blocks once, in an order in which neighbours have no block in common. */
+function mirroredTiles(blocks: Block[]): Tile[] {
+  const tiles: Tile[] = [];
+  for (let gap = 0, count = blocks.length; 2 * gap <= count; gap++) {
+    for (let i = 0; i < (2 * gap === count ? gap : count); i++)
+      tiles.push({ queries: blocks[i], targets: blocks[(i + gap) % count], mirrored: true });
+  }
+  return tiles;
+}
+
+export function search(machine: Machine, targets: Targets): Search {
+  const { points, boxes } = targets;
+  const { size, dimensions, values } = points;
+  const scale = boxes
+    ? 0
+    : coarseScale(points, (point, c) => values[offsetOf(point, dimensions) + c * LANES]);
+  const runners = new Map<Core, TileRunner>();
 
   return {
     async nearest(request, progress) {
-      const { count, queries: asked } = request;
-      const own = asked instanceof Int32Array;
-      const queries = own ? pickPacked(points, asked) : asked;
-      const bytes = 4 * count * queries.size;
-      const slots = padded(queries.size);
-      const given = [
-        request.groups,
-        request.modifiers,
-        own ? pickPadded(request.groups, asked) : new Int32Array(slots).fill(OUTSIDE),
-        own ? pickPadded(request.modifiers, asked) : new Float32Array(slots),
-        request.cutoffs,
-      ];
-      const blocks = given.map((array) => machine.put(array));
-      const [groups, modifiers, queryGroups, queryModifiers, cutoffs] = blocks;
-      const room = code.listBytes(count) * queries.size;
-      const [keys, found, gates] = [room, room, boxes ? 0 : 4 * stripes * LANES].map((size) =>
-        machine.allocate(size),
+      const { count, queries } = request;
+      const asked = queries instanceof Int32Array ? queries.length : queries.size;
+      const nearest = { targets: new Int32Array(asked * count), keys: new Float32Array(asked * count) };
+      const mirrored =
+        !boxes && queries instanceof Int32Array && asked === size && queries.every((q, p) => q === p);
+      const compared = boxes
+        ? Math.min(size, (count + 8) * 2 ** (dimensions / 2 + 5))
+        : mirrored
+          ? size / 2
+          : size;
+      const cost = asked * compared * (dimensions + 8);
+      const cores = await machine.cores(cost, asked / FEWEST_QUERIES / (mirrored ? 2 : 1));
+
+      const roomy = Math.min(MOST_POINTS, Math.max(FEWEST_QUERIES, MOST_VALUES / dimensions));
+      const ways = cores.length === 1 ? 1 : cores.length * (mirrored || boxes ? BLOCKS_EACH : 1);
+      const most = Math.min(roomy, MOST_VALUES / count / 4, Math.max(FEWEST_QUERIES, padded(asked / ways)));
+      const blocks = cut(
+        boxes || !mirrored ? size : asked,
+        boxes ? padded(size) : mirrored ? most : roomy,
+        (...range) => targetBlock(points, request, ...range),
       );
-      const mirrored = queries === points;
-      const queriesAt = mirrored ? pointsAt : machine.put(queries.values);
-      const queryCopies = mirrored ? copies : copy(queriesAt, queries);
-      if (!mirrored) blocks.push(queriesAt, ...queryCopies);
-      code.setTargets(pointsAt, stripes, dimensions, groups, modifiers);
-      code.setQueries(queriesAt, queryGroups, queryModifiers, Number(request.ward));
-      code.openLists(keys, found, count, cutoffs, queries.size);
-      if (!boxes) code.setCopies(...copies, ...queryCopies, scale, gates, points.size);
+      const askers = mirrored ? [] : cut(asked, most, (...range) => queryBlock(points, request, ...range));
+      const tiles = mirrored
+        ? mirroredTiles(blocks)
+        : blocks.flatMap((block) => askers.map((asker) => ({ queries: asker, targets: block, mirrored })));
+      const listedIn = (tile: Tile): Block[] =>
+        mirrored ? [...new Set([tile.queries, tile.targets])] : [tile.queries];
+      for (const block of tiles.flatMap(listedIn)) block.tiles++;
 
-      for (let first = 0; first < queries.size; first += QUERY_BLOCK) {
-        const end = Math.min(queries.size, first + QUERY_BLOCK);
-        // Earlier targets have offered themselves already when the queries are the targets.
-        const skipped = mirrored ? first : 0;
-        if (boxes) work.pairs += LANES * code.scanTree(first, end, boxesAt, leavesOf({ points, boxes }));
-        else {
-          for (let stripe = skipped / LANES; stripe < stripes; stripe += runsInSlice) {
-            if (progress.due) await progress.step();
-            code.scanAll(first, end, stripe, Math.min(stripes, stripe + runsInSlice));
-          }
-          work.pairs += (end - first) * (points.size - skipped);
-        }
-        code.closeLists(first, end);
-        if (progress.due) await progress.step(end / queries.size);
-      }
-
-      const nearest = {
-        targets: new Int32Array(machine.read(found, bytes)),
-        keys: new Float32Array(machine.read(keys, bytes)),
-      };
-      machine.free(...blocks, keys, found, gates);
+      let done = 0;
+      await schedule(cores, tiles, listedIn, async (tile, core) => {
+        const runner = runners.get(core) ?? (await TileRunner.on(core, scale, boxes, leavesOf(targets)));
+        runners.set(core, runner);
+        await runner.run(tile, request, nearest, progress.part(done / tiles.length, done / tiles.length));
+        await progress.step(++done / tiles.length);
+      });
       return nearest;
     },
-    release: () => machine.free(pointsAt, boxesAt, ...copies),
+    release() {
+      for (const runner of runners.values()) runner.release();
+    },
   };
 }

@@ -1,3 +1,4 @@
+import program from '../../../assembly/programs/spheres.ts?wasm';
 import { LANES, leavesOf, padded, type SphereField, type SphereMover } from '../contract.ts';
 import type { Machine } from './machine.ts';
 
@@ -5,7 +6,7 @@ import type { Machine } from './machine.ts';
 export function spheres(machine: Machine, field: SphereField): SphereMover {
   const { points, boxes, radius } = field;
   const { size, dimensions } = points;
-  const { code } = machine;
+  const { memory } = machine;
   const [pointsAt, boxesAt] = [machine.put(points.values), boxes ? machine.put(boxes) : 0];
   const [owners, centerAt, log] = [4 * padded(size), 4 * LANES * dimensions, 4 * size + 4].map((bytes) =>
     machine.allocate(bytes),
@@ -14,8 +15,9 @@ export function spheres(machine: Machine, field: SphereField): SphereMover {
 
   return {
     async advance({ sphere, center: exact, shift }) {
+      const code = await machine.load<'markSphere'>(program);
       const center = new Float32Array(exact);
-      const strided = new Float32Array(code.memory.buffer, centerAt, LANES * dimensions);
+      const strided = new Float32Array(memory.buffer, centerAt, LANES * dimensions);
       let squares = 0;
       for (let c = 0; c < dimensions; c++) {
         strided[c * LANES] = center[c];
@@ -40,12 +42,12 @@ export function spheres(machine: Machine, field: SphereField): SphereMover {
         core,
         log,
       );
-      const written = new Int32Array(code.memory.buffer, log, count + 1);
+      const written = new Int32Array(memory.buffer, log, count + 1);
       machine.work.pairs += LANES * written[0];
       return [{ sphere, center, band, events: written.slice(1) }];
     },
     correct(pairs) {
-      const view = new Int32Array(code.memory.buffer, owners, size);
+      const view = new Int32Array(memory.buffer, owners, size);
       for (let at = 0; at < pairs.length; at += 2) view[pairs[at]] = pairs[at + 1];
     },
     release: () => machine.free(pointsAt, boxesAt, owners, centerAt, log),

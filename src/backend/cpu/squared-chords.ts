@@ -1,21 +1,27 @@
+import program from '../../../assembly/programs/chords.ts?wasm';
 import { LANES, type Packed, padded, sumChunk } from '../contract.ts';
-import type { Machine } from './machine.ts';
+import type { Core } from './core.ts';
 
-/** Squared chords from `a` to `size` points that are in the machine already. */
-export function squaredChordsTo(machine: Machine, a: Packed, points: number, size: number): Float32Array {
+/** Squared chords from `a` to `size` points that the core holds. They last until its next command. */
+export async function squaredChordsTo(
+  core: Core,
+  a: Packed,
+  points: number,
+  size: number,
+): Promise<Float32Array> {
+  const code = await core.load<'squaredChords'>(program);
   const width = padded(size);
   const bytes = 4 * a.size * width;
-  const [rows, out] = [machine.put(a.values), machine.allocate(bytes)];
-  machine.code.squaredChords(rows, a.size, points, width / LANES, a.dimensions, sumChunk(a.dimensions), out);
-  machine.work.pairs += a.size * size;
-  const squares = new Float32Array(machine.read(out, bytes));
-  machine.free(rows, out);
-  return squares;
+  const [rows, out] = [core.put(a.values), core.allocate(bytes)];
+  code.squaredChords(rows, a.size, points, width / LANES, a.dimensions, sumChunk(a.dimensions), out);
+  core.work.pairs += a.size * size;
+  core.free(rows, out);
+  return core.view(Float32Array, out, bytes);
 }
 
-export function squaredChords(machine: Machine, a: Packed, b: Packed): Float32Array {
-  const points = machine.put(b.values);
-  const squares = squaredChordsTo(machine, a, points, b.size);
-  machine.free(points);
+export async function squaredChords(core: Core, a: Packed, b: Packed): Promise<Float32Array> {
+  const points = core.put(b.values);
+  const squares = (await squaredChordsTo(core, a, points, b.size)).slice();
+  core.free(points);
   return squares;
 }

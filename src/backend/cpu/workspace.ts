@@ -1,24 +1,28 @@
+import program from '../../../assembly/programs/host.ts?wasm';
+import type { Code } from './core.ts';
 import { Machine } from './machine.ts';
+
+type Routine = 'exactLengths' | 'nextUnmeasured' | 'listHopeful' | 'shiftSums' | 'sumByLabel';
 
 /**
  * Memory for the host's own passes in float64. Its arrays lie in a machine that never grows, so that they stay
  * valid and its routines can take them by `byteOffset`. Without a machine they are plain arrays.
  */
 export class Workspace {
-  readonly code?: Machine['code'];
+  readonly code?: Code<Routine>;
   private readonly machine?: Machine;
 
-  constructor(machine?: Machine) {
+  constructor(machine?: Machine, code?: Code<Routine>) {
     this.machine = machine;
-    this.code = machine?.code;
+    this.code = code;
   }
 
   /** One with room for `bytes`, or a plain one where WebAssembly is forbidden or has no such room. */
   static async of(bytes: number): Promise<Workspace> {
     try {
-      const machine = await Machine.start();
-      machine.free(machine.allocate(bytes));
-      return new Workspace(machine);
+      const machine = new Machine();
+      machine.reserve(bytes);
+      return new Workspace(machine, await machine.load(program));
     } catch {
       return new Workspace();
     }
@@ -35,7 +39,7 @@ export class Workspace {
   ): T {
     const { machine } = this;
     if (!machine) return new Values(length);
-    const { buffer } = machine.code.memory;
+    const { buffer } = machine.memory;
     // If that grows the memory after all, the old buffer is refused.
     return new Values(buffer, machine.allocate(length * Values.BYTES_PER_ELEMENT), length);
   }

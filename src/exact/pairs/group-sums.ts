@@ -116,7 +116,11 @@ export class GroupSums {
       do rows += pieces[end++].rows.length;
       while (end < pieces.length && rows < mostRows && (end - start) * width < VALUES);
       const batch = pieces.slice(start, end);
-      const rough = await this.reduce(batch, rows);
+      const rough = await this.reduce(
+        batch,
+        rows,
+        progress.part(start / pieces.length, start / pieces.length),
+      );
       for (const [i, piece] of batch.entries()) {
         this.add(piece, rough.subarray(i * width, (i + 1) * width));
         if (piece.last) sink(piece.group, sums);
@@ -129,7 +133,7 @@ export class GroupSums {
     this.reducer.release();
   }
 
-  private reduce(batch: Piece[], size: number): Promise<Float32Array> {
+  private reduce(batch: Piece[], size: number, progress: Progress): Promise<Float32Array> {
     const rows = new Int32Array(size);
     const ends = new Int32Array(batch.length);
     let at = 0;
@@ -138,7 +142,7 @@ export class GroupSums {
       ends[i] = at += piece.rows.length;
     }
     const weights = Float32Array.from(rows, (row) => this.weights?.[row] ?? 1);
-    return this.reducer.reduce(this.quantizer.pack(this.sources.vectors, rows), weights, ends);
+    return this.reducer.reduce(this.quantizer.pack(this.sources.vectors, rows), weights, ends, progress);
   }
 
   private add({ rows, first }: Piece, rough: Float32Array): void {

@@ -99,8 +99,8 @@ export class NearestCenter {
   }
 
   /** Float32 squared chords under the quantizer: a row for each of these rows, `padded(size)` wide. */
-  squaredChords(rows: Int32Array): Promise<Float32Array> {
-    return this.assigner.squaredChords(this.quantizer.pack(this.space.vectors, rows));
+  squaredChords(rows: Int32Array, progress: Progress): Promise<Float32Array> {
+    return this.assigner.squaredChords(this.quantizer.pack(this.space.vectors, rows), progress);
   }
 
   release(): void {

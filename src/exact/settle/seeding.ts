@@ -115,7 +115,7 @@ export async function seedCenters(
   while (chosen.length < k && coverage.running[size - 1] > 0) {
     const length = chosen.length === 0 ? 1 : trialsFor(k);
     const trials = Int32Array.from({ length }, () => draw(coverage.running, random()));
-    const all = await nearest.squaredChords(trials);
+    const all = await nearest.squaredChords(trials, progress);
     const rough = Array.from(trials, (_, t) => all.subarray(t * padded(size), t * padded(size) + size));
     const best = length === 1 ? 0 : coverage.best(trials, rough);
     coverage.take(trials[best], rough[best]);

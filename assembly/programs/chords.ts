@@ -1,0 +1,1 @@
+export { squaredChords } from '../squares';

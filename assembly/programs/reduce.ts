@@ -1,0 +1,1 @@
+export { reduce, setLaw } from '../reduce';

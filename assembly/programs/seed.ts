@@ -1,0 +1,1 @@
+export { restartSeeding, seedNext, setSeeding, storeTotal } from '../seed';

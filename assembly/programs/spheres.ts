@@ -1,0 +1,1 @@
+export { markSphere } from '../sphere';

@@ -1,0 +1,19 @@
+import { ForelError } from '../../base/errors.ts';
+
+const modules = new Map<string, Promise<WebAssembly.Module>>();
+
+export function cannotStart(cause: unknown): ForelError {
+  const code = cause instanceof RangeError ? 'out-of-memory' : 'unavailable';
+  return new ForelError(code, `the CPU backend could not start WebAssembly SIMD: ${cause}`, { cause });
+}
+
+/** A program, given in base64, compiled once for all threads. */
+export function compile(program: string): Promise<WebAssembly.Module> {
+  const module =
+    modules.get(program) ??
+    WebAssembly.compile(Uint8Array.from(atob(program), (char) => char.charCodeAt(0))).catch((cause) => {
+      throw cannotStart(cause);
+    });
+  modules.set(program, module);
+  return module;
+}

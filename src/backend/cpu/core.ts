@@ -1,0 +1,100 @@
+import type { Progress } from '../../base/progress.ts';
+import { padded, type Work } from '../contract.ts';
+
+/**
+ * 64 MiB, which costs nothing until it is touched. Growing detaches the old buffer, and after the first such
+ * event V8 checks for it on every typed-array access of the thread, which slows host loops by more than half.
+ */
+export const PAGES = 1024;
+/** Programs keep their scratch data below this address. They share it, so it holds nothing between two routines. */
+const HEAP = 2 ** 14;
+/** Bytes that go to a core between chances to yield. */
+const PIECE = 2 ** 21;
+
+/** A program's routines, which take addresses and numbers. */
+export type Code<Name extends string> = Record<Name, (...addressesAndNumbers: number[]) => number>;
+
+/**
+ * One thread's WebAssembly memory, for one call. A worker's commands are recorded, and run in order at the next
+ * `read`. So what a routine returns is good only as the `bytes` of a `read` that follows it at once.
+ */
+export abstract class Core {
+  readonly work: Work;
+  /** Coordinate pairs to compute between two waits. */
+  abstract readonly slice: number;
+  /** The end of the highest block so far. */
+  peak = 0;
+  /** Start and end of each live block, by address. */
+  private readonly blocks: [number, number][] = [];
+
+  constructor(work: Work) {
+    this.work = work;
+  }
+
+  /** A program of `assembly/programs`, on this memory. */
+  abstract load<Name extends string>(program: string): Promise<Code<Name>>;
+  abstract write(address: number, array: ArrayBufferView): void;
+  /** The bytes at `address`, which last until the core's next command. */
+  abstract read(address: number, bytes: number): Promise<Uint8Array>;
+  /** Grows the memory to hold this range, and fills it with zeros. */
+  protected abstract clear(start: number, end: number): void;
+
+  /** The address of a new block of zeros. A vector may be loaded from any of its bytes. */
+  allocate(bytes: number): number {
+    const size = Math.ceil((bytes + 16) / 64) * 64;
+    let start = HEAP;
+    let slot = 0;
+    while (slot < this.blocks.length && this.blocks[slot][0] - start < size) start = this.blocks[slot++][1];
+    this.clear(start, start + size);
+    this.blocks.splice(slot, 0, [start, start + size]);
+    this.peak = Math.max(this.peak, start + size);
+    return start;
+  }
+
+  /** The address of a new copy of `array`. */
+  put(array: ArrayBufferView): number {
+    const address = this.allocate(array.byteLength);
+    this.write(address, array);
+    return address;
+  }
+
+  /** The same for an array of any size. */
+  async upload({ buffer, byteOffset, byteLength }: ArrayBufferView, progress: Progress): Promise<number> {
+    const address = this.allocate(byteLength);
+    for (let at = 0; at < byteLength; at += PIECE) {
+      if (at > 0) await Promise.all([this.read(0, 0), progress.step()]);
+      this.write(address + at, new Uint8Array(buffer, byteOffset + at, Math.min(PIECE, byteLength - at)));
+    }
+    return address;
+  }
+
+  /** `read`, as numbers of a type. */
+  async view<T>(
+    Values: { new (buffer: ArrayBuffer, at: number, length: number): T; BYTES_PER_ELEMENT: number },
+    address: number,
+    bytes: number,
+  ): Promise<T> {
+    const { buffer, byteOffset, length } = await this.read(address, bytes);
+    return new Values(buffer as ArrayBuffer, byteOffset, length / Values.BYTES_PER_ELEMENT);
+  }
+
+  free(...addresses: number[]): void {
+    for (let slot = this.blocks.length - 1; slot >= 0; slot--) {
+      if (addresses.includes(this.blocks[slot][0])) this.blocks.splice(slot, 1);
+    }
+  }
+}
+
+/** Gives each core its share of `size` points, in whole stripes: the first, and how many. */
+export function shardsOf<T>(
+  cores: Core[],
+  size: number,
+  make: (core: Core, first: number, count: number) => Promise<T>,
+): Promise<T[]> {
+  const each = padded(size / cores.length);
+  return Promise.all(
+    cores
+      .slice(0, Math.ceil(size / each))
+      .map((core, i) => make(core, i * each, Math.min(each, size - i * each))),
+  );
+}

@@ -1,0 +1,80 @@
+import type { Work } from '../contract.ts';
+import { compile } from './compile.ts';
+import { type Code, Core } from './core.ts';
+import type { Helper } from './helper.ts';
+
+export type Command =
+  | ['load', program: number, module: WebAssembly.Module]
+  | ['call', program: number, routine: string, numbers: number[]]
+  | ['clear', start: number, end: number]
+  | ['write', address: number, bytes: Uint8Array]
+  | ['read', address: number, bytes: number];
+
+export interface Batch {
+  pages: number;
+  commands: Command[];
+}
+
+export interface Reply {
+  reads: Uint8Array[];
+  error?: unknown;
+}
+
+/** Stands for what the last routine returned. */
+const RETURNED = -1;
+
+/** A worker's core, for one call. The reads of one turn of the caller share a message. */
+export class Thread extends Core {
+  readonly slice = 2 ** 30;
+  /** Gone once the call has ended, so that what is left of a failed call cannot reach the next. */
+  helper?: Helper;
+  private commands: Command[] = [];
+  private reads = 0;
+  private reply?: Promise<Uint8Array[]>;
+
+  constructor(work: Work, helper: Helper) {
+    super(work);
+    this.helper = helper;
+  }
+
+  async load<Name extends string>(program: string): Promise<Code<Name>> {
+    const module = await compile(program);
+    const helper = this.borrowed();
+    if (!helper.programs.includes(program))
+      await helper.send([['load', helper.programs.push(program) - 1, module]]);
+    const number = helper.programs.indexOf(program);
+    const routines = WebAssembly.Module.exports(module).map(({ name }) => [
+      name,
+      (...numbers: number[]) => {
+        this.commands.push(['call', number, name, numbers]);
+        return RETURNED;
+      },
+    ]);
+    return Object.fromEntries(routines);
+  }
+
+  // The copy is cloned, not transferred: that would detach a buffer on this thread (see `PAGES`).
+  write(address: number, { buffer, byteOffset, byteLength }: ArrayBufferView): void {
+    this.commands.push(['write', address, new Uint8Array(buffer.slice(byteOffset, byteOffset + byteLength))]);
+  }
+
+  async read(address: number, bytes: number): Promise<Uint8Array> {
+    const slot = this.reads++;
+    this.commands.push(['read', address, bytes]);
+    this.reply ??= Promise.resolve().then(() => {
+      const { commands } = this;
+      [this.commands, this.reads, this.reply] = [[], 0, undefined];
+      return this.borrowed().send(commands);
+    });
+    return (await this.reply)[slot];
+  }
+
+  protected clear(start: number, end: number): void {
+    this.commands.push(['clear', start, end]);
+  }
+
+  private borrowed(): Helper {
+    if (!this.helper) throw new Error('the call has ended');
+    return this.helper;
+  }
+}
