@@ -6,7 +6,7 @@
 // only the groups whose bound has met its own.
 import { ASSIGN_BATCH, PAIR } from '../src/base/kernel-constants';
 import { coarseAt, coarseSquares, coarseStripeBytes, INSIDE } from './coarse';
-import { confirm, labelOf, logCloseCall, logMove } from './labels';
+import { confirm, labelOf, logCloseCall, logMove, precedes } from './labels';
 import { floatAt, intAt, STEP, setFloat, setInt } from './layout';
 import { coarseRowBytes, d, place, placed, rowBytes } from './rows';
 import { squareBetween } from './squares';
@@ -314,14 +314,13 @@ export function assign(first: i32, end: i32, centerMoves: usize, groupMoves: usi
       const label = max(labelOf(point), 0);
       const upper = (floatAt(uppers, point) + floatAt(centerMoves, label)) * UP;
       const rivals = inline.always(rivalsOf(point, upper, groupMoves)) & all;
-      if (rivals === 0) {
-        setFloat(uppers, point, upper);
-        inline.always(confirm(point, label));
-        continue;
-      }
+      // With no branch on whether the point must scan, which would be mispredicted.
+      setFloat(uppers, point, upper);
+      if (inline.always(precedes(point, label)) && rivals === 0) confirm(point, label);
       setInt(batch, size, point);
       setInt(scans, size, (rivals | (1 << (label >> groupShift))) & all);
-      setInt(leasts, size++, i32.MAX_VALUE);
+      setInt(leasts, size, i32.MAX_VALUE);
+      size += <i32>(rivals !== 0);
     }
     for (let group = 0; group < groups; group++) scanGroup(group, size);
     for (let slot = 0; slot < size; slot++) inline.always(decide(slot));

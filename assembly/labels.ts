@@ -42,9 +42,13 @@ export function setLabel(point: i32, to: i32): void {
   setInt(labels, point, to);
 }
 
+export function precedes(point: i32, label: i32): bool {
+  return point < intAt(firsts, label);
+}
+
 /** Notes a point whose label is sure. */
 export function confirm(point: i32, label: i32): void {
-  if (point < intAt(firsts, label) && copiesOf(point) > 0) setInt(firsts, label, point);
+  if (inline.always(precedes(point, label)) && copiesOf(point) > 0) setInt(firsts, label, point);
 }
 
 export function logMove(point: i32, to: i32): void {

@@ -62,7 +62,7 @@ export function chunkedSquares(point: usize, stripe: usize, d: i32, chunk: i32, 
   }
 }
 
-/** `Backend.squaredChords`. */
+/** The operation `squaredChords`, for the stripes from `firstStripe` to `endStripe`. */
 export function squaredChords(
   a: usize,
   rows: i32,
@@ -71,9 +71,11 @@ export function squaredChords(
   d: i32,
   chunk: i32,
   out: usize,
+  firstStripe: i32,
+  endStripe: i32,
 ): void {
   for (let top = 0; top < rows; top += 16) {
-    for (let stripe = 0; stripe < stripes; stripe++) {
+    for (let stripe = firstStripe; stripe < endStripe; stripe++) {
       for (let row = top; row < min(rows, top + 16); row++) {
         const sums = out + <usize>(row * stripes + stripe) * STEP;
         inline.always(chunkedSquares(pointAt(a, row, d), b + <usize>(stripe * d) * STEP, d, chunk, sums));

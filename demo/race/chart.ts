@@ -6,6 +6,7 @@ import { LANES, type Lane } from './tasks.ts';
 /** Shapes as well as colours tell the curves apart. */
 const LOOKS: Record<Lane, { colour: string; symbol: Plot.SymbolName }> = {
   cpu: { colour: 'var(--cluster-0)', symbol: 'circle' },
+  single: { colour: 'var(--cluster-4)', symbol: 'star' },
   webgpu: { colour: 'var(--cluster-1)', symbol: 'square' },
   reference: { colour: 'var(--cluster-2)', symbol: 'triangle' },
   peer: { colour: 'var(--cluster-3)', symbol: 'diamond' },

@@ -1,5 +1,5 @@
 /** Each contestant's way of doing each task. Its code is loaded only into its own worker. */
-import type { Adapter } from 'forel';
+import type { Adapter, ContextOptions } from 'forel';
 import type { Cloud } from '../../bench/workloads.ts';
 import { CLUSTERS, ITERATIONS, type Lane, type TaskName } from './tasks.ts';
 
@@ -26,9 +26,9 @@ function rowsOf({ data, dimensions }: Cloud): number[][] {
   );
 }
 
-async function library(backend: 'cpu' | 'webgpu'): Promise<Contestant> {
+async function library(options: ContextOptions): Promise<Contestant> {
   const { createContext, cutDendrogram, kmeans, linkage, treeCut } = await import('forel');
-  const context = await createContext({ backend });
+  const context = await createContext(options);
   return {
     adapter: context.adapter,
     prepare: (task, points) => async () => {
@@ -74,5 +74,6 @@ async function peer(): Promise<Contestant> {
 
 export function enter(lane: Lane): Promise<Contestant> {
   if (lane === 'reference') return reference();
-  return lane === 'peer' ? peer() : library(lane);
+  if (lane === 'single') return library({ backend: 'cpu', threads: 1 });
+  return lane === 'peer' ? peer() : library({ backend: lane });
 }

@@ -39,7 +39,7 @@ const COOLING_MS = 2000;
 
 export function nameOf(lane: Lane, { rules, gpu }: Race): string {
   if (lane === 'webgpu') return gpu.adapter?.software ? 'WebGPU (software)' : 'WebGPU';
-  return { cpu: 'CPU', reference: 'Reference', peer: TASKS[rules.task].peer }[lane];
+  return { cpu: 'CPU', single: 'One thread', reference: 'Reference', peer: TASKS[rules.task].peer }[lane];
 }
 
 export function sizesOf({ largest }: Rules): number[] {

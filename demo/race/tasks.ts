@@ -1,6 +1,6 @@
 /** What is raced, on which data and by whom. */
 
-export const LANES = ['cpu', 'webgpu', 'reference', 'peer'] as const;
+export const LANES = ['cpu', 'single', 'webgpu', 'reference', 'peer'] as const;
 export type Lane = (typeof LANES)[number];
 
 export const CLUSTERS = 16;
@@ -52,5 +52,7 @@ export const SIZES = Array.from({ length: 14 }, (_, doublings) => 125 * 2 ** dou
 const MOST_ROWS_FOR_ALL_PAIRS = 4000;
 
 export function fitsInMemory(lane: Lane, task: TaskName, size: number): boolean {
-  return lane === 'cpu' || lane === 'webgpu' || !TASKS[task].allPairs || size <= MOST_ROWS_FOR_ALL_PAIRS;
+  return (
+    (lane !== 'reference' && lane !== 'peer') || !TASKS[task].allPairs || size <= MOST_ROWS_FOR_ALL_PAIRS
+  );
 }

@@ -139,6 +139,8 @@ export function mount(root: HTMLElement): { hide(): void } {
     width = contentRect.width;
   }).observe(part('chart'));
   void finding.then((gpu) => part('adapter').replaceChildren(...describeGpu(gpu)));
+  part('cores').textContent =
+    `forel in WebAssembly, on up to ${counted(navigator.hardwareConcurrency, 'thread')}`;
   void showRules();
   // Work in another view would spoil the times.
   return { hide: () => running?.abort() };

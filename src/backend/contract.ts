@@ -144,7 +144,7 @@ export interface Assignment {
 
 /** Points held for passes against changing centres. Their labels and sums stay on the backend. */
 export interface Assigner {
-  /** Squared chords: a row for each of a few centres, `padded(size)` wide. */
+  /** Squared chords: a row for each of a few centres, `padded(size)` wide. They last until the next operation. */
   squaredChords(centers: Packed, progress: Progress): Promise<Float32Array>;
   /** The result is the caller's to change. It has a slot for each of the most centres. */
   assign(centers: Packed, withLabels: boolean, progress: Progress): Promise<Assignment>;
@@ -242,7 +242,7 @@ export interface SphereMover {
    * Marks from `place`, then may go on with FOREL by its own float32 guesses, for at most `most` moves in all.
    * The host replays them, and keeps those that it finds right.
    */
-  advance(place: SpherePlace, most: number): Promise<SphereMove[]>;
+  advance(place: SpherePlace, most: number, progress: Progress): Promise<SphereMove[]>;
   /** Undoes wrong guesses, from pairs of a point and its true owner. */
   correct(owners: Int32Array): void;
   release(): void;

@@ -57,8 +57,8 @@ function dispatch<Inputs extends unknown[], Output>(
  * Squared chords: `a.size` rows, each `padded(b.size)` wide. Sums are taken in two levels, so that
  * their error grows with the root of the dimension. The caller keeps each array under 32 MB.
  */
-export function squaredChords(on: Backend, a: Packed, b: Packed): Promise<Float32Array> {
-  return dispatch(on, cpuSquaredChords, gpuSquaredChords, a, b);
+export function squaredChords(on: Backend, a: Packed, b: Packed, progress: Progress): Promise<Float32Array> {
+  return dispatch(on, cpuSquaredChords, gpuSquaredChords, a, b, progress);
 }
 
 export function search(on: Backend, targets: Targets): Search {

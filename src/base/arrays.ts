@@ -11,6 +11,9 @@ type Numbers = Int32Array | Float32Array | Float64Array;
 export function pick<T extends Numbers>(values: T, rows: ArrayLike<number>, width = 1): T {
   const picked = new (values.constructor as new (length: number) => T)(rows.length * width);
   if (width === 1) for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
+  else if (width >= 64)
+    for (let i = 0; i < rows.length; i++)
+      picked.set(values.subarray(rows[i] * width, (rows[i] + 1) * width), i * width);
   else
     for (let i = 0, at = 0; i < rows.length; i++) {
       for (let c = rows[i] * width, end = c + width; c < end; c++) picked[at++] = values[c];

@@ -1,5 +1,6 @@
 import { pick } from './arrays.ts';
 import { invalid } from './errors.ts';
+import type { Progress } from './progress.ts';
 import { orderBy } from './sort.ts';
 import type { Edges } from './types.ts';
 
@@ -26,9 +27,11 @@ export class EdgeList {
   }
 
   /** By length, then lower row, then higher row. */
-  sorted(): Edges {
+  async sorted(progress: Progress): Promise<Edges> {
     const { from, to, lengths } = this.edges;
+    await progress.step();
     const order = orderBy(lengths.subarray(0, this.count), (a, b) => from[a] - from[b] || to[a] - to[b]);
+    await progress.step();
     return { from: pick(from, order), to: pick(to, order), lengths: pick(lengths, order) };
   }
 }

@@ -29,7 +29,7 @@ function exponentOf(value: number): number {
 }
 
 /** The least magnitude but 0, and the greatest. */
-function rangeOf(values: Summands['values']): [number, number] {
+export function rangeOf(values: Summands['values']): [number, number] {
   let least = Infinity;
   let greatest = 0;
   for (let at = 0; at < values.length; at++) {

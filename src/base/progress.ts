@@ -1,6 +1,6 @@
 const SLICE_MS = 16;
 /** Values that the host goes through between two looks at the clock. */
-const CHUNK = 2 ** 17;
+const CHUNK = 2 ** 16;
 
 /** Resolves in a later task. Unlike a timer, a message is not throttled in a background tab. */
 function nextTask(): Promise<void> {
@@ -12,6 +12,13 @@ function nextTask(): Promise<void> {
     };
     port2.postMessage(null);
   });
+}
+
+/** Work that pauses now and then, so that it can be run at once or with turns for the event loop. */
+export type Slices<T> = Generator<void, T>;
+
+export function atOnce<T>(slices: Slices<T>): T {
+  for (let next = slices.next(); ; next = slices.next()) if (next.done) return next.value;
 }
 
 interface Shared {
@@ -53,6 +60,13 @@ export class Progress {
     const step = Math.ceil(CHUNK / (cost + 1));
     for (let first = 0; first < count; first += step) {
       body(first, Math.min(count, first + step));
+      if (this.due) await this.step();
+    }
+  }
+
+  async through<T>(slices: Slices<T>): Promise<T> {
+    for (let next = slices.next(); ; next = slices.next()) {
+      if (next.done) return next.value;
       if (this.due) await this.step();
     }
   }

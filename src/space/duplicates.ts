@@ -1,3 +1,4 @@
+import type { Progress } from '../base/progress.ts';
 import type { Matrix } from './points.ts';
 
 export interface Duplicates {
@@ -19,7 +20,10 @@ function hashOf(words: Int32Array, start: number, end: number): number {
   return hash ^ (hash >>> 16);
 }
 
-export function findDuplicates({ size, width, values }: Matrix): Duplicates {
+export async function findDuplicates(
+  { size, width, values }: Matrix,
+  progress: Progress,
+): Promise<Duplicates> {
   const words = new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
   const stride = (width * values.BYTES_PER_ELEMENT) / 4;
   const mask = 2 ** Math.ceil(Math.log2(2 * size)) - 1;
@@ -32,14 +36,16 @@ export function findDuplicates({ size, width, values }: Matrix): Duplicates {
     for (let c = 0; c < width; c++) if (values[i * width + c] !== values[j * width + c]) return false;
     return true;
   };
-  for (let i = 0; i < size; i++) {
-    const hash = hashOf(words, i * stride, (i + 1) * stride);
-    let slot = (Math.imul(hash, 0x85ebca6b) >>> 6) & mask;
-    hashes[i] = hash;
-    while (table[slot] >= 0 && !(hashes[table[slot]] === hash && equal(i, table[slot])))
-      slot = (slot + 1) & mask;
-    if (table[slot] < 0) table[slot] = distinct[count++] = i;
-    first[i] = table[slot];
-  }
+  await progress.each(size, width + 16, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const hash = hashOf(words, i * stride, (i + 1) * stride);
+      let slot = (Math.imul(hash, 0x85ebca6b) >>> 6) & mask;
+      hashes[i] = hash;
+      while (table[slot] >= 0 && !(hashes[table[slot]] === hash && equal(i, table[slot])))
+        slot = (slot + 1) & mask;
+      if (table[slot] < 0) table[slot] = distinct[count++] = i;
+      first[i] = table[slot];
+    }
+  });
   return { distinct: distinct.subarray(0, count), first };
 }

@@ -9,7 +9,7 @@ export interface Matrix<Values extends Floats = Floats> {
   values: Values;
   /** Set when the values are positions in a `Quantizer` already. */
   placed?: true;
-  /** If known: the least magnitude among the values but 0, and the greatest. */
+  /** If known: no magnitude among the values but 0 is outside it. */
   range?: [number, number];
 }
 
@@ -61,29 +61,28 @@ function fromRows(name: string, rows: unknown[], narrow: boolean): Matrix {
     for (let c = 0; c < width; c++) {
       const value = row[c];
       if (!Number.isFinite(value)) throw notFinite(name, i, c, value);
-      values[i * width + c] = (value as number) + 0;
+      values[i * width + c] = value as number;
     }
   }
+  checkInPlace(matrix);
   return matrix;
 }
 
-/** The index of the first value that is not finite, or -1. */
-function copyChecked(data: ArrayLike<unknown>, values: Float64Array): number {
-  for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(data[i])) return i;
-    values[i] = (data[i] as number) + 0;
-  }
-  return -1;
-}
-
-/** The same for values that are copied already, which is much the quicker way for a typed array. */
-function checkInPlace(values: Float64Array): number {
+/** The index of the first value that is not finite, or -1. It turns -0 into 0, and notes the range. */
+function checkInPlace(matrix: Matrix): number {
+  const { values } = matrix;
+  if (values instanceof Float32Array) return checkBits(matrix, values);
+  let least = Infinity;
+  let greatest = 0;
   for (let i = 0, size = values.length; i < size; i++) {
     const magnitude = Math.abs(values[i]);
-    if (magnitude > 0 && magnitude < Infinity) continue;
-    if (magnitude !== 0) return i;
-    values[i] = 0;
+    if (magnitude >= least && magnitude <= greatest) continue;
+    if (!(magnitude < Infinity)) return i;
+    if (magnitude === 0) values[i] = 0;
+    else if (magnitude < least) least = magnitude;
+    if (magnitude > greatest) greatest = magnitude;
   }
+  matrix.range = [least, greatest];
   return -1;
 }
 
@@ -114,11 +113,12 @@ function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown, narrow
   }
   const matrix = allocate(name, data.length / width, width, narrow && fitsFloat32(data));
   const { values } = matrix;
-  let bad: number;
-  if (values instanceof Float32Array || data instanceof Float64Array || data instanceof Float32Array) {
+  if (values instanceof Float32Array || data instanceof Float64Array || data instanceof Float32Array)
     values.set(data as ArrayLike<number>);
-    bad = values instanceof Float32Array ? checkBits(matrix, values) : checkInPlace(values);
-  } else bad = copyChecked(data, values);
+  else
+    for (let i = 0; i < values.length; i++)
+      values[i] = typeof data[i] === 'number' ? (data[i] as number) : Number.NaN;
+  const bad = checkInPlace(matrix);
   if (bad >= 0) throw notFinite(name, Math.floor(bad / width), bad % width, data[bad]);
   return matrix;
 }
@@ -136,5 +136,5 @@ export function readPoints(name: string, points: unknown, narrow = true): Matrix
 
 /** The same in float64, for values that will be computed with in place. */
 export function readMatrix(name: string, points: unknown): Matrix<Float64Array> {
-  return readPoints(name, points, false) as Matrix<Float64Array>;
+  return { ...readPoints(name, points, false), range: undefined } as Matrix<Float64Array>;
 }

@@ -1,5 +1,7 @@
 import { pick } from '../base/arrays.ts';
 import { invalid, show } from '../base/errors.ts';
+import { rangeOf } from '../base/exact-sums.ts';
+import type { Progress } from '../base/progress.ts';
 import { cosine } from './cosine.ts';
 import { euclidean } from './euclidean.ts';
 import type { Geometry } from './geometry.ts';
@@ -38,6 +40,17 @@ export class Space {
     return this.with(pick(this.rows.values, rows, this.rows.width));
   }
 
+  /** The same for many rows. All of them in order need no copy. */
+  async gather(rows: Int32Array, progress: Progress): Promise<Space> {
+    const { width, values: all, range } = this.rows;
+    if (rows.length === this.size && rows.every((row, i) => row === i)) return this;
+    const values = new (all instanceof Float32Array ? Float32Array : Float64Array)(rows.length * width);
+    await progress.each(rows.length, width, (first, end) =>
+      values.set(pick(all, rows.subarray(first, end), width), first * width),
+    );
+    return new Space(this.geometry, { size: rows.length, width, values, range });
+  }
+
   /** A float64 copy of the rows. */
   toArray(): Float64Array {
     return new Float64Array(this.rows.values);
@@ -58,7 +71,7 @@ function normalized(geometry: Geometry, rows: Matrix, name: string): Space {
   const { size, width, values } = rows;
   const wide = { size, width, values: values instanceof Float64Array ? values : new Float64Array(values) };
   geometry.normalize(wide, name);
-  return new Space(geometry, wide);
+  return new Space(geometry, { ...wide, range: rangeOf(wide.values) });
 }
 
 export function readGeometry(metric: unknown, width: number): Geometry {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { addTerms, summandsOf } from '../../src/base/exact-sums.ts';
+import { atOnce } from '../../src/base/progress.ts';
 import { Means } from '../../src/methods/kmeans/means.ts';
 import { readSpace } from '../../src/space/space.ts';
 import { onBoth } from '../support/backends.ts';
@@ -73,5 +74,5 @@ test.each(COLUMNS)('the mean of %s is correctly rounded on both backends', async
 test('a mean is right where the sum would overflow', () => {
   const values = scattered(300, 1020, 1023).map(Math.abs);
   const means = new Means(readSpace(line(...values), undefined));
-  expectRoundedMean(means.mean(means.totalsOf(new Int32Array(300), 1), 0)[0], values);
+  expectRoundedMean(means.mean(atOnce(means.totalsOf(new Int32Array(300), 1)), 0)[0], values);
 });

@@ -47,23 +47,23 @@ describe('with WebGPU', () => {
   const site = useSite('race');
   const { text, start, status, json, workersEnd } = drive(site);
 
-  test('times all four, names the adapter, and exports what it shows', async () => {
+  test('times all five, names the adapter, and exports what it shows', async () => {
     await site.page.setViewport({ width: 340, height: 800 });
     await start({ data: 'plane', largest: '250', limit: '30' });
     await status('Finished');
-    expect(await text('status')).toBe('Finished. The labels were equal in all 6 comparisons.');
+    expect(await text('status')).toBe('Finished. The labels were equal in all 8 comparisons.');
     const { vendor, software } = await site.page.evaluate(async () => {
       const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
       return { vendor: adapter?.info.vendor, software: adapter?.info.isFallbackAdapter };
     });
     expect((await text('adapter')).toLowerCase()).toContain(vendor);
     expect((await text('adapter')).startsWith('Software adapter')).toBe(software);
-    expect(await site.page.$$('#race-chart [aria-label="dot"] path')).toHaveLength(8);
+    expect(await site.page.$$('#race-chart [aria-label="dot"] path')).toHaveLength(10);
     expect(await site.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);
 
     const { results, ...conditions } = await json();
     expect(conditions).toMatchObject({ task: 'k-means', softwareAdapter: software });
-    const names = ['CPU', software ? 'WebGPU (software)' : 'WebGPU', 'Reference', 'ml-kmeans'];
+    const names = ['CPU', 'One thread', software ? 'WebGPU (software)' : 'WebGPU', 'Reference', 'ml-kmeans'];
     expect(results).toMatchObject(
       [125, 250].flatMap((points) =>
         names.map((contestant, at) => ({ contestant, points, labelsEqual: at === 0 ? null : true })),

@@ -1,6 +1,7 @@
 // Data that float32, or a short list, cannot part. The benchmark shows the time; here the answers and the work count.
 import { describe, expect, test } from 'vitest';
 import { perform } from '../../src/backend/call.ts';
+import { Progress } from '../../src/base/progress.ts';
 import { frameNeighborhoods } from '../../src/exact/filter/gaps.ts';
 import { buildTree } from '../../src/exact/settle/build-tree.ts';
 import * as forel from '../../src/index.ts';
@@ -27,8 +28,9 @@ describe.each(Object.entries(GAPPED))('with %s', (_, make) => {
   const points = make(400);
   const radius = points[0].length > 2 ? 3.5 : 0.7;
 
-  test('gaps are closed', () => {
-    expect(frameNeighborhoods(readSpace(points, undefined), radius).quantizer.horizon).toBeLessThan(2 ** 40);
+  test('gaps are closed', async () => {
+    const { quantizer } = await frameNeighborhoods(readSpace(points, undefined), Progress.start(), radius);
+    expect(quantizer.horizon).toBeLessThan(2 ** 40);
   });
 
   test.each([
@@ -58,9 +60,10 @@ describe.each(Object.entries(GAPPED))('with %s', (_, make) => {
   });
 });
 
-test('ordinary rows, and columns in very different units, keep their gaps', () => {
+test('ordinary rows, and columns in very different units, keep their gaps', async () => {
   for (const points of [blobs(400, 2, 4), mapCells(uniform(400, 3), (x, _, c) => x * 1e9 ** c)]) {
-    expect(frameNeighborhoods(readSpace(points, undefined)).quantizer.horizon).toBe(2 ** 63);
+    const { quantizer } = await frameNeighborhoods(readSpace(points, undefined), Progress.start());
+    expect(quantizer.horizon).toBe(2 ** 63);
   }
 });
 

@@ -213,7 +213,10 @@ test.each([
 ])('WebAssembly gives a space’s own lengths to the last bit, for %s', async (_, points, metric) => {
   const space = readSpace(points, metric);
   const workspace = await Workspace.of(1e5);
-  const [rows, out] = [new LengthRows(space, workspace), workspace.array(Float64Array, 48)];
+  const [rows, out] = [
+    await LengthRows.of(space, workspace, Progress.start()),
+    workspace.array(Float64Array, 48),
+  ];
   expect(workspace.code).toBeDefined();
   for (let row = 0; row < space.size; row++) {
     rows.measure(row, space.size, out);

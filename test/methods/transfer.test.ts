@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { atOnce } from '../../src/base/progress.ts';
 import { Quantizer } from '../../src/exact/filter/quantizer.ts';
 import * as forel from '../../src/index.ts';
 import { CentroidBounds } from '../../src/methods/transfer/centroid-bounds.ts';
@@ -184,7 +185,7 @@ describe('scatter', () => {
     const space = readSpace(all.slice(-40), metric);
     const masses = Float64Array.from(someWeights(40), (weight) => 100 ** -weight);
     const labels = Int32Array.from(masses, (_, row) => row % 3);
-    const groups = new Groups(space, new Quantizer(space), labels, 3, masses);
+    const groups = atOnce(Groups.of(space, new Quantizer(space), labels, 3, masses));
     const bounds = new CentroidBounds(groups, entries);
     for (const [row, group] of integers(300, 2, 40).map(([row, draw]) => [row, draw % 3])) {
       for (const other of [0, 1, 2]) bounds.measure(row, other);

@@ -17,7 +17,7 @@ import { launchChrome } from '../../src/cli/chrome/launch.ts';
 import { getBrowser } from '../../tools/get-browser.ts';
 import { commit, install, pack, ROOT, run } from './install.ts';
 
-const BOTH = 'webgpu 0,0,1,1; cpu 0,0,1,1';
+const BOTH = 'webgpu 0,0,1,1; cpu 0,0,1,1; threads agree';
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
 /** Every package's declarations are checked; only TypeScript's own are not. */
 const STRICT = {
@@ -80,7 +80,9 @@ describe.each(Object.entries(APPS))('installed from %s', (_, app) => {
   });
 
   test('Node imports it', async () => {
-    expect(await run(app, process.execPath, 'node.js')).toBe('cpu 0,0,1,1; reference 0,0,1,1\n');
+    expect(await run(app, process.execPath, 'node.js')).toBe(
+      'cpu 0,0,1,1; reference 0,0,1,1\nthreads agree\n',
+    );
   });
 });
 
@@ -107,7 +109,7 @@ test('a Vite app and its worker run in development', async () => {
   expect(await outcomeAt(await server.listen())).toEqual([BOTH, BOTH]);
 });
 
-test('an app that imports only kmeans ships under 40 kB, with no Puppeteer or parser', async ({
+test('an app that imports only kmeans ships under 45 kB, with no Puppeteer or parser', async ({
   annotate,
 }) => {
   const root = join(app, 'kmeans');
@@ -116,7 +118,7 @@ test('an app that imports only kmeans ships under 40 kB, with no Puppeteer or pa
   const files = filesIn(join(root, 'dist')).map(([, bytes]) => bytes);
   const size = files.reduce((total, bytes) => total + gzipSync(bytes).length, 0);
   await annotate(`${size} bytes gzipped, in ${files.length} files`);
-  expect(size).toBeLessThan(40_000);
+  expect(size).toBeLessThan(45_000);
   const text = files.join();
   expect(text).toContain('@compute');
   // Words that survive minifying in Puppeteer, the CSV, JSON and NumPy readers, and the shader parser.

@@ -5,6 +5,7 @@ import { padded } from '../../src/backend/contract.ts';
 import { assigner, search } from '../../src/backend/operations.ts';
 import { identity } from '../../src/base/arrays.ts';
 import { FAR } from '../../src/base/kernel-constants.ts';
+import { Progress } from '../../src/base/progress.ts';
 import { Quantizer } from '../../src/exact/filter/quantizer.ts';
 import { GroupSums } from '../../src/exact/pairs/group-sums.ts';
 import { PairTerms } from '../../src/exact/pairs/pair-terms.ts';
@@ -33,22 +34,22 @@ function requestFor(targets, queries, count) {
 }
 
 /** Two sets of points packed under one quantizer, and the true chords from one of the first to all of the second. */
-function quantized(points, others) {
+async function quantized(points, others) {
   const spaces = [points, others].map((rows) => readSpace(rows, 'euclidean'));
   const quantizer = new Quantizer(...spaces);
   return {
     quantizer,
     spaces,
-    packed: spaces.map((space) => quantizer.pack(space.vectors)),
+    packed: await Promise.all(spaces.map((space) => quantizer.pack(space.vectors, Progress.start()))),
     chordsFrom: (p) => others.map((_, other) => quantizer.toChord(spaces[0].length(p, other, spaces[1]))),
   };
 }
 
 /** How many points the CPU gives a centre that is not their nearest. Close calls are not counted. */
 export async function wrongVerdicts(points, centers) {
-  const { quantizer, spaces, packed, chordsFrom } = quantized(points, centers);
-  const { labels } = await on('cpu', (call) =>
-    assigner(call.backend, quantizer.rowsOf(spaces[0].vectors), centers.length).assign(
+  const { quantizer, spaces, packed, chordsFrom } = await quantized(points, centers);
+  const { labels } = await on('cpu', async (call) =>
+    assigner(call.backend, await quantizer.rowsOf(spaces[0].vectors, call.progress), centers.length).assign(
       packed[1],
       true,
       call.progress,
@@ -60,7 +61,7 @@ export async function wrongVerdicts(points, centers) {
 
 /** How many queries have an unlisted target nearer than their list allows, when the CPU compares all pairs. */
 export async function brokenLists(points, others, count) {
-  const { quantizer, packed, chordsFrom } = quantized(points, others);
+  const { quantizer, packed, chordsFrom } = await quantized(points, others);
   const [queries, all] = packed;
   const { targets, keys } = await on('cpu', (call) =>
     search(call.backend, { points: all }).nearest(requestFor(all, queries, count), call.progress),
@@ -73,10 +74,10 @@ export async function brokenLists(points, others, count) {
 }
 
 /** Over all pairs of a search: how many break the bound, and how many would without each of its parts. */
-export function chordErrors(backend, points) {
+export async function chordErrors(backend, points) {
   const space = readSpace(points, 'euclidean');
   const quantizer = new Quantizer(space);
-  const packed = quantizer.pack(space.vectors);
+  const packed = await quantizer.pack(space.vectors, Progress.start());
   return on(backend, async (call) => {
     const count = space.size;
     const request = requestFor(packed, packed, count);

@@ -5,7 +5,7 @@ import type { Summands } from '../../base/exact-sums.ts';
 import type { Progress } from '../../base/progress.ts';
 import { type Assigner, LANES, offsetOf, type Packed, padded, type Rows } from '../contract.ts';
 import { coarseScale, inVectors } from './coarse.ts';
-import { shardsOf } from './core.ts';
+import { shardsOf, sideBySide } from './core.ts';
 import type { Machine } from './machine.ts';
 import { type Gathered, type Plan, Shard } from './shard.ts';
 
@@ -32,11 +32,19 @@ function movesOf(before: Packed | undefined, after: Packed, plan: Plan): Float32
   for (let center = 0; center < size; center++) {
     let squares = 0;
     for (let c = 0, at = offsetOf(center, dimensions); c < dimensions; c++, at += LANES) {
-      squares += (after.values[at] - before.values[at]) ** 2;
+      const gap = after.values[at] - before.values[at];
+      squares += gap * gap;
     }
     moves[center] = Math.sqrt(squares) * (1 + 4 * plan.rows.relative);
     const group = plan.mostCenters + (center >> plan.groupShift);
     moves[group] = Math.max(moves[group], moves[center]);
+  }
+  // With one group only the gap between two bounds counts, and no centre takes from it twice.
+  if (size <= 2 ** plan.groupShift) {
+    const own = moves.subarray(0, size);
+    const longest = own.indexOf(moves[plan.mostCenters]);
+    own[longest] = 0;
+    own[longest] = own.reduce((most, move) => Math.max(most, move));
   }
   return moves;
 }
@@ -57,23 +65,16 @@ export function assigner(machine: Machine, rows: Rows, mostCenters: number, summ
   /** The caller's moves, which are made at the next chance to wait. */
   const pending: Int32Array[] = [];
 
-  async function onShards(progress: Progress, body: (shard: Shard) => Promise<void>): Promise<void> {
-    if (shards.length === 0) {
-      const cost = PASSES * size * padded(mostCenters) * (dimensions + 8);
-      const cores = await machine.cores(cost, size / FEWEST_POINTS);
-      shards = await shardsOf(cores, size, (core, first, count) =>
-        Shard.of(core, plan, first, count, progress),
-      );
-    }
-    const moves = concat(pending.splice(0));
-    await Promise.all(shards.map((shard) => shard.relabel(moves, progress).then(() => body(shard))));
+  async function spread(progress: Progress): Promise<Shard[]> {
+    const cost = PASSES * size * padded(mostCenters) * (dimensions + 8);
+    const cores = await machine.cores(cost, size / FEWEST_POINTS);
+    return shardsOf(cores, size, (core, first, count) => Shard.of(core, plan, first, count, progress));
   }
 
   return {
     async squaredChords(centers, progress) {
-      const squares = new Float32Array(centers.size * padded(size));
-      await onShards(progress, (shard) => shard.squaredChords(centers, squares, progress));
-      return squares;
+      if (shards.length === 0) shards = await spread(progress);
+      return sideBySide(shards, centers.size, (shard) => shard.squaredChords(centers, progress));
     },
 
     async assign(centers, withLabels, progress) {
@@ -87,11 +88,16 @@ export function assigner(machine: Machine, rows: Rows, mostCenters: number, summ
         firsts: new Int32Array(mostCenters).fill(size),
         labels: withLabels ? new Int32Array(size) : undefined,
       };
-      await onShards(progress, (shard) => shard.assign(centers, moves, found, progress));
-      return { ...found, closeCalls: concat(found.closeCalls) };
+      if (shards.length === 0) shards = await spread(progress);
+      for (const pairs of pending.splice(0))
+        await Promise.all(shards.map((shard) => shard.relabel(pairs, progress)));
+      await Promise.all(shards.map((shard) => shard.assign(centers, moves, found, progress)));
+      return Object.assign(found, { closeCalls: concat(found.closeCalls) });
     },
 
-    relabel: (pairs) => void pending.push(pairs),
+    relabel(pairs) {
+      if (pairs.length > 0) pending.push(pairs);
+    },
 
     async labels() {
       const labels = new Int32Array(size);

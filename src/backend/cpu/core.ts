@@ -16,7 +16,8 @@ export type Code<Name extends string> = Record<Name, (...addressesAndNumbers: nu
 
 /**
  * One thread's WebAssembly memory, for one call. A worker's commands are recorded, and run in order at the next
- * `read`. So what a routine returns is good only as the `bytes` of a `read` that follows it at once.
+ * `read`. So what a routine returns is good only as the `bytes` of a `read` that follows it at once. Nothing may be
+ * recorded while a `read` is awaited.
  */
 export abstract class Core {
   readonly work: Work;
@@ -24,11 +25,14 @@ export abstract class Core {
   abstract readonly slice: number;
   /** The end of the highest block so far. */
   peak = 0;
+  used: number;
   /** Start and end of each live block, by address. */
   private readonly blocks: [number, number][] = [];
 
-  constructor(work: Work) {
+  /** Memory from `used` on has never been written to. Clearing it would only make the system find pages for it at once. */
+  constructor(work: Work, used: number) {
     this.work = work;
+    this.used = used;
   }
 
   /** A program of `assembly/programs`, on this memory. */
@@ -36,8 +40,8 @@ export abstract class Core {
   abstract write(address: number, array: ArrayBufferView): void;
   /** The bytes at `address`, which last until the core's next command. */
   abstract read(address: number, bytes: number): Promise<Uint8Array>;
-  /** Grows the memory to hold this range, and fills it with zeros. */
-  protected abstract clear(start: number, end: number): void;
+  /** Fills a range with zeros, and grows the memory to `size`. */
+  protected abstract clear(start: number, end: number, size: number): void;
 
   /** The address of a new block of zeros. A vector may be loaded from any of its bytes. */
   allocate(bytes: number): number {
@@ -45,7 +49,8 @@ export abstract class Core {
     let start = HEAP;
     let slot = 0;
     while (slot < this.blocks.length && this.blocks[slot][0] - start < size) start = this.blocks[slot++][1];
-    this.clear(start, start + size);
+    this.clear(start, Math.min(start + size, this.used), start + size);
+    this.used = Math.max(this.used, start + size);
     this.blocks.splice(slot, 0, [start, start + size]);
     this.peak = Math.max(this.peak, start + size);
     return start;
@@ -97,4 +102,23 @@ export function shardsOf<T>(
       .slice(0, Math.ceil(size / each))
       .map((core, i) => make(core, i * each, Math.min(each, size - i * each))),
   );
+}
+
+/** Joins the shards' columns of a table of this many rows. */
+export async function sideBySide<T>(
+  shards: T[],
+  rows: number,
+  columnsOf: (shard: T) => Promise<Float32Array>,
+): Promise<Float32Array> {
+  if (shards.length === 1) return columnsOf(shards[0]);
+  const parts = await Promise.all(shards.map(columnsOf));
+  const all = new Float32Array(parts.reduce((total, { length }) => total + length, 0));
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (const part of parts) {
+      const width = part.length / rows;
+      all.set(part.subarray(row * width, (row + 1) * width), at);
+      at += width;
+    }
+  }
+  return all;
 }

@@ -9,10 +9,11 @@ const PAGE = 2 ** 16;
 interface Store {
   memory: WebAssembly.Memory;
   programs: Map<string, WebAssembly.Exports>;
+  used: number;
 }
 
-/** WebAssembly memory never shrinks, so only one that has not grown is kept for the next call. */
-let idle: Store | undefined;
+/** For the next call and its workspace. WebAssembly memory never shrinks, so one that has grown is not kept. */
+const kept: Store[] = [];
 
 /** The CPU backend, open for one call: the calling thread's core, and the workers that the call has borrowed. */
 export class Machine extends Core {
@@ -25,7 +26,8 @@ export class Machine extends Core {
   private closed = false;
 
   constructor(work = noWork(), pool?: Pool) {
-    super(work);
+    const idle = kept.pop();
+    super(work, idle?.used ?? 0);
     this.pool = pool;
     try {
       this.memory = idle?.memory ?? new WebAssembly.Memory({ initial: PAGES });
@@ -33,7 +35,6 @@ export class Machine extends Core {
       throw cannotStart(cause);
     }
     this.programs = idle?.programs ?? new Map();
-    idle = undefined;
   }
 
   /** Where to compute about `cost` coordinate pairs that split `most` ways: on workers, or here if they would not pay. */
@@ -66,7 +67,7 @@ export class Machine extends Core {
 
   /** Grows the memory to hold `bytes` of blocks. */
   reserve(bytes: number): void {
-    this.clear(bytes + PAGE, bytes + PAGE);
+    this.clear(0, 0, bytes + PAGE);
   }
 
   close(): void {
@@ -78,12 +79,13 @@ export class Machine extends Core {
       threads.reduce((sum, { peak }) => sum + peak, this.peak),
     );
     this.pool?.takeBack(threads);
-    if (memory.buffer.byteLength <= PAGES * PAGE) idle = { memory, programs };
+    if (memory.buffer.byteLength <= PAGES * PAGE && kept.length < 2)
+      kept.push({ memory, programs, used: this.used });
   }
 
-  protected clear(start: number, end: number): void {
+  protected clear(start: number, end: number, size: number): void {
     const { memory } = this;
     new Uint8Array(memory.buffer).fill(0, start, end);
-    if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE));
+    if (size > memory.buffer.byteLength) memory.grow(Math.ceil((size - memory.buffer.byteLength) / PAGE));
   }
 }

@@ -51,6 +51,7 @@ export class Pool {
     for (const thread of threads) {
       const helper = thread.helper as Helper;
       thread.helper = undefined;
+      helper.used = thread.used;
       if (helper.busy || thread.peak > PAGES * 2 ** 16) helper.end();
       else this.idle.push(helper);
     }

@@ -2,7 +2,7 @@ import program from '../../../assembly/programs/reduce.ts?wasm';
 import type { Progress } from '../../base/progress.ts';
 import { LANES, type Packed, padded, type Reducer, sumChunk, type TermLaw } from '../contract.ts';
 import { slicePacked } from '../packed.ts';
-import { type Code, type Core, shardsOf } from './core.ts';
+import { type Code, type Core, shardsOf, sideBySide } from './core.ts';
 import type { Machine } from './machine.ts';
 
 /** A float32 pair costs about this many coarse ones. */
@@ -12,7 +12,6 @@ const FEWEST_POINTS = 512;
 interface Shard {
   core: Core;
   code: Code<'reduce' | 'setLaw'>;
-  first: number;
   /** Its points, padded. */
   width: number;
   points: number;
@@ -31,7 +30,6 @@ export function reducer(machine: Machine, points: Packed, near: Float32Array, la
     return shardsOf(cores, size, async (core, first, count) => ({
       core,
       code: await core.load(program),
-      first,
       width: padded(count),
       points: await core.upload(slicePacked(points, first, count).values, progress),
       near: core.put(near.subarray(first, first + padded(count))),
@@ -65,16 +63,7 @@ export function reducer(machine: Machine, points: Packed, near: Float32Array, la
         return core.view(Float32Array, out, 4 * ends.length * width);
       };
       machine.work.pairs += sources.size * size;
-      if (shards.length === 1) return sumsOf(shards[0]);
-      const all = new Float32Array(ends.length * padded(size));
-      const gather = async (shard: Shard): Promise<void> => {
-        const { first, width } = shard;
-        const sums = await sumsOf(shard);
-        for (let piece = 0; piece < ends.length; piece++)
-          all.set(sums.subarray(piece * width, (piece + 1) * width), piece * padded(size) + first);
-      };
-      await Promise.all(shards.map(gather));
-      return all;
+      return sideBySide(shards, ends.length, sumsOf);
     },
     release() {
       for (const shard of shards) shard.core.free(shard.points, shard.near);

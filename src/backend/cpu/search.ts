@@ -41,23 +41,30 @@ function targetBlock(
 ): Block {
   // A box tree's entries follow the last block's, which is then the only one.
   const end = first + size < points.size ? first + size : undefined;
-  const tags = { groups: groups.subarray(first, end), modifiers: modifiers.subarray(first, end) };
   const packed = size === points.size ? points : slicePacked(points, first, size);
-  return { first, size, tiles: 0, ...tags, pack: () => packed };
+  return {
+    first,
+    size,
+    tiles: 0,
+    groups: groups.subarray(first, end),
+    modifiers: modifiers.subarray(first, end),
+    pack: () => packed,
+  };
 }
 
 function queryBlock(points: Packed, request: NearestRequest, first: number, size: number): Block {
   const { queries } = request;
-  const block = { first, size, tiles: 0 };
   if (!(queries instanceof Int32Array)) {
     const packed = slicePacked(queries, first, size);
     const groups = new Int32Array(padded(size)).fill(OUTSIDE);
-    return { ...block, groups, modifiers: new Float32Array(padded(size)), pack: () => packed };
+    return { first, size, tiles: 0, groups, modifiers: new Float32Array(padded(size)), pack: () => packed };
   }
   const own = queries.subarray(first, first + size);
   let packed: Packed | undefined;
   return {
-    ...block,
+    first,
+    size,
+    tiles: 0,
     groups: pickPadded(request.groups, own),
     modifiers: pickPadded(request.modifiers, own),
     pack: () => (packed ??= pickPacked(points, own)),

@@ -108,19 +108,14 @@ export class Shard {
     return shard;
   }
 
-  /** Writes its columns of `Assigner.squaredChords`. */
-  async squaredChords(centers: Packed, out: Float32Array, progress: Progress): Promise<void> {
+  /** Its columns of `Assigner.squaredChords`. */
+  async squaredChords(centers: Packed, progress: Progress): Promise<Float32Array> {
     const { core, at, size } = this;
     if (!at.packed) {
       at.packed = core.allocate(4 * padded(size) * centers.dimensions);
       await this.eachRange(progress, (from, end) => this.code.packRows(from, end, at.packed));
     }
-    const squares = await squaredChordsTo(core, centers, at.packed, size);
-    for (let row = 0, width = padded(size); row < centers.size; row++)
-      out.set(
-        squares.subarray(row * width, (row + 1) * width),
-        row * padded(this.plan.rows.size) + this.first,
-      );
+    return squaredChordsTo(core, centers, at.packed, size, progress);
   }
 
   /** One pass, which adds its part to `found`. */

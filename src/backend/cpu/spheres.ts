@@ -7,14 +7,16 @@ export function spheres(machine: Machine, field: SphereField): SphereMover {
   const { points, boxes, radius } = field;
   const { size, dimensions } = points;
   const { memory } = machine;
-  const [pointsAt, boxesAt] = [machine.put(points.values), boxes ? machine.put(boxes) : 0];
+  const boxesAt = boxes ? machine.put(boxes) : 0;
+  let pointsAt = 0;
   const [owners, centerAt, log] = [4 * padded(size), 4 * LANES * dimensions, 4 * size + 4].map((bytes) =>
     machine.allocate(bytes),
   );
   const leaves = leavesOf(field);
 
   return {
-    async advance({ sphere, center: exact, shift }) {
+    async advance({ sphere, center: exact, shift }, _, progress) {
+      pointsAt ||= await machine.upload(points.values, progress);
       const code = await machine.load<'markSphere'>(program);
       const center = new Float32Array(exact);
       const strided = new Float32Array(memory.buffer, centerAt, LANES * dimensions);

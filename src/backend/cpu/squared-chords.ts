@@ -1,4 +1,5 @@
 import program from '../../../assembly/programs/chords.ts?wasm';
+import type { Progress } from '../../base/progress.ts';
 import { LANES, type Packed, padded, sumChunk } from '../contract.ts';
 import type { Core } from './core.ts';
 
@@ -8,20 +9,31 @@ export async function squaredChordsTo(
   a: Packed,
   points: number,
   size: number,
+  progress: Progress,
 ): Promise<Float32Array> {
   const code = await core.load<'squaredChords'>(program);
   const width = padded(size);
   const bytes = 4 * a.size * width;
   const [rows, out] = [core.put(a.values), core.allocate(bytes)];
-  code.squaredChords(rows, a.size, points, width / LANES, a.dimensions, sumChunk(a.dimensions), out);
+  const [stripes, step] = [width / LANES, Math.ceil(core.slice / (4 * LANES * a.size * a.dimensions))];
+  for (let first = 0; first < stripes; first += step) {
+    const end = Math.min(stripes, first + step);
+    code.squaredChords(rows, a.size, points, stripes, a.dimensions, sumChunk(a.dimensions), out, first, end);
+    if (progress.due) await progress.step();
+  }
   core.work.pairs += a.size * size;
   core.free(rows, out);
   return core.view(Float32Array, out, bytes);
 }
 
-export async function squaredChords(core: Core, a: Packed, b: Packed): Promise<Float32Array> {
+export async function squaredChords(
+  core: Core,
+  a: Packed,
+  b: Packed,
+  progress: Progress,
+): Promise<Float32Array> {
   const points = core.put(b.values);
-  const squares = (await squaredChordsTo(core, a, points, b.size)).slice();
+  const squares = (await squaredChordsTo(core, a, points, b.size, progress)).slice();
   core.free(points);
   return squares;
 }

@@ -6,12 +6,13 @@ import type { Helper } from './helper.ts';
 export type Command =
   | ['load', program: number, module: WebAssembly.Module]
   | ['call', program: number, routine: string, numbers: number[]]
-  | ['clear', start: number, end: number]
+  | ['clear', start: number, end: number, size: number]
   | ['write', address: number, bytes: Uint8Array]
   | ['read', address: number, bytes: number];
 
 export interface Batch {
   pages: number;
+  shares: boolean;
   commands: Command[];
 }
 
@@ -33,7 +34,7 @@ export class Thread extends Core {
   private reply?: Promise<Uint8Array[]>;
 
   constructor(work: Work, helper: Helper) {
-    super(work);
+    super(work, helper.used);
     this.helper = helper;
   }
 
@@ -53,9 +54,12 @@ export class Thread extends Core {
     return Object.fromEntries(routines);
   }
 
-  // The copy is cloned, not transferred: that would detach a buffer on this thread (see `PAGES`).
   write(address: number, { buffer, byteOffset, byteLength }: ArrayBufferView): void {
-    this.commands.push(['write', address, new Uint8Array(buffer.slice(byteOffset, byteOffset + byteLength))]);
+    this.commands.push([
+      'write',
+      address,
+      this.borrowed().copy(new Uint8Array(buffer, byteOffset, byteLength)),
+    ]);
   }
 
   async read(address: number, bytes: number): Promise<Uint8Array> {
@@ -69,8 +73,8 @@ export class Thread extends Core {
     return (await this.reply)[slot];
   }
 
-  protected clear(start: number, end: number): void {
-    this.commands.push(['clear', start, end]);
+  protected clear(start: number, end: number, size: number): void {
+    this.commands.push(['clear', start, end, size]);
   }
 
   private borrowed(): Helper {

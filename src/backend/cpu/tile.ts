@@ -79,12 +79,9 @@ export class TileRunner {
     const { core, code, boxes } = this;
     const { queries, targets, mirrored } = tile;
     const [asking, asked] = [queries.pack(), targets.pack()];
-    const arrays = [queries, targets].flatMap(({ groups, modifiers }) => [groups, modifiers]);
-    const [from, to, ...others] = await this.hold(
-      [asking, asked, ...arrays, ...(boxes ? [boxes] : [])],
-      progress,
-    );
-    const [queryGroups, queryModifiers, groups, modifiers, boxesAt] = others.flat();
+    const tags = [queries.groups, queries.modifiers, targets.groups, targets.modifiers];
+    const [from, to, [queryGroups], [queryModifiers], [groups], [modifiers], [boxesAt] = [0]] =
+      await this.hold(boxes ? [asking, asked, ...tags, boxes] : [asking, asked, ...tags], progress);
     const listed = mirrored && queries !== targets ? [queries, targets] : [queries];
     const { dimensions } = asked;
     const stripes = padded(targets.size) / LANES;

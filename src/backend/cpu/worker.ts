@@ -1,43 +1,55 @@
 // The whole script of a worker. It runs a `Thread`'s commands, and knows nothing of what they compute.
 import type { Batch, Reply } from './thread.ts';
 
-const port = globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ?? self;
+const port = (globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ??
+  self) as unknown as MessagePort;
 const programs: WebAssembly.Exports[] = [];
 let memory: WebAssembly.Memory;
+/** Holds the bytes of a reply, where memory may be shared. */
+let outbox: SharedArrayBuffer | undefined;
+let filled = 0;
 
-function run({ pages, commands }: Batch): Uint8Array[] {
+function share(bytes: Uint8Array): Uint8Array {
+  // Each starts where any type of number may.
+  const at = 8 * Math.ceil(filled / 8);
+  filled = at + bytes.length;
+  if (!outbox || filled > outbox.byteLength) outbox = new SharedArrayBuffer(2 * filled);
+  const copy = new Uint8Array(outbox, at, bytes.length);
+  copy.set(bytes);
+  return copy;
+}
+
+function run({ pages, shares, commands }: Batch): Uint8Array[] {
   const reads: Uint8Array[] = [];
   let returned = 0;
+  filled = 0;
   memory ??= new WebAssembly.Memory({ initial: pages });
   for (const command of commands) {
     const bytes = new Uint8Array(memory.buffer);
     if (command[0] === 'call')
       returned = (programs[command[1]][command[2]] as CallableFunction)(...command[3]);
     else if (command[0] === 'write') bytes.set(command[2], command[1]);
-    else if (command[0] === 'read')
-      reads.push(bytes.slice(command[1], command[1] + (command[2] < 0 ? returned : command[2])));
-    else if (command[0] === 'load')
+    else if (command[0] === 'read') {
+      const range = bytes.subarray(command[1], command[1] + (command[2] < 0 ? returned : command[2]));
+      reads.push(shares ? share(range) : range.slice());
+    } else if (command[0] === 'load')
       programs[command[1]] = new WebAssembly.Instance(command[2], { env: { memory } }).exports;
     else {
       bytes.fill(0, command[1], command[2]);
-      if (command[2] > bytes.length) memory.grow(Math.ceil((command[2] - bytes.length) / 2 ** 16));
+      if (command[3] > bytes.length) memory.grow(Math.ceil((command[3] - bytes.length) / 2 ** 16));
     }
   }
   return reads;
 }
 
-(port as unknown as MessagePort).onmessage = ({ data }: MessageEvent<Batch>) => {
-  const post = (reply: Reply, arrays: Uint8Array[]): void =>
-    (port as unknown as MessagePort).postMessage(
-      reply,
-      arrays.map(({ buffer }) => buffer),
-    );
+port.onmessage = ({ data }: MessageEvent<Batch>) => {
   try {
     const reads = run(data);
-    // What was written goes back too, so that one thread's garbage waits to be collected and not each one's.
+    // What was written goes too, so that it is not left as garbage in every worker.
     const spent = data.commands.flatMap((command) => (command[0] === 'write' ? [command[2]] : []));
-    post({ reads }, [...reads, ...spent]);
+    const moved = data.shares ? [] : [...reads, ...spent].map(({ buffer }) => buffer);
+    port.postMessage({ reads } satisfies Reply, moved);
   } catch (error) {
-    post({ reads: [], error }, []);
+    port.postMessage({ reads: [], error } satisfies Reply);
   }
 };

@@ -2,17 +2,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ForelError, invalid } from '../../base/errors.ts';
 import type { Adapter } from '../../base/types.ts';
+import { type Context, createContext } from '../../index.ts';
 import { findChrome } from '../chrome/find.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { isInputError, say } from '../process/messages.ts';
 import type { Task } from '../process/task.ts';
 import type { Gpu } from './gpu.ts';
-import { checkJob, type Job, type Result, runOnCpu } from './job.ts';
+import { checkJob, type Job, type Result, runJob } from './job.ts';
 
 export const BACKENDS = ['auto', 'webgpu', 'cpu'] as const;
 
 export interface BackendSettings {
   backend: (typeof BACKENDS)[number];
+  threads?: number;
   requireHardware?: boolean;
   chrome?: string;
   chromeArg?: string[];
@@ -35,6 +37,7 @@ function describeAdapter({ name, software }: Adapter): string {
 export class Backends {
   private readonly settings: BackendSettings;
   private readonly chrome?: string;
+  private cpu?: Context;
   private gpu?: Promise<Gpu>;
   /** It can outlast the job that began it. */
   private search?: Promise<Gpu | undefined>;
@@ -68,6 +71,7 @@ export class Backends {
 
   /** Leaves no browser, not even one that is still starting. */
   async end(): Promise<void> {
+    this.cpu?.destroy();
     await this.search;
     await this.close();
   }
@@ -153,7 +157,8 @@ export class Backends {
   }
 
   private async onCpu(job: Job, task: Task, ...signals: AbortSignal[]): Promise<Outcome> {
-    const result = await runOnCpu(job, {
+    this.cpu ??= await createContext({ backend: 'cpu', threads: this.settings.threads });
+    const result = await runJob(job, this.cpu, {
       signal: AbortSignal.any([task.signal, ...signals]),
       onProgress: (fraction) => task.progress(fraction, 'on the CPU'),
     });

@@ -20,7 +20,7 @@ type Method = (...args: unknown[]) => Promise<Result>;
 
 export function runJob(
   { method, model, points, options }: Job,
-  context: library.Context | undefined,
+  context?: library.Context,
   controls?: Controls,
 ): Promise<Result> {
   const inputs = model ? [model, points] : [points];
@@ -31,21 +31,15 @@ export function runJob(
   });
 }
 
-export async function runOnCpu(job: Job, controls?: Controls): Promise<Result> {
-  const context = await library.createContext({ backend: 'cpu' });
-  try {
-    return await runJob(job, context, controls);
-  } finally {
-    context.destroy();
-  }
-}
-
 /** Throws what the library would for bad input. It checks before it works, so stop at its first progress. */
 export async function checkJob(job: Job): Promise<void> {
   const controller = new AbortController();
   const { signal } = controller;
   try {
-    await runOnCpu(job, { signal, onProgress: () => controller.abort() });
+    await runJob(job, await library.createContext({ backend: 'cpu', threads: 1 }), {
+      signal,
+      onProgress: () => controller.abort(),
+    });
   } catch (error) {
     if (error !== signal.reason) throw error;
   }

@@ -2,7 +2,7 @@
 import { version } from '../../../package.json';
 import { equal } from '../../base/arrays.ts';
 import { type BackendSettings, GET_CHROME } from '../backends/backends.ts';
-import { type Job, type Result, runOnCpu } from '../backends/job.ts';
+import { type Job, type Result, runJob } from '../backends/job.ts';
 import { findChrome } from '../chrome/find.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { printable } from '../process/messages.ts';
@@ -90,7 +90,7 @@ async function checkWebGpu({
 async function compareBackends(onGpu: (job: Job) => Promise<Result>): Promise<void> {
   const points = { data: new Float64Array(2000).map((_, at) => Math.sin(at * at)), dimensions: 4 };
   const job: Job = { method: 'kmeans', points, options: { k: 5, restarts: 1 } };
-  const [gpu, cpu] = [await onGpu(job), await runOnCpu(job)];
+  const [gpu, cpu] = [await onGpu(job), await runJob(job)];
   if (!equal(gpu.labels as Int32Array, cpu.labels as Int32Array)) {
     throw new Error("a trial job's labels differ from the CPU's");
   }

@@ -15,7 +15,7 @@ import { findColumn, findColumns, listNames } from '../../table/columns.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
 import { widthsOf } from '../../table/prepare/variables.ts';
 import type { ReadOptions, Table } from '../../table/read.ts';
-import { type Result, runOnCpu } from '../backends/job.ts';
+import { type Result, runJob } from '../backends/job.ts';
 import { readInput } from '../files/read.ts';
 import { say } from '../process/messages.ts';
 import { type Input, inFile, loadInput, splitLists } from './load.ts';
@@ -62,7 +62,7 @@ export function checkHasRows(file: string, model: Model): void {
 }
 
 export async function labelsUnder(model: Predictor | Model, { points }: Input): Promise<Int32Array> {
-  return ((await runOnCpu({ method: 'predict', model, points, options: {} })) as Result & Prediction).labels;
+  return ((await runJob({ method: 'predict', model, points, options: {} })) as Result & Prediction).labels;
 }
 
 /** Centres alone where they give the run's labels back, and otherwise the rows too. */

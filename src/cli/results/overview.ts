@@ -2,6 +2,7 @@
 
 import { pick } from '../../base/arrays.ts';
 import { membersOf } from '../../base/labels.ts';
+import { atOnce } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
 import type { Centered, Clustering } from '../../base/types.ts';
 import { representatives } from '../../index.ts';
@@ -79,7 +80,7 @@ function centroids(
   weights?: Float64Array,
 ): (label: number, member: number) => Float64Array | undefined {
   const means = new Means(space, readWeights(weights, space.size)?.masses);
-  const totals = means.totalsOf(labels, count);
+  const totals = atOnce(means.totalsOf(labels, count));
   return (label, member) =>
     means.mass(totals, label) > 0 ? means.centerRow(means.mean(totals, label), member) : undefined;
 }

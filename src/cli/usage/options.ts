@@ -135,6 +135,9 @@ function runningOptions(): Option[] {
     new Option('--backend <name>', 'webgpu runs in headless Chrome; auto moves there when a job is long')
       .choices(BACKENDS)
       .default('auto'),
+    new Option('--threads <count>', 'the most threads for the CPU backend (default: one a core)').argParser(
+      (text) => readNumber({ kind: 'integer', min: 1 }, text),
+    ),
     ...browserOptions(),
     new Option('--timeout <seconds>', 'fail a file that takes longer (default: no limit)').argParser(
       readSeconds,

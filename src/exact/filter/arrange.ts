@@ -38,9 +38,12 @@ export async function arrange(
   if (!boxesHelp(given.length, quantizer.dimensions)) {
     // In a sorted file every next row could be a new nearest, and each costs a heap insertion.
     const rows = shuffle(given.slice(), createRandom(0));
-    return { rows, points: quantizer.pack(vectors, rows) };
+    return { rows, points: await quantizer.pack(vectors, progress, rows) };
   }
-  const { order, boxes, points } = await buildBoxTree(quantizer.placeAll(vectors, given), progress);
+  const { order, boxes, points } = await buildBoxTree(
+    await quantizer.placeAll(vectors, given, progress),
+    progress,
+  );
   // Rounding keeps order, so these boxes hold the rounded points exactly.
-  return { rows: pick(given, order), points: quantizer.pack(points), boxes: finite(boxes) };
+  return { rows: pick(given, order), points: await quantizer.pack(points, progress), boxes: finite(boxes) };
 }

@@ -91,10 +91,11 @@ export async function buildBoxTree(given: Matrix, progress: Progress): Promise<B
       boxes[node * stride + 2 * width] = axis;
       gatherKeys(given, order, start, end, axis, keys);
       select(keys, order, start, start + (span >> 1), end, random);
+      if (node % 64 === 0 || span > 1024) await progress.step();
     }
-    await progress.step();
   }
   const tree = { leaves, order, boxes, points: { ...given, values: pick(values, order, width) } };
+  await progress.step();
   fitBoxes(tree);
   return tree;
 }

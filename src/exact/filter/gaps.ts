@@ -2,6 +2,7 @@
 // near. Methods that ask only about near rows close such gaps first: where a column has no value for a long way, all
 // values above move down. That never lengthens a chord, and leaves those shorter than a closed gap as they were.
 
+import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import { euclidean } from '../../space/euclidean.ts';
@@ -20,22 +21,24 @@ export interface Quantized {
 }
 
 /** The usual length from a row to its second nearest in a sample, equal rows aside. */
-function spacingOf(space: Space): number {
+async function spacingOf(space: Space, progress: Progress): Promise<number> {
   const random = createRandom(0);
   const draw = (): number => Math.floor(random() * space.size);
   const sample = Int32Array.from(
     { length: Math.max(FEWEST_SAMPLED, Math.min(MOST_SAMPLED, space.size >> 4)) },
     draw,
   );
-  const lengths = Float64Array.from({ length: PROBES }, () => {
+  const lengths = new Float64Array(PROBES);
+  for (let turn = 0; turn < PROBES; turn++) {
     const probe = draw();
     const nearest = new Shortlist(2);
     for (const row of sample) {
       const length = space.length(probe, row);
       if (length > 0 && length < nearest.worst) nearest.offer(row, length);
     }
-    return nearest.worst;
-  });
+    lengths[turn] = nearest.worst;
+    if (progress.due) await progress.step();
+  }
   return lengths.sort()[PROBES >> 1];
 }
 
@@ -73,18 +76,21 @@ function closeColumn(
 }
 
 /** A quantizer for questions about near rows, whose horizon is past `radius`. Gaps are closed only where that helps. */
-export function frameNeighborhoods(space: Space, radius = 0): Quantized {
+export async function frameNeighborhoods(space: Space, progress: Progress, radius = 0): Promise<Quantized> {
   const { geometry, vectors } = space;
   const plain = { quantizer: new Quantizer(space), vectors };
   if (geometry.spherical || geometry.transform) return plain;
-  const gap = Math.max(GAP * spacingOf(space), 8 * radius);
+  const gap = Math.max(GAP * (await spacingOf(space, progress)), 8 * radius);
   // Rounding must stay relative, and the closed columns finite.
   if (!(gap > 1e-280 && gap < 1e280 && plain.quantizer.extent > EXTENT * gap)) return plain;
   const values = new Float64Array(vectors.values.length);
   let closed = false;
-  for (let c = 0; c < vectors.width; c++) closed = closeColumn(vectors, c, gap, values) || closed;
+  for (let c = 0; c < vectors.width; c++) {
+    closed = closeColumn(vectors, c, gap, values) || closed;
+    await progress.step();
+  }
   if (!closed) return plain;
-  const near = new Space(euclidean(vectors.width), { ...vectors, values });
+  const near = new Space(euclidean(vectors.width), { ...vectors, values, range: undefined });
   const quantizer = new Quantizer(near);
   return quantizer.limitTo(gap) ? { quantizer, vectors: near.vectors } : plain;
 }

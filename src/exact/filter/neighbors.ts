@@ -27,7 +27,10 @@ export interface Tags {
 
 function cutoffsOf(size: number, reach?: (query: number) => number): Float32Array {
   const cutoffs = new Float32Array(size).fill(FAR);
-  for (let q = 0; reach && q < size; q++) cutoffs[q] = Math.min(FAR, reach(q) ** 2);
+  for (let q = 0; reach && q < size; q++) {
+    const chord = reach(q);
+    cutoffs[q] = Math.min(FAR, chord * chord);
+  }
   return cutoffs;
 }
 
@@ -54,7 +57,7 @@ export class Neighbors {
 
   /** For searches among these rows of a space. `radius` is a length within which they must be quick. */
   static async of(space: Space, rows: Int32Array, call: Call, radius?: number): Promise<Neighbors> {
-    const { quantizer, vectors } = frameNeighborhoods(space, radius);
+    const { quantizer, vectors } = await frameNeighborhoods(space, call.progress, radius);
     return new Neighbors(
       quantizer,
       space.vectors,

@@ -2,8 +2,8 @@
 // kernel's own arithmetic can bring to a distance.
 
 import { type Bounded, LANES, offsetOf, padded, type Rows } from '../../backend/contract.ts';
-import { identity } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
+import type { Progress } from '../../base/progress.ts';
 import { unitScale } from '../../space/euclidean.ts';
 import type { Geometry } from '../../space/geometry.ts';
 import type { Floats, Matrix } from '../../space/points.ts';
@@ -79,6 +79,8 @@ function packRow(
  */
 export class Quantizer {
   readonly dimensions: number;
+  /** About the values that placing or measuring a row goes through. */
+  readonly rowCost: number;
   readonly relative: number;
   /** The bound on a chord computed in float64 from `place`, relative to it and to the norm of one end. */
   readonly fine: number;
@@ -103,6 +105,7 @@ export class Quantizer {
     const { geometry, vectors } = spaces[0];
     this.geometry = geometry;
     this.dimensions = vectors.width;
+    this.rowCost = vectors.width * (geometry.transform ? vectors.width : 1);
     this.center = halfCenter(vectors);
     const extent = geometry.spherical
       ? 1
@@ -172,7 +175,8 @@ export class Quantizer {
 
   /** A kernel's square that is over the result surely stands for more than this true chord. */
   squareLimit(chord: number, slack: number): number {
-    return ((chord + slack) / (1 - this.relative)) ** 2;
+    const root = (chord + slack) / (1 - this.relative);
+    return root * root;
   }
 
   /** Writes a row's float64 position under this quantizer to `out`, and returns its norm. */
@@ -196,32 +200,30 @@ export class Quantizer {
   }
 
   /** The float64 positions of `rows`, row-major. */
-  placeAll(vectors: Matrix, rows: Int32Array): Matrix<Float64Array> {
+  async placeAll(vectors: Matrix, rows: Int32Array, progress: Progress): Promise<Matrix<Float64Array>> {
     const width = this.dimensions;
     const values = new Float64Array(rows.length * width);
     const point = new Float64Array(width);
-    for (let p = 0; p < rows.length; p++) {
-      this.place(vectors, rows[p], point);
-      for (let c = 0; c < width; c++) values[p * width + c] = point[c];
-    }
+    await progress.each(rows.length, this.rowCost, (first, end) => {
+      for (let p = first; p < end; p++) {
+        this.place(vectors, rows[p], point);
+        for (let c = 0; c < width; c++) values[p * width + c] = point[c];
+      }
+    });
     return { size: rows.length, width, values, placed: true };
   }
 
   /** The given rows, or all, as kernels read them. */
-  pack(vectors: Matrix, rows?: Int32Array): Bounded {
+  async pack(vectors: Matrix, progress: Progress, rows?: Int32Array): Promise<Bounded> {
     const { dimensions } = this;
     const size = rows ? rows.length : vectors.size;
-    if (this.geometry.transform && !vectors.placed)
-      return this.pack(this.placeAll(vectors, rows ?? identity(size)));
     const values = new Float32Array(padded(size) * dimensions);
     const slack = new Float64Array(size);
-    const [center, scale] = vectors.placed ? [new Float64Array(dimensions), 2] : [this.center, this.scale];
-    for (let p = 0; p < size; p++) {
-      const from = (rows ? rows[p] : p) * dimensions;
-      slack[p] = this.slackAt(
-        packRow(vectors.values, from, center, scale, values, offsetOf(p, dimensions), LANES),
-      );
-    }
+    const round = this.rounder(vectors, values, LANES);
+    await progress.each(size, this.rowCost, (first, end) => {
+      for (let p = first; p < end; p++)
+        slack[p] = this.slackAt(round(rows ? rows[p] : p, offsetOf(p, dimensions)));
+    });
     return { size, dimensions, values, slack, relative: this.relative, horizon: this.horizon ** 2 };
   }
 
@@ -229,7 +231,7 @@ export class Quantizer {
    * All rows, for a backend to pack. Float32 values go as they are, where shifting and scaling them in float32 can
    * neither overflow nor flush more than the floor allows.
    */
-  rowsOf(vectors: Matrix): Rows {
+  async rowsOf(vectors: Matrix, progress: Progress): Promise<Rows> {
     const { center, dimensions, relative, floor } = this;
     const { size, values } = vectors;
     const common = { size, dimensions, relative, floor, perNorm: this.perNorm };
@@ -241,10 +243,25 @@ export class Quantizer {
     if (values instanceof Float32Array && !this.geometry.transform && safe)
       return { ...common, values, shift, scale };
     const placed = new Float32Array(values.length);
-    if (this.geometry.transform) placed.set(this.placeAll(vectors, identity(size)).values);
-    else
-      for (let at = 0; at < values.length; at += dimensions)
-        packRow(values, at, center, this.scale, placed, at, 1);
+    const round = this.rounder(vectors, placed, 1);
+    await progress.each(size, this.rowCost, (first, end) => {
+      for (let row = first; row < end; row++) round(row, row * dimensions);
+    });
     return { ...common, values: placed, shift: shift.fill(0), scale: 1 };
+  }
+
+  /** Writes a row's position to `out`, from `to` on with its coordinates `step` apart, and gives its norm. */
+  private rounder(vectors: Matrix, out: Float32Array, step: number): (row: number, to: number) => number {
+    const { dimensions } = this;
+    const origin = new Float64Array(dimensions);
+    if (this.geometry.transform && !vectors.placed) {
+      const point = new Float64Array(dimensions);
+      return (row, to) => {
+        this.place(vectors, row, point);
+        return packRow(point, 0, origin, 2, out, to, step);
+      };
+    }
+    const [center, scale] = vectors.placed ? [origin, 2] : [this.center, this.scale];
+    return (row, to) => packRow(vectors.values, row * dimensions, center, scale, out, to, step);
   }
 }

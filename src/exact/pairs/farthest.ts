@@ -14,7 +14,8 @@ export async function farthestAcross(
   call: Call,
 ): Promise<number> {
   const [few, many] = sides[0].length < sides[1].length ? sides : [sides[1], sides[0]];
-  const sums = new GroupSums(space.pick(many), quantizer, terms, call, { sources: space.pick(few) });
+  const sources = await space.gather(few, call.progress);
+  const sums = new GroupSums(await space.gather(many, call.progress), quantizer, terms, call, { sources });
   let farthest = 0;
   await sums.forEach([identity(few.length)], call.progress, (_, greatest) => {
     const limit = greatest.reduce((most, term) => Math.max(most, term)) * (1 - 3 * terms.error);

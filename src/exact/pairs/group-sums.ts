@@ -3,7 +3,7 @@
 
 import type { Call } from '../../backend/call.ts';
 import { padded, type Reducer } from '../../backend/contract.ts';
-import { reducer } from '../../backend/operations.ts';
+import { type Backend, reducer } from '../../backend/operations.ts';
 import { FAR } from '../../base/kernel-constants.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
@@ -66,7 +66,9 @@ export class GroupSums {
   /** By row: the least mean term that a kernel's sum can be trusted for. */
   private readonly trusted: Float64Array;
   private readonly sums: Float64Array;
-  private readonly reducer: Reducer;
+  private readonly backend: Backend;
+  /** The rows go to the backend at their first use. */
+  private reducer?: Reducer;
 
   constructor(
     space: Space,
@@ -80,15 +82,9 @@ export class GroupSums {
     this.quantizer = quantizer;
     this.terms = terms;
     this.weights = weights;
-    const points = quantizer.pack(space.vectors);
-    const near = points.slack.map((slack) => Math.max(slack / INPUT_ERROR, terms.leastChord));
-    const nearSquares = new Float32Array(padded(space.size));
-    if (terms.perPair) nearSquares.set(near.map((chord) => Math.min(FAR, chord * chord)));
-    this.trusted = near.map((chord) =>
-      terms.perPair ? -Infinity : terms.term(space.geometry.toLength(quantizer.unscale(chord))),
-    );
+    this.backend = call.backend;
+    this.trusted = new Float64Array(space.size);
     this.sums = new Float64Array(space.size);
-    this.reducer = reducer(call.backend, points, nearSquares, terms.law);
   }
 
   /** Calls `sink` for each group in turn. Groups must not be empty, and the array of sums is reused. */
@@ -130,10 +126,24 @@ export class GroupSums {
   }
 
   release(): void {
-    this.reducer.release();
+    this.reducer?.release();
   }
 
-  private reduce(batch: Piece[], size: number, progress: Progress): Promise<Float32Array> {
+  private async open(progress: Progress): Promise<Reducer> {
+    const { space, quantizer, terms, trusted } = this;
+    const points = await quantizer.pack(space.vectors, progress);
+    const nearSquares = new Float32Array(padded(space.size));
+    for (let row = 0; row < space.size; row++) {
+      const chord = Math.max(points.slack[row] / INPUT_ERROR, terms.leastChord);
+      if (terms.perPair) nearSquares[row] = Math.min(FAR, chord * chord);
+      trusted[row] = terms.perPair
+        ? -Infinity
+        : terms.term(space.geometry.toLength(quantizer.unscale(chord)));
+    }
+    return reducer(this.backend, points, nearSquares, terms.law);
+  }
+
+  private async reduce(batch: Piece[], size: number, progress: Progress): Promise<Float32Array> {
     const rows = new Int32Array(size);
     const ends = new Int32Array(batch.length);
     let at = 0;
@@ -142,7 +152,13 @@ export class GroupSums {
       ends[i] = at += piece.rows.length;
     }
     const weights = Float32Array.from(rows, (row) => this.weights?.[row] ?? 1);
-    return this.reducer.reduce(this.quantizer.pack(this.sources.vectors, rows), weights, ends, progress);
+    this.reducer ??= await this.open(progress);
+    return this.reducer.reduce(
+      await this.quantizer.pack(this.sources.vectors, progress, rows),
+      weights,
+      ends,
+      progress,
+    );
   }
 
   private add({ rows, first }: Piece, rough: Float32Array): void {

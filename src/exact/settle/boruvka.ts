@@ -50,7 +50,9 @@ async function linksOf(
           best.resting,
           progress,
         );
-        best.offerAll(edges);
+        await progress.each(edges.length / 2, index.quantizer.rowCost + 32, (first, end) => {
+          for (let at = 2 * first; at < 2 * end; at += 2) best.offer(edges[at], edges[at + 1]);
+        });
         return open;
       },
       release: held.release,
@@ -94,6 +96,7 @@ export async function boruvka(
   for (let done = 0, share = nearest ? 0.2 : 0.6; best.count > 1; done += share, share = (1 - done) / 5) {
     const round = part(call, done, done + share);
     const open = await links.contend(round);
+    await round.progress.step();
     const tags = { groups: best.groups, modifiers };
     // Closing a gap (see gaps.ts) distorts the edges across it, so those are searched for in float64.
     const isNear = (p: number): boolean => reachOf(p) < quantizer.horizon;

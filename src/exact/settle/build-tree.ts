@@ -20,14 +20,14 @@ export function treeCost({ vectors: { size, width } }: Space): number {
 export async function buildTree(space: Space, call: Call): Promise<Edges> {
   const edges = new EdgeList(space.size - 1);
   // Ties go to the lowest rows, so each duplicate joins its first copy, and only first copies need a search.
-  const { distinct, first } = findDuplicates(space.rows);
+  const { distinct, first } = await findDuplicates(space.rows, call.progress);
   for (let row = 0; row < space.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);
   if (distinct.length > 1) {
     const index = await Neighbors.of(space, distinct, call);
     await boruvka(space, index, call, edges);
     index.release();
   }
-  return edges.sorted();
+  return edges.sorted(call.progress);
 }
 
 /** The spanning tree by Prim's method, which under the strict order of edges gives Kruskal's. */
@@ -54,5 +54,5 @@ export async function treeOfLengths(lengths: Lengths, progress: Progress): Promi
     edges.add(joined, via[joined], best[joined]);
     if (progress.due) await progress.step(1 - (outside.length / size) ** 2);
   }
-  return edges.sorted();
+  return edges.sorted(progress);
 }

@@ -3,7 +3,8 @@
 
 import { type Call, part } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
-import { everyNth, where } from '../../base/arrays.ts';
+import { everyNth } from '../../base/arrays.ts';
+import type { Progress } from '../../base/progress.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
 import type { ShortestEdges } from './shortest-edges.ts';
 
@@ -11,6 +12,8 @@ import type { ShortestEdges } from './shortest-edges.ts';
 export const KEPT = 8;
 /** One point in this many searches first. The edges that they find limit how far the others must look. */
 const SCOUTS = 16;
+/** So few points do not repay a second search. */
+const FEW = 1024;
 
 /** The `Links` of src/backend/contract.ts in the host's memory, where they can also go by core distances. */
 export class HostLinks {
@@ -63,24 +66,21 @@ export class HostLinks {
 
   /** Offers the edges that may be their component's shortest. Gives the points that may have one beyond their lists. */
   async contend(call: Call): Promise<Int32Array> {
-    this.advanceAll();
+    const { progress } = call;
+    await progress.each(this.size, 32, (first, end) => {
+      for (let p = first; p < end; p++) this.advance(p);
+    });
     // No edge of a point is shorter than its core distance, so one that short ends its search. No float32 bound could.
-    if (this.modifiers) this.offerListed();
+    if (this.modifiers) await this.offerListed(progress);
     const stale = this.openPoints(this.index.quantizer.horizon);
-    if (this.index.leaves === 0 || stale.length < SCOUTS * SCOUTS || this.best.resting < 0)
-      await this.list(stale, call);
+    if (this.index.leaves === 0 || stale.length < FEW || this.best.resting < 0) await this.list(stale, call);
     else {
       const [scouts, others] = everyNth(stale, SCOUTS);
       await this.list(scouts, part(call, 0, 0.2));
       await this.list(others, part(call, 0.2, 1));
     }
-    this.offerListed();
+    await this.offerListed(progress);
     return this.openPoints(Infinity);
-  }
-
-  // Passes over all points are methods of their own, which the engine compiles far sooner than an async body.
-  private advanceAll(): void {
-    for (let p = 0; p < this.size; p++) this.advance(p);
   }
 
   /**
@@ -111,14 +111,13 @@ export class HostLinks {
     const { best, unlisted } = this;
     const { groups, reach, resting } = best;
     const { quantizer, points } = this.index;
-    return where(
-      this.size,
-      (p) =>
-        groups[p] !== resting &&
-        quantizer.lower(unlisted[p], points.slack[p]) <= reach[groups[p]] &&
-        unlisted[p] < limit &&
-        !best.isOutdone(p),
-    );
+    const open = new Int32Array(this.size);
+    let count = 0;
+    for (let p = 0; p < open.length; p++) {
+      if (groups[p] === resting || quantizer.lower(unlisted[p], points.slack[p]) > reach[groups[p]]) continue;
+      if (unlisted[p] < limit && !best.isOutdone(p)) open[count++] = p;
+    }
+    return open.subarray(0, count);
   }
 
   private async list(points: Int32Array, call: Call): Promise<void> {
@@ -130,15 +129,19 @@ export class HostLinks {
     const limit = (i: number): number =>
       Math.min(horizon, 2 * (reach[groups[points[i]]] + index.points.slack[points[i]]));
     const limited = index.leaves > 0 && resting >= 0;
-    this.keep(
+    const lists = await index.find(
       points,
-      await index.find(points, KEPT, { groups, modifiers }, call, limited ? limit : () => horizon),
+      KEPT,
+      { groups, modifiers },
+      call,
+      limited ? limit : () => horizon,
     );
+    await call.progress.each(points.length, 64, (first, end) => this.keep(points, lists, first, end));
   }
 
-  private keep(points: Int32Array, { targets, keys }: Nearest): void {
+  private keep(points: Int32Array, { targets, keys }: Nearest, first: number, end: number): void {
     const { candidates, chords, width } = this;
-    for (let i = 0; i < points.length; i++) {
+    for (let i = first; i < end; i++) {
       const p = points[i];
       const start = (p + 1) * width - KEPT;
       for (let slot = 0; slot < KEPT; slot++) {
@@ -151,18 +154,20 @@ export class HostLinks {
     }
   }
 
-  private offerListed(): void {
+  private offerListed(progress: Progress): Promise<void> {
     const { best, candidates, chords, index, width } = this;
     const { groups, reach, resting } = best;
     const { slack } = index.points;
-    for (let p = 0; p < this.size; p++) {
-      const group = groups[p];
-      if (group === resting || best.isOutdone(p)) continue;
-      for (let at = p * width + this.head[p]; at < (p + 1) * width; at++) {
-        const q = candidates[at];
-        if (q < 0 || index.quantizer.lower(chords[at], slack[p]) > reach[group]) break;
-        if (groups[q] !== group) best.offer(p, q);
+    return progress.each(this.size, 32 + index.quantizer.rowCost, (first, end) => {
+      for (let p = first; p < end; p++) {
+        const group = groups[p];
+        if (group === resting || best.isOutdone(p)) continue;
+        for (let at = p * width + this.head[p]; at < (p + 1) * width; at++) {
+          const q = candidates[at];
+          if (q < 0 || index.quantizer.lower(chords[at], slack[p]) > reach[group]) break;
+          if (groups[q] !== group) best.offer(p, q);
+        }
       }
-    }
+    });
   }
 }

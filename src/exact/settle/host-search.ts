@@ -52,7 +52,7 @@ export class HostSearch {
   /** Vectors are searched as they are, which rounds nothing, unless a transform must place them first. */
   static async of({ quantizer, vectors, rows }: Neighbors, progress: Progress): Promise<HostSearch> {
     const points = quantizer.geometry.transform
-      ? quantizer.placeAll(vectors, rows)
+      ? await quantizer.placeAll(vectors, rows, progress)
       : { ...vectors, size: rows.length, values: pick(vectors.values, rows, vectors.width) };
     return new HostSearch(quantizer, await buildBoxTree(points, progress), rows);
   }

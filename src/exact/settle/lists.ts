@@ -33,7 +33,7 @@ export async function forEachList(
     const lists = await index.find(batch, slots, { groups }, share, cutoff);
     for (let i = 0; i < batch.length; i++) {
       sink(batch[i], lists, i * slots);
-      if (i % 256 === 255 && share.progress.due) await share.progress.step();
+      if (i % 32 === 31 && share.progress.due) await share.progress.step();
     }
   }
 }

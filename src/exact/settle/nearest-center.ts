@@ -34,7 +34,9 @@ export class NearestCenter {
   readonly space: Space;
   readonly quantizer: Quantizer;
   private readonly summands?: Summands;
-  private readonly assigner: Assigner;
+  private readonly open: (progress: Progress) => Promise<Assigner>;
+  /** The rows go to the backend at their first use. */
+  private assigner?: Assigner;
   private slacks?: Float64Array;
 
   /** Every centre must lie within a few times the quantizer's extent. With `summands`, clusters are summed too. */
@@ -42,28 +44,66 @@ export class NearestCenter {
     this.space = space;
     this.quantizer = quantizer;
     this.summands = summands;
-    this.assigner = assigner(call.backend, quantizer.rowsOf(space.vectors), mostCenters, summands);
+    this.open = async (progress) =>
+      (this.assigner ??= assigner(
+        call.backend,
+        await quantizer.rowsOf(space.vectors, progress),
+        mostCenters,
+        summands,
+      ));
   }
 
   /** Each row's slack in `squaredChords`. */
-  get slack(): Float64Array {
+  async slack(progress: Progress): Promise<Float64Array> {
     const { quantizer, space } = this;
+    if (this.slacks) return this.slacks;
     const point = new Float64Array(quantizer.dimensions);
-    this.slacks ??= new Float64Array(space.size).map(
-      (_, row) => quantizer.place(space.vectors, row, point) * quantizer.perNorm + quantizer.floor,
-    );
-    return this.slacks;
+    const slacks = new Float64Array(space.size);
+    await progress.each(space.size, quantizer.rowCost, (first, end) => {
+      for (let row = first; row < end; row++)
+        slacks[row] = quantizer.place(space.vectors, row, point) * quantizer.perNorm + quantizer.floor;
+    });
+    this.slacks = slacks;
+    return slacks;
+  }
+
+  /** Σ mass·d² from each row to its centre, as `Quantizer.square`s. */
+  async inertia(
+    centers: Space,
+    labels: Int32Array,
+    masses: Float64Array | undefined,
+    progress: Progress,
+  ): Promise<number> {
+    const { quantizer, space } = this;
+    let total = 0;
+    await progress.each(labels.length, quantizer.rowCost, (first, end) => {
+      let sum = total;
+      for (let row = first; row < end; row++) {
+        const mass = masses ? masses[row] : 1;
+        if (mass > 0) sum += mass * quantizer.square(space, row, centers, labels[row]);
+      }
+      total = sum;
+    });
+    return total;
   }
 
   /** Gives each row its nearest centre in float64, the lowest on a tie. */
   async step(centers: Space, withLabels: boolean, progress: Progress): Promise<Pass> {
     const { summands } = this;
-    const { closeCalls, ...found } = await this.assigner.assign(
-      this.quantizer.pack(centers.vectors),
+    const held = await this.open(progress);
+    const { closeCalls, changed, sums, counts, firsts, labels } = await held.assign(
+      await this.quantizer.pack(centers.vectors, progress),
       withLabels,
       progress,
     );
-    const pass: Pass = { ...found, tied: false };
+    const pass: Pass = {
+      changed,
+      sums,
+      counts: counts.subarray(0, centers.size),
+      firsts,
+      labels,
+      tied: false,
+    };
     const moved: number[] = [];
     for (let at = 0; at < closeCalls.length; at += 3) {
       const [row, from] = [closeCalls[at], closeCalls[at + 1]];
@@ -75,14 +115,11 @@ export class NearestCenter {
         if (summands && from >= 0) addRow(summands, row, pass, from, -1);
         if (summands) addRow(summands, row, pass, to, 1);
       }
-      if (at % 192 === 189 && progress.due) await progress.step();
+      if (at % 48 === 45 && progress.due) await progress.step();
     }
     this.relabel(moved);
-    return {
-      ...pass,
-      counts: pass.counts.subarray(0, centers.size),
-      changed: pass.changed || moved.length > 0,
-    };
+    pass.changed ||= moved.length > 0;
+    return pass;
   }
 
   assign(centers: Space, progress: Progress): Promise<Labelling> {
@@ -91,20 +128,22 @@ export class NearestCenter {
 
   /** Takes rows, each followed by its new label. */
   relabel(moved: number[]): void {
-    this.assigner.relabel(Int32Array.from(moved));
+    this.assigner?.relabel(Int32Array.from(moved));
   }
 
+  /** Those of the last `step`. */
   labels(): Promise<Int32Array> {
-    return this.assigner.labels();
+    return (this.assigner as Assigner).labels();
   }
 
   /** Float32 squared chords under the quantizer: a row for each of these rows, `padded(size)` wide. */
-  squaredChords(rows: Int32Array, progress: Progress): Promise<Float32Array> {
-    return this.assigner.squaredChords(this.quantizer.pack(this.space.vectors, rows), progress);
+  async squaredChords(rows: Int32Array, progress: Progress): Promise<Float32Array> {
+    const held = await this.open(progress);
+    return held.squaredChords(await this.quantizer.pack(this.space.vectors, progress, rows), progress);
   }
 
   release(): void {
-    this.assigner.release();
+    this.assigner?.release();
   }
 
   /** The nearest of the centres that a verdict allows. A tie is noted in `pass`. */

@@ -23,7 +23,7 @@ async function pickRows(
   const index = await Neighbors.withQuantizer(
     quantizer,
     targets.vectors,
-    findDuplicates(targets.rows).distinct,
+    (await findDuplicates(targets.rows, call.progress)).distinct,
     call,
   );
   await new Settler(index).fromRows(

@@ -31,8 +31,8 @@ async function searchBoxes(space: Space, radius: number, add: PairSink, call: Ca
 }
 
 async function compareAll(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
-  const { quantizer, vectors } = frameNeighborhoods(space, radius);
-  const points = quantizer.pack(vectors);
+  const { quantizer, vectors } = await frameNeighborhoods(space, call.progress, radius);
+  const points = await quantizer.pack(vectors, call.progress);
   const chord = quantizer.toChord(radius);
   const doneAt = (row: number): number => 1 - Math.max(0, 1 - row / space.size) ** 2;
   for (let top = 0; top < space.size; top += TURN) {

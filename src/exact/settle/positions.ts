@@ -2,6 +2,7 @@
 
 import type { Bounded } from '../../backend/contract.ts';
 import { identity } from '../../base/arrays.ts';
+import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
 import { Quantizer } from '../filter/quantizer.ts';
 
@@ -12,10 +13,16 @@ export class Positions {
   readonly places: Float64Array;
   private readonly quantizer: Quantizer;
 
-  constructor(space: Space) {
-    this.quantizer = new Quantizer(space);
-    this.packed = this.quantizer.pack(space.vectors);
-    this.places = this.quantizer.placeAll(space.vectors, identity(space.size)).values;
+  private constructor(quantizer: Quantizer, packed: Bounded, places: Float64Array) {
+    this.quantizer = quantizer;
+    this.packed = packed;
+    this.places = places;
+  }
+
+  static async of(space: Space, progress: Progress): Promise<Positions> {
+    const quantizer = new Quantizer(space);
+    const { values } = await quantizer.placeAll(space.vectors, identity(space.size), progress);
+    return new Positions(quantizer, await quantizer.pack(space.vectors, progress), values);
   }
 
   /** At least the chord from a point to a place. */

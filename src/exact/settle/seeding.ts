@@ -17,6 +17,20 @@ function draw(running: Float64Array, share: number): number {
   return low;
 }
 
+/** Lists the rows that are within their limits, with no branch to mispredict, and gives their count. */
+function listWithin(rough: Float32Array, limits: Float64Array, out: Int32Array): number {
+  let count = 0;
+  for (let i = 0; i < limits.length; i++) {
+    out[count] = i;
+    count += +(rough[i] <= limits[i]);
+  }
+  return count;
+}
+
+function accumulate(masses: Float64Array, squares: Float64Array, running: Float64Array): void {
+  for (let i = 0, total = 0; i < running.length; i++) running[i] = total += masses[i] * squares[i];
+}
+
 /** Each row's squared chord to its nearest chosen centre, kept in float64 with the kernels' help. */
 class Coverage {
   readonly running: Float64Array;
@@ -26,6 +40,7 @@ class Coverage {
   /** The same between placed points, and the kernel's value past which a centre is surely no nearer. */
   private readonly placed: Float64Array;
   private readonly limits: Float64Array;
+  private readonly near: Int32Array;
 
   constructor(nearest: NearestCenter, masses: Float64Array) {
     const { size } = nearest.space;
@@ -34,24 +49,27 @@ class Coverage {
     this.squares = new Float64Array(size).fill(Infinity);
     this.placed = new Float64Array(size);
     this.limits = new Float64Array(size).fill(Infinity);
+    this.near = new Int32Array(size);
     this.running = new Float64Array(size);
     for (let i = 0, total = 0; i < size; i++) this.running[i] = total += masses[i];
   }
 
   /** Makes `row` a centre, given the kernel's squares from it. */
-  take(row: number, rough: Float32Array): void {
-    const { squares, limits, masses, running } = this;
-    const { quantizer, space, slack } = this.nearest;
-    let total = 0;
-    for (let i = 0; i < squares.length; i++) {
-      if (rough[i] <= limits[i]) {
+  async take(row: number, rough: Float32Array, progress: Progress): Promise<void> {
+    const { squares, limits, masses, running, placed, nearest } = this;
+    const { quantizer, space } = nearest;
+    const slack = await nearest.slack(progress);
+    const near = this.near.subarray(0, listWithin(rough, limits, this.near));
+    await progress.each(near.length, quantizer.rowCost, (first, end) => {
+      for (let at = first; at < end; at++) {
+        const i = near[at];
         squares[i] = Math.min(squares[i], quantizer.square(space, i, space, row));
         const chord = quantizer.chordOf(squares[i]);
-        this.placed[i] = chord * chord;
+        placed[i] = chord * chord;
         limits[i] = quantizer.squareLimit(chord, slack[i]);
       }
-      running[i] = total += masses[i] * squares[i];
-    }
+    });
+    accumulate(masses, squares, running);
   }
 
   /**
@@ -63,31 +81,35 @@ class Coverage {
     let gain = 0;
     let error = 0;
     for (let i = 0; i < placed.length; i++) {
-      if (rough[i] > limits[i]) continue;
-      gain += masses[i] * Math.max(0, placed[i] - rough[i]);
-      error += masses[i] * 3 * (limits[i] - placed[i]);
+      // Without branches, which would be mispredicted. Past the limit, the fall is under 0.
+      const fall = placed[i] - rough[i];
+      gain += masses[i] * (fall + Math.abs(fall));
+      error += masses[i] * (limits[i] - placed[i]) * +(rough[i] <= limits[i]);
     }
-    return [gain - error, gain + error];
+    return [gain / 2 - 3 * error, gain / 2 + 3 * error];
   }
 
-  gain(row: number, rough: Float32Array): number {
+  async gain(row: number, rough: Float32Array, progress: Progress): Promise<number> {
     const { squares, limits, masses } = this;
     const { quantizer, space } = this.nearest;
     let gain = 0;
-    for (let i = 0; i < squares.length; i++) {
-      if (rough[i] <= limits[i])
-        gain += masses[i] * Math.max(0, squares[i] - quantizer.square(space, i, space, row));
-    }
+    await progress.each(squares.length, quantizer.rowCost, (first, end) => {
+      for (let i = first; i < end; i++) {
+        if (rough[i] <= limits[i])
+          gain += masses[i] * Math.max(0, squares[i] - quantizer.square(space, i, space, row));
+      }
+    });
     return gain;
   }
 
   /** The trial of greatest gain, the first on a tie. */
-  best(trials: Int32Array, rough: Float32Array[]): number {
+  async best(trials: Int32Array, rough: Float32Array[], progress: Progress): Promise<number> {
     const bounds = rough.map((squares) => this.roughGain(squares));
     const sure = Math.max(...bounds.map(([low]) => low));
     const open = [...trials.keys()].filter((t) => bounds[t][1] >= sure);
     if (open.length === 1) return open[0];
-    const gains = open.map((t) => this.gain(trials[t], rough[t]));
+    const gains: number[] = [];
+    for (const t of open) gains.push(await this.gain(trials[t], rough[t], progress));
     return open[gains.indexOf(Math.max(...gains))];
   }
 }
@@ -114,11 +136,12 @@ export async function seedCenters(
   const chosen: number[] = [];
   while (chosen.length < k && coverage.running[size - 1] > 0) {
     const length = chosen.length === 0 ? 1 : trialsFor(k);
-    const trials = Int32Array.from({ length }, () => draw(coverage.running, random()));
+    const trials = new Int32Array(length).map(() => draw(coverage.running, random()));
     const all = await nearest.squaredChords(trials, progress);
-    const rough = Array.from(trials, (_, t) => all.subarray(t * padded(size), t * padded(size) + size));
-    const best = length === 1 ? 0 : coverage.best(trials, rough);
-    coverage.take(trials[best], rough[best]);
+    const rough: Float32Array[] = [];
+    for (let t = 0; t < length; t++) rough.push(all.subarray(t * padded(size), t * padded(size) + size));
+    const best = length === 1 ? 0 : await coverage.best(trials, rough, progress);
+    await coverage.take(trials[best], rough[best], progress);
     chosen.push(trials[best]);
     await progress.step(chosen.length / k);
   }

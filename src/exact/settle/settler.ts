@@ -51,9 +51,10 @@ export class Settler {
   }
 
   /** The queries are these rows of other vectors in the same quantizer, and may find every target. */
-  fromRows(vectors: Matrix, rows: Int32Array, visitor: NeighborVisitor, call: Call): Promise<void> {
+  async fromRows(vectors: Matrix, rows: Int32Array, visitor: NeighborVisitor, call: Call): Promise<void> {
     const tags = { groups: identity(this.index.rows.length) };
-    return this.settle({ vectors, points: this.index.quantizer.pack(vectors) }, rows, tags, visitor, call);
+    const points = await this.index.quantizer.pack(vectors, call.progress);
+    return this.settle({ vectors, points }, rows, tags, visitor, call);
   }
 
   private async settle(
@@ -115,7 +116,7 @@ export class Settler {
       }
       if (at < end) visitor.end?.(query);
       else leave(query, 100 * own < reach && reach < quantizer.horizon);
-      if (i % 1024 === 1023) await call.progress.step();
+      if (i % 16 === 15 && call.progress.due) await call.progress.step();
     }
   }
 
@@ -140,7 +141,7 @@ export class Settler {
       const row = points ? query : index.rows[query];
       this.exact.around(vectors, row, points ? OUTSIDE : groups[query], visitor.begin(query), hostVisitor);
       visitor.end?.(query);
-      if (i % 16 === 15 && progress.due) await progress.step(i / queries.length);
+      if (progress.due) await progress.step(i / queries.length);
     }
   }
 }

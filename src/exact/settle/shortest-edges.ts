@@ -74,11 +74,6 @@ export class ShortestEdges {
     this.reach[group] = Math.min(this.reach[group], quantizer.toChord(length));
   }
 
-  /** Offers pairs of positions. */
-  offerAll(pairs: Int32Array): void {
-    for (let at = 0; at < pairs.length; at += 2) this.offer(pairs[at], pairs[at + 1]);
-  }
-
   /** Ends a round: joins the components along their best edges, which go to `edges`. */
   take(edges: EdgeList): void {
     const { from, to, lengths, sets } = this;

@@ -21,9 +21,9 @@ export class SphereQuantizer {
   private readonly vectors: Matrix;
   private readonly origin: Float64Array;
 
-  constructor(space: Space, length: number) {
+  private constructor(space: Space, length: number, quantized: Quantized) {
     this.vectors = space.vectors;
-    this.quantized = frameNeighborhoods(space, length);
+    this.quantized = quantized;
     const { quantizer } = this.quantized;
     const radius = Math.min(WIDEST, quantizer.toChord(length));
     this.origin = new Float64Array(quantizer.dimensions);
@@ -34,6 +34,10 @@ export class SphereQuantizer {
       bandScale: 2 ** -19 + 4 * quantizer.fine,
       globe: quantizer.globe(),
     };
+  }
+
+  static async of(space: Space, length: number, progress: Progress): Promise<SphereQuantizer> {
+    return new SphereQuantizer(space, length, await frameNeighborhoods(space, progress, length));
   }
 
   arrange(rows: Int32Array, progress: Progress): Promise<Arranged> {

@@ -70,7 +70,7 @@ export class Fitting {
       const state = await this.assign(this.space.pick(rows), stage.part(1, 1));
       const filled = where(rows.length, (group) => means.mass(state, group) > 0);
       const centers = means.centers(state, filled);
-      const scatter = this.lloyd().inertia(centers, renumber(state.labels, filled, rows.length));
+      const scatter = await this.lloyd().inertia(centers, renumber(state.labels, filled, rows.length), stage);
       if (!best || scatter < best.scatter) best = { rows, scatter };
     } while (++draw < SEEDINGS);
     return best.rows;
@@ -79,7 +79,7 @@ export class Fitting {
   /** The clusters that a start leads to, from which default thresholds come. */
   async shapesNear(start: Space, progress: Progress): Promise<Shapes> {
     const { centers, labels } = await this.lloyd().run(start, progress);
-    return new Shapes(this, centers, labels);
+    return Shapes.of(this, centers, labels, progress);
   }
 
   /** The result for each row's nearest centre, without the centres that have no rows. */

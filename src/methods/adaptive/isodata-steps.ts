@@ -95,7 +95,7 @@ export async function runIsodata(
     if (iterations === maxIterations) break;
     centers = await reshape(
       centers,
-      new Shapes(fitting, centers, before),
+      await Shapes.of(fitting, centers, before, progress),
       iterations % 2 === 1,
       rules,
       progress,

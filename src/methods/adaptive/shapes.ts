@@ -1,3 +1,4 @@
+import type { Progress } from '../../base/progress.ts';
 import type { Quantizer } from '../../exact/filter/quantizer.ts';
 import type { Space } from '../../space/space.ts';
 import type { Means } from '../kmeans/means.ts';
@@ -12,48 +13,36 @@ export interface Widest {
 /** How the rows of each cluster lie about its centre. Lengths are in the metric's units. */
 export class Shapes {
   readonly masses: Float64Array;
-  private readonly total: number;
+  private total = 0;
   private readonly quantizer: Quantizer;
   private readonly centers: Space;
   /** Sums by cluster of w·d, and by cluster and axis of w·(x - c)², scaled as `Quantizer.square` does. */
   private readonly chords: Float64Array;
   private readonly axisSquares: Float64Array;
-  private readonly scatter: number;
-  private readonly farthest: number;
+  private scatter = 0;
+  private farthest = 0;
 
-  constructor(
+  private constructor(quantizer: Quantizer, centers: Space) {
+    this.quantizer = quantizer;
+    this.centers = centers;
+    this.masses = new Float64Array(centers.size);
+    this.chords = new Float64Array(centers.size);
+    this.axisSquares = new Float64Array(centers.vectors.values.length);
+  }
+
+  static async of(
     { means, quantizer }: { means: Means; quantizer: Quantizer },
     centers: Space,
     labels: Int32Array,
-  ) {
-    const { space } = means;
-    const { values, width } = space.vectors;
-    const middles = centers.vectors.values;
-    const [shrink, grow] = [Math.min(1, quantizer.squareScale), Math.max(1, quantizer.squareScale)];
-    const axisSquares = new Float64Array(middles.length);
-    this.masses = new Float64Array(centers.size);
-    this.chords = new Float64Array(centers.size);
-    let scatter = 0;
-    let farthest = 0;
-    for (let row = 0; row < labels.length; row++) {
-      const mass = means.masses ? means.masses[row] : 1;
-      if (mass === 0) continue;
-      const square = quantizer.square(space, row, centers, labels[row]);
-      this.masses[labels[row]] += mass;
-      this.chords[labels[row]] += mass * Math.sqrt(square);
-      scatter += mass * square;
-      farthest = Math.max(farthest, square);
-      for (let c = 0, at = labels[row] * width; c < width; c++) {
-        const gap = (values[row * width + c] * shrink - middles[at + c] * shrink) * grow;
-        axisSquares[at + c] += mass * gap * gap;
-      }
-    }
-    this.total = this.masses.reduce((sum, mass) => sum + mass);
-    this.quantizer = quantizer;
-    this.centers = centers;
-    this.axisSquares = axisSquares;
-    this.scatter = scatter;
-    this.farthest = farthest;
+    progress: Progress,
+  ): Promise<Shapes> {
+    const shapes = new Shapes(quantizer, centers);
+    await progress.each(labels.length, 2 * quantizer.rowCost, (first, end) => {
+      for (let row = first; row < end; row++)
+        shapes.add(means.space, row, labels[row], means.masses?.[row] ?? 1);
+    });
+    shapes.total = shapes.masses.reduce((sum, mass) => sum + mass);
+    return shapes;
   }
 
   /** The greatest length from a row to its centre. */
@@ -86,10 +75,11 @@ export class Shapes {
 
   widest(): Widest[] {
     const { width } = this.centers.vectors;
+    const ends = this.centers.with(new Float64Array(2 * width));
     const steps = Array.from({ length: width }, (_, axis) => {
-      const ends = new Float64Array(2 * width);
-      ends[axis] = 1;
-      return this.centers.with(ends).length(0, 1);
+      if (!ends.geometry.transform) return 1;
+      ends.rows.values.fill(0)[axis] = 1;
+      return ends.length(0, 1);
     });
     return Array.from(this.masses, (mass, group) => {
       let best = { axis: 0, deviation: 0, length: 0 };
@@ -100,6 +90,24 @@ export class Shapes {
       }
       return best;
     });
+  }
+
+  private add(space: Space, row: number, label: number, mass: number): void {
+    if (mass === 0) return;
+    const { quantizer, centers, axisSquares } = this;
+    const { values, width } = space.vectors;
+    const middles = centers.vectors.values;
+    const shrink = Math.min(1, quantizer.squareScale);
+    const grow = Math.max(1, quantizer.squareScale);
+    const square = quantizer.square(space, row, centers, label);
+    this.masses[label] += mass;
+    this.chords[label] += mass * Math.sqrt(square);
+    this.scatter += mass * square;
+    this.farthest = Math.max(this.farthest, square);
+    for (let c = 0, at = label * width; c < width; c++) {
+      const gap = (values[row * width + c] * shrink - middles[at + c] * shrink) * grow;
+      axisSquares[at + c] += mass * gap * gap;
+    }
   }
 
   private lengthOf(square: number): number {

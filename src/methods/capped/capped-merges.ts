@@ -4,6 +4,7 @@ import { type Call, part } from '../../backend/call.ts';
 import { identity } from '../../base/arrays.ts';
 import { Neighbors } from '../../exact/filter/neighbors.ts';
 import { nearestByLength } from '../../exact/settle/nearest-by-length.ts';
+import { Positions } from '../../exact/settle/positions.ts';
 import type { Space } from '../../space/space.ts';
 import { Clusters } from './clusters.ts';
 import { DiameterCheck } from './diameter.ts';
@@ -30,7 +31,7 @@ export async function cappedMerges(
   queue.reorder();
 
   const rest = part(call, 0.5, 1);
-  const clusters = new Clusters(space, cap);
+  const clusters = new Clusters(space, await Positions.of(space, rest.progress), cap);
   const diameter = new DiameterCheck(clusters, rest);
   const relister = new Relister(clusters, queue, index, rest);
   for (let steps = 0, merges = 0; merges < space.size - 1 && queue.take(); steps++) {

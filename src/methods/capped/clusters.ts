@@ -1,4 +1,4 @@
-import { Positions } from '../../exact/settle/positions.ts';
+import type { Positions } from '../../exact/settle/positions.ts';
 import type { Space } from '../../space/space.ts';
 
 export interface Cluster {
@@ -25,10 +25,10 @@ export class Clusters {
   readonly radii: Float64Array;
   private readonly clusterOf: Cluster[];
 
-  constructor(space: Space, cap: number) {
+  constructor(space: Space, positions: Positions, cap: number) {
     const d = space.vectors.width;
     this.space = space;
-    this.positions = new Positions(space);
+    this.positions = positions;
     this.cap = cap;
     this.clusterOf = Array.from({ length: space.size }, (_, id) => {
       const center = this.positions.places.subarray(id * d, (id + 1) * d);

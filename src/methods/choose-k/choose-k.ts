@@ -40,14 +40,15 @@ const FIXING = ['k', 'init', 'initialLabels', 'height'];
 /** The share of progress for a tree or dendrogram. */
 const SHARED = 0.1;
 
-function readRange(
+async function readRange(
   space: Space,
+  progress: Progress,
   least: unknown = DEFAULTS.minK,
   most?: unknown,
-): { min: number; max: number } {
+): Promise<{ min: number; max: number }> {
   const min = wholeNumber('min', least, 2);
   const max = wholeNumber('max', most ?? Math.max(DEFAULTS.maxK, min), min);
-  const distinct = findDuplicates(space.rows).distinct.length;
+  const distinct = (await findDuplicates(space.rows, progress)).distinct.length;
   // A silhouette needs a cluster of two rows.
   const allowed = Math.min(distinct, space.size - 1);
   if (allowed >= min) return { min, max: Math.min(max, allowed) };
@@ -78,7 +79,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   const space = readSpace({ data, dimensions }, own.metric);
   if (own.metric !== undefined) own.metric = originOf('chooseK', own.metric as Metric).metric;
   if (isList(own.weights)) own.weights = Array.from(own.weights);
-  const { min, max } = readRange(space, least, most);
+  const { min, max } = await readRange(space, Progress.start(signal), least, most);
 
   let reported = -1;
   const stage = (from: number, span: number): CallOptions => ({

@@ -10,7 +10,7 @@ import { unitScale } from '../../space/euclidean.ts';
 /** Keeps a sum of densities finite, unless one is at height 0. */
 const DENSEST = 1e290;
 /** Nodes between chances to yield. */
-const STRIDE = 2 ** 16;
+const STRIDE = 2 ** 12;
 
 /** The clusters of at least a given size that a tree falls into, as its edges go from the longest down. */
 export interface CondensedTree {

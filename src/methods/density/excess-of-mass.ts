@@ -31,7 +31,8 @@ export function excessOfMass({ parents, stabilities, ends, clusters, exits }: Co
     return exit <= ends[groups[row]] ? 1 : ends[groups[row]] / exit;
   });
   const reaches = new Float64Array(parents.length);
-  for (const [row, group] of groups.entries()) {
+  for (let row = 0; row < groups.length; row++) {
+    const group = groups[row];
     if (group >= 0) reaches[group] = Math.max(reaches[group], Math.min(2 * exits[row], ends[parents[group]]));
   }
   return { groups, probabilities, reaches };

@@ -20,5 +20,5 @@ export async function reachabilityTree(space: Space, minPoints: number, call: Ca
   }
   await boruvka(space, index, part(call, 0.5, 1), edges, reachability);
   index.release();
-  return edges.sorted();
+  return edges.sorted(call.progress);
 }

@@ -21,7 +21,7 @@ export async function gatherSites(
   masses?: Float64Array,
   radius?: number,
 ): Promise<Sites> {
-  const { distinct, first } = findDuplicates(space.rows);
+  const { distinct, first } = await findDuplicates(space.rows, call.progress);
   const totals = new Float64Array(space.size);
   const standing = first.slice();
   for (let row = 0; row < space.size; row++) {

@@ -30,7 +30,7 @@ export async function chooseRadius(
   const present = where(space.size, (row) => all?.masses[row] !== 0);
   const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
   if (rows.length < Math.max(2, k)) return 0;
-  const sample = space.pick(rows.sort());
+  const sample = await space.gather(rows.sort(), call.progress);
   const tree = await buildTree(sample, call);
   // The default floor is a share of the total, so the masses are brought to a mean of 1.
   const given = all && pick(all.masses, rows);

@@ -7,6 +7,7 @@ import { spheres } from '../../backend/operations.ts';
 import { pick } from '../../base/arrays.ts';
 import { ForelError } from '../../base/errors.ts';
 import { CHANGED, CLOSE_CALL } from '../../base/kernel-constants.ts';
+import type { Progress } from '../../base/progress.ts';
 import type { Iterated } from '../../base/types.ts';
 import type { Arranged } from '../../exact/filter/arrange.ts';
 import { SphereQuantizer } from '../../exact/settle/sphere-quantizer.ts';
@@ -62,10 +63,10 @@ class MeanShift {
   private iterations = 0;
   private converged = true;
 
-  constructor(space: Space, settings: SphereSettings) {
+  constructor(space: Space, settings: SphereSettings, quantizer: SphereQuantizer) {
     this.space = space;
     this.settings = settings;
-    this.quantizer = new SphereQuantizer(space, settings.radius);
+    this.quantizer = quantizer;
     this.means = new Means(space, settings.masses);
     this.spheres = new Int32Array(space.size);
     this.free = space.size;
@@ -119,14 +120,14 @@ class MeanShift {
     const enough = stage.rows.length < 4096 ? 0 : stage.rows.length / (stage.field.boxes ? 16 : 2);
     let sphere = this.start(stage);
     for (let most = FEWEST_MOVES; sphere && (sphere.moves > 0 || this.free > enough); ) {
-      const moves = await stage.mover.advance(sphere.place(stage.cursor), most);
+      const moves = await stage.mover.advance(sphere.place(stage.cursor), most, progress);
       let kept = 0;
       for (; sphere && kept < moves.length; kept++) {
         if (moves[kept].sphere !== sphere.id || !this.quantizer.holds(moves[kept], sphere.placed)) {
           if (kept === 0) throw new ForelError('internal', 'a sphere was marked from the wrong place');
           break;
         }
-        const { changed, agreed } = this.replay(moves[kept], sphere, stage);
+        const { changed, agreed } = await this.replay(moves[kept], sphere, stage, progress);
         if (this.settings.onMarked) await this.tell(sphere, stage);
         sphere = this.advance(sphere, changed, stage);
         if (!agreed) break;
@@ -147,26 +148,29 @@ class MeanShift {
     return new Sphere(this.removed + 1, stage.rows[seeds[stage.cursor]], this.quantizer, this.means);
   }
 
-  private replay(
+  private async replay(
     { events }: SphereMove,
     sphere: Sphere,
     { rows, owners }: Stage,
-  ): { changed: boolean; agreed: boolean } {
+    progress: Progress,
+  ): Promise<{ changed: boolean; agreed: boolean }> {
     const { space } = this;
     const { radius } = this.settings;
     let changed = false;
     let agreed = true;
-    for (let e = 0; e < events.length; e++) {
-      const p = events[e] >> 2;
-      const was = owners[p] !== 0;
-      const guess = events[e] & CHANGED ? !was : was;
-      const inside = events[e] & CLOSE_CALL ? space.length(rows[p], 0, sphere.center) <= radius : guess;
-      agreed &&= inside === guess;
-      if (inside === was) continue;
-      changed = true;
-      owners[p] = inside ? sphere.id : 0;
-      sphere.add(rows[p], inside ? 1 : -1);
-    }
+    await progress.each(events.length, 4 * space.rows.width, (first, end) => {
+      for (let e = first; e < end; e++) {
+        const p = events[e] >> 2;
+        const was = owners[p] !== 0;
+        const guess = events[e] & CHANGED ? !was : was;
+        const inside = events[e] & CLOSE_CALL ? space.length(rows[p], 0, sphere.center) <= radius : guess;
+        agreed &&= inside === guess;
+        if (inside === was) continue;
+        changed = true;
+        owners[p] = inside ? sphere.id : 0;
+        sphere.add(rows[p], inside ? 1 : -1);
+      }
+    });
     return { changed, agreed };
   }
 
@@ -202,6 +206,8 @@ class MeanShift {
   }
 }
 
-export function moveSpheres(space: Space, settings: SphereSettings, call: Call): Promise<Spheres> {
-  return new MeanShift(space, settings).run(call);
+export async function moveSpheres(space: Space, settings: SphereSettings, call: Call): Promise<Spheres> {
+  return new MeanShift(space, settings, await SphereQuantizer.of(space, settings.radius, call.progress)).run(
+    call,
+  );
 }

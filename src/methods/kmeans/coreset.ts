@@ -29,11 +29,12 @@ export function wholeMasses(masses: Float64Array): Float64Array {
 }
 
 /** The distinct rows, each with the mass of all its copies; and each row's position among them, if any are equal. */
-export function collapse(
+export async function collapse(
   space: Space,
-  given?: Float64Array,
-): { space: Space; masses?: Float64Array; positions?: Int32Array } {
-  const { distinct, first } = findDuplicates(space.rows);
+  given: Float64Array | undefined,
+  progress: Progress,
+): Promise<{ space: Space; masses?: Float64Array; positions?: Int32Array }> {
+  const { distinct, first } = await findDuplicates(space.rows, progress);
   if (distinct.length === space.size) return { space, masses: given };
   const positions = new Int32Array(space.size);
   const masses = new Float64Array(distinct.length);
@@ -41,7 +42,7 @@ export function collapse(
     positions[row] = first[row] === row ? next++ : positions[first[row]];
     masses[positions[row]] += given ? given[row] : 1;
   }
-  return { space: space.pick(distinct), masses, positions };
+  return { space: await space.gather(distinct, progress), masses, positions };
 }
 
 /** Chances in proportion to `scores`, but at most 1, that add up to `count`. One huge score then hides no others. */
@@ -65,14 +66,15 @@ export function chancesOf(scores: Float64Array, count: number): Float64Array {
 }
 
 /** Takes each row with its chance, and divides its mass by that. */
-export function drawSample(
+export async function drawSample(
   { space, masses }: Weighted,
   chances: Float64Array,
   random: () => number,
-): Weighted {
+  progress: Progress,
+): Promise<Weighted> {
   const rows = where(space.size, (row) => random() < chances[row]);
   const raised = pick(masses, rows).map((mass, i) => mass / chances[rows[i]]);
-  return { space: space.pick(rows), masses: wholeMasses(raised) };
+  return { space: await space.gather(rows, progress), masses: wholeMasses(raised) };
 }
 
 /** Chances that add up to about `size`: half by mass and half by mass·D² to the `rough` centres. */

@@ -4,6 +4,7 @@
 import { type Call, part } from '../../backend/call.ts';
 import { LANES, offsetOf, padded, type Seeding } from '../../backend/contract.ts';
 import { seed } from '../../backend/operations.ts';
+import type { Progress } from '../../base/progress.ts';
 import type { NearestCenter } from '../../exact/settle/nearest-center.ts';
 import { seedCenters, trialsFor } from '../../exact/settle/seeding.ts';
 import { unitScale } from '../../space/euclidean.ts';
@@ -17,34 +18,50 @@ const RESOLVED = 4;
 const TOGETHER = 10;
 
 /** Each row less the middle of the rows' box, in steps. Halves, because a difference may overflow. */
-function gridOf({ size, width, values }: Matrix): Pick<Seeding, 'size' | 'words' | 'points'> {
+async function gridOf(
+  { size, width, values }: Matrix,
+  progress: Progress,
+): Promise<Pick<Seeding, 'size' | 'words' | 'points'>> {
   const low = new Float64Array(width).fill(Infinity);
   const high = new Float64Array(width).fill(-Infinity);
-  for (let at = 0; at < values.length; at += width) {
-    for (let c = 0; c < width; c++) {
-      if (values[at + c] < low[c]) low[c] = values[at + c];
-      if (values[at + c] > high[c]) high[c] = values[at + c];
+  await progress.each(size, width, (first, end) => {
+    for (let at = first * width; at < end * width; at += width) {
+      for (let c = 0; c < width; c++) {
+        const x = values[at + c];
+        if (x < low[c]) low[c] = x;
+        if (x > high[c]) high[c] = x;
+      }
     }
-  }
+  });
   const middle = low.map((x, c) => x / 4 + high[c] / 4);
   const unit = unitScale(middle.reduce((most, x, c) => Math.max(most, high[c] / 2 - x), 0));
   let farthest = 1;
-  for (let at = 0; at < values.length; at += width) {
-    let squares = 0;
-    for (let c = 0; c < width; c++) squares += ((values[at + c] / 2 - middle[c]) * unit) ** 2;
-    farthest = Math.max(farthest, squares);
-  }
+  await progress.each(size, width, (first, end) => {
+    for (let at = first * width; at < end * width; at += width) {
+      let squares = 0;
+      for (let c = 0; c < width; c++) {
+        const x = (values[at + c] * 0.5 - middle[c]) * unit;
+        squares += x * x;
+      }
+      farthest = Math.max(farthest, squares);
+    }
+  });
   const steps = RADIUS / Math.sqrt(farthest);
   const words = 1 + Math.ceil(width / 2);
   const points = new Int32Array(padded(size) * words);
-  for (let row = 0; row < size; row++) {
-    const start = offsetOf(row, words);
-    for (let c = 0; c < width; c++) {
-      const x = Math.floor((values[row * width + c] / 2 - middle[c]) * unit * steps + 0.5);
-      points[start] += x * x;
-      points[start + (1 + (c >> 1)) * LANES] |= (x & 0xffff) << (16 * (c & 1));
+  const halves = new Int16Array(points.buffer);
+  await progress.each(size, width, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const start = offsetOf(row, words);
+      let squares = 0;
+      for (let c = 0, from = row * width, to = 2 * (start + LANES); c < width; c++) {
+        const x = Math.floor((values[from + c] * 0.5 - middle[c]) * unit * steps + 0.5) | 0;
+        squares += x * x;
+        halves[to + (c & ~1) * LANES + (c & 1)] = x;
+      }
+      points[start] = squares;
     }
-  }
+  });
   return { size, words, points };
 }
 
@@ -66,7 +83,7 @@ export async function seedOnGrid(
   const least = RESOLVED * vectors.width * masses.reduce((sum, mass) => sum + mass);
   const weights = new Int32Array(padded(masses.length));
   weights.set(masses);
-  let grid = geometry.transform ? undefined : gridOf(vectors);
+  let grid = geometry.transform ? undefined : await gridOf(vectors, call.progress);
   while (seeds.length < restarts) {
     const count = grid ? Math.min(TOGETHER, restarts - seeds.length) : 1;
     const { backend, progress } = part(call, seeds.length / restarts, (seeds.length + count) / restarts);

@@ -44,25 +44,17 @@ export class Lloyd {
     this.settings = settings;
   }
 
-  /** Σ mass·d² from each row to its centre, as `Quantizer.square`s. */
-  inertia(centers: Space, labels: Int32Array): number {
-    const { quantizer, space } = this.nearest;
-    const { masses } = this.means;
-    let sum = 0;
-    for (let row = 0; row < labels.length; row++) {
-      const mass = masses ? masses[row] : 1;
-      if (mass > 0) sum += mass * quantizer.square(space, row, centers, labels[row]);
-    }
-    return sum;
+  inertia(centers: Space, labels: Int32Array, progress: Progress): Promise<number> {
+    return this.nearest.inertia(centers, labels, this.means.masses, progress);
   }
 
   /** The centres of given labels, with empty clusters treated as in any iteration. */
-  centersOf(given: Int32Array, k: number): Space {
-    const state = { ...this.means.totalsOf(given, k), labels: given.slice() };
+  async centersOf(given: Int32Array, k: number, progress: Progress): Promise<Space> {
+    const state = { ...(await progress.through(this.means.totalsOf(given, k))), labels: given.slice() };
     const filled = filledOf(state);
     const centers = this.means.centers(state, filled);
     if (!this.settings.reseed || filled.length === k) return centers;
-    this.reseed(state, centers, renumber(given, filled, k));
+    await this.reseed(state, centers, renumber(given, filled, k), progress);
     return this.means.centers(state, filledOf(state));
   }
 
@@ -83,7 +75,7 @@ export class Lloyd {
     if (spent === 0) await onAssigned?.(0, centers, state.labels as Int32Array);
     while (!converged && iterations < maxIterations) {
       const whole = filledOf(state).length === centers.size;
-      const before = whole ? undefined : await this.refill(state, centers);
+      const before = whole ? undefined : await this.refill(state, centers, progress);
       const reflects = whole && iterations < reflectUntil;
       const centroids = means.centers(state, filledOf(state));
       const gain = tolerance > 0 && whole && !reflects ? this.gain(state, centers, centroids) : Number.NaN;
@@ -95,7 +87,7 @@ export class Lloyd {
       const withLabels = !whole || small || iterations === maxIterations || Boolean(onAssigned);
       state = await nearest.step(centers, withLabels, progress.part(done, done));
       const labels = state.labels as Int32Array;
-      inertia = small ? this.inertia(centers, labels) : undefined;
+      inertia = small ? await this.inertia(centers, labels, progress) : undefined;
       ceiling = inertia ?? ceiling;
       converged = small && gain <= tolerance * ceiling;
       if (before ? equal(labels, before) : !state.changed) {
@@ -138,9 +130,14 @@ export class Lloyd {
   }
 
   /** Deals with empty clusters. Gives the labels as the clusters that are left will be numbered. */
-  private async refill(state: Summary & Partial<Labelling>, centers: Space): Promise<Int32Array> {
+  private async refill(
+    state: Summary & Partial<Labelling>,
+    centers: Space,
+    progress: Progress,
+  ): Promise<Int32Array> {
     const labels = state.labels?.slice() ?? (await this.nearest.labels());
-    if (this.settings.reseed) this.nearest.relabel(this.reseed({ ...state, labels }, centers, labels));
+    if (this.settings.reseed)
+      this.nearest.relabel(await this.reseed({ ...state, labels }, centers, labels, progress));
     return renumber(labels, filledOf(state), centers.size);
   }
 
@@ -149,16 +146,24 @@ export class Lloyd {
    * alone in its cluster, would gain nothing and stays. `centerOf` indexes `centers`. Gives the rows that
    * moved, each followed by its new label.
    */
-  private reseed(state: Labelling, centers: Space, centerOf: Int32Array): number[] {
+  private async reseed(
+    state: Labelling,
+    centers: Space,
+    centerOf: Int32Array,
+    progress: Progress,
+  ): Promise<number[]> {
     const { quantizer, space } = this.nearest;
     const { means } = this;
     const { labels } = state;
     const moved: number[] = [];
     const members = new Int32Array(state.counts.length);
-    const squares = Float64Array.from(labels, (label, row) => {
-      if (means.masses?.[row] === 0) return 0;
-      members[label]++;
-      return quantizer.square(space, row, centers, centerOf[row]);
+    const squares = new Float64Array(labels.length);
+    await progress.each(labels.length, quantizer.rowCost, (first, end) => {
+      for (let row = first; row < end; row++) {
+        if (means.masses?.[row] === 0) continue;
+        members[labels[row]]++;
+        squares[row] = quantizer.square(space, row, centers, centerOf[row]);
+      }
     });
     for (const group of where(members.length, (group) => members[group] === 0)) {
       let farthest = -1;

@@ -9,6 +9,7 @@ import {
   summandsOf,
   type Totals,
 } from '../../base/exact-sums.ts';
+import type { Slices } from '../../base/progress.ts';
 import type { Summary } from '../../exact/settle/nearest-center.ts';
 import type { Floats } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
@@ -91,9 +92,12 @@ export class Means {
     addRow(this.summands, row, totals, group, sign);
   }
 
-  totalsOf(labels: Int32Array, groups: number): Summary {
+  *totalsOf(labels: Int32Array, groups: number): Slices<Summary> {
     const totals = this.empty(groups);
-    for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) this.add(totals, row, labels[row]);
+    for (let row = 0; row < labels.length; row++) {
+      if (labels[row] >= 0) this.add(totals, row, labels[row]);
+      if (row % 64 === 63) yield;
+    }
     return { ...totals, firsts: this.firstsOf(labels, groups) };
   }
 
@@ -108,7 +112,10 @@ export class Means {
 
   mass({ sums, counts }: Totals, group: number): number {
     if (this.products) this.total(sums, (group + 1) * this.summands.width - 1, 1);
-    else [this.high, this.low] = [counts[group], 0];
+    else {
+      this.high = counts[group];
+      this.low = 0;
+    }
     return this.high;
   }
 
@@ -118,8 +125,9 @@ export class Means {
     const massLow = this.low;
     const parts = this.products ? 2 : 1;
     const mean = new Float64Array(this.space.vectors.width);
+    const first = group * this.summands.width;
     for (let c = 0; c < mean.length; c++) {
-      this.total(totals.sums, group * this.summands.width + c * parts, parts);
+      this.total(totals.sums, first + c * parts, parts);
       const quotient = this.high / mass;
       const product = quotient * mass;
       const rest =
@@ -158,6 +166,7 @@ export class Means {
     for (let place = worth.length - 1; place >= 0; place--) {
       for (let c = column; c < column + count; c++) {
         const term = sums[c * worth.length + place] * worth[place];
+        if (term === 0) continue;
         const sum = high + term;
         const kept = sum - high;
         low += high - (sum - kept) + (term - kept);

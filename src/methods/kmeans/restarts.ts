@@ -61,7 +61,7 @@ async function bestOf(
   let restart = 0;
   do {
     const fit = await fitOf(restart, progress.part(restart / restarts, (restart + 1) / restarts));
-    const inertia = fit.inertia ?? lloyd.inertia(fit.centers, fit.labels);
+    const inertia = fit.inertia ?? (await lloyd.inertia(fit.centers, fit.labels, progress));
     if (!best || inertia < best.inertia) best = { ...fit, inertia, restart };
   } while (++restart < restarts);
   return best;
@@ -77,7 +77,7 @@ async function bestOfSample(
   const { start, restarts, random } = plan;
   const { k } = start;
   const size = sampleSize(k, all.quantizer.dimensions);
-  const plain = drawSample(rows, chancesOf(rows.masses, size), random);
+  const plain = await drawSample(rows, chancesOf(rows.masses, size), random, call.progress);
   const held = new NearestCenter(plain.space, all.quantizer, 1, call);
   const [rough] = await seedOnGrid(held, plain.masses, k, 1, random, part(call, 0, 0.1));
   held.release();
@@ -88,7 +88,7 @@ async function bestOfSample(
     size,
     call.progress.part(0.1, 0.2),
   );
-  const { space, masses } = drawSample(rows, chances, random);
+  const { space, masses } = await drawSample(rows, chances, random, call.progress);
   const means = new Means(space, masses);
   const nearest = new NearestCenter(space, all.quantizer, k, call, means.summands);
   const lloyd = new Lloyd(nearest, means, plan);
@@ -109,7 +109,7 @@ export async function bestOfRestarts(
 ): Promise<Clusters & Iterated & { inertia: number }> {
   const { start, restarts, large, random, onStep } = plan;
   const { space, masses, positions } = large
-    ? collapse(given, weights?.masses)
+    ? await collapse(given, weights?.masses, call.progress)
     : { space: given, masses: weights?.masses };
   const settings: LloydSettings = { ...plan };
   const quantizer = start.centers ? new Quantizer(space, start.centers) : new Quantizer(space);
@@ -121,8 +121,8 @@ export async function bestOfRestarts(
     positions ? pick(labels, positions) : labels.slice();
   let restart = 0;
   if (onStep) {
-    settings.onAssigned = (iteration, centers, labels) => {
-      const objective = report(lloyd.inertia(centers, labels));
+    settings.onAssigned = async (iteration, centers, labels) => {
+      const objective = report(await lloyd.inertia(centers, labels, call.progress));
       return onStep({ restart, iteration, centers: centers.toArray(), labels: ofAllRows(labels), objective });
     };
   }
@@ -145,7 +145,8 @@ export async function bestOfRestarts(
       restart = turn;
       if (seeds) return finish(space.pick(seeds[turn]), progress);
       if (turn === 0 && start.centers) return lloyd.run(start.centers, progress);
-      if (turn === 0 && start.labels) return lloyd.run(lloyd.centersOf(start.labels, start.k), progress);
+      if (turn === 0 && start.labels)
+        return lloyd.run(await lloyd.centersOf(start.labels, start.k, progress), progress);
       const drawn = await seedCenters(nearest, start.k, masses, random, progress.part(0, 0.4));
       return finish(space.pick(drawn), progress.part(0.4, 1));
     });

@@ -65,6 +65,7 @@ export class Candidates {
    */
   async merge(progress: Progress, largest = Infinity): Promise<void> {
     const { forest } = this;
+    let steps = 0;
     for (let before = Infinity; forest.live < 0.95 * before && forest.live > 1; ) {
       before = forest.live;
       const walked = new Uint8Array(forest.size);
@@ -72,7 +73,7 @@ export class Candidates {
         if (forest.nodes[start] < 0 || walked[start]) continue;
         for (const chain = [start]; chain.length > 0; ) {
           this.extend(chain, walked, largest);
-          if (forest.merges.length % 64 === 63 && progress.due) await progress.step();
+          if (++steps % 4 === 0 && progress.due) await progress.step();
         }
       }
     }

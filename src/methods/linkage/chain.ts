@@ -21,7 +21,7 @@ export async function mergeByChain(
   const { nodes } = forest;
 
   /** The nearest cluster, the lowest on a tie. Entries within the source's error of the least are settled. */
-  function nearest(root: number): number {
+  async function nearest(root: number): Promise<number> {
     const row = cache.read(root);
     const { roots } = cache;
     let [best, least, second] = [-1, Infinity, Infinity];
@@ -38,7 +38,7 @@ export async function mergeByChain(
     least = Infinity;
     for (let c = firstWithin(row, 0, limit); c < row.length; c = firstWithin(row, c + 1, limit)) {
       if (nodes[roots[c]] < 0 || roots[c] === root) continue;
-      const length = means.settle(own, forest.branch(roots[c]));
+      const length = await means.settleSlowly(own, forest.branch(roots[c]), progress);
       if (length < least || (length === least && roots[c] < best)) [best, least] = [roots[c], length];
     }
     return best;
@@ -52,7 +52,7 @@ export async function mergeByChain(
     const top = chain[chain.length - 1];
     onChain[top] = 1;
     if (!cache.has(top)) await cache.load(top, chain.at(-2), progress.part(done, done));
-    const next = nearest(top);
+    const next = await nearest(top);
     if (onChain[next]) {
       // The nearest is normally the chain's previous cluster. If rounding has made a longer cycle, the merge is still
       // a best one to within that rounding.
@@ -61,7 +61,7 @@ export async function mergeByChain(
       const height = source.toLength(cache.read(a)[cache.columnOf[b]]);
       cache.merge(a, b);
       forest.merge(a, b, height, source.error === 0);
-      cache.tidy();
+      await progress.through(cache.tidy());
       // Going on from the new cluster stays among cached rows. A long chain is too dear to walk again.
       const kept = chain.length > SHORT_CHAIN ? chain.lastIndexOf(next) : 0;
       for (const left of chain.splice(kept)) onChain[left] = 0;

@@ -33,16 +33,17 @@ export type Criterion = 'ward' | number;
 
 export async function joinPoints(space: Space, criterion: Criterion, call: Call): Promise<Edges> {
   if (criterion === -Infinity) return buildTree(space, call);
-  const { distinct, first } = findDuplicates(space.rows);
+  const { distinct, first } = await findDuplicates(space.rows, call.progress);
   if (distinct.length === 1) return joinsOf([], distinct, first);
   const copies = new Float64Array(space.size);
   for (let row = 0; row < space.size; row++) copies[first[row]]++;
   const weights = pick(copies, distinct);
-  const leaves = distinct.length < space.size ? space.pick(distinct) : space;
+  const leaves = await space.gather(distinct, call.progress);
   const merges =
     criterion === 'ward'
       ? await inOrder(await mergeByWard(leaves, weights, call), call.progress)
       : await mergeByPairs(leaves, new Forest(weights), criterion, call);
+  await call.progress.step();
   return joinsOf(merges, distinct, first);
 }
 

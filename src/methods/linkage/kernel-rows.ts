@@ -127,13 +127,14 @@ export function kernelRows(
     error: terms.error,
     toLength: (value) => terms.length(value),
     toValue: (length) => terms.term(length),
-    fill(roots, rows, columns, progress) {
+    async fill(roots, rows, columns, progress) {
       if (!held?.targets.aim(columns)) {
         held?.sums.release();
         const targets = new Targets(forest, columns.roots);
         const members = { sources: space, weights: forest.leafWeights };
         targets.aim(columns);
-        held = { targets, sums: new GroupSums(space.pick(targets.leaves), quantizer, terms, call, members) };
+        const leaves = await space.gather(targets.leaves, progress);
+        held = { targets, sums: new GroupSums(leaves, quantizer, terms, call, members) };
       }
       const { targets, sums } = held;
       const groups = Array.from(roots, (root) => forest.members(forest.branch(root)));

@@ -1,7 +1,7 @@
 // Agglomerative hierarchical clustering. joins.ts picks the solver: the spanning tree for single linkage, ward.ts for
 // Ward's, and pairwise.ts for the rest.
 
-import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { type Call, type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
@@ -56,16 +56,17 @@ export async function linkage(input: Points | Condensed, options: LinkageOptions
   const criterion = readCriterion(options);
   const source = isCondensed(input) ? readCondensed(input, options.metric) : readSpace(input, options.metric);
   const origin = originOf('linkage', options.metric);
-  const finish = (joins: Edges): Omit<Dendrogram, 'backend'> => {
+  const finish = async (joins: Edges, { progress }: Call): Promise<Omit<Dendrogram, 'backend'>> => {
+    await progress.step();
     const merges = mergesOf(joins);
     return { ...origin, merges, order: leafOrder(merges) };
   };
   if (source instanceof Space) {
     const allPairs = criterion !== 'ward' && criterion > -Infinity;
     const cost = allPairs ? source.size ** 2 * Math.max(0, source.vectors.width - 8) : treeCost(source);
-    return perform(options, cost, async (call) => finish(await joinPoints(source, criterion, call)));
+    return perform(options, cost, async (call) => finish(await joinPoints(source, criterion, call), call));
   }
   if (criterion === 'ward')
     throw invalid('method "ward" needs points; with a condensed matrix choose another');
-  return perform(options, 0, async (call) => finish(await joinLengths(source, criterion, call)));
+  return perform(options, 0, async (call) => finish(await joinLengths(source, criterion, call), call));
 }

@@ -3,11 +3,27 @@
 import { Heap } from '../../base/heap.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Forest, Merge } from './forest.ts';
+import type { PairMeans } from './pair-means.ts';
 
 /** How far a height that is not `exact` may be off, and how to get the true one. */
 interface Rough {
   error: number;
-  settle(merge: Merge): number;
+  means: PairMeans;
+}
+
+function tooClose(x: Merge, y: Merge, { error }: Rough): boolean {
+  return Math.abs(x.height - y.height) <= 3 * error * Math.max(x.height, y.height);
+}
+
+/** Nearly all that ordering will settle, ahead of it: a comparison cannot yield to the event loop. */
+async function settleNeighbors(merges: Merge[], rough: Rough, progress: Progress): Promise<void> {
+  const sorted = merges.toSorted((x, y) => x.height - y.height);
+  const close = (i: number): boolean =>
+    i > 0 && i < sorted.length && tooClose(sorted[i - 1], sorted[i], rough);
+  for (const merge of sorted.filter(({ exact }, i) => !exact && (close(i) || close(i + 1)))) {
+    await rough.means.settleSlowly(merge.a, merge.b, progress);
+    if (progress.due) await progress.step();
+  }
 }
 
 /**
@@ -15,15 +31,16 @@ interface Rough {
  * (height, lower root). Heights too close to order are settled.
  */
 export async function inOrder({ merges, size }: Forest, progress: Progress, rough?: Rough): Promise<Merge[]> {
+  if (rough) await settleNeighbors(merges, rough, progress);
   // Nearly every comparison ends at these, without a look at the merges themselves.
   const heights = new Float64Array(merges.map(({ height }) => height));
   const ready = new Heap((i, j) => {
     if (!rough && heights[i] !== heights[j]) return heights[i] - heights[j];
     const x = merges[i];
     const y = merges[j];
-    if (rough && Math.abs(x.height - y.height) <= 3 * rough.error * Math.max(x.height, y.height)) {
+    if (rough && tooClose(x, y, rough)) {
       for (const merge of [x, y]) {
-        if (!merge.exact) Object.assign(merge, { height: rough.settle(merge), exact: true });
+        if (!merge.exact) Object.assign(merge, { height: rough.means.settle(merge.a, merge.b), exact: true });
       }
     }
     return x.height - y.height || x.a.root - y.a.root;
@@ -38,6 +55,7 @@ export async function inOrder({ merges, size }: Forest, progress: Progress, roug
       waiting[i]++;
     }
     if (waiting[i] === 0) ready.push(i);
+    if (i % 4096 === 4095) await progress.step();
   }
   const ordered: Merge[] = [];
   while (ready.items.length > 0) {

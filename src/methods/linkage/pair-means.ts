@@ -1,9 +1,14 @@
+import type { Progress } from '../../base/progress.ts';
 import { PowerMean } from '../../exact/pairs/power-mean.ts';
+import { forEachLengthRow } from '../../exact/settle/length-rows.ts';
 import type { Lengths } from '../../space/condensed.ts';
+import { Space } from '../../space/space.ts';
 import type { Linkage } from './candidates.ts';
 import type { Branch, Forest } from './forest.ts';
 
 const REMEMBERED = 2 ** 21;
+/** Pairs of leaves that are measured in one go. */
+const QUICK = 4096;
 
 /** The power mean of the lengths across two clusters, in float64 and in an order fixed by their merges. */
 export class PairMeans implements Linkage {
@@ -30,9 +35,27 @@ export class PairMeans implements Linkage {
       this.fromParts(a, b) ??
       this.fromParts(b, a) ??
       this.measure(a.root, a.count, b.root, b.count);
-    if (this.known.size === REMEMBERED) this.known.clear();
+    if (this.known.size >= REMEMBERED) this.known.clear();
     this.known.set(this.keyOf(a, b), value);
     return value;
+  }
+
+  /** `settle`, to the same bits, with turns for the event loop. */
+  async settleSlowly(a: Branch, b: Branch, progress: Progress): Promise<number> {
+    if (a.root > b.root) return this.settleSlowly(b, a, progress);
+    const slow =
+      a.count * b.count > QUICK && this.mean.exponent !== Infinity && this.recall(a, b) === undefined;
+    if (slow && this.lengths instanceof Space) {
+      const { mean, forest } = this;
+      const { leafWeights } = forest;
+      const [rows, columns] = [forest.members(a), forest.members(b)];
+      await forEachLengthRow(this.lengths, rows, columns, progress, (row, lengths) => {
+        for (let j = 0; j < columns.length; j++)
+          mean.add(lengths[j], leafWeights[row] * leafWeights[columns[j]]);
+      });
+      this.known.set(this.keyOf(a, b), mean.take());
+    }
+    return this.settle(a, b);
   }
 
   mergedBound(a: number, aBound: number, b: number, bBound: number): number {

@@ -137,5 +137,5 @@ export async function mergeByPairs(
   await mergeByChain(forest, means, rows, { order, room }, call.progress.part(done, 0.9));
   const last = part(call, 0.9, 0.9);
   await sharpenHeights(space, quantizer, forest, means, terms, last);
-  return inOrder(forest, last.progress, { error: terms.error, settle: ({ a, b }) => means.settle(a, b) });
+  return inOrder(forest, last.progress, { error: terms.error, means });
 }

@@ -1,7 +1,7 @@
 // A cache of rows of the distance matrix, which the chain reads and updates by Lance and Williams' formula.
 
 import { pick, where } from '../../base/arrays.ts';
-import type { Progress } from '../../base/progress.ts';
+import { atOnce, type Progress, type Slices } from '../../base/progress.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import type { Forest } from './forest.ts';
 import type { MergeLog, RowSource } from './rows.ts';
@@ -19,6 +19,10 @@ const ALL_FIT = 256;
 /** The entries that a cache may hold for this many leaves. */
 export function roomFor(leaves: number): number {
   return Math.min(ENTRIES, ENTRIES_EACH * leaves);
+}
+
+function keepColumns(row: Float64Array, kept: Int32Array, store: Float64Array, start: number): void {
+  for (let c = 0; c < kept.length; c++) store[start + c] = row[kept[c]];
 }
 
 /** A cache's columns, as leaves, and its most entries. Leaves that are near each other should be close in `order`. */
@@ -68,7 +72,7 @@ export class RowCache {
     this.columnOf = new Int32Array(size);
     this.spare = new Int32Array(live);
     this.roots = order;
-    this.compact();
+    atOnce(this.compact());
   }
 
   has(root: number): boolean {
@@ -114,8 +118,8 @@ export class RowCache {
   }
 
   /** Drops the columns of clusters that have merged away, once they are many, which makes room for more rows. */
-  tidy(): void {
-    if (this.forest.live < 0.7 * this.roots.length) this.compact();
+  *tidy(): Slices<void> {
+    if (this.forest.live < 0.7 * this.roots.length) yield* this.compact();
   }
 
   private caughtUp(root: number): Float64Array {
@@ -155,15 +159,15 @@ export class RowCache {
     }
   }
 
-  private compact(): void {
+  private *compact(): Slices<void> {
     const { store, columnOf, forest } = this;
     const roots = this.roots.filter((root) => forest.nodes[root] >= 0);
     const kept = pick(columnOf, roots);
     const held = this.holders.filter((root) => root >= 0);
     for (const [slot, root] of held.entries()) {
-      const row = this.caughtUp(root);
-      for (let c = 0, to = slot * kept.length; c < kept.length; c++) store[to + c] = row[kept[c]];
+      keepColumns(this.caughtUp(root), kept, store, slot * kept.length);
       this.slotOf[root] = slot;
+      yield;
     }
     for (let c = 0; c < roots.length; c++) columnOf[roots[c]] = c;
     this.roots = roots;

@@ -1,6 +1,7 @@
 // The distance between two clusters in Ward's linkage, in float64.
 
 import { identity } from '../../base/arrays.ts';
+import type { Progress } from '../../base/progress.ts';
 import type { Quantizer } from '../../exact/filter/quantizer.ts';
 import { inRange, squaredDistance, unitScale } from '../../space/euclidean.ts';
 import type { Geometry } from '../../space/geometry.ts';
@@ -25,16 +26,30 @@ export class Ward implements Linkage {
   private readonly gap: Float64Array;
   private readonly point: Float64Array;
 
-  constructor({ vectors, geometry }: Space, quantizer: Quantizer, forest: Forest) {
+  private constructor(
+    { vectors, geometry }: Space,
+    quantizer: Quantizer,
+    forest: Forest,
+    centroids: Matrix<Float64Array>,
+  ) {
     this.forest = forest;
     this.quantizer = quantizer;
     this.vectors = vectors;
     this.transform = geometry.transform;
     this.shrink = quantizer.unscale(1) / (geometry.transform?.scale ?? 1) > 1e250 ? 2 ** -60 : 1;
-    this.centroids = quantizer.placeAll(vectors, identity(vectors.size));
+    this.centroids = centroids;
     this.offsets = new Float64Array(vectors.values.length);
     this.gap = new Float64Array(vectors.width);
     this.point = new Float64Array(vectors.width);
+  }
+
+  static async of(space: Space, quantizer: Quantizer, forest: Forest, progress: Progress): Promise<Ward> {
+    return new Ward(
+      space,
+      quantizer,
+      forest,
+      await quantizer.placeAll(space.vectors, identity(space.size), progress),
+    );
   }
 
   /** |wa·wb·(ca - cb)|², which is whole for whole rows. NaN under a transform, and it may be out of range. */

@@ -4,6 +4,7 @@
 
 import { type Call, part } from '../../backend/call.ts';
 import { identity, where } from '../../base/arrays.ts';
+import type { Slices } from '../../base/progress.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import { boxesHelp } from '../../exact/filter/arrange.ts';
 import { Neighbors } from '../../exact/filter/neighbors.ts';
@@ -23,12 +24,19 @@ const [LISTED_WITH_BOXES, LISTED] = [6, 14];
 /** Up to this many searches cost the host less than packing the centroids again would. */
 const ON_HOST = 8;
 
-function searchOnHost(ward: Ward, roots: Int32Array, open: Int32Array, candidates: Candidates): void {
+function* searchOnHost(
+  ward: Ward,
+  roots: Int32Array,
+  open: Int32Array,
+  candidates: Candidates,
+): Slices<void> {
   const list = new Shortlist(candidates.width);
   for (const root of open) {
     list.size = 0;
-    for (let i = 0; i < roots.length; i++)
+    for (let i = 0; i < roots.length; i++) {
       if (roots[i] !== root) list.offer(roots[i], ward.between(root, roots[i]));
+      if (i % 512 === 511) yield;
+    }
     candidates.set(root, list);
   }
 }
@@ -51,7 +59,7 @@ async function mergeByLists(ward: Ward, quantizer: Quantizer, forest: Forest, ca
     // With rounding, old lists can point round a cycle in which no two are mutually nearest. New lists for all mend that.
     const isOpen = (root: number): boolean => stuck || candidates.isOpen(root);
     const open = roots.filter(isOpen);
-    if (open.length <= ON_HOST) searchOnHost(ward, roots, open, candidates);
+    if (open.length <= ON_HOST) await stage.progress.through(searchOnHost(ward, roots, open, candidates));
     else {
       const index = await Neighbors.withQuantizer(quantizer, ward.centroids, roots, stage);
       const { rows } = index;
@@ -75,7 +83,7 @@ async function mergeByLists(ward: Ward, quantizer: Quantizer, forest: Forest, ca
 export async function mergeByWard(space: Space, weights: Float64Array, call: Call): Promise<Forest> {
   const quantizer = new Quantizer(space);
   let forest = new Forest(weights);
-  let ward = new Ward(space, quantizer, forest);
+  let ward = await Ward.of(space, quantizer, forest, call.progress);
   if (isTied(ward, forest.roots())) {
     if (space.size ** 2 <= 2 * roomFor(space.size) && (await mergeByMatrix(ward, forest, call.progress)))
       return forest;
@@ -85,7 +93,7 @@ export async function mergeByWard(space: Space, weights: Float64Array, call: Cal
   }
   if (forest.live < forest.size) {
     forest = new Forest(weights);
-    ward = new Ward(space, quantizer, forest);
+    ward = await Ward.of(space, quantizer, forest, call.progress);
   }
   await mergeByLists(ward, quantizer, forest, call);
   return forest;

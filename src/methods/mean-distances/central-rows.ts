@@ -31,8 +31,8 @@ export async function centralRows(
   let first = open;
   if (source instanceof Space && members.length ** 2 * source.rows.width > FEW_PAIRS) {
     // In a quantizer of its own, a tight cluster far from the others keeps its digits.
-    const cluster = source.pick(members);
-    first = findDuplicates(cluster.rows).first;
+    const cluster = await source.gather(members, call.progress);
+    first = (await findDuplicates(cluster.rows, call.progress)).first;
     if (count < members.length) open = await contenders(cluster, count, call);
   }
   const sums = new Float64Array(members.length).fill(-1);

@@ -62,14 +62,16 @@ export class Misplaced {
     bounds: SumBounds,
     mean: WithinMean,
     workspace: Workspace,
+    first: Int32Array,
+    rows: LengthRows,
   ) {
     this.labels = labels;
     this.sizes = sizes;
     this.bounds = bounds;
     this.mean = mean;
     this.workspace = workspace;
-    this.first = findDuplicates(space.rows).first;
-    this.rows = new LengthRows(space, workspace);
+    this.first = first;
+    this.rows = rows;
     this.rounding = (space.size + 4) * Number.EPSILON;
     this.sums = workspace.array(Float64Array, sizes.length);
   }
@@ -98,7 +100,17 @@ export class Misplaced {
     const sizes = countSizes(labels, count);
     const bounds = new SumBounds(labels, sizes, sums, workspace, entries);
     const mean = new WithinMean(space, workspace, labels, sizes, await bounds.start(progress), sums.error);
-    return new Misplaced(space, labels, sizes, bounds, mean, workspace);
+    const { first } = await findDuplicates(space.rows, progress);
+    return new Misplaced(
+      space,
+      labels,
+      sizes,
+      bounds,
+      mean,
+      workspace,
+      first,
+      await LengthRows.of(space, workspace, progress),
+    );
   }
 
   /** Moves rows until none is misplaced, at most n in an iteration. `tell` gets the start, as row -1, and each move. */

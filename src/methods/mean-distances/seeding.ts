@@ -19,10 +19,10 @@ async function seedPoints(
   random: () => number,
   progress: Progress,
 ): Promise<Seeding> {
-  const { space, quantizer } = nearest;
   const seeds = await seedCenters(nearest, k, undefined, random, progress.part(0, 0.8));
-  const { labels } = await nearest.assign(space.pick(seeds), progress.part(0.8, 1));
-  const cost = labels.reduce((sum, label, row) => sum + quantizer.square(space, row, space, seeds[label]), 0);
+  const centers = nearest.space.pick(seeds);
+  const { labels } = await nearest.assign(centers, progress.part(0.8, 1));
+  const cost = await nearest.inertia(centers, labels, undefined, progress);
   return { seeds, labels, cost };
 }
 

@@ -26,7 +26,7 @@ async function silhouettesBy(
   const { labels, sizes } = numberByFirstRow(pick(given, rows), space.size);
   if (sizes.length < 2) return { mean: 0, values, error: 0 };
 
-  const sums = open(summableSpace(rows.length < space.size ? space.pick(rows) : space).source);
+  const sums = open(summableSpace(await space.gather(rows, progress)).source);
   const own = new Float64Array(rows.length);
   const nearest = new Float64Array(rows.length).fill(Infinity);
   await sums.forEach(membersOf(labels, sizes.length), progress, (group, to) => {

@@ -71,7 +71,7 @@ export class WithinMean {
     const lengths = workspace.array(Float64Array, padded(space.size));
     let total = 0;
     for (const members of membersOf(this.labels, this.sizes.length)) {
-      const rows = new LengthRows(space.pick(members), workspace);
+      const rows = await LengthRows.of(await space.gather(members, progress), workspace, progress);
       for (let i = 1; i < members.length; i++) {
         rows.measure(i, i, lengths);
         total += sumOf(lengths, i);

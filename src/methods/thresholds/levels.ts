@@ -106,8 +106,8 @@ export async function cliqueLevels(lengths: Lengths, thresholds: number[], call:
     return cliquesOfGraph(graph, lengths, classesOf(identity(lengths.size)), thresholds, progress);
   }
   // Equal rows are in the same cliques.
-  const { distinct, first } = findDuplicates(lengths.rows);
-  const space = lengths.pick(distinct);
+  const { distinct, first } = await findDuplicates(lengths.rows, call.progress);
+  const space = await lengths.gather(distinct, call.progress);
   return cliquesOfGraph(
     await graphOfSpace(space, widest, search),
     space,

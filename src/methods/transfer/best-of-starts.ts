@@ -36,7 +36,10 @@ async function clustersOf(
 ): Promise<Clusters> {
   const means = new Means(space, masses);
   const filled = where(groups.size, (group) => groups.mass(group) > 0);
-  const centers = means.centers(means.totalsOf(groups.labels, groups.size), filled);
+  const centers = means.centers(
+    await call.progress.through(means.totalsOf(groups.labels, groups.size)),
+    filled,
+  );
   const labels = renumber(groups.labels, filled, groups.size);
   const idle = where(space.size, (row) => masses?.[row] === 0);
   if (idle.length > 0) {
@@ -64,16 +67,16 @@ export async function bestOfStarts(
     if (exhaustive) return bestPartition(problem, plan.anyCount ? undefined : k, rule.scorer, progress);
     return given && restart === 0 ? given : seed(restart, progress);
   };
-  const regroup = (labels: Int32Array): Groups => {
+  const regroup = (labels: Int32Array): Promise<Groups> => {
     const count = labels.reduce((most, label) => Math.max(most, label + 1), balance ? 0 : k);
-    return new Groups(problem.space, problem.quantizer, labels, count, problem.masses);
+    return call.progress.through(Groups.of(problem.space, problem.quantizer, labels, count, problem.masses));
   };
 
   let best: { groups: Groups; score: number; iterated: Iterated } | undefined;
   let restart = 0;
   do {
     const progress = call.progress.part(restart / restarts, (restart + 1) / restarts);
-    const groups = regroup(await startOf(restart, progress.part(0, exhaustive ? 1 : 0.2)));
+    const groups = await regroup(await startOf(restart, progress.part(0, exhaustive ? 1 : 0.2)));
     const criterion = await judge(groups, progress.part(0.2, 0.4));
     const tell = onStep && ((step: MoveStep): unknown => onStep({ restart, ...step }));
     const iterated = exhaustive
@@ -85,6 +88,6 @@ export async function bestOfStarts(
 
   const { groups, iterated } = best;
   // Measured afresh, so that the objective does not carry the rounding of the moves.
-  const report = (await judge(regroup(groups.labels), call.progress.part(1, 1))).report();
+  const report = (await judge(await regroup(groups.labels), call.progress.part(1, 1))).report();
   return { ...(await clustersOf(problem, groups, groups.labels === given, call)), ...report, ...iterated };
 }

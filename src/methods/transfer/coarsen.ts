@@ -1,5 +1,5 @@
 import { identity, pick, where } from '../../base/arrays.ts';
-import type { Progress } from '../../base/progress.ts';
+import type { Progress, Slices } from '../../base/progress.ts';
 import { Means } from '../kmeans/means.ts';
 import type { Balance } from './balance.ts';
 import { clearlyUnder, type Problem } from './criterion.ts';
@@ -12,15 +12,15 @@ interface Cells {
 }
 
 /** Takes every d² between two cells to be their mean, which is exact at r = 2. */
-function measureCells(
+function* measureCells(
   problem: Problem,
   balance: Balance,
   means: Means,
   labels: Int32Array,
   count: number,
-): Cells {
+): Slices<Cells> {
   const { space, quantizer, masses } = problem;
-  const totals = means.totalsOf(labels, count);
+  const totals = yield* means.totalsOf(labels, count);
   const mass = Float64Array.from({ length: count }, (_, cell) => means.mass(totals, cell));
   const live = Array.from(where(count, (cell) => mass[cell] > 0));
   const centers = means.centers(totals, live);
@@ -31,6 +31,7 @@ function measureCells(
     const weight = masses ? masses[row] : 1;
     if (weight > 0)
       variance[cell] += (weight / mass[cell]) * quantizer.square(space, row, centers, index[cell]);
+    if (row % 64 === 63) yield;
   }
   const power = balance.powerOf(problem);
   const across = Array.from(mass, () => new Float64Array(count));
@@ -67,7 +68,7 @@ export function coarsener(
 ): (labels: Int32Array, count: number, progress: Progress) => Promise<Int32Array> {
   const means = new Means(problem.space, problem.masses);
   return async (labels, count, progress) => {
-    const cells = measureCells(problem, balance, means, labels, count);
+    const cells = await progress.through(measureCells(problem, balance, means, labels, count));
     const { live, mass, across } = cells;
     const sum = (of: (cell: number) => number): number => live.reduce((total, cell) => total + of(cell), 0);
     const total = sum((cell) => mass[cell]);

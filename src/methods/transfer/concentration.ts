@@ -111,9 +111,10 @@ class Concentration implements Criterion {
 /** At r = 2 the sums over pairs follow from centroids. Any other r needs them all. */
 export function judgeConcentration(problem: Problem, balance: Balance): Judge {
   const { space, quantizer, masses } = problem;
-  const whole = new Groups(space, quantizer, new Int32Array(space.size), 1, masses);
+  let whole: Groups | undefined;
   const table = balance.r === 2 ? undefined : new PowerSums(problem, balance.powerOf(problem));
   return async (groups, progress) => {
+    whole ??= await progress.through(Groups.of(space, quantizer, new Int32Array(space.size), 1, masses));
     await table?.reset(groups.labels, progress);
     const sums = table ?? {
       pairs: (group: number) => groups.pairSquares(group),

@@ -1,7 +1,7 @@
 // The best partition of a few rows, by scoring every one.
 
 import { dot, pick, where } from '../../base/arrays.ts';
-import type { Progress } from '../../base/progress.ts';
+import { atOnce, type Progress } from '../../base/progress.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { exp } from '../../space/logarithms.ts';
 import type { Balance } from './balance.ts';
@@ -81,7 +81,7 @@ export function matrixScorer(problem: Problem, byTrace: boolean): Scorer {
     const gap = new Float64Array(width);
     const before = set && withoutLast(set);
     const labels = Int32Array.from({ length: size }, (_, row) => ((before >> row) & 1) - 1);
-    if (before) new Groups(space, quantizer, labels, 1, masses).gap(lastRow(set), 0, gap);
+    if (before) atOnce(Groups.of(space, quantizer, labels, 1, masses)).gap(lastRow(set), 0, gap);
     return gap;
   });
   const factors = Array.from({ length: size + 1 }, () => new Factor(width));
@@ -165,7 +165,7 @@ export async function bestPartition(
   const { masses } = problem;
   const rows = where(problem.space.size, (row) => masses?.[row] !== 0);
   const space = problem.space.pick(rows);
-  const most = Math.min(k ?? Infinity, findDuplicates(space.rows).distinct.length);
+  const most = Math.min(k ?? Infinity, (await findDuplicates(space.rows, progress)).distinct.length);
   const scorer = scorerOf({ ...problem, space, masses: masses && pick(masses, rows) });
   const found = await search(rows.length, k === undefined ? 1 : most, most, scorer, progress);
   const labels = new Int32Array(problem.space.size);

@@ -1,4 +1,5 @@
 import { where } from '../../base/arrays.ts';
+import { atOnce, type Slices } from '../../base/progress.ts';
 import type { Quantizer } from '../../exact/filter/quantizer.ts';
 import type { Matrix } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
@@ -44,7 +45,13 @@ export class Groups {
   /** A vector being measured, and then the origin. */
   private readonly scratch: Matrix;
 
-  constructor(space: Space, quantizer: Quantizer, labels: Int32Array, size: number, masses?: Float64Array) {
+  private constructor(
+    space: Space,
+    quantizer: Quantizer,
+    labels: Int32Array,
+    size: number,
+    masses?: Float64Array,
+  ) {
     const { width } = space.vectors;
     this.labels = labels;
     this.space = space;
@@ -54,10 +61,21 @@ export class Groups {
     this.grow = Math.max(1, quantizer.squareScale / HEADROOM);
     this.scratch = { size: 2, width, values: new Float64Array(2 * width) };
     this.sums = Array.from({ length: size }, () => new Sums(width));
-    const members: number[][] = this.sums.map(() => []);
+  }
+
+  static *of(
+    space: Space,
+    quantizer: Quantizer,
+    labels: Int32Array,
+    size: number,
+    masses?: Float64Array,
+  ): Slices<Groups> {
+    const groups = new Groups(space, quantizer, labels, size, masses);
+    const members: number[][] = groups.sums.map(() => []);
     for (let row = 0; row < labels.length; row++)
-      if (labels[row] >= 0 && this.massOf(row) > 0) members[labels[row]].push(row);
-    for (let group = 0; group < size; group++) this.rebuild(this.sums[group], members[group]);
+      if (labels[row] >= 0 && groups.massOf(row) > 0) members[labels[row]].push(row);
+    for (let group = 0; group < size; group++) yield* groups.rebuild(groups.sums[group], members[group]);
+    return groups;
   }
 
   get size(): number {
@@ -143,31 +161,33 @@ export class Groups {
       sums.mass > CANCELLED * sums.peakMass && sums.pairs / sums.mass >= CANCELLED * sums.peakSquares;
     if (sound) return;
     const { labels } = this;
-    this.rebuild(
-      sums,
-      where(labels.length, (other) => labels[other] === group && this.massOf(other) > 0),
-    );
+    const members = where(labels.length, (other) => labels[other] === group && this.massOf(other) > 0);
+    atOnce(this.rebuild(sums, members));
   }
 
   /** Anchors the sums on the member nearest the centroid, so that W·T - |S|² loses a bit at most. */
-  private rebuild(sums: Sums, members: number[] | Int32Array): void {
+  private *rebuild(sums: Sums, members: number[] | Int32Array): Slices<void> {
     let anchor = members[0] ?? 0;
     for (const row of members) if (this.massOf(row) > this.massOf(anchor)) anchor = row;
-    this.sumFrom(sums, anchor, members);
+    yield* this.sumFrom(sums, anchor, members);
     let least = Infinity;
-    for (const row of members) {
-      const square = this.scaledSquare(row, sums);
-      if (square < least) [anchor, least] = [row, square];
+    for (let i = 0; i < members.length; i++) {
+      const square = this.scaledSquare(members[i], sums);
+      if (square < least) [anchor, least] = [members[i], square];
+      if (i % 64 === 63) yield;
     }
-    this.sumFrom(sums, anchor, members);
+    yield* this.sumFrom(sums, anchor, members);
     this.measurePairs(sums);
   }
 
-  private sumFrom(sums: Sums, anchor: number, members: number[] | Int32Array): void {
+  private *sumFrom(sums: Sums, anchor: number, members: number[] | Int32Array): Slices<void> {
     sums.anchor = anchor;
     sums.rows = sums.mass = sums.squares = sums.peakMass = sums.peakSquares = 0;
     sums.offsets.fill(0);
-    for (const row of members) this.add(sums, row, 1);
+    for (let i = 0; i < members.length; i++) {
+      this.add(sums, members[i], 1);
+      if (i % 64 === 63) yield;
+    }
   }
 
   private add(sums: Sums, row: number, sign: number): void {

@@ -64,7 +64,8 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
         createRandom(seed),
         call.progress.part(0, 0.2),
       ));
-    const mover = new LeastInertia(new Groups(space, quantizer, labels, k, masses), unit);
+    const groups = await call.progress.through(Groups.of(space, quantizer, labels, k, masses));
+    const mover = new LeastInertia(groups, unit);
     const iterated = await descend(mover, maxIterations, call.progress.part(0.2, 1), onStep);
     const clusters = given ? dropEmpty(labels, k) : numberByFirstRow(labels, k);
     return { ...origin, ...clusters, ...mover.report(), ...iterated };

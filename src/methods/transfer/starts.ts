@@ -26,7 +26,9 @@ export interface Seeding {
 /** The rows in coordinates where their total scatter matrix is the identity, if it is regular. */
 async function whitened(problem: Problem, progress: Progress): Promise<Problem> {
   const { size, width } = problem.space.vectors;
-  const whole = new Groups(problem.space, problem.quantizer, new Int32Array(size), 1, problem.masses);
+  const whole = await progress.through(
+    Groups.of(problem.space, problem.quantizer, new Int32Array(size), 1, problem.masses),
+  );
   const factor = await Factor.within(whole, width, progress);
   if (factor.dependentColumn() >= 0) return problem;
   const data = new Float64Array(size * width);
