@@ -308,9 +308,10 @@ function decide(slot: i32): void {
 /** Logs the moves and close calls of the points from `first` to `end`, given how far centres and groups have moved. */
 export function assign(first: i32, end: i32, centerMoves: usize, groupMoves: usize): void {
   const all = -1 >>> (32 - groups);
+  const room = slots;
   for (let point = first; point < end; ) {
     let size = 0;
-    for (; point < end && size < slots; point++) {
+    for (; point < end && size < room; point++) {
       const label = max(labelOf(point), 0);
       const upper = (floatAt(uppers, point) + floatAt(centerMoves, label)) * UP;
       const rivals = inline.always(rivalsOf(point, upper, groupMoves)) & all;

@@ -92,6 +92,13 @@ export const SUITES = {
     job(hdbscan, 'plane', 50_000, ['scikit-learn', 20]),
     job(dbscan(0.3), 'plane', 50_000, ['scikit-learn', 2]),
   ],
+  threads: [
+    ...[tree, linkage('ward'), hdbscan].map((what) => job(what, 'table', 30_000)),
+    job(linkage('average'), 'table', 20_000),
+    job(lloyd(64), 'table', 50_000, ['scikit-learn']),
+    job(lloyd(100), 'embeddings', 20_000, ['scikit-learn']),
+    job(plain('hdbscan', {}), '1,536-D', 10_000),
+  ],
   growth: [
     ...sizes(tree, 'plane', 10_000, 100_000),
     ...sizes(lloyd(64), 'table', 10_000, 100_000),

@@ -15,6 +15,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     backends: { type: 'string', default: 'cpu,webgpu,auto' },
+    threads: { type: 'string' },
     only: { type: 'string', default: '' },
     'no-check': { type: 'boolean' },
     'host-time': { type: 'boolean' },
@@ -28,6 +29,7 @@ const gpu = backends.some((backend) => backend !== 'cpu') ? (await import('webgp
 // Dawn aborts the process if this object is collected while a device lives.
 Object.assign(globalThis, { gpu });
 
+const threads = values.threads ? Number(values.threads) : undefined;
 const profile = values['host-time'] ? hostTime : undefined;
 
 async function check(): Promise<{ count: number; wrong: string[] }> {
@@ -54,7 +56,7 @@ async function timeSuites(suites: Suite[]): Promise<void> {
     const { dimensions } = WORKLOADS[job.workload](1);
     const digests = new Set<string | undefined>();
     for (const backend of backends) {
-      const figures = await measure(job, { backend, gpu }, profile);
+      const figures = await measure(job, { backend, gpu, threads }, profile);
       if (figures.adapter) adapters.add(adapterName(figures.adapter));
       if (digests.add(figures.digest).size > 1) process.exitCode = 1;
       console.log(
@@ -67,7 +69,7 @@ async function timeSuites(suites: Suite[]): Promise<void> {
 
 if (values.check) console.log(JSON.stringify(await check()));
 else if (values.job) {
-  const figures = await measure(jobTitled(values.job), { backend: backends[0], gpu }, profile);
+  const figures = await measure(jobTitled(values.job), { backend: backends[0], gpu, threads }, profile);
   console.log(JSON.stringify({ ...figures, residentBytes: process.resourceUsage().maxRSS * 1024 }));
 } else {
   if (!values['no-check']) {

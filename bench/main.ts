@@ -14,8 +14,9 @@ import {
   hostTable,
   peersTables,
   plainTable,
+  threadsTable,
 } from './report.ts';
-import { againstPeers, cpuAgainstPeers, onBackends, type Row, withHostTime } from './rows.ts';
+import { againstPeers, cpuAgainstPeers, onBackends, onThreads, type Row, withHostTime } from './rows.ts';
 import { measuredOn } from './words.ts';
 
 const DOCS = join(import.meta.dirname, '../../docs');
@@ -53,6 +54,7 @@ const RUNS: Record<string, () => unknown> = {
   check,
   defaults: () => recordRows('defaults', SUITES.defaults.map(cpuAgainstPeers), defaultsTable),
   peers: () => peers(SUITES.peers),
+  threads: () => recordRows('threads', SUITES.threads.map(onThreads), threadsTable),
   host: () => recordRows('host', SUITES.host.map(withHostTime), hostTable),
   cliffs: () => recordRows('cliffs', SUITES.cliffs.map(onBackends), cliffsTable),
   growth: () => recordRows('growth', SUITES.growth.map(onBackends), growthTable),

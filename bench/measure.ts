@@ -15,6 +15,9 @@ export interface Figures extends Partial<forel.Work> {
   inertia?: number;
   /** The time of one more call that was spent in the library's own code. */
   hostMs?: number;
+  /** Of the last call: the longest wait of a timer after the call had returned, and the calling thread's busy time. */
+  stallMs?: number;
+  busyMs?: number;
   adapter?: forel.Adapter;
   /** The whole process's peak, which on a software adapter includes the device's memory. */
   residentBytes?: number;
@@ -55,6 +58,25 @@ export async function time<T>(
   return { coldMs, warmMs: median(warm), result };
 }
 
+/** Only Node tells how long its thread was busy. */
+const busyMs = (): number =>
+  globalThis.process?.getBuiltinModule('node:perf_hooks').performance.eventLoopUtilization().active ?? 0;
+
+async function watch(call: () => unknown): Promise<{ result: unknown; stallMs: number; busyMs: number }> {
+  const before = busyMs();
+  const running = call();
+  let [last, stallMs] = [performance.now(), 0];
+  const tick = (): void => {
+    stallMs = Math.max(stallMs, performance.now() - last);
+    last = performance.now();
+  };
+  const timer = setInterval(tick, 4);
+  const result = await running;
+  clearInterval(timer);
+  tick();
+  return { result, stallMs, busyMs: busyMs() - before };
+}
+
 export async function measure(
   job: Job,
   settings: forel.ContextOptions,
@@ -64,14 +86,17 @@ export async function measure(
   const points = WORKLOADS[job.workload](job.size);
   const inputs = (await job.inputs?.(points, library)) ?? [points];
   const options = { ...job.options(points), context };
-  const call = (): unknown => {
+  let load = {};
+  const call = async (): Promise<unknown> => {
     Object.assign(context.work, { pairs: 0, readBacks: 0, bytesRead: 0 });
-    return library[job.method](...inputs, options);
+    const { result, ...watched } = await watch(() => library[job.method](...inputs, options));
+    load = watched;
+    return result;
   };
   const { result, ...times } = await time(call);
   const hostMs = await profile?.(call);
   context.destroy();
   const { iterations, inertia } = result as Figures;
   const { work, adapter } = context;
-  return { ...times, ...work, hostMs, iterations, inertia, digest: digestOf(result), adapter };
+  return { ...times, ...load, ...work, hostMs, iterations, inertia, digest: digestOf(result), adapter };
 }

@@ -76,6 +76,36 @@ export function defaultsTable(rows: Row[]): string {
   );
 }
 
+export function threadsTable(rows: Row[]): string {
+  return table(
+    [
+      'Job',
+      'Seconds, one thread / all',
+      'Gain',
+      'Against the peer',
+      'Serial share',
+      'Gain on 8 cores (estimate)',
+      'MB, one / eight',
+      'Longest stall, ms',
+    ],
+    rows.map(({ job, outcomes }) => {
+      const [one, all] = [outcomes['threads 1'], outcomes.cpu];
+      const serial = Math.min(1, Number(figuresOf(all)?.busyMs) / timeOf(one));
+      const [peer] = job.peers?.[0] ?? [];
+      return [
+        job.title,
+        `${warm(one)} / ${warm(all)}`,
+        ratio(timeOf(one), timeOf(all)),
+        peer ? `${(timeOf(outcomes[peer]) / timeOf(all)).toFixed(2)}x ${peer}` : '',
+        `${(100 * serial).toFixed(0)}%`,
+        ratio(1, serial + (1 - serial) / 8),
+        `${memory(one)} / ${memory(outcomes['threads 8'])}`,
+        [one, all].map((outcome) => cell(outcome, ({ stallMs = 0 }) => stallMs.toFixed(0))).join(' / '),
+      ];
+    }),
+  );
+}
+
 export function hostTable(rows: Row[]): string {
   return table(
     ['Job', 'Host seconds', 'Read-backs', 'MB read back', 'CPU backend, seconds', 'CPU / host'],

@@ -53,12 +53,15 @@ export function withHostTime(job: Job): Row {
   ]);
 }
 
-function inTurns(job: Job, backends: string[]): Map<string, Outcome[]> {
+function inTurns(job: Job, backends: string[], threads: number[] = []): Map<string, Outcome[]> {
   const peers = (job.peers ?? []).map(([peer]) => [peer, () => byPeer(job, peer)] as const);
   const own = backends.map((backend) => [backend, () => inNode(job, backend)] as const);
+  const pools = threads.map(
+    (count) => [`threads ${count}`, () => inNode(job, 'cpu', '--threads', String(count))] as const,
+  );
   const turns = new Map<string, Outcome[]>();
   for (let turn = 0; turn < TURNS; turn++) {
-    for (const [name, run] of [...peers, ...own]) {
+    for (const [name, run] of [...peers, ...own, ...pools]) {
       const earlier = turns.get(name) ?? [];
       if (turn === 0 || timeOf(earlier[0]) < ONE_TURN_MS)
         turns.set(name, [...earlier, shown(job, name, run())]);
@@ -69,6 +72,12 @@ function inTurns(job: Job, backends: string[]): Map<string, Outcome[]> {
 
 export function cpuAgainstPeers(job: Job): Row {
   return rowOf(job, [...inTurns(job, ['cpu'])]);
+}
+
+/** On all cores, on one thread, and on eight for their memory. */
+export function onThreads(job: Job): Row {
+  const eight = shown(job, 'threads 8', inNode(job, 'cpu', '--threads', '8'));
+  return rowOf(job, [...inTurns(job, ['cpu'], [1]), ['threads 8', [eight]]]);
 }
 
 export async function againstPeers(job: Job): Promise<Row> {

@@ -90,6 +90,7 @@ export const WORKLOADS = {
   'three ones': (size: number): Cloud => ones(size, 500, 3),
   '400-D': (size: number): Cloud => mixture(size, 400, 50, 0.3),
   '500-D': (size: number): Cloud => mixture(size, 500, 50, 0.3),
+  '1,536-D': (size: number): Cloud => mixture(size, 1536, 100, 0.3),
   bursts: (size: number): Cloud => bursts(size, Number),
   'whole bursts': (size: number): Cloud => bursts(size, Math.floor),
   'plane, one fill': (size: number): Cloud => withFill(plane(size), size),

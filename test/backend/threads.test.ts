@@ -42,6 +42,7 @@ describe('the answer is the same to the last bit on any number of threads', () =
     ['kmeans', 'table', [table(9000)], { k: 70 }],
     ['kmeans', 'float64 with weights', [wide(table(9000))], { k: 5, weights, restarts: 2 }],
     ['kmeans', 'grid, with close calls', [WORKLOADS.grid(9000)], { init: plane(40), maxIterations: 9 }],
+    ['referenceSets', 'table', [table(4200)], { k: 4 }],
     ['macqueen', 'plane', [plane(7000)], { k: 4 }],
     ['silhouette', 'table', [table(2000), Array.from({ length: 2000 }, (_, row) => row % 3)], {}],
   ])('%s of the %s', async (method, _, inputs, options) => {

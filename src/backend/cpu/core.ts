@@ -16,8 +16,7 @@ export type Code<Name extends string> = Record<Name, (...addressesAndNumbers: nu
 
 /**
  * One thread's WebAssembly memory, for one call. A worker's commands are recorded, and run in order at the next
- * `read`. So what a routine returns is good only as the `bytes` of a `read` that follows it at once. Nothing may be
- * recorded while a `read` is awaited.
+ * `read`. So what a routine returns is good only as the `bytes` of a `read` that follows it at once.
  */
 export abstract class Core {
   readonly work: Work;

@@ -54,9 +54,7 @@ export class Helper {
       ({ reads, error }) => {
         if (error) return this.end(error instanceof RangeError ? error : died(error));
         this.waiting.shift()?.resolve(reads);
-        if (this.busy) return;
-        this.filled = 0;
-        this.port.unref?.();
+        if (!this.busy) this.port.unref?.();
       },
       (cause) => this.end(died(cause)),
     );
@@ -70,8 +68,9 @@ export class Helper {
    * A copy to send. Sharing one buffer spares a second copy, and garbage that would double a call's memory. Elsewhere
    * it is cloned, not transferred: that would detach a buffer on this thread (see `PAGES`).
    */
-  copy(bytes: Uint8Array): Uint8Array {
+  copy(bytes: Uint8Array, opensBatch: boolean): Uint8Array {
     if (!SHARES) return bytes.slice();
+    if (opensBatch && !this.busy) this.filled = 0;
     const at = this.filled;
     this.filled += bytes.length;
     if (!this.outbox || this.filled > this.outbox.byteLength)

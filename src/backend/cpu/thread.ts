@@ -55,11 +55,9 @@ export class Thread extends Core {
   }
 
   write(address: number, { buffer, byteOffset, byteLength }: ArrayBufferView): void {
-    this.commands.push([
-      'write',
-      address,
-      this.borrowed().copy(new Uint8Array(buffer, byteOffset, byteLength)),
-    ]);
+    const opensBatch = !this.commands.some(([name]) => name === 'write');
+    const bytes = this.borrowed().copy(new Uint8Array(buffer, byteOffset, byteLength), opensBatch);
+    this.commands.push(['write', address, bytes]);
   }
 
   async read(address: number, bytes: number): Promise<Uint8Array> {

@@ -27,8 +27,14 @@ function listWithin(rough: Float32Array, limits: Float64Array, out: Int32Array):
   return count;
 }
 
-function accumulate(masses: Float64Array, squares: Float64Array, running: Float64Array): void {
-  for (let i = 0, total = 0; i < running.length; i++) running[i] = total += masses[i] * squares[i];
+/** About how much a new centre lowers the total, from the kernel's squares to it. */
+function roughGain(masses: Float64Array, placed: Float64Array, rough: Float32Array): number {
+  let twice = 0;
+  for (let i = 0; i < placed.length; i++) {
+    const fall = placed[i] - rough[i];
+    twice += masses[i] * (fall + Math.abs(fall));
+  }
+  return twice / 2;
 }
 
 /** Each row's squared chord to its nearest chosen centre, kept in float64 with the kernels' help. */
@@ -41,6 +47,8 @@ class Coverage {
   private readonly placed: Float64Array;
   private readonly limits: Float64Array;
   private readonly near: Int32Array;
+  /** A bound on the error of a `roughGain`. */
+  private error = 0;
 
   constructor(nearest: NearestCenter, masses: Float64Array) {
     const { size } = nearest.space;
@@ -56,7 +64,7 @@ class Coverage {
 
   /** Makes `row` a centre, given the kernel's squares from it. */
   async take(row: number, rough: Float32Array, progress: Progress): Promise<void> {
-    const { squares, limits, masses, running, placed, nearest } = this;
+    const { squares, limits, placed, nearest } = this;
     const { quantizer, space } = nearest;
     const slack = await nearest.slack(progress);
     const near = this.near.subarray(0, listWithin(rough, limits, this.near));
@@ -69,24 +77,18 @@ class Coverage {
         limits[i] = quantizer.squareLimit(chord, slack[i]);
       }
     });
-    accumulate(masses, squares, running);
+    this.addUp();
   }
 
-  /**
-   * Bounds on how much a new centre lowers the total. A square under the limit is off by at most three times
-   * the limit's own margin, since that margin is the bound at the limit.
-   */
-  roughGain(rough: Float32Array): [number, number] {
-    const { placed, limits, masses } = this;
-    let gain = 0;
-    let error = 0;
-    for (let i = 0; i < placed.length; i++) {
-      // Without branches, which would be mispredicted. Past the limit, the fall is under 0.
-      const fall = placed[i] - rough[i];
-      gain += masses[i] * (fall + Math.abs(fall));
-      error += masses[i] * (limits[i] - placed[i]) * +(rough[i] <= limits[i]);
+  /** A square under its limit is off by at most three times the limit's own margin, which is the bound there. */
+  private addUp(): void {
+    const { squares, limits, masses, running, placed } = this;
+    let margins = 0;
+    for (let i = 0, total = 0; i < running.length; i++) {
+      running[i] = total += masses[i] * squares[i];
+      margins += masses[i] * (limits[i] - placed[i]);
     }
-    return [gain / 2 - 3 * error, gain / 2 + 3 * error];
+    this.error = 3 * margins;
   }
 
   async gain(row: number, rough: Float32Array, progress: Progress): Promise<number> {
@@ -104,9 +106,9 @@ class Coverage {
 
   /** The trial of greatest gain, the first on a tie. */
   async best(trials: Int32Array, rough: Float32Array[], progress: Progress): Promise<number> {
-    const bounds = rough.map((squares) => this.roughGain(squares));
-    const sure = Math.max(...bounds.map(([low]) => low));
-    const open = [...trials.keys()].filter((t) => bounds[t][1] >= sure);
+    const guesses = rough.map((squares) => roughGain(this.masses, this.placed, squares));
+    const sure = Math.max(...guesses) - 2 * this.error;
+    const open = [...trials.keys()].filter((t) => !(guesses[t] < sure));
     if (open.length === 1) return open[0];
     const gains: number[] = [];
     for (const t of open) gains.push(await this.gain(trials[t], rough[t], progress));

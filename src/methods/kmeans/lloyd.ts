@@ -1,5 +1,5 @@
 // Lloyd's algorithm: give each row to its nearest centre, move each centre to the mean of its rows, and repeat. The
-// CPU backend skips rows whose centre cannot have changed, by bounds like Hamerly's.
+// CPU backend skips the centres that cannot have become a row's nearest, by bounds like those of Yinyang k-means.
 
 import { equal, identity, where } from '../../base/arrays.ts';
 import { countSizes, groupsByFirstRow, renumber } from '../../base/labels.ts';
