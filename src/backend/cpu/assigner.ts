@@ -74,7 +74,9 @@ export function assigner(machine: Machine, rows: Rows, mostCenters: number, summ
   return {
     async squaredChords(centers, progress) {
       if (shards.length === 0) shards = await spread(progress);
-      return sideBySide(shards, centers.size, (shard) => shard.squaredChords(centers, progress));
+      return sideBySide(machine.scratch, shards, centers.size, (shard) =>
+        shard.squaredChords(centers, progress),
+      );
     },
 
     async assign(centers, withLabels, progress) {

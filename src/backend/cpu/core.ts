@@ -103,15 +103,16 @@ export function shardsOf<T>(
   );
 }
 
-/** Joins the shards' columns of a table of this many rows. */
+/** Joins the shards' columns of a table of this many rows, in an array from `scratch`. */
 export async function sideBySide<T>(
+  scratch: (length: number) => Float32Array,
   shards: T[],
   rows: number,
   columnsOf: (shard: T) => Promise<Float32Array>,
 ): Promise<Float32Array> {
   if (shards.length === 1) return columnsOf(shards[0]);
   const parts = await Promise.all(shards.map(columnsOf));
-  const all = new Float32Array(parts.reduce((total, { length }) => total + length, 0));
+  const all = scratch(parts.reduce((total, { length }) => total + length, 0));
   for (let row = 0, at = 0; row < rows; row++) {
     for (const part of parts) {
       const width = part.length / rows;

@@ -23,6 +23,7 @@ export class Machine extends Core {
   private readonly programs: Store['programs'];
   private readonly pool?: Pool;
   private readonly threads: Thread[] = [];
+  private spare = new Float32Array();
   private closed = false;
 
   constructor(work = noWork(), pool?: Pool) {
@@ -64,6 +65,12 @@ export class Machine extends Core {
     await undefined;
     return new Uint8Array(this.memory.buffer, address, bytes);
   }
+
+  /** An array that lasts until the next is asked for. */
+  readonly scratch = (length: number): Float32Array => {
+    if (this.spare.length < length) this.spare = new Float32Array(length);
+    return this.spare.subarray(0, length);
+  };
 
   /** Grows the memory to hold `bytes` of blocks. */
   reserve(bytes: number): void {

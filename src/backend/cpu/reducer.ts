@@ -63,7 +63,7 @@ export function reducer(machine: Machine, points: Packed, near: Float32Array, la
         return core.view(Float32Array, out, 4 * ends.length * width);
       };
       machine.work.pairs += sources.size * size;
-      return sideBySide(shards, ends.length, sumsOf);
+      return sideBySide(machine.scratch, shards, ends.length, sumsOf);
     },
     release() {
       for (const shard of shards) shard.core.free(shard.points, shard.near);
