@@ -32,6 +32,8 @@ export { type Kmeans, type KmeansOptions, type KmeansStep, kmeans } from './meth
 export { type CutDendrogramOptions, cutDendrogram, type Merges } from './methods/linkage/cut-dendrogram.ts';
 export { type Dendrogram, type LinkageOptions, linkage } from './methods/linkage/linkage.ts';
 export { type HierarchyNode, toHierarchy } from './methods/linkage/to-hierarchy.ts';
+export { type Pca, type PcaOptions, pca } from './methods/map/pca.ts';
+export { type Umap, type UmapOptions, type UmapStep, umap } from './methods/map/umap.ts';
 export {
   type ReferenceSets,
   type ReferenceSetsOptions,
@@ -48,6 +50,11 @@ export {
 } from './methods/mean-distances/thorndike.ts';
 export { adjustedRand } from './methods/measures/adjusted-rand.ts';
 export { type Distances, type DistancesOptions, distances } from './methods/measures/distances.ts';
+export {
+  type NearestNeighbors,
+  type NearestNeighborsOptions,
+  nearestNeighbors,
+} from './methods/measures/nearest-neighbors.ts';
 export {
   type DensityLinkage,
   type DensityLinkageOptions,

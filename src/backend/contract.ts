@@ -248,6 +248,38 @@ export interface SphereMover {
   release(): void;
 }
 
+/** The most edges of one point of a layout. */
+export const MOST_EDGES = 400;
+
+/**
+ * A graph to lay out in integers, and so alike on every backend. In an epoch each point goes through its edges, and
+ * sees the others where the last epoch left them. An edge of chance c, in 2¹⁶ths, counts when epoch·c passes a whole
+ * number. It then moves the point by its gaps to that neighbour and to the next three of a run of points, each times its
+ * force, over 2¹², times the rate in 1,024ths.
+ */
+export interface LayoutPlan {
+  /** At least 4. */
+  size: number;
+  dimensions: number;
+  /** Axis by axis. */
+  positions: Int32Array;
+  /** Where each point's edges start, and where the last end. An edge is the other point and its chance. */
+  starts: Int32Array;
+  edges: Int32Array;
+  /** `FORCES` pulls, then as many pushes, by the exponent and the next four bits of the squared gap. */
+  forces: Int32Array;
+  /** Gaps are cut to this along each axis, so that squares stay in range. */
+  widest: number;
+  seed: number;
+  epochs: number;
+}
+
+export interface Layout {
+  advance(epoch: number, rate: number, progress: Progress): Promise<void>;
+  positions(): Promise<Int32Array>;
+  release(): void;
+}
+
 /** Counted work, summed over a context's calls. */
 export interface Work {
   /** Distances between two points computed by kernels. */

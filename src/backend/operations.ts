@@ -8,6 +8,8 @@ import type {
   Assigner,
   CentroidLinks,
   Centroids,
+  Layout,
+  LayoutPlan,
   Packed,
   Reducer,
   Rows,
@@ -20,6 +22,7 @@ import type {
   TermLaw,
 } from './contract.ts';
 import { assigner as cpuAssigner } from './cpu/assigner.ts';
+import { layout as cpuLayout } from './cpu/layout.ts';
 import type { Machine } from './cpu/machine.ts';
 import { reducer as cpuReducer } from './cpu/reducer.ts';
 import { search as cpuSearch } from './cpu/search.ts';
@@ -28,6 +31,7 @@ import { spheres as cpuSpheres } from './cpu/spheres.ts';
 import { squaredChords as cpuSquaredChords } from './cpu/squared-chords.ts';
 import { assigner as gpuAssigner } from './webgpu/assigner.ts';
 import { centroidLinks as gpuCentroidLinks } from './webgpu/centroid-links.ts';
+import { layout as gpuLayout } from './webgpu/layout.ts';
 import { reducer as gpuReducer } from './webgpu/reducer.ts';
 import { search as gpuSearch } from './webgpu/search.ts';
 import { seed as gpuSeed } from './webgpu/seed.ts';
@@ -85,4 +89,8 @@ export function reducer(on: Backend, points: Packed, near: Float32Array, law: Te
 
 export function spheres(on: Backend, field: SphereField): SphereMover {
   return dispatch(on, cpuSpheres, gpuSpheres, field);
+}
+
+export function layout(on: Backend, plan: LayoutPlan): Layout {
+  return dispatch(on, cpuLayout, gpuLayout, plan);
 }

@@ -13,6 +13,10 @@ export const minPoints = 5;
 /** Of HDBSCAN. */
 export const minClusterSize = 5;
 export const neighbors = 5;
+/** Of `nearestNeighbors` and of a map. */
+export const nearest = 15;
+export const dimensions = 2;
+export const minDistance = 0.1;
 export const setSize = 3;
 export const maxMerges = 2;
 export const alpha = 1;

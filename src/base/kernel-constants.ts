@@ -18,6 +18,10 @@ export const ASSIGN_BATCH = 128;
 /** Candidates that a GPU lists for each cluster in Ward's linkage. */
 export const LISTED = 16;
 
+/** A layout measures gaps in steps of 2 to this power, and has this many forces of each kind. */
+export const GAP_SHIFT = 7;
+export const FORCES = 16 * 31;
+
 /** Exact sums cut each value into digits of this many bits. */
 export const DIGIT_BITS = 28;
 export const MASK = (1 << DIGIT_BITS) - 1;

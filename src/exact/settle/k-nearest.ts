@@ -3,7 +3,7 @@
 import type { Call } from '../../backend/call.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
-import { Settler } from './settler.ts';
+import { type NeighborVisitor, Settler } from './settler.ts';
 
 /** A float64 distance between rows of the index, and the chord (the root of the key) that it stands for. */
 export interface ExactDistance {
@@ -11,10 +11,31 @@ export interface ExactDistance {
   toChord(value: number): number;
 }
 
-/**
- * Gives `sink` the `count` nearest rows in other groups for each of `positions`, by (value, row), in no order
- * of queries. The list is reused.
- */
+/** Gives `sink` each query's `count` nearest of an index's `rows`, by (value, row). The list is reused. */
+export function nearestVisitor(
+  rows: Int32Array,
+  count: number,
+  exactDistance: ExactDistance,
+  sink: (row: number, nearest: Shortlist) => void,
+  queryRows = rows,
+): NeighborVisitor {
+  const list = new Shortlist(count);
+  return {
+    // A few extra candidates prove that nothing unlisted could be nearer.
+    count: count + 2 + (count >> 5),
+    begin() {
+      list.size = 0;
+      return Infinity;
+    },
+    visit(query, position) {
+      list.offer(rows[position], exactDistance.measure(queryRows[query], rows[position]));
+      return list.size < count ? Infinity : exactDistance.toChord(list.worst);
+    },
+    end: (query) => sink(queryRows[query], list),
+  };
+}
+
+/** The same among the rows in other groups, for each of `positions`, in no order of queries. */
 export function kNearest(
   index: Neighbors,
   positions: Int32Array,
@@ -24,24 +45,10 @@ export function kNearest(
   call: Call,
   sink: (row: number, nearest: Shortlist) => void,
 ): Promise<void> {
-  const { rows } = index;
-  const list = new Shortlist(count);
   return new Settler(index).fromPositions(
     positions,
     tags,
-    {
-      // A few extra candidates prove that nothing unlisted could be nearer.
-      count: count + 2 + (count >> 5),
-      begin() {
-        list.size = 0;
-        return Infinity;
-      },
-      visit(query, position) {
-        list.offer(rows[position], exactDistance.measure(rows[query], rows[position]));
-        return list.size < count ? Infinity : exactDistance.toChord(list.worst);
-      },
-      end: (query) => sink(rows[query], list),
-    },
+    nearestVisitor(index.rows, count, exactDistance, sink),
     call,
   );
 }

@@ -1,0 +1,1 @@
+export { runEpoch, setLayout } from '../layout-epoch';

@@ -1,0 +1,133 @@
+// The leading eigenvectors of a covariance matrix that is never formed, by block Lanczos with full orthogonalisation.
+// Each pass over the rows adds a block of directions, and the best of their combinations are the estimates.
+
+import { dot } from '../../base/arrays.ts';
+import { addScaled, type Eigen, eigenOf } from '../../base/eigen.ts';
+import type { Progress } from '../../base/progress.ts';
+import { createRandom } from '../../base/random.ts';
+import type { CenteredRows } from './centered.ts';
+
+/** An estimate is done when its residual is this share of its eigenvalue, or lost in the rounding of the first. */
+const [TOLERANCE, ROUNDING] = [1e-9, 1e-14];
+
+/** Adds row·(row·v) to the images of two vectors, which then share their loads. */
+function addImages(
+  row: Float64Array,
+  u: Float64Array,
+  v: Float64Array,
+  uImage: Float64Array,
+  vImage: Float64Array,
+): void {
+  let a = 0;
+  let b = 0;
+  for (let c = 0; c < row.length; c++) {
+    a += row[c] * u[c];
+    b += row[c] * v[c];
+  }
+  for (let c = 0; c < row.length; c++) {
+    uImage[c] += a * row[c];
+    vImage[c] += b * row[c];
+  }
+}
+
+/** The covariance matrix times each vector. */
+async function imagesOf(
+  rows: CenteredRows,
+  block: Float64Array[],
+  progress: Progress,
+): Promise<Float64Array[]> {
+  const images = [...block, block[0]].map(() => new Float64Array(rows.width));
+  await progress.each(rows.size, rows.width * block.length, (first, end) => {
+    for (let index = first; index < end; index++) {
+      const row = rows.at(index);
+      for (let i = 0; i < block.length; i += 2)
+        addImages(row, block[i], block[i + 1] ?? block[i], images[i], images[i + 1]);
+    }
+  });
+  return images.slice(0, -1).map((image) => image.map((sum) => sum / Math.max(1, rows.size - 1)));
+}
+
+/** Adds to `basis` the part of `vector` that it lacks, unless that is lost in rounding. */
+function extend(basis: Float64Array[], vector: Float64Array): boolean {
+  let rest = vector.slice();
+  // A second sweep removes what the first one's rounding left.
+  for (const least of [1e-15, 0.5]) {
+    const before = Math.sqrt(dot(rest, rest));
+    for (const axis of basis) addScaled(rest, axis, -dot(rest, axis));
+    const length = Math.sqrt(dot(rest, rest));
+    if (!(length > least * before && length > 1e-140)) return false;
+    rest = rest.map((x) => x / length);
+  }
+  return basis.push(rest) > 0;
+}
+
+function combine(vectors: Float64Array[], weights: Float64Array): Float64Array {
+  const sum = new Float64Array(vectors[0].length);
+  for (const [i, vector] of vectors.entries()) addScaled(sum, vector, weights[i]);
+  return sum;
+}
+
+/** The first `count` variances, in the rows' own unit, and their axes. Each axis has its greatest entry positive. */
+export async function principalAxes(
+  rows: CenteredRows,
+  count: number,
+  progress: Progress,
+  mostPasses = Infinity,
+): Promise<Eigen> {
+  const { width } = rows;
+  const random = createRandom(0);
+  const basis: Float64Array[] = [];
+  const images: Float64Array[] = [];
+  /** The lower half of the matrix in the basis. */
+  const entries: number[][] = [];
+  for (let pass = 1, checked = 0; ; pass++) {
+    const size = Math.min(width, basis.length + Math.max(2, count));
+    for (const image of images.slice(-Math.max(2, count))) if (basis.length < size) extend(basis, image);
+    while (basis.length < size)
+      extend(
+        basis,
+        new Float64Array(width).map(() => random() - 0.5),
+      );
+    const done = pass / (pass + 10);
+    for (const image of await imagesOf(rows, basis.slice(images.length), progress.part(done, done))) {
+      entries.push(basis.slice(0, images.push(image)).map((axis) => dot(axis, image)));
+      await progress.step(done);
+    }
+    const last = size === width || pass === mostPasses;
+    if (!last && size < 1.2 * checked) continue;
+    checked = size;
+    const matrix = entries.map((row, i) =>
+      new Float64Array(size).map((_, j) => (j <= i ? row[j] : entries[j][i])),
+    );
+    const small = await progress.through(eigenOf(matrix));
+    const values = small.values.slice(0, count).map((value) => Math.max(0, value));
+    const vectors = values.map((_, i) => combine(basis, small.vectors[i]));
+    const isDone = (value: number, i: number): boolean => {
+      const residual = combine(images, small.vectors[i]);
+      addScaled(residual, vectors[i], -value);
+      return Math.sqrt(dot(residual, residual)) <= TOLERANCE * value + ROUNDING * values[0];
+    };
+    if (last || values.every(isDone)) return { values, vectors: vectors.map(pointingUp) };
+  }
+}
+
+function pointingUp(axis: Float64Array): Float64Array {
+  const greatest = axis.reduce((most, x) => (Math.abs(x) > Math.abs(most) ? x : most));
+  return axis.map((x) => (greatest < 0 ? 0 - x : x));
+}
+
+/** Each row's coordinates along the axes, row-major. */
+export async function alongAxes(
+  rows: CenteredRows,
+  axes: Float64Array[],
+  progress: Progress,
+): Promise<Float64Array> {
+  const data = new Float64Array(rows.size * axes.length);
+  await progress.each(rows.size, rows.width * axes.length, (first, end) => {
+    for (let index = first, at = first * axes.length; index < end; index++) {
+      const row = rows.at(index);
+      for (const axis of axes) data[at++] = dot(row, axis);
+    }
+  });
+  return data;
+}

@@ -1,0 +1,73 @@
+// UMAP's layout of distinct rows, from their lists of neighbours.
+
+import type { Call } from '../../backend/call.ts';
+import { layout } from '../../backend/operations.ts';
+import { identity } from '../../base/arrays.ts';
+import { createRandom, shuffle } from '../../base/random.ts';
+import type { NeighborLists } from '../../exact/settle/neighbor-lists.ts';
+import type { Space } from '../../space/space.ts';
+import { forcesFor, UNIT } from './forces.ts';
+import { fuzzyGraph } from './fuzzy-graph.ts';
+import { startOf } from './start.ts';
+
+export interface MapSettings {
+  dimensions: number;
+  minDistance: number;
+  seed: number;
+  onEpoch?: (epoch: number, epochs: number, data: Float64Array) => unknown;
+}
+
+/** As in the paper, a large map takes fewer epochs. */
+const [LARGE, EPOCHS, LARGE_EPOCHS] = [10_000, 500, 200];
+/** The first epoch's learning rate, in 1,024ths. Points that all move at once overshoot at the paper's rate of 1. */
+const RATE = 256;
+
+/** Row-major coordinates, to five decimals. */
+function coordinatesOf(positions: Int32Array, order: Int32Array): Float64Array {
+  const dimensions = positions.length / order.length;
+  const data = new Float64Array(positions.length);
+  for (let c = 0, at = 0; c < dimensions; c++) {
+    for (let point = 0; point < order.length; point++)
+      data[order[point] * dimensions + c] = Math.round((positions[at++] / UNIT) * 1e5) / 1e5 + 0;
+  }
+  return data;
+}
+
+/** The rows' places on the map, row-major. There are two rows at least. */
+export async function embed(
+  space: Space,
+  lists: NeighborLists,
+  settings: MapSettings,
+  call: Call,
+): Promise<Float64Array> {
+  const { dimensions, minDistance, onEpoch } = settings;
+  const { size } = space;
+  const { progress } = call;
+  const random = createRandom(settings.seed);
+  // A layout takes a run of points as a random sample.
+  const order = shuffle(identity(size), random);
+  const graph = await fuzzyGraph(lists, order, progress);
+  const positions = await startOf(space, order, graph, dimensions, random, progress.part(0, 0.1));
+  if (size < 4) return coordinatesOf(positions, order);
+  const epochs = size > LARGE ? LARGE_EPOCHS : EPOCHS;
+  const mover = layout(call.backend, {
+    ...graph,
+    size,
+    dimensions,
+    positions,
+    epochs,
+    forces: forcesFor(minDistance),
+    widest: Math.floor(Math.sqrt((2 ** 31 - 1) / dimensions)),
+    seed: Math.floor(random() * 2 ** 31),
+  });
+  await onEpoch?.(0, epochs, coordinatesOf(positions, order));
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    const done = 0.1 + (0.9 * epoch) / epochs;
+    await mover.advance(epoch, Math.ceil(RATE * (1 - epoch / epochs)), progress.part(done, done));
+    if (onEpoch) await onEpoch(epoch + 1, epochs, coordinatesOf(await mover.positions(), order));
+    await progress.step(done);
+  }
+  const last = await mover.positions();
+  mover.release();
+  return coordinatesOf(last, order);
+}

@@ -1,0 +1,51 @@
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { invalid } from '../../base/errors.ts';
+import { wholeNumber } from '../../base/options.ts';
+import type { BackendName, Metric, Points } from '../../base/types.ts';
+import { readSpace } from '../../space/space.ts';
+import { CenteredRows } from './centered.ts';
+import { alongAxes, principalAxes } from './components.ts';
+
+export interface PcaOptions extends CallOptions {
+  /** The components to keep: by default 2, or 1 of a single column. */
+  dimensions?: number;
+  /** Under an angle, the components are those of the rows' unit vectors. */
+  metric?: Metric;
+}
+
+/** The rows along their components. It is points, so any method takes it. */
+export interface Pca {
+  data: Float64Array;
+  dimensions: number;
+  /** One unit vector a component, row-major. Its greatest entry is positive. */
+  components: Float64Array;
+  /** Along each component, over n - 1. They fall. */
+  variances: Float64Array;
+  mean: Float64Array;
+  backend: BackendName;
+}
+
+/**
+ * Principal component analysis: the eigenvectors v of Σ (x - mean)(x - mean)' / (n - 1) with the greatest
+ * eigenvalues, and each row's (x - mean)·v.
+ */
+export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca> {
+  checkOptions('pca', options, ['dimensions', 'metric']);
+  const space = readSpace(points, options.metric);
+  const { width } = space.vectors;
+  const dimensions = wholeNumber('dimensions', options.dimensions ?? Math.min(width, DEFAULTS.dimensions), 1);
+  if (dimensions > width)
+    throw invalid(`dimensions must be at most the number of columns, ${width}, not ${dimensions}`);
+  return perform(options, 0, async ({ progress }) => {
+    const rows = await CenteredRows.of(space, progress);
+    const { values, vectors } = await principalAxes(rows, dimensions, progress);
+    const variances = Float64Array.from(values, (value) => rows.unscale(rows.unscale(value)));
+    if (variances[0] === Infinity) throw invalid('the variance overflows float64; rescale the points');
+    const data = await alongAxes(rows, vectors, progress);
+    for (let at = 0; at < data.length; at++) data[at] = rows.unscale(data[at]);
+    const components = new Float64Array(dimensions * width);
+    for (const [i, vector] of vectors.entries()) components.set(vector, i * width);
+    return { data, dimensions, components, variances, mean: rows.mean };
+  });
+}

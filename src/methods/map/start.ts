@@ -1,0 +1,63 @@
+// Where a map's points start: along their principal components, smoothed over the graph. That approaches the paper's
+// spectral start, and unlike it leaves the pieces of a broken graph where the data has them.
+
+import type { Progress } from '../../base/progress.ts';
+import type { Space } from '../../space/space.ts';
+import { CenteredRows } from './centered.ts';
+import { alongAxes, principalAxes } from './components.ts';
+import { UNIT } from './forces.ts';
+import type { Graph } from './fuzzy-graph.ts';
+
+/** Rough components will do. */
+const [SAMPLE, PASSES] = [2000, 5];
+const SMOOTHINGS = 20;
+/** In units of the map. */
+const [WIDTH, JITTER] = [10, 0.01];
+
+async function smooth({ starts, edges }: Graph, axis: Float64Array, progress: Progress): Promise<void> {
+  for (let turn = 0; turn < SMOOTHINGS; turn++) {
+    await progress.each(axis.length, 32, (first, end) => {
+      for (let point = first; point < end; point++) {
+        let sum = 0;
+        let weight = 0;
+        for (let at = 2 * starts[point], last = 2 * starts[point + 1]; at < last; at += 2) {
+          sum += edges[at + 1] * axis[edges[at]];
+          weight += edges[at + 1];
+        }
+        axis[point] = sum / weight;
+      }
+    });
+  }
+}
+
+/** The positions of a `LayoutPlan`, for the rows in this random `order`. */
+export async function startOf(
+  space: Space,
+  order: Int32Array,
+  graph: Graph,
+  dimensions: number,
+  random: () => number,
+  progress: Progress,
+): Promise<Int32Array> {
+  const { size } = space;
+  const count = Math.min(dimensions, space.vectors.width);
+  const sample = await CenteredRows.of(await space.gather(order.subarray(0, SAMPLE), progress), progress);
+  const { vectors } = await principalAxes(sample, count, progress, PASSES);
+  const along = await alongAxes(await CenteredRows.of(space, progress), vectors, progress);
+  const positions = new Int32Array(size * dimensions);
+  for (let c = 0; c < dimensions; c++) {
+    const axis = new Float64Array(size).map((_, point) =>
+      c < count ? along[order[point] * count + c] : random(),
+    );
+    await smooth(graph, axis, progress);
+    // Between the extremes, a few far rows would leave the others no room.
+    const sorted = axis.slice(0, SAMPLE).sort();
+    const skipped = Math.floor(sorted.length / 100);
+    const [low, high] = [sorted[skipped], sorted[sorted.length - 1 - skipped]];
+    for (let point = 0; point < size; point++) {
+      const share = high > low ? Math.max(-0.25, Math.min(1.25, (axis[point] - low) / (high - low))) : 0.5;
+      positions[c * size + point] = (WIDTH * (share - 0.5) + JITTER * (random() - 0.5)) * UNIT;
+    }
+  }
+  return positions;
+}

@@ -1,0 +1,99 @@
+// UMAP, by McInnes, Healy and Melville: a graph of near rows (fuzzy-graph.ts), laid out from a start (start.ts) by
+// pulls along its edges and pushes from strangers (forces.ts).
+
+import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
+import { pick } from '../../base/arrays.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { invalid } from '../../base/errors.ts';
+import { numberByFirstRow } from '../../base/labels.ts';
+import { nonNegative, readSeed, wholeNumber } from '../../base/options.ts';
+import type { BackendName, Metric, Points, StepListener } from '../../base/types.ts';
+import { treeCost } from '../../exact/settle/build-tree.ts';
+import { neighborLists } from '../../exact/settle/neighbor-lists.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import { readSpace } from '../../space/space.ts';
+import { embed, type MapSettings } from './embed.ts';
+
+/** The kernels' limits. */
+const [MOST_DIMENSIONS, MOST_NEIGHBORS] = [64, 200];
+/** Coordinate pairs that take as long as the layout of one row. */
+const LAYOUT_COST = 5e5;
+
+export interface UmapStep {
+  /** The epochs that have run, from 0 to `epochs`. */
+  epoch: number;
+  epochs: number;
+  data: Float64Array;
+  dimensions: number;
+}
+
+export interface UmapOptions extends CallOptions {
+  /** By default 2. */
+  dimensions?: number;
+  /** The other rows that each is tied to: by default 15. More keep more of the overall shape. */
+  neighbors?: number;
+  /** How tightly neighbours may pack, from 0 to 1: by default 0.1. */
+  minDistance?: number;
+  metric?: Metric;
+  seed?: number;
+  onStep?: StepListener<UmapStep>;
+}
+
+/** The rows' places on the map. It is points, so any method takes it. */
+export interface Umap {
+  data: Float64Array;
+  dimensions: number;
+  backend: BackendName;
+}
+
+function atMost(name: string, value: number, most: number): number {
+  if (value <= most) return value;
+  throw invalid(`${name} must be at most ${most}, not ${value}`);
+}
+
+/**
+ * A map on which near rows stay near. With p the chance that two rows are neighbours, and q = 1/(1 + a·d²ᵇ) at
+ * their distance d on the map, stochastic descent lowers -Σ p·ln q + (1 - p)·ln(1 - q). Equal rows share a place.
+ */
+export async function umap(points: Points, options: UmapOptions = {}): Promise<Umap> {
+  checkOptions('umap', options, ['dimensions', 'neighbors', 'minDistance', 'metric', 'seed', 'onStep']);
+  const { onStep } = options;
+  checkCallback('onStep', onStep);
+  const space = readSpace(points, options.metric);
+  const dimensions = atMost(
+    'dimensions',
+    wholeNumber('dimensions', options.dimensions ?? DEFAULTS.dimensions, 1),
+    MOST_DIMENSIONS,
+  );
+  const neighbors = atMost(
+    'neighbors',
+    wholeNumber('neighbors', options.neighbors ?? DEFAULTS.nearest, 2),
+    MOST_NEIGHBORS,
+  );
+  const minDistance = atMost(
+    'minDistance',
+    nonNegative('minDistance', options.minDistance ?? DEFAULTS.minDistance),
+    1,
+  );
+  const seed = readSeed(options.seed);
+  const cost = treeCost(space);
+  const searching = cost / (cost + LAYOUT_COST * space.size);
+
+  return perform(options, cost + LAYOUT_COST * space.size, async (call) => {
+    const { distinct, first } = await findDuplicates(space.rows, call.progress);
+    if (distinct.length === 1) return { data: new Float64Array(space.size * dimensions), dimensions };
+    const { labels: sites } = numberByFirstRow(first);
+    const ofAllRows = (data: Float64Array): Float64Array =>
+      distinct.length < space.size ? pick(data, sites, dimensions) : data;
+    const settings: MapSettings = {
+      dimensions,
+      minDistance,
+      seed,
+      onEpoch:
+        onStep && ((epoch, epochs, data) => onStep({ epoch, epochs, data: ofAllRows(data), dimensions })),
+    };
+    const rows = await space.gather(distinct, call.progress);
+    const lists = await neighborLists(rows, Math.min(neighbors, rows.size - 1), part(call, 0, searching));
+    return { data: ofAllRows(await embed(rows, lists, settings, part(call, searching, 1))), dimensions };
+  });
+}
