@@ -13,9 +13,16 @@ const SMALL = 250;
 const CHECKS: Job[] = (['plane', 'table'] as const).flatMap((workload) => {
   const radius = workload === 'plane' ? 1.5 : 7.5;
   return [
-    ...[tree, cut(2), lloyd(64), forel(radius), dbscan(radius), hdbscan, silhouette].map((what) =>
-      job(what, workload, SIZE),
-    ),
+    ...[
+      tree,
+      cut(2),
+      lloyd(64),
+      forel(radius),
+      dbscan(radius),
+      hdbscan,
+      silhouette,
+      plain('nearestNeighbors', {}),
+    ].map((what) => job(what, workload, SIZE)),
     ...['single', 'ward', 'complete', 'average', 'power'].map((method) =>
       job(linkage(method), workload, SIZE),
     ),

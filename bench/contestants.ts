@@ -70,7 +70,7 @@ export function installPeers(): void {
 }
 
 export function byPeer(job: Job, peer: Peer): Outcome {
-  if (peer === 'ml-kmeans' || peer === 'kmeans-wasm') {
+  if (['ml-kmeans', 'kmeans-wasm', 'umap-js', 'embedding-atlas'].includes(peer)) {
     return runForJson(process.execPath, [join(BUILT, 'peer.mjs'), peer, job.title]);
   }
   const points = WORKLOADS[job.workload](job.size);

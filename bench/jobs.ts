@@ -12,7 +12,15 @@ export interface Task {
   inputs?(points: Cloud, library: Library): Promise<unknown[]>;
 }
 
-export type Peer = 'ml-kmeans' | 'kmeans-wasm' | 'fastcluster' | 'scikit-learn' | 'faiss';
+export type Peer =
+  | 'ml-kmeans'
+  | 'kmeans-wasm'
+  | 'fastcluster'
+  | 'scikit-learn'
+  | 'faiss'
+  | 'umap-learn'
+  | 'umap-js'
+  | 'embedding-atlas';
 
 export interface Job extends Task {
   title: string;
@@ -98,6 +106,11 @@ export const SUITES = {
     job(lloyd(64), 'table', 50_000, ['scikit-learn']),
     job(lloyd(100), 'embeddings', 20_000, ['scikit-learn']),
     job(plain('hdbscan', {}), '1,536-D', 10_000),
+  ],
+  maps: [
+    job(plain('nearestNeighbors', { count: 15 }), 'embeddings', 20_000, ['scikit-learn', 1.3]),
+    job(plain('umap', {}), 'embeddings', 20_000, ['umap-learn', 1], ['umap-js', 10], ['embedding-atlas', 1]),
+    job(plain('umap', {}), 'embeddings', 100_000),
   ],
   growth: [
     ...sizes(tree, 'plane', 10_000, 100_000),

@@ -14,6 +14,7 @@ import {
   hostTable,
   peersTables,
   plainTable,
+  targetsTable,
   threadsTable,
 } from './report.ts';
 import { againstPeers, cpuAgainstPeers, onBackends, onThreads, type Row, withHostTime } from './rows.ts';
@@ -55,6 +56,10 @@ const RUNS: Record<string, () => unknown> = {
   defaults: () => recordRows('defaults', SUITES.defaults.map(cpuAgainstPeers), defaultsTable),
   peers: () => peers(SUITES.peers),
   threads: () => recordRows('threads', SUITES.threads.map(onThreads), threadsTable),
+  maps: () => {
+    installPeers();
+    recordRows('maps', SUITES.maps.map(cpuAgainstPeers), targetsTable);
+  },
   host: () => recordRows('host', SUITES.host.map(withHostTime), hostTable),
   cliffs: () => recordRows('cliffs', SUITES.cliffs.map(onBackends), cliffsTable),
   growth: () => recordRows('growth', SUITES.growth.map(onBackends), growthTable),

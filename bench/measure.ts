@@ -30,8 +30,15 @@ const ONCE_MS = 8000;
 
 /** A hash of what must be exactly equal everywhere. Mean heights and silhouettes may differ in their last digits. */
 export function digestOf(result: unknown): string {
-  const { labels, from, to, merges, levels, mean } = result as Record<string, unknown>;
-  const exact = [labels, from, to, (merges as Float64Array | undefined)?.filter((_, at) => at % 4 !== 2)];
+  const { labels, from, to, indices, data, merges, levels, mean } = result as Record<string, unknown>;
+  const exact = [
+    labels,
+    from,
+    to,
+    indices,
+    data,
+    (merges as Float64Array | undefined)?.filter((_, at) => at % 4 !== 2),
+  ];
   const text = `${exact.join(';')}${JSON.stringify(levels)}${(mean as number | undefined)?.toFixed(4)}`;
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);

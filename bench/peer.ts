@@ -1,4 +1,4 @@
-/** Times one JavaScript peer on one k-means job: `peer.mjs PEER TITLE`. */
+/** Times one JavaScript peer on one job: `peer.mjs PEER TITLE`. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
@@ -19,9 +19,22 @@ const [peer, title] = process.argv.slice(2);
 const job = jobTitled(title);
 const points = WORKLOADS[job.workload](job.size);
 const { init, maxIterations } = job.options(points) as { init: Cloud; maxIterations: number };
-const [rows, centers] = [rowsOf(points), rowsOf(init)];
+const rows = rowsOf(points);
 
-async function prepare(): Promise<() => number> {
+async function prepare(): Promise<() => unknown> {
+  if (peer === 'umap-js') {
+    const { UMAP } = (await load('umap-js')).default;
+    return () => void new UMAP().fit(rows);
+  }
+  if (peer === 'embedding-atlas') {
+    const { createUMAP } = await load('embedding-atlas');
+    return async () => {
+      const map = await createUMAP(rows.length, points.dimensions, 2, points.data, { metric: 'euclidean' });
+      await map.run();
+      map.destroy();
+    };
+  }
+  const centers = rowsOf(init);
   if (peer === 'ml-kmeans') {
     const { kmeans } = await load('ml-kmeans');
     return () =>

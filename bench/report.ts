@@ -76,6 +76,25 @@ export function defaultsTable(rows: Row[]): string {
   );
 }
 
+export function targetsTable(rows: Row[]): string {
+  return table(
+    ['Job', 'CPU seconds', 'MB', 'Peer', 'Its seconds', 'CPU is faster by', 'Target'],
+    rows.flatMap(({ job, outcomes }) => {
+      const own = [job.title, warm(outcomes.cpu), memory(outcomes.cpu)];
+      const against = (job.peers ?? []).map(([peer, target]) => [
+        peer,
+        warm(outcomes[peer]),
+        ratio(timeOf(outcomes[peer]), timeOf(outcomes.cpu)),
+        target ? `${target}x` : '',
+      ]);
+      return (against.length > 0 ? against : [['', '', '', '']]).map((cells, i) => [
+        ...own.map((text) => (i === 0 ? text : '')),
+        ...cells,
+      ]);
+    }),
+  );
+}
+
 export function threadsTable(rows: Row[]): string {
   return table(
     [

@@ -56,6 +56,11 @@ export {
   nearestNeighbors,
 } from './methods/measures/nearest-neighbors.ts';
 export {
+  type GaussianMixture,
+  type GaussianMixtureOptions,
+  gaussianMixture,
+} from './methods/mixture/gaussian-mixture.ts';
+export {
   type DensityLinkage,
   type DensityLinkageOptions,
   densityLinkage,

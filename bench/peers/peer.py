@@ -39,8 +39,18 @@ def prepare():
 
         return faiss, train
 
+    if peer == "umap-learn":
+        import umap
+
+        # A small call compiles it, so that the first timed one is warm too.
+        umap.UMAP().fit(points[:4500, :8].copy())
+        return umap, lambda: umap.UMAP().fit(points)
+
     import sklearn
-    from sklearn import cluster
+    from sklearn import cluster, neighbors
+
+    if method == "nearestNeighbors":
+        return sklearn, lambda: neighbors.NearestNeighbors(n_neighbors=options["count"]).fit(points).kneighbors()
 
     if method == "kmeans" and "maxIterations" not in options:
         return sklearn, lambda: inertias.append(

@@ -6,6 +6,9 @@ export const maxIterations = 300;
 export const restarts = 10;
 /** Of a large k-means. */
 export const tolerance = 1e-4;
+/** Of a mixture, and of a large one. */
+export const mixtureTolerance = 1e-6;
+export const largeMixtureTolerance = 1e-3;
 export const minK = 2;
 export const maxK = 10;
 /** Of DBSCAN. */

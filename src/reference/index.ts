@@ -19,6 +19,7 @@ export {
   thorndike,
 } from './mean-distances.ts';
 export { type MinSum, type MinSumOptions, minSum } from './min-sum.ts';
+export { nearestNeighbors } from './nearest-neighbors.ts';
 export { type Predictor, predict } from './predict.ts';
 export { dualSpanningTree, spanningTree } from './spanning-tree.ts';
 export { cappedLinkage, densityLinkage, thresholdClasses } from './thresholds.ts';

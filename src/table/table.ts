@@ -26,15 +26,23 @@ export interface Field {
   data: ArrayLike<unknown>;
 }
 
-/** How a row takes its label. Most rows of a file share one. */
+/** A column to add, with null for a row that was skipped. */
+export interface Added extends Field {
+  data: (number | null)[];
+  whole: boolean;
+}
+
+/** A new column's name, and its value in one row, which is null if the row was skipped. */
+export type Cell = [name: string, value: number | string | null];
+
+/** How a row takes new columns. Most rows of a file share one. */
 export interface Joint {
-  /** The text to add, given the new column's name and the label, which is null for a skipped row. */
-  text(name: string, label: number | string | null): string;
+  text(cells: Cell[]): string;
   /** How many ASCII characters before the place it replaces. */
   replaces?: number;
 }
 
-/** A text file, and the places in it where the new column goes. */
+/** A text file, and the places in it where new columns go. */
 export interface TextSource extends Encoded {
   header?: { end: number; joint: Joint };
   ends: number[];

@@ -1,39 +1,64 @@
 import { writeNpy } from './binary/npy.ts';
 import { csvOf, markForExcel } from './csv.ts';
-import type { Table } from './table.ts';
+import type { DecimalMark } from './numbers.ts';
+import type { Added, Cell, Table } from './table.ts';
 import { type Insertion, insertText } from './text.ts';
-
-type Labels = readonly (number | null)[];
 
 /** `'own'` is the format that a text file or an array came in. */
 export type RowFormat = 'own' | 'CSV' | 'TSV' | 'Parquet';
 
-/** "cluster", or the first of "cluster_2", "cluster_3" and so on that the table does not have. */
-export function clusterColumnName(table: Table): string {
+/** `stem`, or the first of "stem_2", "stem_3" and so on that the table does not have. */
+export function freeName(table: Table, stem: string): string {
   const names = [...(table.fields ?? table.columns).map(({ name }) => name), ...(table.source?.keys ?? [])];
   const taken = new Set(names.map((name) => name.toLowerCase()));
-  let name = 'cluster';
-  for (let n = 2; taken.has(name); n++) name = `cluster_${n}`;
+  let name = stem;
+  for (let n = 2; taken.has(name); n++) name = `${stem}_${n}`;
   return name;
 }
 
-/** A label, or other number, for each row of the table, from those of the `rows` that were clustered; null for the others. */
-export function labelsByRow(table: Table, rows: Int32Array, labels: ArrayLike<number>): (number | null)[] {
-  const byRow = new Array<number | null>(table.rowCount).fill(null);
-  for (let i = 0; i < rows.length; i++) byRow[rows[i]] = labels[i];
-  return byRow;
+/** The values of the `rows` that were used, row-major, spread over all rows of the table; null for the others. */
+export function byRow(table: Table, rows: Int32Array, values: ArrayLike<number>): (number | null)[] {
+  const width = values.length / rows.length;
+  const all = new Array<number | null>(table.rowCount * width).fill(null);
+  for (let i = 0; i < rows.length; i++)
+    for (let c = 0; c < width; c++) all[rows[i] * width + c] = values[i * width + c];
+  return all;
 }
 
-/** The file as it was read, with one more value in each row. */
-function inOwnFormat(table: Table, labels: Labels): Uint8Array<ArrayBuffer> {
+/** A column for each of these names, from row-major values of the `rows` that were used. */
+export function addedColumns(
+  table: Table,
+  rows: Int32Array,
+  values: Int32Array | Float64Array,
+  names = ['cluster'],
+): Added[] {
+  const all = byRow(table, rows, values);
+  return names.map((name, c) => ({
+    name: freeName(table, name),
+    data: names.length === 1 ? all : all.filter((_, at) => at % names.length === c),
+    whole: values instanceof Int32Array,
+  }));
+}
+
+/** The file as it was read, with more values in each row. */
+function inOwnFormat(table: Table, added: Added[], decimal?: DecimalMark): Uint8Array<ArrayBuffer> {
   const { source } = table;
-  if (!source) return writeNpy(table, labels);
-  const { header, ends, joints } = source;
-  const name = clusterColumnName(table);
+  if (!source) return writeNpy(table, added);
+  const { header, ends, joints, delimiter } = source;
+  const written = (value: number | null): Cell[1] => {
+    if (decimal !== ',' || delimiter === undefined || value === null || Number.isInteger(value)) return value;
+    const text = String(value).replace('.', ',');
+    return delimiter === ',' ? `"${text}"` : text;
+  };
   const insertions = joints.map(
-    ({ text, replaces }, row): Insertion => ({ at: ends[row], text: text(name, labels[row]), replaces }),
+    ({ text, replaces }, row): Insertion => ({
+      at: ends[row],
+      text: text(added.map(({ name, data }) => [name, written(data[row])])),
+      replaces,
+    }),
   );
-  if (header) insertions.unshift({ at: header.end, text: header.joint.text(name, name) });
+  if (header)
+    insertions.unshift({ at: header.end, text: header.joint.text(added.map(({ name }) => [name, name])) });
   // A JSON object may list its names after its rows.
   if (header && header.end > ends[0]) insertions.sort((a, b) => a.at - b.at);
   return insertText(source, insertions);
@@ -43,17 +68,17 @@ export function hasOwnFormat({ source, format }: Table): boolean {
   return source !== undefined || format === 'npy';
 }
 
-/** The table with a column of labels. JSON can be written only in its own format. */
+/** The table with more columns, in the `decimal` mark of its others. JSON can be written only in its own format. */
 export async function writeTable(
   table: Table,
-  labels: Labels,
+  added: Added[],
   format: RowFormat = hasOwnFormat(table) ? 'own' : 'CSV',
+  decimal?: DecimalMark,
 ): Promise<Iterable<Uint8Array | string>> {
-  if (format === 'own') return [inOwnFormat(table, labels)];
-  const added = { name: clusterColumnName(table), data: labels };
+  if (format === 'own') return [inOwnFormat(table, added, decimal)];
   if (format === 'Parquet')
     return [await (await import('./binary/write-parquet.ts')).writeParquet(table, added)];
-  const fields = [...(table.fields ?? []), added];
+  const fields = [...(table.fields ?? []), ...added];
   return csvOf(
     fields,
     format === 'TSV' ? '\t' : ',',

@@ -13,6 +13,7 @@ const NO_DEVICE = [
   'adjustedRand',
   'saveModel',
   'loadModel',
+  'pca',
 ];
 const METHODS = Object.keys(forel).filter((name) => !NO_DEVICE.includes(name));
 

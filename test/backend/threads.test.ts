@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import type { Worker } from 'node:worker_threads';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WORKLOADS } from '../../bench/workloads.ts';
+import { Helper } from '../../src/backend/cpu/helper.ts';
 import { Pool } from '../../src/backend/cpu/pool.ts';
 import * as forel from '../../src/index.ts';
 import { expectRefused } from '../support/backends.ts';
@@ -43,6 +44,7 @@ describe('the answer is the same to the last bit on any number of threads', () =
     ['kmeans', 'float64 with weights', [wide(table(9000))], { k: 5, weights, restarts: 2 }],
     ['kmeans', 'grid, with close calls', [WORKLOADS.grid(9000)], { init: plane(40), maxIterations: 9 }],
     ['referenceSets', 'table', [table(4200)], { k: 4 }],
+    ['umap', 'plane', [plane(4200)], { neighbors: 4, dimensions: 3 }],
     ['macqueen', 'plane', [plane(7000)], { k: 4 }],
     ['silhouette', 'table', [table(2000), Array.from({ length: 2000 }, (_, row) => row % 3)], {}],
   ])('%s of the %s', async (method, _, inputs, options) => {
@@ -78,7 +80,8 @@ test('calls at the same time share the workers', async () => {
 
 describe('the next call works after', () => {
   async function interrupted(interrupt) {
-    const { context, workers, running } = await watched(2);
+    const { context, workers } = await watched(2);
+    const sent = vi.spyOn(Helper.prototype, 'send');
     const controller = new AbortController();
     let once = true;
     const onProgress = (done) => {
@@ -87,7 +90,8 @@ describe('the next call works after', () => {
     };
     const { signal } = controller;
     const error = await forel.spanningTree(large, { context, signal, onProgress }).catch((error) => error);
-    await expect.poll(running).toBeLessThan(2);
+    const helpers = [...new Set(sent.mock.contexts as Helper[])];
+    expect(helpers.map(({ busy }) => busy)).toEqual([false, false]);
     const alone = (await watched(1)).context;
     expect(await forel.spanningTree(large, { context })).toEqual(
       await forel.spanningTree(large, { context: alone }),
@@ -95,7 +99,7 @@ describe('the next call works after', () => {
     return error;
   }
 
-  test('an abort, which ends the worker that is busy', async () => {
+  test('an abort, which leaves no worker busy', async () => {
     expect(await interrupted(({ controller }) => controller.abort('enough'))).toBe('enough');
   });
 

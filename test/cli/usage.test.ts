@@ -23,8 +23,12 @@ it.each(METHODS)('the help explains each option of $name', ({ name, options }) =
 });
 
 it('the catalog has no number of its own for a default', () => {
-  for (const { name, default: shown } of METHODS.flatMap(({ options }) => options))
-    if (typeof shown === 'number') expect(shown, name).toBe({ ...DEFAULTS }[name]);
+  const shared = { 'nearestNeighbors count': 'nearest', 'umap neighbors': 'nearest' };
+  for (const method of METHODS) {
+    for (const { name, default: shown } of method.options)
+      if (typeof shown === 'number')
+        expect(shown, name).toBe({ ...DEFAULTS }[shared[`${method.name} ${name}`] ?? name]);
+  }
 });
 
 describe("the defaults that the help shows are the library's", () => {

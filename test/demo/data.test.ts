@@ -7,50 +7,56 @@ import { markOf } from '../../src/table/describe/marks.ts';
 import { project } from '../../src/table/describe/projection.ts';
 import { prepare } from '../../src/table/index.ts';
 
-function positionsOf(rows: number[][], columns: string[], metric: Metric = 'euclidean'): number[] {
+async function positionsOf(
+  rows: number[][],
+  columns: string[],
+  metric: Metric = 'euclidean',
+): Promise<number[]> {
   const points = { data: Float64Array.from(rows.flat()), dimensions: columns.length };
-  return Array.from(project({ points, recipe: { columns, metric } }).positions);
+  return Array.from((await project({ points, recipe: { columns, metric } })).positions);
 }
 
-describe('the projection', () => {
-  test('puts latitude upwards', () => {
-    expect(positionsOf([[50, 10]], ['Latitude', 'Longitude'])).toEqual([10, 50]);
-    expect(positionsOf([[50, 10]], ['pickup_lat', 'pickup_lon'])).toEqual([10, 50]);
-    expect(positionsOf([[50, 10]], ['pickupLat', 'pickupLon'])).toEqual([10, 50]);
-    expect(positionsOf([[50, 10]], ['latency', 'flat'])).toEqual([50, 10]);
-    expect(positionsOf([[50, 10]], ['width', 'height'])).toEqual([50, 10]);
+describe('the projection', async () => {
+  test('puts latitude upwards', async () => {
+    expect(await positionsOf([[50, 10]], ['Latitude', 'Longitude'])).toEqual([10, 50]);
+    expect(await positionsOf([[50, 10]], ['pickup_lat', 'pickup_lon'])).toEqual([10, 50]);
+    expect(await positionsOf([[50, 10]], ['pickupLat', 'pickupLon'])).toEqual([10, 50]);
+    expect(await positionsOf([[50, 10]], ['latency', 'flat'])).toEqual([50, 10]);
+    expect(await positionsOf([[50, 10]], ['width', 'height'])).toEqual([50, 10]);
   });
 
-  test.each([1, 1e-200, 1e200])('keeps the distances in a slanted plane, at scale %d', (scale) => {
+  test.each([1, 1e-200, 1e200])('keeps the distances in a slanted plane, at scale %d', async (scale) => {
     // The corners of a 9 x 3 rectangle.
     const corners = [0, 1, 2, 3].map((corner) =>
       [3, 6, 6].map((long, axis) => scale * (7 + (corner & 1) * long + (corner >> 1) * [2, 1, -2][axis])),
     );
-    const [x0, y0, x1, y1, x2, y2] = positionsOf(corners, ['a', 'b', 'c']).map((value) => value / scale);
+    const [x0, y0, x1, y1, x2, y2] = (await positionsOf(corners, ['a', 'b', 'c'])).map(
+      (value) => value / scale,
+    );
     const sides = [x1 - x0, y1 - y0, x2 - x0, y2 - y0].map(Math.abs);
     expect(sides).toEqual([9, 0, 0, 3].map((side) => expect.closeTo(side, 9)));
   });
 
-  test("gives each column's axis its own scale", () => {
+  test("gives each column's axis its own scale", async () => {
     const points = { data: Float64Array.of(1, 2), dimensions: 2 };
     const scaling = [50, 10].map((offset) => ({ offset, unit: 2 }));
     expect(
-      project({ points, recipe: { columns: ['lat', 'lon'], scaling, metric: 'euclidean' } }).axes,
+      (await project({ points, recipe: { columns: ['lat', 'lon'], scaling, metric: 'euclidean' } })).axes,
     ).toEqual([
       { title: 'lon', scale: scaling[1] },
       { title: 'lat', scale: scaling[0] },
     ]);
   });
 
-  test.each(['cosine', 'correlation'] as const)('puts parallel rows together under %s', (metric) => {
+  test.each(['cosine', 'correlation'] as const)('puts parallel rows together under %s', async (metric) => {
     const rows = [1, 8].map((length) => [length, 2 * length, 4 * length]);
-    const positions = positionsOf([...rows, [3, 1, 2]], ['a', 'b', 'c'], metric);
+    const positions = await positionsOf([...rows, [3, 1, 2]], ['a', 'b', 'c'], metric);
     expect(positions.slice(2, 4)).toEqual(positions.slice(0, 2));
     expect(positions.slice(4)).not.toEqual(positions.slice(0, 2));
   });
 
-  test('draws equal rows in the middle of the canvas', () => {
-    const positions = Float64Array.from(positionsOf(Array(2).fill([1, 2, 3]), ['a', 'b', 'c']));
+  test('draws equal rows in the middle of the canvas', async () => {
+    const positions = Float64Array.from(await positionsOf(Array(2).fill([1, 2, 3]), ['a', 'b', 'c']));
     expect(Array.from(framing(viewsOf(positions).whole, 400, 200)(positions))).toEqual([200, 100, 200, 100]);
   });
 });

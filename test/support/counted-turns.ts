@@ -37,6 +37,7 @@ const CALLS = {
   'sums over pairs': ['thorndike', wide, { initialLabels: wide.map((_, row) => row % 4) }],
   spheres: ['forel', blobs(9000, 4, 1), { radius: 30 }],
   'wide spheres': ['forel', blobs(2000, 70, 2), { radius: 40 }],
+  map: ['umap', blobs(40, 5, 2), { dimensions: 3 }],
   centroids: ['linkage', blobs(300, 12, 4), {}],
 };
 
@@ -59,7 +60,7 @@ export async function overLimit(tiled, most = LIMIT) {
   session.close();
   const answer = ([name, points, options], on) =>
     library[name](points, { ...options, context: on }).then(
-      ({ labels, to, order }) => (labels ?? to ?? order).join(),
+      ({ labels, to, order, data }) => (labels ?? to ?? order ?? data).join(),
       String,
     );
   const failed = [];

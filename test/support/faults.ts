@@ -12,6 +12,8 @@ const fitted = await forel.kmeans(WIDE, { k: 3 });
 const CALLS = {
   distances: [WIDE, {}],
   spanningTree: [NARROW, {}],
+  nearestNeighbors: [WIDE, {}],
+  umap: [WIDE.slice(0, 12), {}],
   treeCut: [WIDE, { k: 3 }],
   forel: [NARROW, { radius: 3 }],
   forelTree: [WIDE, { k: 2, radius: 4 }],

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { type PrepareOptions, prepare } from '../../src/table/index.ts';
 import { readTable } from '../../src/table/read.ts';
-import { labelsByRow, writeTable } from '../../src/table/write.ts';
+import { addedColumns, writeTable } from '../../src/table/write.ts';
 
 export type Options = PrepareOptions;
 
@@ -19,7 +19,7 @@ export async function rewrite(content, options?: Options, format = undefined): P
   const table = await readTable(Buffer.from(content), options);
   const { rows } = await features(content, options);
   const labels = rows.map((_, i) => i);
-  const chunks = await writeTable(table, labelsByRow(table, rows, labels), format);
+  const chunks = await writeTable(table, addedColumns(table, rows, Int32Array.from(labels)), format);
   return Buffer.concat(Array.from(chunks, (chunk) => Buffer.from(chunk)));
 }
 

@@ -39,7 +39,7 @@ async function sphereTree(
   const clusters = new Int32Array(spheres.sizes.length);
   for (let row = 0; row < labels.length; row++) clusters[spheres.labels[row]] = labels[row];
   const cuts = Array.from(from.keys()).filter((edge) => clusters[from[edge]] !== clusters[to[edge]]);
-  return { from, to, cuts, nodes: plane().place(spheres.centers) };
+  return { from, to, cuts, nodes: (await plane()).place(spheres.centers) };
 }
 
 export async function cluster(
@@ -62,7 +62,7 @@ export async function cluster(
     onProgress,
   });
 
-  const { layout, place } = dataset.plane();
+  const { layout, place } = await dataset.plane();
   const scene: Scene = { ...layout, labels: result.labels };
   // Under these metrics a centre is a direction, which has no place among the points.
   if (!isAngular(metric)) {

@@ -11,7 +11,7 @@ export interface Dataset extends Features {
   table: Table;
   ticks: Columns;
   /** Made on first use, after the method has refused any row that the metric cannot take. */
-  plane(): Plane;
+  plane(): Promise<Plane>;
 }
 
 interface Plane {
@@ -19,9 +19,9 @@ interface Plane {
   place: Projection['apply'];
 }
 
-function planeOf(features: Features, { source }: Job): Plane {
+async function planeOf(features: Features, { source }: Job): Promise<Plane> {
   const { columns, scaling, metric } = features.recipe;
-  const { axes, positions, apply } = project(features);
+  const { axes, positions, apply } = await project(features);
   const normalised = columns.length > 2 && isAngular(metric) && metric;
   const key = JSON.stringify([source.id, columns, scaling, positions.length, normalised]);
   return { layout: { key, positions, axes, ...viewsOf(positions) }, place: apply };
@@ -43,8 +43,8 @@ export async function datasetFor(job: Job): Promise<Dataset> {
     metric,
     flat,
   });
-  let made: Plane | undefined;
-  const plane = (): Plane => {
+  let made: Promise<Plane> | undefined;
+  const plane = (): Promise<Plane> => {
     made ??= planeOf(features, job);
     return made;
   };

@@ -3,7 +3,7 @@ import { expose } from 'comlink';
 import { predict, saveModel } from 'forel';
 import { findColumn } from '../../../src/table/columns.ts';
 import { placeOf, spell } from '../../../src/table/table.ts';
-import { labelsByRow, writeTable } from '../../../src/table/write.ts';
+import { addedColumns, writeTable } from '../../../src/table/write.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 import { datasetFor } from './dataset.ts';
 import { bytesOf } from './table.ts';
@@ -36,7 +36,7 @@ const fileWorker = {
 
   async labelled(job: Job, labels: Int32Array): Promise<Blob> {
     const { table, rows } = await datasetFor(job);
-    return new Blob([...(await writeTable(table, labelsByRow(table, rows, labels)))] as BlobPart[]);
+    return new Blob([...(await writeTable(table, addedColumns(table, rows, labels)))] as BlobPart[]);
   },
 
   /** Centres alone where they give the run's labels back, and otherwise the rows too. */

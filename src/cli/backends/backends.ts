@@ -69,6 +69,12 @@ export class Backends {
     return this.onGpu(await task.untimed(() => this.connect()), job, task);
   }
 
+  /** For what is always computed in this process. */
+  async cpuContext(): Promise<Context> {
+    this.cpu ??= await createContext({ backend: 'cpu', threads: this.settings.threads });
+    return this.cpu;
+  }
+
   /** Leaves no browser, not even one that is still starting. */
   async end(): Promise<void> {
     this.cpu?.destroy();
@@ -157,8 +163,7 @@ export class Backends {
   }
 
   private async onCpu(job: Job, task: Task, ...signals: AbortSignal[]): Promise<Outcome> {
-    this.cpu ??= await createContext({ backend: 'cpu', threads: this.settings.threads });
-    const result = await runJob(job, this.cpu, {
+    const result = await runJob(job, await this.cpuContext(), {
       signal: AbortSignal.any([task.signal, ...signals]),
       onProgress: (fraction) => task.progress(fraction, 'on the CPU'),
     });

@@ -1,4 +1,5 @@
 /** A run of a method, from its files to their outputs. */
+import * as DEFAULTS from '../../base/defaults.ts';
 import { rowCount } from '../../base/options.ts';
 import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../../index.ts';
 import type { MethodEntry } from '../../methods/catalog/types.ts';
@@ -10,17 +11,17 @@ import { planOutputs } from '../files/plan.ts';
 import { type Input, inFile, loadInput, splitLists } from '../input/load.ts';
 import { loadForModel, modelText } from '../input/models.ts';
 import { rewording } from '../process/messages.ts';
-import type { Task } from '../process/task.ts';
 import { nameLines, skippedRows } from '../results/file-terms.ts';
 import { jsonOutput } from '../results/json-output.ts';
 import { type Described, describeChoice, describeClusters } from '../results/notes.ts';
 import { surveyClusters } from '../results/overview.ts';
 import { type Findings, reportText } from '../results/report/page.ts';
+import { picturesOf } from '../results/report/pictures.ts';
 import { planRows } from '../results/rows.ts';
 import { summaryText } from '../results/summary.ts';
 import { type Products, runBatch, type Turn } from './batch.ts';
 import { withLengths } from './lengths.ts';
-import { checkSettings, labelsRows, otherFiles, type Settings } from './settings.ts';
+import { checkSettings, otherFiles, type Settings, writesRows } from './settings.ts';
 import { openStart, startOptions } from './start.ts';
 
 /** Runs the method once, or for each k of a range. */
@@ -40,21 +41,34 @@ async function cluster(
   return { result: { ...result, ...(cut && cutDendrogram(result as Result & Dendrogram, cut)) }, adapter };
 }
 
+/** The names of the coordinates that a run adds, if it does. */
+function axesOf(
+  { axis }: MethodEntry,
+  options: Record<string, unknown>,
+  { points }: Input,
+): string[] | undefined {
+  const usual = axis === 'pc' ? Math.min(points.dimensions, DEFAULTS.dimensions) : DEFAULTS.dimensions;
+  // The method refuses a greater number, which must first cost no memory here.
+  const length = Math.min((options.dimensions as number) ?? usual, 2 ** 16);
+  return axis ? Array.from({ length }, (_, c) => `${axis}_${c + 1}`) : undefined;
+}
+
 /** The outputs beside the main one. */
 async function sideProducts(
   { model, summary, report, decimal }: Settings,
   clustering: Result & Described,
   findings: Pick<Findings, 'input' | 'title' | 'notes'>,
-  task: Task,
+  { task, backends }: Pick<Turn, 'task' | 'backends'>,
 ): Promise<Products> {
   const { input } = findings;
   const products: Products = {};
   if (model !== undefined) products.model = [await modelText(clustering, input)];
   if ((summary ?? report) === undefined) return products;
-  const overview = await surveyClusters(input, clustering, decimal, task);
+  const overview = await surveyClusters(input, clustering, decimal, task, await backends.cpuContext());
   if (summary !== undefined) products.summary = summaryText(input, overview);
-  if (report !== undefined)
-    products.report = [reportText({ ...findings, ...overview, labels: clustering.labels })];
+  if (report === undefined) return products;
+  const pictures = await picturesOf(input, overview, task, await backends.cpuContext());
+  products.report = [reportText({ ...findings, ...overview, pictures, labels: clustering.labels })];
   return products;
 }
 
@@ -73,8 +87,9 @@ async function clusterFile(
   const settings = await inFile(file, () => withLengths(method, given, input));
   const { decimal, missing, init } = settings;
   const { options, cut } = splitOptions(method, settings);
-  const makeRows =
-    settings.json || !labelsRows(method, settings) ? undefined : await planRows(input, paths.out, settings);
+  const makeRows = writesRows(method, settings)
+    ? await planRows(input, paths.out, settings, axesOf(method, options, input))
+    : undefined;
   // A model finds its columns by name, so no two may share one.
   if (settings.model !== undefined) await inFile(file, () => columns.map((name) => findColumn(table, name)));
   // The cut comes last, and a bad k should not have to wait for it.
@@ -105,7 +120,12 @@ async function clusterFile(
       [...others].map(([name, other]) => [name, { file: other.file, skippedRows: skippedRows(other) }]),
     ),
   };
-  if (!('labels' in result)) return { out: jsonOutput(input, result, facts) };
+  if (!('labels' in result))
+    return {
+      out: makeRows
+        ? await makeRows(result.data as Float64Array)
+        : jsonOutput(input, result, facts, others.get('to')),
+    };
 
   const clustering = result as Result & Described;
   const k = settings.k === 'auto' ? choice?.k : (settings.k ?? start?.sizes.length);
@@ -115,7 +135,7 @@ async function clusterFile(
   ];
   for (const note of notes) task.say(note);
   return {
-    ...(await sideProducts(settings, clustering, { input, title: method.title, notes }, task)),
+    ...(await sideProducts(settings, clustering, { input, title: method.title, notes }, { task, backends })),
     out: makeRows ? await makeRows(clustering.labels) : jsonOutput(input, result, facts),
   };
 }
@@ -123,7 +143,7 @@ async function clusterFile(
 export async function runMethod(method: MethodEntry, files: string[], settings: Settings): Promise<void> {
   checkSettings(method, settings);
   const others = otherFiles(method, settings).map(([, path]) => path);
-  const plan = await planOutputs(files, others, settings, settings.json || !labelsRows(method, settings));
+  const plan = await planOutputs(files, others, settings, !writesRows(method, settings));
   const start = settings.init === undefined ? undefined : await openStart(settings.init, method, settings);
   await runBatch(files, plan, settings, (turn) => clusterFile(method, settings, start, turn));
 }

@@ -21,6 +21,11 @@ export function labelsRows(method: MethodEntry, settings: Settings): boolean {
   return method.output === 'labels' || splitOptions(method, settings).cut !== undefined;
 }
 
+/** Whether the main output is the file's rows, and not JSON. */
+export function writesRows(method: MethodEntry, settings: Settings): boolean {
+  return !settings.json && (method.output === 'points' || labelsRows(method, settings));
+}
+
 /** The options that name a second table, each with its path. */
 export function otherFiles({ options }: MethodEntry, settings: Settings): [name: string, path: string][] {
   return options

@@ -5,13 +5,16 @@ import type { Centered, Edges } from '../../base/types.ts';
 import { namePlace } from '../../table/messages.ts';
 import { inFileUnits } from '../../table/prepare/coordinates.ts';
 import { placeOf } from '../../table/table.ts';
-import { labelsByRow } from '../../table/write.ts';
+import { byRow } from '../../table/write.ts';
 import type { Input } from '../input/load.ts';
 
 /** The fields of any result that depend on rows or units. */
 interface Placed extends Partial<Centered & Edges> {
   labels?: Int32Array;
   probabilities?: Float64Array;
+  indices?: Int32Array;
+  data?: Float64Array;
+  dimensions?: number;
   merges?: Float64Array;
   order?: Int32Array;
   levels?: ArrayLike<number>[][];
@@ -27,19 +30,23 @@ function renumberMerges(merges: Float64Array, { table, rows }: Input): Float64Ar
   });
 }
 
-export function inFileTerms(result: object, input: Input): Record<string, unknown> {
+/** `among` is the file whose rows the `indices` are. */
+export function inFileTerms(result: object, input: Input, among = input): Record<string, unknown> {
   const { table, rows } = input;
   const { labels, probabilities, centers, from, to, lengths, merges, order, levels, sets, spheres }: Placed =
     result;
+  const { indices, data, dimensions }: Placed = result;
   return {
     ...result,
-    labels: labels && labelsByRow(table, rows, labels),
+    labels: labels && byRow(table, rows, labels),
     centers: centers && inFileUnits(input, centers),
     from: from && pick(rows, from),
     to: to && pick(rows, to),
-    // Beside labels they are the rows' own, and not edges'.
-    lengths: labels && lengths ? labelsByRow(table, rows, lengths) : lengths,
-    probabilities: probabilities && labelsByRow(table, rows, probabilities),
+    // Beside labels or neighbours they are the rows' own, and not edges'.
+    lengths: (labels ?? indices) && lengths ? byRow(table, rows, lengths) : lengths,
+    probabilities: probabilities && byRow(table, rows, probabilities),
+    indices: indices && byRow(table, rows, pick(among.rows, indices)),
+    data: data && dimensions ? byRow(table, rows, data) : data,
     merges: merges && renumberMerges(merges, input),
     // Without merges it is FOREL's order, which lists clusters.
     order: merges && order ? pick(rows, order) : order,

@@ -6,12 +6,12 @@ import { inFileTerms, skippedRows } from './file-terms.ts';
 import { jsonLine } from './json.ts';
 
 /** `facts` join those of the input under `run`. */
-export function jsonOutput(input: Input, result: object, facts: object): Chunks {
+export function jsonOutput(input: Input, result: object, facts: object, to?: Input): Chunks {
   const { file, columns, metric, recipe, table } = input;
   const coordinates = recipe.readings?.some(({ level }) => level !== undefined)
     ? coordinateNames(input)
     : undefined;
   const skipped = { rows: table.rowCount, skippedRows: skippedRows(input) };
   const run = { file, columns, coordinates, metric, scaling: recipe.scaling, ...skipped, ...facts };
-  return jsonLine({ ...inFileTerms(result, input), run });
+  return jsonLine({ ...inFileTerms(result, input, to), run });
 }

@@ -5,12 +5,13 @@ import { membersOf } from '../../base/labels.ts';
 import { atOnce } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
 import type { Centered, Clustering } from '../../base/types.ts';
-import { representatives } from '../../index.ts';
+import { type Context, representatives } from '../../index.ts';
 import { Means } from '../../methods/kmeans/means.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
 import { describeCluster } from '../../table/describe/descriptions.ts';
 import { type Profile, profileFeatures } from '../../table/describe/profiles.ts';
+import { describeTopic, type Topic, textBeside, topicsOf } from '../../table/describe/topics.ts';
 import { profileUnused } from '../../table/describe/unused.ts';
 import type { DecimalMark } from '../../table/numbers.ts';
 import { inFileUnits } from '../../table/prepare/coordinates.ts';
@@ -26,6 +27,7 @@ export interface Cluster {
   /** Points, the most central first. */
   central: number[];
   description: string;
+  topic?: Topic;
 }
 
 export interface Overview {
@@ -56,6 +58,7 @@ async function findCentral(
   labels: Int32Array,
   members: readonly Int32Array[],
   task: Task,
+  context: Context,
 ): Promise<number[][]> {
   const most = sampleSize(members, points.dimensions);
   const large = members.filter(({ length }) => length > most);
@@ -67,6 +70,7 @@ async function findCentral(
   return representatives(points, sampled, {
     count: CENTRAL_ROWS,
     metric,
+    context,
     signal: task.signal,
     onProgress: (fraction) => task.progress(fraction, 'finding central rows'),
   });
@@ -90,15 +94,18 @@ export async function surveyClusters(
   { labels, sizes, centers }: Clustering & Partial<Centered>,
   decimal: DecimalMark | undefined,
   task: Task,
+  context: Context,
 ): Promise<Overview> {
   const { table, points, metric, weights } = input;
   const members = membersOf(labels, sizes.length);
-  const central = await findCentral(input, labels, members, task);
+  const central = await findCentral(input, labels, members, task, context);
   const centerOf = centers
     ? (label: number) => pick(centers, [label], points.dimensions)
     : centroids(readSpace(points, metric), labels, sizes.length, weights);
   const used = profileFeatures(input, members);
   const unused = profileUnused(table, input, members, decimal);
+  const text = textBeside(table, input);
+  const topics = text && topicsOf(text, input.rows, members, central);
   const clusters = members.map((rows, label) => {
     const center = centerOf(label, rows[0]);
     return {
@@ -106,7 +113,8 @@ export async function surveyClusters(
       members: rows,
       center: center && inFileUnits(input, center),
       central: central[label] ?? [],
-      description: describeCluster(used, unused, metric, label),
+      description: (topics && describeTopic(topics[label])) || describeCluster(used, unused, metric, label),
+      topic: topics?.[label],
     };
   });
   return { clusters, used, unused };

@@ -1,15 +1,9 @@
-/** The main output as rows: the file's own, with their clusters. */
+/** The main output as rows: the file's own, with their clusters or new coordinates. */
 import { extname } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 import { readTable } from '../../table/read.ts';
 import { type Column, type ReadOptions, type Table, unnamed } from '../../table/table.ts';
-import {
-  clusterColumnName,
-  hasOwnFormat,
-  labelsByRow,
-  type RowFormat,
-  writeTable,
-} from '../../table/write.ts';
+import { addedColumns, freeName, hasOwnFormat, type RowFormat, writeTable } from '../../table/write.ts';
 import { formatNamed, wrongFormat } from '../files/formats.ts';
 import type { OutputSettings } from '../files/plan.ts';
 import { checkReplaceable } from '../files/replacing.ts';
@@ -52,33 +46,45 @@ function sameCells(a: Column, b: Column): boolean {
   );
 }
 
-/** It ends with the column that this run would add; or, having no names, it is the input with one more column. */
-function isEarlierRows({ columns, format }: Table, input: Table): boolean {
-  const name = clusterColumnName(input);
-  if (columns.slice(format === 'json' ? 0 : -1).some((column) => column.name === name)) return true;
+/** It has the first column that this run would add; or, having no names, it is the input with that many more. */
+function isEarlierRows({ columns, format }: Table, input: Table, names: string[]): boolean {
+  const name = freeName(input, names[0]);
   const width = input.columns.length;
-  if (columns.length !== width + 1 || !columns[width].name.startsWith(unnamed(0).slice(0, -1))) return false;
+  const last = columns.slice(format === 'json' ? 0 : names[0] === 'cluster' ? -1 : width);
+  if (last.some((column) => column.name === name)) return true;
+  if (columns.length !== width + names.length || !columns[width].name.startsWith(unnamed(0).slice(0, -1)))
+    return false;
   return input.columns.every((column, c) => sameCells(column, columns[c]));
 }
 
-/** Refuses, before any clustering, a `path` that the rows cannot go to. Gives the function that makes them. */
+/**
+ * Refuses, before any clustering, a `path` that the rows cannot go to. Gives the function that makes them, from
+ * row-major values for the new columns.
+ */
 export async function planRows(
   input: Input,
   path: string | undefined,
   settings: OutputSettings & ReadOptions,
-): Promise<(labels: Int32Array) => Promise<Chunks>> {
-  const { file, table, rows } = input;
+  names = ['cluster'],
+): Promise<(values: Int32Array | Float64Array) => Promise<Chunks>> {
+  const { file, table, rows, variables } = input;
   const flag = settings.outDir === undefined ? '--out' : '--out-dir';
   const format = chooseFormat(input, flag, path);
   if (path !== undefined && !settings.force) {
     const reading = format === 'own' ? settings : { header: true };
     await checkReplaceable(flag, path, async (bytes) =>
-      isEarlierRows(await readTable(bytes, reading), table),
+      isEarlierRows(await readTable(bytes, reading), table, names),
     );
   }
-  return (labels) => {
-    const name = clusterColumnName(table);
-    if (name !== 'cluster') say(`${file} already has a "cluster" column, so the new one is "${name}".`);
-    return writeTable(table, labelsByRow(table, rows, labels), format);
+  return (values) => {
+    const added = addedColumns(table, rows, values, names);
+    for (const [c, { name }] of added.entries())
+      if (name !== names[c]) say(`${file} already has a "${names[c]}" column, so the new one is "${name}".`);
+    return writeTable(
+      table,
+      added,
+      format,
+      settings.decimal ?? variables.find(({ decimal }) => decimal)?.decimal,
+    );
   };
 }

@@ -104,7 +104,7 @@ function outputOptions(output: MethodEntry['output']): Option[] {
     new Option('--force', 'let an output replace any file that is not an input'),
     new Option(
       '--json',
-      givesLabels(output)
+      givesLabels(output) || output === 'points'
         ? 'give one line of JSON a file, in place of the rows'
         : 'give JSON, as this command always does',
     ),

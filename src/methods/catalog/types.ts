@@ -56,9 +56,11 @@ export interface MethodEntry {
   start?: 'init' | 'initialLabels';
   /**
    * A cluster for each row, merges that can be cut into clusters, classes of rows at several levels, edges
-   * between rows, or a number for each pair of rows.
+   * between rows, numbers for pairs of rows, or new coordinates.
    */
-  output: 'labels' | 'dendrogram' | 'levels' | 'edges' | 'matrix';
+  output: 'labels' | 'dendrogram' | 'levels' | 'edges' | 'matrix' | 'points';
+  /** New coordinates go in columns of this name, with their number. */
+  axis?: string;
   /** Command-line arguments that show a typical use. */
   example: string;
 }

@@ -1,6 +1,6 @@
 // k-means. This file reads the options; restarts.ts draws the starts, and lloyd.ts iterates from each.
 
-import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
+import { type Call, type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { nonNegative, oneOf, readMaxIterations, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
@@ -14,11 +14,12 @@ import type {
   Points,
   StepListener,
 } from '../../base/types.ts';
-import { readSpace } from '../../space/space.ts';
-import { readWeights } from '../../space/weights.ts';
+import { readSpace, type Space } from '../../space/space.ts';
+import { readWeights, type Weights } from '../../space/weights.ts';
 import { sampleSize } from './coreset.ts';
+import type { Clusters } from './partition.ts';
 import { bestOfRestarts, type KmeansStep, type Restarts } from './restarts.ts';
-import { readStart } from './start.ts';
+import { readStart, type Start } from './start.ts';
 
 export type { KmeansStep };
 
@@ -61,9 +62,38 @@ const OWN = [
   'tolerance',
 ];
 /** Over this many rows, a job with no given start is large. */
-const LARGE = 5000;
+export const LARGE = 5000;
 /** Coordinate pairs in a pass of all of a large job's restarts. With many clusters a seeding's luck evens out. */
 const RESTART_BUDGET = 2 ** 27;
+
+function planOf(space: Space, start: Start, options: KmeansOptions): Omit<Restarts, 'random'> {
+  const given = Boolean(start.centers ?? start.labels);
+  const large = !given && space.size > LARGE;
+  const { width } = space.vectors;
+  const affordable = Math.ceil(RESTART_BUDGET / (sampleSize(start.k, width) * start.k * width));
+  const usual = given ? 1 : large ? Math.min(DEFAULTS.restarts, affordable) : DEFAULTS.restarts;
+  return {
+    start,
+    large,
+    restarts: wholeNumber('restarts', options.restarts ?? usual, 1),
+    tolerance: nonNegative('tolerance', options.tolerance ?? (large ? DEFAULTS.tolerance : 0)),
+    onStep: options.onStep,
+    jancey: oneOf('update', options.update, ['lloyd', 'jancey']) === 'jancey',
+    reseed: oneOf('emptyClusters', options.emptyClusters, ['reseed', 'drop']) === 'reseed',
+    maxIterations: readMaxIterations(options.maxIterations),
+  };
+}
+
+/** The clusters of `kmeans` with its defaults, for methods that start from them. */
+export function usualKmeans(
+  space: Space,
+  k: number,
+  weights: Weights | undefined,
+  seed: number,
+  call: Call,
+): Promise<Clusters> {
+  return bestOfRestarts(space, weights, { ...planOf(space, { k }, {}), random: createRandom(seed) }, call);
+}
 
 /**
  * k-means, the centroid method: assign each row to its nearest centre, move each centre to its rows' weighted
@@ -73,32 +103,22 @@ const RESTART_BUDGET = 2 ** 27;
  */
 export async function kmeans(points: Points, options: KmeansOptions): Promise<Kmeans> {
   checkOptions('kmeans', options, [...OWN, 'metric', 'weights', 'seed', 'onStep']);
-  const { onStep } = options;
-  checkCallback('onStep', onStep);
+  checkCallback('onStep', options.onStep);
   const space = readSpace(points, options.metric);
   const origin = originOf('kmeans', options.metric);
   const weights = readWeights(options.weights, space.size);
   const start = readStart(space, options);
-  const given = Boolean(start.centers ?? start.labels);
-  const large = !given && space.size > LARGE;
-  const { width } = space.vectors;
-  const affordable = Math.ceil(RESTART_BUDGET / (sampleSize(start.k, width) * start.k * width));
-  const usual = given ? 1 : large ? Math.min(DEFAULTS.restarts, affordable) : DEFAULTS.restarts;
   const seed = readSeed(options.seed);
-  const plan: Omit<Restarts, 'random'> = {
-    start,
-    large,
-    restarts: wholeNumber('restarts', options.restarts ?? usual, 1),
-    tolerance: nonNegative('tolerance', options.tolerance ?? (large ? DEFAULTS.tolerance : 0)),
-    onStep,
-    jancey: oneOf('update', options.update, ['lloyd', 'jancey']) === 'jancey',
-    reseed: oneOf('emptyClusters', options.emptyClusters, ['reseed', 'drop']) === 'reseed',
-    maxIterations: readMaxIterations(options.maxIterations),
-  };
+  const plan = planOf(space, start, options);
 
   // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
-  return perform(options, 10 * space.vectors.values.length * start.k, async (call) => ({
-    ...origin,
-    ...(await bestOfRestarts(space, weights, { ...plan, random: createRandom(seed) }, call)),
-  }));
+  return perform(options, 10 * space.vectors.values.length * start.k, async (call) => {
+    const { measureInertia, ...best } = await bestOfRestarts(
+      space,
+      weights,
+      { ...plan, random: createRandom(seed) },
+      call,
+    );
+    return { ...origin, ...best, inertia: measureInertia() };
+  });
 }

@@ -100,13 +100,13 @@ async function bestOfSample(
   return best;
 }
 
-/** Runs k-means from each start, and keeps the first end of least inertia. */
+/** Runs k-means from each start, and keeps the first end of least inertia, which may overflow when it is asked for. */
 export async function bestOfRestarts(
   given: Space,
   weights: Weights | undefined,
   plan: Restarts,
   call: Call,
-): Promise<Clusters & Iterated & { inertia: number }> {
+): Promise<Clusters & Iterated & { measureInertia(): number }> {
   const { start, restarts, large, random, onStep } = plan;
   const { space, masses, positions } = large
     ? await collapse(given, weights?.masses, call.progress)
@@ -155,5 +155,12 @@ export async function bestOfRestarts(
   const { centers, iterations, converged } = best;
   const labels = ofAllRows(best.labels);
   const sizes = countSizes(labels, centers.size);
-  return { labels, sizes, centers: centers.toArray(), inertia: report(best.inertia), iterations, converged };
+  return {
+    labels,
+    sizes,
+    centers: centers.toArray(),
+    measureInertia: () => report(best.inertia),
+    iterations,
+    converged,
+  };
 }

@@ -62,10 +62,9 @@ export async function embed(
   });
   await onEpoch?.(0, epochs, coordinatesOf(positions, order));
   for (let epoch = 0; epoch < epochs; epoch++) {
-    const done = 0.1 + (0.9 * epoch) / epochs;
-    await mover.advance(epoch, Math.ceil(RATE * (1 - epoch / epochs)), progress.part(done, done));
+    await mover.advance(epoch, Math.ceil(RATE * (1 - epoch / epochs)), progress.part(0, 0));
     if (onEpoch) await onEpoch(epoch + 1, epochs, coordinatesOf(await mover.positions(), order));
-    await progress.step(done);
+    if (progress.due || epoch % 100 === 0) await progress.step(0.1 + (0.9 * epoch) / epochs);
   }
   const last = await mover.positions();
   mover.release();

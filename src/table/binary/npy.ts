@@ -3,7 +3,7 @@ import { dump, parse } from 'npyjs';
 import { invalid } from '../../base/errors.ts';
 import { tableOf } from '../fields.ts';
 import { checkShape } from '../limits.ts';
-import { type Field, type Table, unnamed } from '../table.ts';
+import { type Added, type Field, type Table, unnamed } from '../table.ts';
 
 function parseArray(bytes: Uint8Array): ReturnType<typeof parse> {
   try {
@@ -45,8 +45,11 @@ export function readNpy(bytes: Uint8Array): Table {
 }
 
 /** A float64 array with the labels as its last column, and NaN for a skipped row. */
-export function writeNpy(table: Table, labels: readonly (number | null)[]): Uint8Array<ArrayBuffer> {
-  const columns = [...table.columns.flatMap(({ values }) => (values ? [values] : [])), labels];
+export function writeNpy(table: Table, added: Added[]): Uint8Array<ArrayBuffer> {
+  const columns = [
+    ...table.columns.flatMap(({ values }) => (values ? [values] : [])),
+    ...added.map(({ data }) => data),
+  ];
   const data = new Float64Array(table.rowCount * columns.length);
   columns.forEach((values, c) => {
     for (let row = 0; row < values.length; row++) data[row * columns.length + c] = values[row] ?? NaN;

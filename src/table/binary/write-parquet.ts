@@ -1,6 +1,6 @@
 import { type ColumnSource, parquetWriteBuffer, type SchemaElement } from 'hyparquet-writer';
 import { listOf } from '../fields.ts';
-import { type Field, spell, type Table } from '../table.ts';
+import { type Added, type Field, spell, type Table } from '../table.ts';
 import { readFields } from './parquet.ts';
 
 interface Contents {
@@ -57,15 +57,21 @@ async function stored(bytes: Uint8Array): Promise<Contents> {
   return { fields, elements: metadata.schema.slice(1) as SchemaElement[], kvMetadata };
 }
 
-/** The table with one more column. A Parquet file keeps its schema. */
-export async function writeParquet(table: Table, labels: Field): Promise<Uint8Array> {
+/** The table with more columns. A Parquet file keeps its schema. */
+export async function writeParquet(table: Table, added: Added[]): Promise<Uint8Array> {
   const { fields, elements, kvMetadata } = table.parquet ? await stored(table.parquet) : inferred(table);
   const schema: SchemaElement[] = [
-    { name: 'schema', num_children: fields.length + 1 },
+    { name: 'schema', num_children: fields.length + added.length },
     ...elements,
-    { name: labels.name, type: 'INT32', repetition_type: 'OPTIONAL' },
+    ...added.map(
+      ({ name, whole }): SchemaElement => ({
+        name,
+        type: whole ? 'INT32' : 'DOUBLE',
+        repetition_type: 'OPTIONAL',
+      }),
+    ),
   ];
   return new Uint8Array(
-    parquetWriteBuffer({ columnData: [...fields, labels] as ColumnSource[], schema, kvMetadata }),
+    parquetWriteBuffer({ columnData: [...fields, ...added] as ColumnSource[], schema, kvMetadata }),
   );
 }

@@ -35,8 +35,8 @@ export function readDelimited(encoded: Encoded, options: ReadOptions): Table {
   const source: TextSource = { ...encoded, delimiter, ends: [], joints: [] };
   // Between spaces an empty cell would not be seen.
   const none = delimiter === ' ' ? 'NA' : '';
-  const appended: Joint = { text: (_, label) => delimiter + (label ?? none) };
-  const intoSpareCell: Joint = { text: (_, label) => String(label ?? none) };
+  const intoSpareCell: Joint = { text: (cells) => cells.map(([, value]) => value ?? none).join(delimiter) };
+  const appended: Joint = { text: (cells) => delimiter + intoSpareCell.text(cells) };
   const hasSpare = (cells: string[]): boolean =>
     delimiter !== ' ' && cells.length === width + 1 && cells[width] === '';
   let aligned = false;

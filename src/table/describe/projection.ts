@@ -1,5 +1,8 @@
-import { dot } from '../../base/arrays.ts';
+import { dot, everyNth, identity } from '../../base/arrays.ts';
+import { Progress } from '../../base/progress.ts';
 import type { Metric } from '../../base/types.ts';
+import { CenteredRows } from '../../methods/map/centered.ts';
+import { principalAxes } from '../../methods/map/components.ts';
 import { type ColumnScale, UNSCALED } from '../../model/recipe.ts';
 import { readSpace } from '../../space/space.ts';
 import type { Features } from '../prepare/features.ts';
@@ -21,40 +24,16 @@ export interface Projection {
   apply(data: Float64Array): Float64Array;
 }
 
-const SAMPLE_ROWS = 2000;
-const POWER_STEPS = 40;
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
+/** With more coordinates than this, two principal components are mostly a smear, and a map shows more. */
+export const WIDE = 8;
+const FEWEST_MAPPED = 50;
+/** A picture needs its components no more exactly than this many rows and passes give. */
+const [SAMPLE_ROWS, PASSES] = [2000, 20];
 
-function addScaled(target: Float64Array, vector: Float64Array, factor: number): void {
-  for (let i = 0; i < target.length; i++) target[i] += factor * vector[i];
-}
+export const MAP_AXES: Projection['axes'] = [{ title: 'UMAP 1' }, { title: 'UMAP 2' }];
 
-/** Evenly spaced rows, centred and brought within [-1, 1] so that their squares cannot overflow. */
-function centredSample(data: Float64Array, dimensions: number): Float64Array[] {
-  const stride = dimensions * Math.ceil(data.length / dimensions / SAMPLE_ROWS);
-  const rows: Float64Array[] = [];
-  for (let at = 0; at < data.length; at += stride) rows.push(data.slice(at, at + dimensions));
-  const mean = new Float64Array(dimensions);
-  for (const row of rows) addScaled(mean, row, 1 / rows.length);
-  let reach = Number.MIN_VALUE;
-  for (const row of rows) {
-    addScaled(row, mean, -1);
-    for (const value of row) reach = Math.max(reach, Math.abs(value));
-  }
-  return rows.map((row) => row.map((value) => value / reach));
-}
-
-/** The direction of greatest variance, by power iteration. It is then taken out of `rows`. */
-function takeComponent(rows: Float64Array[]): Float64Array {
-  let direction = rows[0].map((_, column) => 1 + ((column * GOLDEN) % 1));
-  for (let step = 0; step < POWER_STEPS; step++) {
-    const next = new Float64Array(direction.length);
-    for (const row of rows) addScaled(next, row, dot(row, direction));
-    const length = Math.sqrt(dot(next, next)) || 1;
-    direction = next.map((value) => value / length);
-  }
-  for (const row of rows) addScaled(row, direction, -dot(row, direction));
-  return direction;
+export function suitsMap({ data, dimensions }: Features['points']): boolean {
+  return dimensions > WIDE && data.length / dimensions >= FEWEST_MAPPED;
 }
 
 function mapRows(dimensions: number, place: (point: Float64Array) => [number, number]): Projection['apply'] {
@@ -74,10 +53,10 @@ export function isAngular(metric?: Metric): boolean {
 }
 
 /** One or two columns are shown as they are; more, by their first two principal components. */
-export function project({
+export async function project({
   points,
   recipe: { columns, scaling, metric, readings },
-}: Pick<Features, 'recipe'> & { points: { data: Float64Array; dimensions: number } }): Projection {
+}: Pick<Features, 'recipe'> & { points: { data: Float64Array; dimensions: number } }): Promise<Projection> {
   if (columns.length <= 2 && !readings?.some(({ level }) => level !== undefined)) {
     const axis = (c: number): Axis =>
       scaling?.[c].log
@@ -94,14 +73,15 @@ export function project({
     };
   }
   // A row's length must not lead the components where the metric ignores it.
-  const data = isAngular(metric) ? readSpace(points, metric).toArray() : points.data;
-  const sample = centredSample(data, columns.length);
-  const across = takeComponent(sample);
-  const up = takeComponent(sample);
-  const apply = mapRows(columns.length, (point) => [dot(point, across), dot(point, up)]);
+  const space = readSpace(points, isAngular(metric) ? metric : undefined);
+  const progress = Progress.start();
+  const [rows] = everyNth(identity(space.size), Math.ceil(space.size / SAMPLE_ROWS));
+  const sample = await CenteredRows.of(await space.gather(rows, progress), progress);
+  const [across, up] = (await principalAxes(sample, 2, progress, PASSES)).vectors;
+  const apply = mapRows(columns.length, (point) => [dot(point, across), up ? dot(point, up) : 0]);
   return {
     axes: [{ title: 'principal component 1' }, { title: 'principal component 2' }],
-    positions: apply(data),
+    positions: apply(space.toArray()),
     apply,
   };
 }

@@ -1,18 +1,18 @@
 /** JSON, JSON Lines and GeoJSON. */
 import { invalid, show } from '../../base/errors.ts';
-import { type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
+import { type Cell, type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
 import type { Encoded } from '../text.ts';
 import { Gatherer, isNumeric } from './gatherer.ts';
 import { findRows, isLines, maskPython } from './rows.ts';
 import { type Part, type Row, scanRow, type Value } from './scan.ts';
 
-const field = (name: string, label: unknown): string => `"${name}":${label}`;
+const fields = (cells: Cell[]): string => cells.map(([name, value]) => `"${name}":${value}`).join();
 const JOINTS = {
-  element: { text: (_, label) => `,${JSON.stringify(label)}` },
-  field: { text: (name, label) => `,${field(name, label)}` },
-  onlyField: { text: field },
-  properties: { text: (name, label) => `,"properties":{${field(name, label)}}` },
-  nullProperties: { text: (name, label) => `{${field(name, label)}}`, replaces: 'null'.length },
+  element: { text: (cells) => cells.map(([, value]) => `,${JSON.stringify(value)}`).join('') },
+  field: { text: (cells) => `,${fields(cells)}` },
+  onlyField: { text: fields },
+  properties: { text: (cells) => `,"properties":{${fields(cells)}}` },
+  nullProperties: { text: (cells) => `{${fields(cells)}}`, replaces: 'null'.length },
 } satisfies Record<string, Joint>;
 const AXES = ['longitude', 'latitude'];
 /** EPSG keeps its codes from 4000 to 4999 for degrees. */

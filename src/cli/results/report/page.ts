@@ -6,13 +6,15 @@ import palette from '../../../table/describe/palette.css?raw';
 import type { Input } from '../../input/load.ts';
 import type { Cluster, Overview } from '../overview.ts';
 import { Html, html } from './html.ts';
+import type { Picture } from './pictures.ts';
 import { plot, swatch } from './plot.ts';
-import { featureProfiles, unusedProfiles } from './profiles.ts';
+import { featureProfiles, topicProfiles, unusedProfiles } from './profiles.ts';
 import style from './report.css?raw';
 
 export interface Findings extends Overview {
   input: Input;
   labels: Int32Array;
+  pictures: Picture[];
   /** The method's name for people. */
   title: string;
   /** What else the user was told of the run. */
@@ -65,8 +67,8 @@ export function reportText(findings: Findings): string {
 <p>${title}, ${metricName} metric: ${counted(clusters.length, 'cluster')} in ${counted(labels.length, 'row')}.</p>
 <section>${sizeTable(shown, findings)}</section>
 ${few && others}
-${plot(input, labels, largest)}
-${shown.length > 0 && featureProfiles(shown, used, input)}
+${plot(findings.pictures, labels, largest)}
+${shown.length > 0 && (shown[0].topic ? topicProfiles(shown) : featureProfiles(shown, used, input))}
 ${!few && others}
 <h2>The run</h2>
 <section><ul>${[...input.notes, ...notes].map((note) => html`<li>${note}\n`)}</ul></section>

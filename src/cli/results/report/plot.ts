@@ -6,10 +6,10 @@ import { createRandom, shuffle } from '../../../base/random.ts';
 import { counted, figure } from '../../../table/describe/figures.ts';
 import { framing, unitsPerPixel, type View, viewsOf } from '../../../table/describe/framing.ts';
 import { type Mark, markOf } from '../../../table/describe/marks.ts';
-import { type Axis, project } from '../../../table/describe/projection.ts';
-import type { Input } from '../../input/load.ts';
+import type { Axis } from '../../../table/describe/projection.ts';
 import type { Cluster } from '../overview.ts';
 import { type Html, html } from './html.ts';
+import type { Picture } from './pictures.ts';
 
 const WIDTH = 840;
 const HEIGHT = 480;
@@ -52,7 +52,7 @@ function drawPoints(pixels: Float64Array, labels: Int32Array): { marks: Html[]; 
   for (const row of shuffle(identity(labels.length), createRandom(0))) {
     const [x, y] = [pixels[2 * row], pixels[2 * row + 1]];
     if (!isInside(x, y)) {
-      outside++;
+      if (!Number.isNaN(x)) outside++;
       continue;
     }
     const spot = Math.floor(y / cell) * WIDTH + Math.floor(x / cell);
@@ -133,21 +133,24 @@ function drawView(
   return { svg, outside, losesCluster: clusters.some(({ members }) => !members.some(seen)) };
 }
 
-/** `clusters` come largest first. */
-export function plot(input: Input, labels: Int32Array, clusters: readonly Cluster[]): Html {
-  const { columns } = input;
-  const { positions, axes } = project(input);
+function drawPicture(
+  { positions, axes, caption }: Picture,
+  labels: Int32Array,
+  clusters: readonly Cluster[],
+): Html {
   const scene = { positions, labels, clusters, axes };
-  const { whole, bulk } = viewsOf(positions);
+  const { whole, bulk } = viewsOf(positions.filter((value) => !Number.isNaN(value)));
   const { svg, outside, losesCluster } = drawView(scene, bulk ?? whole);
-  const caption = [
-    axes[0].title.startsWith('principal component') &&
-      `The ${counted(columns.length, 'column')}, seen along their first two principal components. Clusters that overlap here may lie apart in other directions. `,
-    axes[1].title === '' && 'The rows are spread upwards at random, to be seen apart. ',
-    "A cluster's number stands above its most central row.",
-  ];
   const all =
     outside > 0 &&
     html`<details${losesCluster && ' open'}><summary>With the ${counted(outside, 'far row')} outside this view</summary>${drawView(scene, whole).svg}</details>`;
-  return html`<figure>${svg}<figcaption>${caption}</figcaption>${all}</figure>`;
+  return html`${svg}<figcaption>${caption}A cluster's number stands above its most central row.</figcaption>${all}`;
+}
+
+/** `clusters` come largest first. */
+export function plot([first, other]: Picture[], labels: Int32Array, clusters: readonly Cluster[]): Html {
+  const choice =
+    other &&
+    html`<details><summary>Along the principal components instead</summary><figure>${drawPicture(other, labels, clusters)}</figure></details>`;
+  return html`<figure>${drawPicture(first, labels, clusters)}${choice}</figure>`;
 }

@@ -52,6 +52,18 @@ ${mostTelling(used, label)
 <div class="cards">${cards}</div>`;
 }
 
+export function topicProfiles(shown: readonly Cluster[]): Html {
+  const cards = shown.map(
+    ({ label, members, topic }) =>
+      html`<article id="cluster-${label}"><h3>${swatch(label)} Cluster ${label} <small>${counted(members.length, 'row')}</small></h3>
+<p class="description">${topic?.words.join(', ')}</p>
+<ul>${topic?.texts.map((text) => html`<li dir="auto">${text}\n`)}</ul></article>\n`,
+  );
+  return html`<h2>Topics</h2>
+<p>The words that set each cluster apart, the most telling first, and its most central texts.</p>
+<div class="cards">${cards}</div>`;
+}
+
 /** A row for each cluster, and a column for each level or for the mean. */
 function unusedCard(shown: readonly Cluster[], profiles: Profile[]): Html {
   const cell = (profile: Profile, { mean, shift = 0 }: { mean: number; shift?: number }): Html => {

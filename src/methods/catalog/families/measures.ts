@@ -1,6 +1,15 @@
 /** What is measured between rows, with no clusters. */
-import { METRICS } from '../options.ts';
-import type { MethodEntry } from '../types.ts';
+import * as DEFAULTS from '../../../base/defaults.ts';
+import { METRICS, SEED } from '../options.ts';
+import type { MethodEntry, NumberOption } from '../types.ts';
+
+const DIMENSIONS: NumberOption = {
+  name: 'dimensions',
+  kind: 'integer',
+  min: 1,
+  default: DEFAULTS.dimensions,
+  help: 'coordinates to add',
+};
 
 export const MEASURES: readonly MethodEntry[] = [
   {
@@ -22,5 +31,57 @@ export const MEASURES: readonly MethodEntry[] = [
     weights: false,
     output: 'matrix',
     example: 'homes.csv --to shops.csv',
+  },
+  {
+    name: 'nearestNeighbors',
+    title: 'Nearest neighbours',
+    summary: "Find each row's nearest rows, exactly",
+    options: [
+      { name: 'count', kind: 'integer', min: 1, default: DEFAULTS.nearest, help: 'neighbours of each row' },
+      { name: 'to', kind: 'points', help: 'look among the rows of this file instead' },
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'matrix',
+    example: 'homes.csv --to shops.csv --count 3',
+  },
+  {
+    name: 'pca',
+    title: 'Principal components',
+    summary: "Add each row's place along the directions of greatest variance",
+    options: [DIMENSIONS],
+    metrics: METRICS,
+    weights: false,
+    output: 'points',
+    axis: 'pc',
+    example: 'survey.csv --dimensions 3 --out components.csv',
+  },
+  {
+    name: 'umap',
+    title: 'UMAP',
+    summary: "Add each row's place on a map that keeps near rows near; suits embeddings",
+    options: [
+      DIMENSIONS,
+      {
+        name: 'neighbors',
+        kind: 'integer',
+        min: 2,
+        default: DEFAULTS.nearest,
+        help: 'rows that each is tied to; more keep more of the overall shape',
+      },
+      {
+        name: 'minDistance',
+        kind: 'number',
+        min: 0,
+        default: DEFAULTS.minDistance,
+        help: 'how tightly neighbours may pack on the map, up to 1',
+      },
+      SEED,
+    ],
+    metrics: METRICS,
+    weights: false,
+    output: 'points',
+    axis: 'umap',
+    example: 'embeddings.parquet --out mapped.parquet',
   },
 ];

@@ -1,0 +1,215 @@
+// One pass of expectation and maximisation over rows in float64. Rows are in runs of 8, coordinate by coordinate.
+// Every sum is in a fixed order, and the exponential and logarithm are series, so all machines get the same bits.
+import { intAt } from './layout';
+
+const RUN: usize = 64;
+/** A membership under this adds nothing that a sum would keep. */
+const NEGLIGIBLE = 1e-14;
+
+const greatest = memory.data(64, 16);
+const totals = memory.data(64, 16);
+
+let d = 0;
+let k = 0;
+/** Whether a factor is a lower triangle, by rows of `d`, or only its diagonal. */
+let full = false;
+let means: usize = 0;
+let factors: usize = 0;
+let offsets: usize = 0;
+/** Room for a run's gaps to a mean, and for its logarithms by component. */
+let gaps: usize = 0;
+let logs: usize = 0;
+
+export function setMixture(
+  dimensions: i32,
+  count: i32,
+  isFull: bool,
+  meansAt: usize,
+  factorsAt: usize,
+  offsetsAt: usize,
+  room: usize,
+): void {
+  d = dimensions;
+  k = count;
+  full = isFull;
+  means = meansAt;
+  factors = factorsAt;
+  offsets = offsetsAt;
+  gaps = room;
+  logs = room + RUN * <usize>d;
+}
+
+function addProduct(sum: v128, a: v128, b: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(a, b));
+}
+
+/** Writes offset - |factor·(x - mean)|²/2 for a run. */
+function weigh(run: usize, component: i32): void {
+  const mean = means + ((<usize>(component * d)) << 3);
+  let factor = factors + ((<usize>(component * d) * <usize>(full ? d : 1)) << 3);
+  let q0 = f64x2.splat(0);
+  let q1 = q0;
+  let q2 = q0;
+  let q3 = q0;
+  for (let r: usize = 0; r < <usize>d; r++) {
+    const center = v128.load64_splat(mean + (r << 3));
+    const own = gaps + r * RUN;
+    const g0 = f64x2.sub(v128.load(run + r * RUN), center);
+    const g1 = f64x2.sub(v128.load(run + r * RUN, 16), center);
+    const g2 = f64x2.sub(v128.load(run + r * RUN, 32), center);
+    const g3 = f64x2.sub(v128.load(run + r * RUN, 48), center);
+    const diagonal = v128.load64_splat(factor + (r << 3));
+    let y0 = f64x2.mul(g0, diagonal);
+    let y1 = f64x2.mul(g1, diagonal);
+    let y2 = f64x2.mul(g2, diagonal);
+    let y3 = f64x2.mul(g3, diagonal);
+    if (full) {
+      for (let at = gaps, entry = factor; at !== own; at += RUN, entry += 8) {
+        const weight = v128.load64_splat(entry);
+        y0 = inline.always(addProduct(y0, weight, v128.load(at)));
+        y1 = inline.always(addProduct(y1, weight, v128.load(at, 16)));
+        y2 = inline.always(addProduct(y2, weight, v128.load(at, 32)));
+        y3 = inline.always(addProduct(y3, weight, v128.load(at, 48)));
+      }
+      v128.store(own, g0);
+      v128.store(own, g1, 16);
+      v128.store(own, g2, 32);
+      v128.store(own, g3, 48);
+      factor += (<usize>d) << 3;
+    }
+    q0 = inline.always(addProduct(q0, y0, y0));
+    q1 = inline.always(addProduct(q1, y1, y1));
+    q2 = inline.always(addProduct(q2, y2, y2));
+    q3 = inline.always(addProduct(q3, y3, y3));
+  }
+  const offset = v128.load64_splat(offsets + ((<usize>component) << 3));
+  const out = logs + RUN * <usize>component;
+  v128.store(out, inline.always(logOf(offset, q0)));
+  v128.store(out, inline.always(logOf(offset, q1)), 16);
+  v128.store(out, inline.always(logOf(offset, q2)), 32);
+  v128.store(out, inline.always(logOf(offset, q3)), 48);
+}
+
+/** A square that has overflowed, or is no number, stands for the farthest. */
+function logOf(offset: v128, square: v128): v128 {
+  return addProduct(offset, f64x2.pmin(f64x2.splat(1e300), square), f64x2.splat(-0.5));
+}
+
+function horner(sum: v128, x: v128, next: f64): v128 {
+  return addProduct(f64x2.splat(next), sum, x);
+}
+
+/** For x up to 0. */
+function exp(given: v128): v128 {
+  const x = f64x2.pmax(f64x2.splat(-700), given);
+  // Adding 1.5·2⁵² leaves the nearest integer in the low bits.
+  const shifted = addProduct(f64x2.splat(6755399441055744), x, f64x2.splat(Math.LOG2E));
+  const t = addProduct(x, f64x2.sub(shifted, f64x2.splat(6755399441055744)), f64x2.splat(-Math.LN2));
+  let sum = horner(
+    horner(horner(f64x2.splat(1.0 / 39916800), t, 1.0 / 3628800), t, 1.0 / 362880),
+    t,
+    1.0 / 40320,
+  );
+  sum = horner(horner(horner(horner(sum, t, 1.0 / 5040), t, 1.0 / 720), t, 1.0 / 120), t, 1.0 / 24);
+  sum = horner(horner(horner(horner(sum, t, 1.0 / 6), t, 0.5), t, 1), t, 1);
+  return v128.and(i64x2.add(sum, i64x2.shl(shifted, 52)), f64x2.gt(given, f64x2.splat(-700)));
+}
+
+function log(x: f64): f64 {
+  const whole = (reinterpret<i64>(x) - 0x3fe6a09e00000000) >> 52;
+  const mantissa = reinterpret<f64>(reinterpret<i64>(x) - (whole << 52));
+  const t = (mantissa - 1) / (mantissa + 1);
+  const u = t * t;
+  const tail = 1.0 / 9 + u * (1.0 / 11 + u * (1.0 / 13 + u * (1.0 / 15 + u / 17)));
+  return <f64>whole * Math.LN2 + 2 * t * (1 + u * (1.0 / 3 + u * (0.2 + u * (1.0 / 7 + u * tail))));
+}
+
+/** Turns the logarithms of a run into shares of its greatest, with their `totals`. */
+function exponentiate(): void {
+  const end = logs + RUN * <usize>k;
+  for (let pair: usize = 0; pair < RUN; pair += 16) {
+    let most = v128.load(logs + pair);
+    for (let at = logs + pair; at < end; at += RUN) most = f64x2.pmax(most, v128.load(at));
+    let total = f64x2.splat(0);
+    for (let at = logs + pair; at < end; at += RUN) {
+      const share = inline.always(exp(f64x2.sub(v128.load(at), most)));
+      v128.store(at, share);
+      total = f64x2.add(total, share);
+    }
+    v128.store(greatest + pair, most);
+    v128.store(totals + pair, total);
+  }
+}
+
+function addTo(sum: usize, a: v128, b: v128): void {
+  v128.store(sum, addProduct(v128.load(sum), a, b));
+}
+
+/** A component's sums are its mass, a spare, Σ gap, and Σ gap·gap' or its diagonal, each row in whole vectors. */
+function addRow(row: usize, component: i32, mass: f64, sums: usize): void {
+  const line = (<usize>((d + 1) >> 1)) << 4;
+  const own = sums + <usize>component * (16 + line * <usize>(full ? d + 1 : 2));
+  const mean = means + ((<usize>(component * d)) << 3);
+  store<f64>(gaps + line - 8, 0);
+  for (let c: usize = 0; c < <usize>d; c++)
+    store<f64>(gaps + (c << 3), load<f64>(row + c * RUN) - load<f64>(mean + (c << 3)));
+  store<f64>(own, load<f64>(own) + mass);
+  const weight = f64x2.splat(mass);
+  for (let at: usize = 0; at < line; at += 16) {
+    const gap = v128.load(gaps + at);
+    inline.always(addTo(own + 16 + at, weight, gap));
+    if (!full) inline.always(addTo(own + 16 + line + at, f64x2.mul(weight, gap), gap));
+  }
+  for (let r: usize = 0; full && r < <usize>d; r++) {
+    const times = f64x2.mul(weight, v128.load64_splat(gaps + (r << 3)));
+    for (
+      let from = gaps, to = own + 16 + line * (r + 1), last = gaps + (r << 3);
+      from <= last;
+      from += 16, to += 16
+    )
+      inline.always(addTo(to, times, v128.load(from)));
+  }
+}
+
+/** Adds the rows from `first` to `end` to the sums of their labels. */
+export function sumByLabels(
+  rows: usize,
+  masses: usize,
+  first: i32,
+  end: i32,
+  labels: usize,
+  sums: usize,
+): void {
+  for (let row = first; row < end; row++) {
+    const at = rows + <usize>((row >> 3) * d) * RUN + ((<usize>(row & 7)) << 3);
+    addRow(at, intAt(labels, row), load<f64>(masses + ((<usize>row) << 3)), sums + 16);
+  }
+}
+
+/** Adds those rows' log-likelihood to the head of `sums`. Then writes their memberships to `out`, or else sums them. */
+export function sumByMemberships(
+  rows: usize,
+  masses: usize,
+  first: i32,
+  end: i32,
+  out: usize,
+  sums: usize,
+): void {
+  for (let start = first; start < end; start += 8) {
+    const run = rows + <usize>((start >> 3) * d) * RUN;
+    for (let component = 0; component < k; component++) weigh(run, component);
+    exponentiate();
+    for (let row = start; row < min(end, start + 8); row++) {
+      const lane = (<usize>(row & 7)) << 3;
+      const mass = load<f64>(masses + ((<usize>row) << 3));
+      const total = load<f64>(totals + lane);
+      store<f64>(sums, load<f64>(sums) + mass * (load<f64>(greatest + lane) + log(total)));
+      const each = 1 / total;
+      for (let component = 0; component < k; component++) {
+        const share = load<f64>(logs + RUN * <usize>component + lane) * each;
+        if (out) store<f64>(out + ((<usize>(row - first) * <usize>k + <usize>component) << 3), share);
+        else if (share > NEGLIGIBLE && mass > 0) addRow(run + lane, component, mass * share, sums + 16);
+      }
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export { setMixture, sumByLabels, sumByMemberships } from '../mixture';

@@ -1,0 +1,148 @@
+// The passes of a Gaussian mixture. They need float64, so they run on the CPU whatever a call's backend.
+
+import program from '../../../assembly/programs/mixture.ts?wasm';
+import type { Progress } from '../../base/progress.ts';
+
+import type { Code, Core } from './core.ts';
+import { Machine } from './machine.ts';
+
+/** Rows are summed in chunks that do not depend on the threads, and so neither does the rounding. */
+const [MOST_CHUNKS, FEWEST_ROWS] = [8, 2048];
+const RUN = 8;
+
+/** A row's log-density in a component is its offset, less |factor·(row - mean)|²/2. */
+export interface Gaussians {
+  /** Whether a factor is a lower triangle, row-major, or only a diagonal. */
+  full: boolean;
+  means: Float64Array;
+  factors: Float64Array;
+  offsets: Float64Array;
+}
+
+/** About a component's mean: Σ w, Σ w·gap, and the rows of Σ w·gap·gap', up to its diagonal, or just that diagonal. */
+export interface Moments {
+  mass: number;
+  gaps: Float64Array;
+  squares: Float64Array[];
+}
+
+export interface MixerRows {
+  size: number;
+  width: number;
+  at(row: number): Float64Array;
+}
+
+interface Chunk {
+  core: Core;
+  code: Code<'setMixture' | 'sumByLabels' | 'sumByMemberships'>;
+  first: number;
+  size: number;
+  rows: number;
+  masses: number;
+}
+
+export class Mixer {
+  private readonly width: number;
+  private readonly chunks: Chunk[];
+  /** One that was opened beside a GPU. */
+  private readonly own?: Machine;
+
+  private constructor(width: number, chunks: Chunk[], own?: Machine) {
+    this.width = width;
+    this.chunks = chunks;
+    this.own = own;
+  }
+
+  /** `cost` is that of all the passes, in coordinate pairs. */
+  static async of(
+    backend: object,
+    rows: MixerRows,
+    masses: Float64Array | undefined,
+    cost: number,
+    progress: Progress,
+  ): Promise<Mixer> {
+    const machine = backend instanceof Machine ? backend : new Machine();
+    const { width } = rows;
+    const each = RUN * Math.ceil(Math.max(FEWEST_ROWS, rows.size / MOST_CHUNKS) / RUN);
+    const cores = await machine.cores(cost, Math.ceil(rows.size / each));
+    const chunks: Chunk[] = [];
+    for (let first = 0; first < rows.size; first += each) {
+      const core = cores[chunks.length % cores.length];
+      const size = Math.min(each, rows.size - first);
+      const runs = new Float64Array(RUN * Math.ceil(size / RUN) * width);
+      await progress.each(size, 2 * width, (from, end) => {
+        for (let row = from; row < end; row++) {
+          const values = rows.at(first + row);
+          for (let c = 0, to = (row - (row % RUN)) * width + (row % RUN); c < width; c++)
+            runs[to + c * RUN] = values[c];
+        }
+      });
+      chunks.push({
+        core,
+        code: await core.load(program),
+        first,
+        size,
+        rows: await core.upload(runs, progress),
+        masses: core.put(masses?.subarray(first, first + size) ?? new Float64Array(size).fill(1)),
+      });
+    }
+    return new Mixer(width, chunks, machine === backend ? undefined : machine);
+  }
+
+  /**
+   * The rows' log-likelihood, and each component's moments: by the rows' memberships, or by `labels`. If `memberships`
+   * is given they are written there instead, row-major.
+   */
+  async pass(
+    { full, means, factors, offsets }: Gaussians,
+    progress: Progress,
+    { labels, memberships }: { labels?: Int32Array; memberships?: Float64Array } = {},
+  ): Promise<{ logLikelihood: number; moments: Moments[] }> {
+    const { width, chunks } = this;
+    const k = offsets.length;
+    const line = 2 * Math.ceil(width / 2);
+    const each = 2 + line * (full ? width + 1 : 2);
+    const parts: Float64Array[] = [];
+    const sumChunk = async ({ core, code, first, size, rows, masses }: Chunk): Promise<Float64Array> => {
+      const given = [means, factors, offsets].map((array) => core.put(array));
+      const step = RUN * Math.ceil(core.slice / (8 * RUN * k * (each + 32)));
+      const [room, sums] = [8 * RUN * (width + k), 8 * (2 + k * each)].map((bytes) => core.allocate(bytes));
+      const spare = labels
+        ? core.put(labels.subarray(first, first + size))
+        : core.allocate(memberships ? 8 * k * Math.min(step, size) : 0);
+      for (let from = 0; from < size; from += step) {
+        const end = Math.min(size, from + step);
+        code.setMixture(width, k, Number(full), ...given, room);
+        if (labels) code.sumByLabels(rows, masses, from, end, spare, sums);
+        else code.sumByMemberships(rows, masses, from, end, memberships ? spare : 0, sums);
+        if (memberships)
+          memberships.set(await core.view(Float64Array, spare, 8 * k * (end - from)), k * (first + from));
+        if (progress.due) await progress.step();
+      }
+      core.free(...given, room, sums, spare);
+      return (await core.view(Float64Array, sums, 8 * (2 + k * each))).slice();
+    };
+    const sumOwn = async (core: Core): Promise<void> => {
+      for (const [at, chunk] of chunks.entries()) if (chunk.core === core) parts[at] = await sumChunk(chunk);
+    };
+    await Promise.all([...new Set(chunks.map(({ core }) => core))].map(sumOwn));
+    const [all, ...others] = parts;
+    for (const part of others) for (let at = 0; at < all.length; at++) all[at] += part[at];
+    const moments = Array.from({ length: k }, (_, component) => {
+      const start = 2 + component * each;
+      const lineAt = (index: number): Float64Array =>
+        all.subarray(start + 2 + index * line, start + 2 + index * line + width);
+      return {
+        mass: all[start],
+        gaps: lineAt(0),
+        squares: Array.from({ length: full ? width : 1 }, (_, r) => lineAt(r + 1)),
+      };
+    });
+    return { logLikelihood: all[0], moments };
+  }
+
+  release(): void {
+    for (const { core, rows, masses } of this.chunks) core.free(rows, masses);
+    this.own?.close();
+  }
+}

@@ -1,0 +1,107 @@
+import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { invalid, show } from '../../base/errors.ts';
+import { countSizes } from '../../base/labels.ts';
+import { nonNegative, oneOf, readMaxIterations, readSeed } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import type { Centered, Clustering, Iterated, Metric, Origin, Points } from '../../base/types.ts';
+import { readSpace } from '../../space/space.ts';
+import { readWeights } from '../../space/weights.ts';
+import { LARGE, usualKmeans } from '../kmeans/kmeans.ts';
+import { readStart } from '../kmeans/start.ts';
+import { type FitSettings, Fitter } from './fitter.ts';
+import { COVARIANCES, type Covariance } from './gaussians.ts';
+
+export interface GaussianMixtureOptions extends CallOptions {
+  /** The number of components. It may be left out when a start is given. */
+  k?: number;
+  /** By default `'auto'`, which keeps the one of least BIC. */
+  covariance?: Covariance | 'auto';
+  /** By default those of `kmeans`. */
+  initialLabels?: ArrayLike<number>;
+  /** Stops once an iteration raises the log-likelihood by at most this much a row: 1e-6, or over 5,000 rows 1e-3. */
+  tolerance?: number;
+  maxIterations?: number;
+  /** Only `'euclidean'`. */
+  metric?: Metric;
+  weights?: ArrayLike<number>;
+  seed?: number;
+}
+
+export interface GaussianMixture extends Clustering, Centered, Iterated, Origin {
+  covariance: Covariance;
+  /** Each row's chance of each component, row-major. */
+  memberships: Float64Array;
+  proportions: Float64Array;
+  /** For each component, a variance a column; or under `'tied'` and `'full'` a matrix. */
+  covariances: Float64Array;
+  /** Laid out alike: the inverse of each covariance's Cholesky factor. */
+  factors: Float64Array;
+  /** Summed over the rows. */
+  logLikelihood: number;
+  bic: number;
+}
+
+/**
+ * A mixture of Gaussians, by expectation and maximisation. Each iteration raises Σ w·ln Σ proportion·N(x; centre,
+ * covariance). A row's label is its likeliest component. The BIC is parameters·ln n - 2·log-likelihood.
+ */
+export async function gaussianMixture(
+  points: Points,
+  options: GaussianMixtureOptions,
+): Promise<GaussianMixture> {
+  checkOptions('gaussianMixture', options, [
+    'k',
+    'covariance',
+    'initialLabels',
+    'tolerance',
+    'maxIterations',
+    'metric',
+    'weights',
+    'seed',
+  ]);
+  if ((options.metric ?? 'euclidean') !== 'euclidean') {
+    throw invalid(
+      `gaussianMixture learns its own distances, so its metric is "euclidean", not ${show(options.metric)}; kmeans and cluster take others`,
+    );
+  }
+  const space = readSpace(points, undefined);
+  const weights = readWeights(options.weights, space.size);
+  const { k, labels: given } = readStart(space, options);
+  const seed = readSeed(options.seed);
+  const settings: FitSettings = {
+    covariance: oneOf('covariance', options.covariance, ['auto', ...COVARIANCES]),
+    tolerance: nonNegative(
+      'tolerance',
+      options.tolerance ?? (space.size > LARGE ? DEFAULTS.largeMixtureTolerance : DEFAULTS.mixtureTolerance),
+    ),
+    maxIterations: readMaxIterations(options.maxIterations),
+  };
+
+  // Only the start could run on a GPU, and the rest is quicker with the CPU's workers.
+  return perform(options, 0, async (call) => {
+    const start = given ?? (await usualKmeans(space, k, weights, seed, part(call, 0, 0.2))).labels;
+    const fitter = await Fitter.of(space, weights, k, call);
+    const found = await fitter.fit(start, k, settings, call.progress.part(0.2, 0.95));
+    const { fit, memberships, labels } = await fitter.label(found, Boolean(given), call.progress);
+    fitter.release();
+    const { rows } = fitter;
+    const { mean, width } = rows;
+    const { covariance, proportions, logLikelihood, bic, iterations, converged } = fit;
+    return {
+      ...originOf('gaussianMixture'),
+      labels,
+      sizes: countSizes(labels, proportions.length),
+      centers: fit.means.map((offset, at) => mean[at % width] + rows.unscale(offset)),
+      covariance,
+      memberships,
+      proportions,
+      covariances: fit.covariances.map((entry) => rows.unscale(rows.unscale(entry))),
+      factors: fit.factors.map((entry) => entry / rows.unscale(1)),
+      logLikelihood,
+      bic,
+      iterations,
+      converged,
+    };
+  });
+}

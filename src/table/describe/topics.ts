@@ -1,0 +1,101 @@
+/** What a cluster of embeddings is about, from the text that stands beside each vector. */
+
+import { everyNth } from '../../base/arrays.ts';
+import type { Features } from '../prepare/features.ts';
+import { reasonToLeaveOut } from '../prepare/reasons.ts';
+import type { Column, Table } from '../table.ts';
+import { WIDE } from './projection.ts';
+
+/** A cluster's words are counted in this many of its texts, and all clusters' in this many. */
+const [MOST_TEXTS, ALL_TEXTS] = [1000, 20_000];
+/** Characters read of a text, and shown of one. */
+const [READ, SHOWN] = [1000, 140];
+const MOST_WORDS = 5;
+/** A word must be this many times as common in a cluster as outside it, which needs no list of stop words. */
+const LEAST_RATIO = 2.5;
+
+export interface Topic {
+  /** The most telling first. */
+  words: string[];
+  /** Of its most central rows. */
+  texts: string[];
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The distinct words of a text, in any language. */
+function wordsOf(text: string): Set<string> {
+  segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+  const words = new Set<string>();
+  for (const { segment } of segmenter.segment(text.slice(0, READ).toLowerCase()))
+    if (/\p{L}/u.test(segment)) words.add(segment);
+  return words;
+}
+
+/** The column of free text with the most words, if the features are a vector. */
+export function textBeside(table: Table, { variables }: Features): Column | undefined {
+  const isVector = variables.every(({ column }) => column.vector !== undefined);
+  if (!isVector && (variables.length <= 4 * WIDE || variables.some(({ level }) => level !== undefined)))
+    return undefined;
+  const used = new Set(variables.map(({ column }) => column));
+  const step = Math.ceil(table.rowCount / 50);
+  const wordCount = ({ cells }: Column): number =>
+    cells.reduce((sum, cell, row) => sum + (row % step === 0 ? wordsOf(cell).size : 0), 0);
+  return table.columns
+    .filter(
+      (column) => !used.has(column) && !column.values && reasonToLeaveOut(table, column, false) === 'text',
+    )
+    .map((column) => ({ column, words: wordCount(column) }))
+    .sort((a, b) => b.words - a.words)[0]?.column;
+}
+
+export function excerpt(text: string): string {
+  const characters = Array.from(
+    text
+      .slice(0, 4 * SHOWN)
+      .replace(/\s+/g, ' ')
+      .trim(),
+  );
+  return characters.length > SHOWN ? `${characters.slice(0, SHOWN - 1).join('')}…` : characters.join('');
+}
+
+/**
+ * With p the share of a cluster's texts that have a word, and q that of the other clusters', words rank by
+ * p·ln(p/q). `members` and `central` are points, and `rows` gives each point's row.
+ */
+export function topicsOf(
+  { cells }: Column,
+  rows: Int32Array,
+  members: readonly Int32Array[],
+  central: readonly (readonly number[])[],
+): Topic[] {
+  const most = Math.max(20, Math.min(MOST_TEXTS, ALL_TEXTS / members.length));
+  const total = members.reduce((sum, { length }) => sum + length, 0);
+  /** Estimates of the rows that have each word. */
+  const overall = new Map<string, number>();
+  const tallies = members.map((points) => {
+    const [sample] = everyNth(points, Math.ceil(points.length / most) || 1);
+    const counts = new Map<string, number>();
+    for (const point of sample)
+      for (const word of wordsOf(cells[rows[point]])) counts.set(word, (counts.get(word) ?? 0) + 1);
+    for (const [word, count] of counts)
+      overall.set(word, (overall.get(word) ?? 0) + (count * points.length) / sample.length);
+    return { counts, read: sample.length };
+  });
+  return tallies.map(({ counts, read }, label) => {
+    const size = members[label].length;
+    const scored = [...counts].flatMap(([word, count]) => {
+      const inside = count / read;
+      const outside = ((overall.get(word) ?? 0) - inside * size + 1) / (total - size + 1);
+      const telling = count >= Math.min(3, Math.max(2, read / 4)) && inside >= LEAST_RATIO * outside;
+      return telling ? { word, score: inside * Math.log(inside / outside) } : [];
+    });
+    const words = scored.sort((a, b) => b.score - a.score).slice(0, MOST_WORDS);
+    const texts = (central[label] ?? []).map((point) => excerpt(cells[rows[point]]));
+    return { words: words.map(({ word }) => word), texts: [...new Set(texts)].filter(Boolean) };
+  });
+}
+
+export function describeTopic({ words, texts }: Topic): string {
+  return [words.join(', '), texts.length > 0 ? `“${texts[0]}”` : ''].filter(Boolean).join('; ');
+}
