@@ -141,37 +141,47 @@ function exponentiate(): void {
   }
 }
 
-function addTo(sum: usize, a: v128, b: v128): void {
-  v128.store(sum, addProduct(v128.load(sum), a, b));
+function addFour(sum: usize, a: v128, b: v128, c: v128, e: v128): void {
+  v128.store(sum, f64x2.add(v128.load(sum), f64x2.add(f64x2.add(a, b), f64x2.add(c, e))));
 }
 
-/** A component's sums are its mass, a spare, Σ gap, and Σ gap·gap' or its diagonal, each row in whole vectors. */
-function addRow(row: usize, component: i32, mass: f64, sums: usize): void {
-  const line = (<usize>((d + 1) >> 1)) << 4;
-  const own = sums + <usize>component * (16 + line * <usize>(full ? d + 1 : 2));
+/**
+ * Adds a run to a component's sums, with the masses that are in place of its logarithms. The sums are its mass, and
+ * for each coordinate Σ gap, then Σ gap·gap' up to the diagonal or at it. Each is a pair, to be added up at the end.
+ */
+function addRun(run: usize, component: i32, sums: usize): void {
+  const masses = logs + RUN * <usize>component;
+  const m0 = v128.load(masses);
+  const m1 = v128.load(masses, 16);
+  const m2 = v128.load(masses, 32);
+  const m3 = v128.load(masses, 48);
+  if (!v128.any_true(v128.or(v128.or(m0, m1), v128.or(m2, m3)))) return;
   const mean = means + ((<usize>(component * d)) << 3);
-  store<f64>(gaps + line - 8, 0);
-  for (let c: usize = 0; c < <usize>d; c++)
-    store<f64>(gaps + (c << 3), load<f64>(row + c * RUN) - load<f64>(mean + (c << 3)));
-  store<f64>(own, load<f64>(own) + mass);
-  const weight = f64x2.splat(mass);
-  for (let at: usize = 0; at < line; at += 16) {
-    const gap = v128.load(gaps + at);
-    inline.always(addTo(own + 16 + at, weight, gap));
-    if (!full) inline.always(addTo(own + 16 + line + at, f64x2.mul(weight, gap), gap));
-  }
-  for (let r: usize = 0; full && r < <usize>d; r++) {
-    const times = f64x2.mul(weight, v128.load64_splat(gaps + (r << 3)));
-    for (
-      let from = gaps, to = own + 16 + line * (r + 1), last = gaps + (r << 3);
-      from <= last;
-      from += 16, to += 16
-    )
-      inline.always(addTo(to, times, v128.load(from)));
+  let sum = sums + 16 + ((<usize>component * <usize>(1 + d + (full ? (d * (d + 1)) >> 1 : d))) << 4);
+  inline.always(addFour(sum, m0, m1, m2, m3));
+  for (let r: usize = 0; r < <usize>d; r++) {
+    const center = v128.load64_splat(mean + (r << 3));
+    const own = gaps + r * RUN;
+    v128.store(own, f64x2.sub(v128.load(run + r * RUN), center));
+    v128.store(own, f64x2.sub(v128.load(run + r * RUN, 16), center), 16);
+    v128.store(own, f64x2.sub(v128.load(run + r * RUN, 32), center), 32);
+    v128.store(own, f64x2.sub(v128.load(run + r * RUN, 48), center), 48);
+    const w0 = f64x2.mul(m0, v128.load(own));
+    const w1 = f64x2.mul(m1, v128.load(own, 16));
+    const w2 = f64x2.mul(m2, v128.load(own, 32));
+    const w3 = f64x2.mul(m3, v128.load(own, 48));
+    sum += 16;
+    inline.always(addFour(sum, w0, w1, w2, w3));
+    for (let at = full ? gaps : own; at <= own; at += RUN) {
+      sum += 16;
+      const a = f64x2.mul(w0, v128.load(at));
+      const b = f64x2.mul(w1, v128.load(at, 16));
+      inline.always(addFour(sum, a, b, f64x2.mul(w2, v128.load(at, 32)), f64x2.mul(w3, v128.load(at, 48))));
+    }
   }
 }
 
-/** Adds the rows from `first` to `end` to the sums of their labels. */
+/** Adds the rows from `first` to `end` to the sums of their labels. Masses fill whole runs, with zeros. */
 export function sumByLabels(
   rows: usize,
   masses: usize,
@@ -180,9 +190,14 @@ export function sumByLabels(
   labels: usize,
   sums: usize,
 ): void {
-  for (let row = first; row < end; row++) {
-    const at = rows + <usize>((row >> 3) * d) * RUN + ((<usize>(row & 7)) << 3);
-    addRow(at, intAt(labels, row), load<f64>(masses + ((<usize>row) << 3)), sums + 16);
+  for (let start = first; start < end; start += 8) {
+    memory.fill(logs, 0, RUN * <usize>k);
+    for (let row = start; row < min(end, start + 8); row++) {
+      const at = logs + RUN * <usize>intAt(labels, row) + ((<usize>(row & 7)) << 3);
+      store<f64>(at, load<f64>(masses + ((<usize>row) << 3)));
+    }
+    for (let component = 0; component < k; component++)
+      addRun(rows + <usize>((start >> 3) * d) * RUN, component, sums);
   }
 }
 
@@ -197,19 +212,27 @@ export function sumByMemberships(
 ): void {
   for (let start = first; start < end; start += 8) {
     const run = rows + <usize>((start >> 3) * d) * RUN;
+    const own = masses + ((<usize>start) << 3);
     for (let component = 0; component < k; component++) weigh(run, component);
     exponentiate();
     for (let row = start; row < min(end, start + 8); row++) {
       const lane = (<usize>(row & 7)) << 3;
-      const mass = load<f64>(masses + ((<usize>row) << 3));
       const total = load<f64>(totals + lane);
-      store<f64>(sums, load<f64>(sums) + mass * (load<f64>(greatest + lane) + log(total)));
-      const each = 1 / total;
-      for (let component = 0; component < k; component++) {
-        const share = load<f64>(logs + RUN * <usize>component + lane) * each;
-        if (out) store<f64>(out + ((<usize>(row - first) * <usize>k + <usize>component) << 3), share);
-        else if (share > NEGLIGIBLE && mass > 0) addRow(run + lane, component, mass * share, sums + 16);
+      store<f64>(sums, load<f64>(sums) + load<f64>(own + lane) * (load<f64>(greatest + lane) + log(total)));
+      for (let component: usize = 0; out && component < <usize>k; component++)
+        store<f64>(
+          out + ((<usize>(row - first) * <usize>k + component) << 3),
+          load<f64>(logs + RUN * component + lane) / total,
+        );
+    }
+    if (out) continue;
+    for (let pair: usize = 0; pair < RUN; pair += 16) {
+      const each = f64x2.div(v128.load(own + pair), v128.load(totals + pair));
+      for (let at = logs + pair, last = logs + RUN * <usize>k; at < last; at += RUN) {
+        const share = v128.load(at);
+        v128.store(at, v128.and(f64x2.mul(share, each), f64x2.gt(share, f64x2.splat(NEGLIGIBLE))));
       }
     }
+    for (let component = 0; component < k; component++) addRun(run, component, sums);
   }
 }

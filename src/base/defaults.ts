@@ -11,6 +11,8 @@ export const mixtureTolerance = 1e-6;
 export const largeMixtureTolerance = 1e-3;
 export const minK = 2;
 export const maxK = 10;
+/** How far a default range of k may grow. */
+export const farthestK = 100;
 /** Of DBSCAN. */
 export const minPoints = 5;
 /** Of HDBSCAN. */

@@ -3,7 +3,7 @@ import { CommanderError } from 'commander';
 import { isClosedPipe } from './files/write.ts';
 import { interrupted } from './process/interruption.ts';
 import { complain, isInputError } from './process/messages.ts';
-import { buildProgram } from './usage/program.ts';
+import { buildProgram, withMethod } from './usage/program.ts';
 
 const FAILED = 1;
 const BAD_INPUT = 2;
@@ -26,7 +26,8 @@ for (const stream of [process.stdout, process.stderr]) {
 process.on('SIGXFSZ', () => {});
 
 try {
-  await buildProgram().parseAsync();
+  const program = buildProgram();
+  await program.parseAsync(withMethod(program, process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   process.exitCode = exitStatus(error);
 }

@@ -12,6 +12,7 @@ const VERSION = 2;
 const COMMON_FIELDS = ['method', 'metric', 'dimensions', 'columns', 'scaling', 'readings', 'sizes', 'rule'];
 const RULE_FIELDS: Readonly<Record<Model['rule'], readonly string[]>> = {
   'nearest-center': ['centers'],
+  mixture: ['centers', 'proportions', 'factors'],
   'first-sphere': ['radius', 'spheres', 'labels'],
   'nearest-core': ['radius', 'points', 'labels'],
   'nearest-row': ['centers', 'reaches', 'points', 'labels'],

@@ -22,6 +22,8 @@ export interface Predictor extends Partial<Spheres> {
   sizes: ArrayLike<number>;
   core?: ArrayLike<number>;
   reaches?: ArrayLike<number>;
+  proportions?: ArrayLike<number>;
+  factors?: ArrayLike<number>;
   spheres?: Spheres & { labels: ArrayLike<number> };
 }
 
@@ -76,6 +78,8 @@ function ruleOf(result: Predictor, { points, byRows }: ModelExtras): Fields {
   if (!byRows) {
     if (result.method === 'forel') return bySpheres(result);
     if (result.method === 'dbscan') return byCoreRows(result);
+    const { proportions, factors } = result;
+    if (factors) return { ...byCenters(result), rule: 'mixture', proportions, factors };
     if (result.centers) return byCenters(result);
     if (result.spheres && points === undefined) return throughSpheres(result);
   }

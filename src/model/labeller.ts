@@ -1,11 +1,13 @@
 /** A model's rule, applied to new points. */
 
 import { type Call, part } from '../backend/call.ts';
+import { Mixer } from '../backend/cpu/mixer.ts';
 import { where } from '../base/arrays.ts';
 import { invalid } from '../base/errors.ts';
 import { Quantizer } from '../exact/filter/quantizer.ts';
 import { NearestCenter } from '../exact/settle/nearest-center.ts';
 import { firstRowsWithin, nearestRows } from '../exact/settle/nearest-rows.ts';
+import { likeliest, offsetsOf } from '../methods/mixture/gaussians.ts';
 import { readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
 import type { Model } from './model.ts';
@@ -15,6 +17,8 @@ export interface Labelled {
   labels: Int32Array;
   /** To the centre or row that gave the label. For noise it is to the nearest, or Infinity if there is none. */
   lengths: Float64Array;
+  /** Of a mixture: each point's chance of each component, row-major. */
+  memberships?: Float64Array;
 }
 
 /** The rows that new points are compared with, and how that gives their labels. */
@@ -46,7 +50,7 @@ function within(
 export function readQueries(newPoints: unknown, { dimensions, scaling, metric, rule }: Model): Space {
   const { width, values } = readMatrix('newPoints', newPoints);
   if (dimensions !== undefined && width !== dimensions) {
-    const known = rule === 'nearest-center' || rule === 'first-sphere' ? 'centres' : "call's points";
+    const known = rule === 'nearest-core' || rule === 'nearest-row' ? "call's points" : 'centres';
     throw invalid(`the new points have ${width} columns, but the ${known} have ${dimensions}`);
   }
   if (scaling && !(newPoints as { prepared?: boolean }).prepared) {
@@ -64,6 +68,36 @@ function nearestCenter(centers: Float64Array, queries: Space): Labeller {
       const nearest = new NearestCenter(queries, new Quantizer(queries, targets), targets.size, call);
       const { labels } = await nearest.assign(targets, call.progress);
       return { labels, lengths: lengthsTo(labels, queries, targets) };
+    },
+  };
+}
+
+function likeliestComponent(
+  { centers, proportions, factors }: Model & { rule: 'mixture' },
+  queries: Space,
+): Labeller {
+  const targets = queries.with(centers);
+  return {
+    targets,
+    async label({ backend, progress }) {
+      const { size, width, values } = queries.rows;
+      const rows = { size, width, at: (row: number) => values.subarray(row * width, (row + 1) * width) };
+      const mixer = await Mixer.of(backend, rows, undefined, size * factors.length, progress);
+      const memberships = new Float64Array(size * targets.size);
+      const offsets = offsetsOf(proportions, factors, width);
+      await mixer.pass(
+        { full: factors.length > centers.length, means: centers, factors, offsets },
+        progress,
+        { memberships },
+      );
+      mixer.release();
+      const lost = memberships.findIndex(Number.isNaN);
+      if (lost >= 0)
+        throw invalid(
+          `newPoints row ${Math.floor(lost / targets.size)} is too far from every component for float64`,
+        );
+      const labels = likeliest(memberships, targets.size);
+      return { labels, lengths: lengthsTo(labels, queries, targets), memberships };
     },
   };
 }
@@ -113,6 +147,7 @@ function nearestRow(model: Model & { rule: 'nearest-core' | 'nearest-row' }, que
 /** `points` are the run's rows, if the caller gave them. */
 export function labellerOf(model: Model, queries: Space, points: unknown): Labeller {
   if (model.rule === 'nearest-center') return nearestCenter(model.centers, queries);
+  if (model.rule === 'mixture') return likeliestComponent(model, queries);
   if (model.rule !== 'first-sphere') return nearestRow(model, queries);
   if (model.method !== 'forelTree' || points === undefined) return firstSphere(model, queries);
   return nearestRowInSpheres(model, queries, queries.read('points', points));

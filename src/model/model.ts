@@ -6,6 +6,7 @@ import { countSizes } from '../base/labels.ts';
 import { nonNegative, oneOf, wholeNumber } from '../base/options.ts';
 import { originOf } from '../base/origin.ts';
 import type { Metric, Origin } from '../base/types.ts';
+import { offsetsOf } from '../methods/mixture/gaussians.ts';
 import { readLabels } from '../space/labels.ts';
 import { isList, readMatrix } from '../space/points.ts';
 import { readGeometry, readSpace } from '../space/space.ts';
@@ -22,6 +23,8 @@ import {
 /** How a new point gets its label. Coordinates are row-major, and scaled if the model has a scaling. */
 export type Rule =
   | { rule: 'nearest-center'; centers: Float64Array }
+  /** `factors` has, for each component, a number for each column, or a lower triangular matrix. */
+  | { rule: 'mixture'; centers: Float64Array; proportions: Float64Array; factors: Float64Array }
   | {
       rule: 'first-sphere';
       /** Their centres in order of removal, and the cluster of each. */
@@ -58,7 +61,7 @@ export type Model = Header & Rule;
 
 export type Fields = Record<string, unknown>;
 
-export const RULES = ['nearest-center', 'first-sphere', 'nearest-core', 'nearest-row'] as const;
+export const RULES = ['nearest-center', 'mixture', 'first-sphere', 'nearest-core', 'nearest-row'] as const;
 
 function readMetric(given: unknown, dimensions?: number): Metric {
   if (given === undefined) throw invalid('metric is missing');
@@ -102,10 +105,24 @@ function readRule(fields: Fields, { metric, dimensions, sizes }: Header): Rule {
     return rows === 0 ? new Float64Array() : readMatrix(name, { data, dimensions }).values;
   };
   const rule = oneOf('rule', fields.rule ?? null, RULES);
-  if (sizes.length === 0 && (rule === 'nearest-center' || rule === 'first-sphere')) {
+  if (sizes.length === 0 && rule !== 'nearest-core' && rule !== 'nearest-row') {
     throw invalid('sizes lists no cluster');
   }
   if (rule === 'nearest-center') return { rule, centers: coordinates('centers', sizes.length) };
+  if (rule === 'mixture') {
+    const k = sizes.length;
+    const centers = coordinates('centers', k);
+    const width = centers.length / k;
+    const full = readList('factors', fields.factors).length > centers.length;
+    const factors = coordinates('factors', full ? k * width : k);
+    const proportions = Float64Array.from(readList('proportions', fields.proportions, k), (share) =>
+      nonNegative('proportions', share),
+    );
+    if (metric !== 'euclidean') throw invalid('the metric of a mixture must be "euclidean"');
+    if (!offsetsOf(proportions, factors, width).every(Number.isFinite))
+      throw invalid('proportions, and the diagonals of factors, must be above 0');
+    return { rule, centers, proportions, factors };
+  }
 
   const count = readList('labels', fields.labels).length;
   const labels = readLabels('labels', fields.labels, count, rule === 'first-sphere' ? 0 : -1, sizes.length);

@@ -17,6 +17,7 @@ export interface Prediction extends Labelled {
 
 /**
  * Labels new points from a result or a loaded model, under its metric and after any scaling that it has.
+ * - `gaussianMixture`: the likeliest component, and `memberships`.
  * - With centres: the nearest centre.
  * - `forel`, and `forelTree` without `points`: the first sphere, in order of removal, that holds the point, else -1.
  * - `dbscan`: the cluster of the nearest core row of `points` within the radius, else -1.

@@ -49,7 +49,12 @@ export function widestAxis(
 export function defaultThresholds(
   sample: Sample,
   start: number[][],
-): { mergeDistance: number; newClusterDistance: number; splitDeviation: number } {
+): {
+  mergeDistance: number;
+  runningMergeDistance: number;
+  newClusterDistance: number;
+  splitDeviation: number;
+} {
   const { rows, weights, metric, measure } = sample;
   const width = rows[0].length;
   const fit = kmeans(rows, { init: start, weights, metric, maxIterations: 2 });
@@ -62,8 +67,12 @@ export function defaultThresholds(
   const massUpTo = (limit: number): number =>
     clusters.reduce((sum, { mass, widest }) => (widest <= limit ? sum + mass : sum), 0);
   const upperHalf = clusters.map(({ widest }) => widest).filter((widest) => massUpTo(widest) >= total / 2);
+  const mergeDistance = 2 * Math.sqrt(fit.inertia / total / width);
+  const crowded =
+    closePairs(sample, readRows({ data: fit.centers, dimensions: width }), mergeDistance).length > 0;
   return {
-    mergeDistance: 2 * Math.sqrt(fit.inertia / total / width),
+    mergeDistance,
+    runningMergeDistance: crowded ? mergeDistance : mergeDistance / 4,
     newClusterDistance: 3 * Math.max(...clusters.map(({ reach }) => reach)),
     splitDeviation: 3 * Math.min(...upperHalf),
   };

@@ -2,17 +2,23 @@ import { invalid, show } from '../base/errors.ts';
 import type { Clustering, Metric, Origin, Points } from '../base/types.ts';
 import { components, type Edge } from './graph.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
+import { readRows } from './rows.ts';
 import { Sample } from './sample.ts';
 
 export interface HdbscanOptions {
   minClusterSize?: number;
   minPoints?: number;
+  mergeDistance?: number;
+  allowSingleCluster?: boolean;
+  assignNoise?: boolean;
+  distinct?: boolean;
   metric?: Metric;
 }
 
 export interface Hdbscan extends Clustering, Origin {
   probabilities: Float64Array;
   reaches: Float64Array;
+  outlierScores: Float64Array;
 }
 
 interface Cluster {
@@ -71,12 +77,49 @@ function choose(cluster: Cluster): Cluster[] {
   return below.reduce((sum, part) => sum + stability(part), 0) > stability(cluster) ? below : [cluster];
 }
 
+/** Raises each chosen cluster to its highest ancestor that splits under the merge distance, if it has one. */
+function merge(cluster: Cluster, chosen: Cluster[], mergeDistance: number): Cluster[] {
+  if (chosen.includes(cluster) || cluster.death > 1 / mergeDistance) return [cluster];
+  return cluster.children.flatMap((child) => merge(child, chosen, mergeDistance));
+}
+
+/** Writes each row's GLOSH score, and gives the greatest λ in the cluster. */
+function scoreOutliers({ leaving, death, children }: Cluster, scores: Float64Array): number {
+  const densest = Math.max(death, ...children.map((child) => scoreOutliers(child, scores)));
+  for (const [row, lambda] of leaving)
+    if (!children.some((child) => child.leaving.has(row)))
+      scores[row] = lambda === densest ? 0 : 1 - lambda / densest;
+  return densest;
+}
+
+/** The result for the distinct rows, given to their copies. */
+function onDistinct(points: Points, options: HdbscanOptions): Hdbscan {
+  const { rows } = new Sample(points, options);
+  const keys = [...new Set(rows.map(String))];
+  const places = rows.map((row) => keys.indexOf(String(row)));
+  const given = readRows(points);
+  const found = hdbscan(
+    keys.map((_, place) => given[places.indexOf(place)]),
+    { ...options, distinct: false },
+  );
+  return {
+    ...found,
+    ...clustering(
+      places.map((place) => found.labels[place]),
+      [...found.sizes.keys()],
+    ),
+    probabilities: Float64Array.from(places, (place) => found.probabilities[place]),
+    outlierScores: Float64Array.from(places, (place) => found.outlierScores[place]),
+  };
+}
+
 /**
  * HDBSCAN: the most stable clusters of single linkage under max(core(x), core(y), d(x, y)), where core(x) is
- * the distance to the `minPoints`-th nearest row, x included. The whole set is never a cluster.
+ * the distance to the `minPoints`-th nearest row, x included. The whole set is a cluster only if allowed.
  */
 export function hdbscan(points: Points, options: HdbscanOptions = {}): Hdbscan {
-  const { minClusterSize = 5, minPoints = minClusterSize, metric } = options;
+  const { minClusterSize = 5, minPoints = minClusterSize, mergeDistance = 0, metric } = options;
+  if (options.distinct) return onDistinct(points, options);
   if (!Number.isInteger(minClusterSize) || minClusterSize < 2) {
     throw invalid(`minClusterSize must be a whole number of at least 2, not ${show(minClusterSize)}`);
   }
@@ -90,20 +133,40 @@ export function hdbscan(points: Points, options: HdbscanOptions = {}): Hdbscan {
   const tree = leastTree(
     lengths.map((all, i) => all.map((length, j) => Math.max(length, cores[i], cores[j]))),
   );
-  const chosen = follow([...rows.keys()], 0, tree, minClusterSize).children.flatMap(choose);
+  const root = follow([...rows.keys()], 0, tree, minClusterSize);
+  const enough = rows.length >= Math.max(minPoints, minClusterSize);
+  const tops = options.allowSingleCluster && enough ? [root] : root.children;
+  const chosen = tops.flatMap((top) => merge(top, choose(top), mergeDistance));
+  const outlierScores = new Float64Array(rows.length);
+  if (enough) scoreOutliers(root, outlierScores);
+  if (chosen[0] === root)
+    for (const [row, lambda] of root.leaving)
+      if (lambda < Math.min(root.death, 1 / mergeDistance)) root.leaving.delete(row);
 
-  const labels = rows.map(() => -1);
+  const found = rows.map(() => -1);
   const probabilities = new Float64Array(rows.length);
   for (const [label, { leaving, death }] of chosen.entries()) {
     for (const [row, lambda] of leaving) {
-      labels[row] = label;
+      found[row] = label;
       probabilities[row] = lambda === death ? 1 : lambda / death;
     }
   }
+  const held = [...rows.keys()].filter((row) => found[row] >= 0);
+  const labels = found.map((label, row) =>
+    label < 0 && options.assignNoise
+      ? (found[held[indexOfLeast(held.map((other) => lengths[row][other]))]] ?? -1)
+      : label,
+  );
   const groups = groupsOf(labels, 'by first row').filter((group) => group >= 0);
   const reaches = Float64Array.from(groups, (group) => {
     const { leaving, birth } = chosen[group];
-    return Math.min(1 / birth, 2 / Math.min(...leaving.values()));
+    return options.assignNoise ? Number.MAX_VALUE : Math.min(1 / birth, 2 / Math.min(...leaving.values()));
   });
-  return { ...sample.origin('hdbscan'), ...clustering(labels, groups), probabilities, reaches };
+  return {
+    ...sample.origin('hdbscan'),
+    ...clustering(labels, groups),
+    probabilities,
+    outlierScores,
+    reaches,
+  };
 }

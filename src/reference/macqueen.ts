@@ -38,7 +38,7 @@ export function macqueen(points: Points, options: MacqueenOptions): Macqueen {
   const { rows, weights, measure } = sample;
   const start = startOf(sample, checkK(options.k ?? (init && readRows(init).length), rows.length), options);
   const defaults = defaultThresholds(sample, start);
-  const { mergeDistance = defaults.mergeDistance, newClusterDistance = defaults.newClusterDistance } =
+  const { mergeDistance = defaults.runningMergeDistance, newClusterDistance = defaults.newClusterDistance } =
     options;
   let clusters: Cluster[] = start.map((center) =>
     init ? { members: [], given: [center], center } : { members: [rows.indexOf(center)], given: [], center },

@@ -19,17 +19,17 @@ export interface Gaussians {
   offsets: Float64Array;
 }
 
-/** About a component's mean: Σ w, Σ w·gap, and the rows of Σ w·gap·gap', up to its diagonal, or just that diagonal. */
+/** About a component's mean: Σ w, Σ w·gap, and Σ w·gap·gap' at the diagonal or, if its factor is `full`, left of it. */
 export interface Moments {
   mass: number;
-  gaps: Float64Array;
-  squares: Float64Array[];
+  gap(row: number): number;
+  square(row: number, column?: number): number;
 }
 
 export interface MixerRows {
   size: number;
   width: number;
-  at(row: number): Float64Array;
+  at(row: number): ArrayLike<number>;
 }
 
 interface Chunk {
@@ -77,13 +77,15 @@ export class Mixer {
             runs[to + c * RUN] = values[c];
         }
       });
+      const own = new Float64Array(runs.length / width).fill(1, 0, size);
+      if (masses) own.set(masses.subarray(first, first + size));
       chunks.push({
         core,
         code: await core.load(program),
         first,
         size,
         rows: await core.upload(runs, progress),
-        masses: core.put(masses?.subarray(first, first + size) ?? new Float64Array(size).fill(1)),
+        masses: core.put(own),
       });
     }
     return new Mixer(width, chunks, machine === backend ? undefined : machine);
@@ -100,8 +102,7 @@ export class Mixer {
   ): Promise<{ logLikelihood: number; moments: Moments[] }> {
     const { width, chunks } = this;
     const k = offsets.length;
-    const line = 2 * Math.ceil(width / 2);
-    const each = 2 + line * (full ? width + 1 : 2);
+    const each = 2 * (1 + width + (full ? (width * (width + 1)) / 2 : width));
     const parts: Float64Array[] = [];
     const sumChunk = async ({ core, code, first, size, rows, masses }: Chunk): Promise<Float64Array> => {
       const given = [means, factors, offsets].map((array) => core.put(array));
@@ -126,16 +127,16 @@ export class Mixer {
       for (const [at, chunk] of chunks.entries()) if (chunk.core === core) parts[at] = await sumChunk(chunk);
     };
     await Promise.all([...new Set(chunks.map(({ core }) => core))].map(sumOwn));
-    const [all, ...others] = parts;
-    for (const part of others) for (let at = 0; at < all.length; at++) all[at] += part[at];
+    const all = new Float64Array(parts[0].length / 2);
+    for (const part of parts)
+      for (let at = 0; at < all.length; at++) all[at] += part[2 * at] + part[2 * at + 1];
     const moments = Array.from({ length: k }, (_, component) => {
-      const start = 2 + component * each;
-      const lineAt = (index: number): Float64Array =>
-        all.subarray(start + 2 + index * line, start + 2 + index * line + width);
+      const own = all.subarray(1 + (component * each) / 2);
+      const start = (r: number): number => 1 + r + (full ? (r * (r + 1)) / 2 : r);
       return {
-        mass: all[start],
-        gaps: lineAt(0),
-        squares: Array.from({ length: full ? width : 1 }, (_, r) => lineAt(r + 1)),
+        mass: own[0],
+        gap: (r: number) => own[start(r)],
+        square: (r: number, c = r) => own[start(r) + 1 + (full ? c : 0)],
       };
     });
     return { logLikelihood: all[0], moments };

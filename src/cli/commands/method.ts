@@ -34,8 +34,8 @@ async function cluster(
   if (settings.k === 'auto') {
     const options = { ...choiceOptions(job.method, job.options), min: settings.minK, max: settings.maxK };
     const { result: chosen, adapter } = await compute({ ...job, method: 'chooseK', options });
-    const { k, tried, scores, result } = chosen as Result & Choice;
-    return { result: { ...result }, adapter, choice: { k, tried, scores } };
+    const { k, tried, scores, structured, result } = chosen as Result & Choice;
+    return { result: { ...result }, adapter, choice: { k, tried, scores, structured } };
   }
   const { result, adapter } = await compute(job);
   return { result: { ...result, ...(cut && cutDendrogram(result as Result & Dendrogram, cut)) }, adapter };

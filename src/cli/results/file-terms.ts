@@ -12,6 +12,8 @@ import type { Input } from '../input/load.ts';
 interface Placed extends Partial<Centered & Edges> {
   labels?: Int32Array;
   probabilities?: Float64Array;
+  outlierScores?: Float64Array;
+  memberships?: Float64Array;
   indices?: Int32Array;
   data?: Float64Array;
   dimensions?: number;
@@ -35,7 +37,7 @@ export function inFileTerms(result: object, input: Input, among = input): Record
   const { table, rows } = input;
   const { labels, probabilities, centers, from, to, lengths, merges, order, levels, sets, spheres }: Placed =
     result;
-  const { indices, data, dimensions }: Placed = result;
+  const { indices, data, dimensions, outlierScores, memberships }: Placed = result;
   return {
     ...result,
     labels: labels && byRow(table, rows, labels),
@@ -45,6 +47,8 @@ export function inFileTerms(result: object, input: Input, among = input): Record
     // Beside labels or neighbours they are the rows' own, and not edges'.
     lengths: (labels ?? indices) && lengths ? byRow(table, rows, lengths) : lengths,
     probabilities: probabilities && byRow(table, rows, probabilities),
+    outlierScores: outlierScores && byRow(table, rows, outlierScores),
+    memberships: memberships && byRow(table, rows, memberships),
     indices: indices && byRow(table, rows, pick(among.rows, indices)),
     data: data && dimensions ? byRow(table, rows, data) : data,
     merges: merges && renumberMerges(merges, input),

@@ -9,6 +9,7 @@ import type { Input } from '../input/load.ts';
 export interface Described extends Clustering, Partial<Iterated> {
   optimal?: boolean;
   radius?: number;
+  reason?: string;
 }
 
 const MOST_SIZES_SHOWN = 20;
@@ -26,9 +27,12 @@ export function describePrediction(labelled: Clustering): string {
   return describeSizes(labelled, "Put the rows in the model's");
 }
 
-export function describeChoice({ k, tried, scores }: Pick<Choice, 'k' | 'tried' | 'scores'>): string {
+export function describeChoice({ k, tried, scores, structured }: Omit<Choice, 'result' | 'backend'>): string {
   const curve = Array.from(tried, (count, at) => `${count}: ${scores[at].toFixed(3)}`).join(', ');
-  return `Chose k = ${k}, which has the best mean silhouette (${curve}).`;
+  const doubt = structured
+    ? ''
+    : ' But one Gaussian, or uniform noise, would split as well: the rows may have no clusters.';
+  return `Chose k = ${k}, which has the best mean silhouette (${curve}).${doubt}`;
 }
 
 export function describeClusters(
@@ -36,8 +40,8 @@ export function describeClusters(
   asked: { k?: number; radius?: number },
   { metric, recipe }: Input,
 ): string[] {
-  const { sizes, radius, converged, optimal } = result;
-  const notes = [describeSizes(result)];
+  const { sizes, radius, converged, optimal, reason } = result;
+  const notes = [...(reason ? [reason] : []), describeSizes(result)];
   if (asked.k !== undefined && sizes.length !== asked.k) {
     notes.push(`That is ${sizes.length < asked.k ? 'fewer' : 'more'} than the ${asked.k} asked for.`);
   }

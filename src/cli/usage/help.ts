@@ -39,4 +39,4 @@ export function methodHelp(method: MethodEntry): string {
 
 export const PREDICT_HELP = commandHelp(PREDICT_EXAMPLE);
 
-export const PROGRAM_HELP = `\nExamples:\n${METHODS.map(example).join('\n')}\n${PREDICT_EXAMPLE}\n\nFor a method's options: forel <method> --help`;
+export const PROGRAM_HELP = `\nWith no method it is cluster: forel data.csv\n\nExamples:\n${METHODS.map(example).join('\n')}\n${PREDICT_EXAMPLE}\n\nFor a method's options: forel <method> --help`;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Command, type Option } from 'commander';
 import { description, version } from '../../../package.json';
 import { METHODS } from '../../methods/catalog/methods.ts';
@@ -23,7 +24,7 @@ function addOptions(command: Command, groups: Record<string, Option[]>, help: st
 export function buildProgram(): Command {
   const program = new Command('forel')
     .description(description)
-    .usage('<method> <file...> [options]')
+    .usage('[method] <file...> [options]')
     .version(version)
     .commandsGroup('Commands:')
     .helpCommand(true)
@@ -55,4 +56,14 @@ export function buildProgram(): Command {
     .action(runDoctor);
   for (const option of browserOptions()) doctor.addOption(option);
   return program;
+}
+
+/** The arguments, with `cluster` put first if they name no method. A word that is no file is left to be refused as a method. */
+export function withMethod(program: Command, args: string[]): string[] {
+  const names = ['help', ...program.commands.map((command) => command.name())];
+  const isFile = (arg: string): boolean =>
+    arg === '-' || (!arg.startsWith('-') && (/[./\\]/.test(arg) || existsSync(arg)));
+  const first = args.find((arg) => names.includes(arg) || isFile(arg));
+  const isWord = /^[a-z][\w-]*$/i.test(args[0]) && first !== args[0];
+  return first === undefined || isWord || names.includes(first) ? args : ['cluster', ...args];
 }

@@ -71,7 +71,7 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
     const shapes = await fitting.shapesNear(init ?? space.pick(seeds), call.progress.part(0.2, 0.3));
     // Two rows of a cluster can be twice its reach apart, and a running mean starts on one of them.
     const thresholds = {
-      mergeDistance: merge ?? shapes.mergeDistance,
+      mergeDistance: merge ?? shapes.runningMergeDistance,
       newClusterDistance: far ?? 3 * shapes.reach,
     };
     const running = new RunningCenters(fitting, thresholds);

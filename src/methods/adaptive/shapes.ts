@@ -55,6 +55,14 @@ export class Shapes {
     return 2 * this.lengthOf(this.scatter / this.total / this.centers.vectors.width);
   }
 
+  /** Running means stray as rows come in order, so they get a quarter of that unless two centres are so close already. */
+  get runningMergeDistance(): number {
+    const { centers, mergeDistance } = this;
+    for (let a = 0; a < centers.size; a++)
+      for (let b = 0; b < a; b++) if (centers.length(a, b) < mergeDistance) return mergeDistance;
+    return mergeDistance / 4;
+  }
+
   /** Three times the weighted median of the clusters' widest deviations. */
   get splitDeviation(): number {
     const widths = this.widest().map(({ length }, group) => [length, this.masses[group]]);

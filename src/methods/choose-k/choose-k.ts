@@ -3,33 +3,36 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
-import { checkNames, oneOf, wholeNumber } from '../../base/options.ts';
+import { checkNames, oneOf, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { Progress } from '../../base/progress.ts';
 import type { BackendName, Clustering, Metric, Points } from '../../base/types.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { isList, readPoints } from '../../space/points.ts';
 import { readSpace, type Space } from '../../space/space.ts';
-import { roughSilhouettes } from '../mean-distances/silhouettes.ts';
-import { beats, type Candidate } from './compare.ts';
+import { Scorer } from './scores.ts';
+import { type Range, searchK } from './search.ts';
 import { type AnySeries, type MethodWithK, type OptionsOf, type ResultOf, SERIES } from './series.ts';
+import { hasStructure } from './structure.ts';
 
-interface Range<Name> extends CallOptions {
+interface RangeOptions<Name> extends CallOptions {
   /** The function that clusters. By default `'kmeans'`. */
   method?: Name;
-  /** The least and greatest k to try: by default 2 and 10. `max` is lowered to what the data allows. */
+  /** The least and greatest k to try: by default 2 and 10, or more while the best is at the edge. `max` is lowered to what the data allows. */
   min?: number;
   max?: number;
 }
 
 /** The method's own options go here too. The kind of a `'linkage'` is named `linkage`. */
-export type ChooseKOptions<Name extends MethodWithK = 'kmeans'> = Range<Name> & OptionsOf<Name>;
+export type ChooseKOptions<Name extends MethodWithK = 'kmeans'> = RangeOptions<Name> & OptionsOf<Name>;
 
 export interface Choice<Result = Clustering> {
   k: number;
-  /** Each k that was tried, from `min` up, and its mean silhouette. */
+  /** Each k that was tried, from `min` up, and its mean silhouette on a sample. */
   tried: Int32Array;
   scores: Float64Array;
+  /** False if the rows fall into k groups no better than one Gaussian or uniform noise would. */
+  structured: boolean;
   /** What the method gives for `k`. */
   result: Result;
   backend: BackendName;
@@ -45,13 +48,18 @@ async function readRange(
   progress: Progress,
   least: unknown = DEFAULTS.minK,
   most?: unknown,
-): Promise<{ min: number; max: number }> {
+): Promise<Range> {
   const min = wholeNumber('min', least, 2);
   const max = wholeNumber('max', most ?? Math.max(DEFAULTS.maxK, min), min);
   const distinct = (await findDuplicates(space.rows, progress)).distinct.length;
   // A silhouette needs a cluster of two rows.
   const allowed = Math.min(distinct, space.size - 1);
-  if (allowed >= min) return { min, max: Math.min(max, allowed) };
+  if (allowed >= min)
+    return {
+      min,
+      max: Math.min(max, allowed),
+      limit: Math.min(most === undefined ? Math.max(max, DEFAULTS.farthestK) : max, allowed),
+    };
   throw invalid(
     `choosing k from ${min} up needs ${min + 1} rows, ${min} of them distinct; there are ${space.size} and ${distinct}`,
   );
@@ -79,7 +87,9 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   const space = readSpace({ data, dimensions }, own.metric);
   if (own.metric !== undefined) own.metric = originOf('chooseK', own.metric as Metric).metric;
   if (isList(own.weights)) own.weights = Array.from(own.weights);
-  const { min, max } = await readRange(space, Progress.start(signal), least, most);
+  const seed = readSeed(own.seed);
+  const progress = Progress.start(signal);
+  const range = await readRange(space, progress, least, most);
 
   let reported = -1;
   const stage = (from: number, span: number): CallOptions => ({
@@ -93,33 +103,32 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   });
 
   const clusterInto = await series({ data, dimensions }, own, stage(0, SHARED));
-  const half = (1 - SHARED) / (max - min + 1) / 2;
-  const scores: number[] = [];
-  let best: Candidate | undefined;
-  for (let k = min; k <= max; k++) {
-    const from = SHARED + 2 * half * (k - min);
-    const result = await clusterInto(k, stage(from, half)).catch((error: unknown) => {
-      // The options passed at a lower k, so it is this k that the data cannot meet.
-      if (k > min && error instanceof ForelError && error.code === 'invalid-input') return undefined;
-      throw error;
-    });
-    if (!result) break;
-    const { mean, error } = await perform(stage(from + half, half), space.size * data.length, (call) =>
-      roughSilhouettes(space, result.labels, call),
-    );
-    const next = { k, result, mean, error };
-    const wins = !best || (await beats(next, best, space, Progress.start(signal)));
-    // A close call has made both means exact.
-    if (best) scores[best.k - min] = best.mean;
-    scores.push(next.mean);
-    if (wins) best = next;
-  }
+  const scorer = await Scorer.of(space, seed, progress);
+  const at = (done: number): CallOptions => stage(SHARED + (1 - SHARED) * done, 0);
+  const { k, result, scores, structured } = await searchK(
+    range,
+    scorer,
+    {
+      run: (k, done) =>
+        clusterInto(k, at(done)).catch((error: unknown) => {
+          // The options passed at a lower k, so it is this k that the data cannot meet.
+          if (k > range.min && error instanceof ForelError && error.code === 'invalid-input')
+            return undefined;
+          throw error;
+        }),
+      onBackend: (body, done) => perform(at(done), scorer.cost, body),
+      isStructured: async (k) =>
+        (await perform(at(0), 0, async (call) => ({ found: await hasStructure(space, k, seed, call) })))
+          .found,
+    },
+    progress,
+  );
   stage(1, 0).onProgress?.(1);
-  const { k, result } = best as Candidate;
   return {
     k,
-    tried: Int32Array.from(scores, (_, at) => min + at),
+    tried: Int32Array.from(scores, (_, turn) => range.min + turn),
     scores: Float64Array.from(scores),
+    structured,
     result: result as ResultOf<Name>,
     backend: result.backend,
   };

@@ -81,7 +81,7 @@ export async function condense(edges: Edges, minSize: number, progress: Progress
   }
 
   const density = densityScale(edges.lengths);
-  const tree = { parents: [-1], stabilities: [0], ends: [heights[root]] };
+  const tree = { parents: [-1], stabilities: [sizes[root] * density(heights[root])], ends: [heights[root]] };
   const clusters = new Int32Array(parents.length);
   const exits = new Float64Array(parents.length);
   for (let node = root - 1; node >= 0; node--) {

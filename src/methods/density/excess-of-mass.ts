@@ -11,21 +11,33 @@ export interface Selection {
   reaches: Float64Array;
 }
 
-/** Chooses the disjoint clusters of greatest total stability: never the root, and the parent on a tie. */
-export function excessOfMass({ parents, stabilities, ends, clusters, exits }: CondensedTree): Selection {
+export interface Choice {
+  /** A cluster that began under this height gives way to its parent. */
+  mergeDistance: number;
+  allowSingleCluster: boolean;
+}
+
+/** Chooses the disjoint clusters of greatest total stability, and the parent on a tie. */
+export function excessOfMass(
+  { parents, stabilities, ends, clusters, exits }: CondensedTree,
+  { mergeDistance, allowSingleCluster }: Choice,
+): Selection {
   const below: number[][] = parents.map(() => []);
   const chosen = new Int32Array(parents.length).fill(-1);
-  for (let cluster = parents.length - 1; cluster > 0; cluster--) {
+  for (let cluster = parents.length - 1; cluster >= (allowSingleCluster ? 0 : 1); cluster--) {
     // Sorted, so that the sum's rounding does not depend on the order of the rows.
     const parts = below[cluster].sort((a, b) => a - b).reduce((sum, value) => sum + value, 0);
-    if (stabilities[cluster] >= parts) chosen[cluster] = cluster;
-    below[parents[cluster]].push(Math.max(stabilities[cluster], parts));
+    const splitsTooLow = below[cluster].length > 0 && ends[cluster] < mergeDistance;
+    if (stabilities[cluster] >= parts || splitsTooLow) chosen[cluster] = cluster;
+    below[parents[cluster]]?.push(Math.max(stabilities[cluster], parts));
   }
   for (let cluster = 1; cluster < parents.length; cluster++) {
     if (chosen[parents[cluster]] >= 0) chosen[cluster] = chosen[parents[cluster]];
   }
 
-  const groups = clusters.map((cluster) => chosen[cluster]);
+  // The root holds every row, so it keeps only those that last to its end, or down to the merge distance.
+  const isStray = (row: number): boolean => chosen[0] === 0 && exits[row] > Math.max(mergeDistance, ends[0]);
+  const groups = clusters.map((cluster, row) => (isStray(row) ? -1 : chosen[cluster]));
   const probabilities = exits.map((exit, row) => {
     if (groups[row] < 0) return 0;
     return exit <= ends[groups[row]] ? 1 : ends[groups[row]] / exit;
@@ -33,7 +45,19 @@ export function excessOfMass({ parents, stabilities, ends, clusters, exits }: Co
   const reaches = new Float64Array(parents.length);
   for (let row = 0; row < groups.length; row++) {
     const group = groups[row];
-    if (group >= 0) reaches[group] = Math.max(reaches[group], Math.min(2 * exits[row], ends[parents[group]]));
+    if (group >= 0)
+      reaches[group] = Math.max(
+        reaches[group],
+        Math.min(2 * exits[row], ends[parents[group]] ?? Number.MAX_VALUE),
+      );
   }
   return { groups, probabilities, reaches };
+}
+
+/** Campello's GLOSH: 1 - λ(x) / the greatest λ of any row in the last cluster that held x, or in its descendants. */
+export function outlierScoresOf({ parents, ends, clusters, exits }: CondensedTree): Float64Array {
+  const lowest = ends.slice();
+  for (let cluster = parents.length - 1; cluster > 0; cluster--)
+    lowest[parents[cluster]] = Math.min(lowest[parents[cluster]], lowest[cluster]);
+  return exits.map((exit, row) => (exit <= lowest[clusters[row]] ? 0 : 1 - lowest[clusters[row]] / exit));
 }

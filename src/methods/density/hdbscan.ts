@@ -3,16 +3,18 @@
 // mass.ts).
 
 import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
-import { pick } from '../../base/arrays.ts';
+import { pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { groupsByFirstRow, numberByFirstRow } from '../../base/labels.ts';
-import { wholeNumber } from '../../base/options.ts';
+import { nonNegative, oneOf, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
-import { readSpace } from '../../space/space.ts';
+import { nearestRows } from '../../exact/settle/nearest-rows.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import { readSpace, type Space } from '../../space/space.ts';
 import { condense } from './condense.ts';
 import { densityCost } from './cost.ts';
-import { excessOfMass, type Selection } from './excess-of-mass.ts';
+import { type Choice, excessOfMass, outlierScoresOf, type Selection } from './excess-of-mass.ts';
 import { reachabilityTree } from './reachability-tree.ts';
 
 export interface HdbscanOptions extends CallOptions {
@@ -20,6 +22,14 @@ export interface HdbscanOptions extends CallOptions {
   minClusterSize?: number;
   /** The rows within a core distance, the row itself included. By default `minClusterSize`. */
   minPoints?: number;
+  /** Clusters that part at less than this length stay together. */
+  mergeDistance?: number;
+  /** Whether the whole set may be the one cluster. */
+  allowSingleCluster?: boolean;
+  /** Gives each row of noise the label of the nearest row that has one. */
+  assignNoise?: boolean;
+  /** Counts equal rows once, so that repeats make no cluster of their own. */
+  distinct?: boolean;
   metric?: Metric;
 }
 
@@ -31,6 +41,44 @@ export interface Hdbscan extends Clustering, Origin {
    * leaves it, and at most the height at which it parts from the others.
    */
   reaches: Float64Array;
+  /** From 0 at the densest rows of a cluster towards 1 for rows far sparser than the cluster that they lie by. */
+  outlierScores: Float64Array;
+}
+
+const FLAGS = ['allowSingleCluster', 'assignNoise', 'distinct'] as const;
+
+interface Settings extends Choice {
+  minClusterSize: number;
+  minPoints: number;
+  assignNoise: boolean;
+}
+
+async function select(
+  space: Space,
+  settings: Settings,
+  call: Call,
+): Promise<Selection & { outlierScores: Float64Array }> {
+  const { minClusterSize, minPoints, assignNoise } = settings;
+  const { size } = space;
+  if (size < Math.max(minPoints, minClusterSize)) {
+    const [probabilities, outlierScores, reaches] = [size, size, 0].map((length) => new Float64Array(length));
+    return { groups: new Int32Array(size).fill(-1), probabilities, outlierScores, reaches };
+  }
+  const tree = await condense(
+    await reachabilityTree(space, minPoints, part(call, 0, 0.9)),
+    minClusterSize,
+    call.progress,
+  );
+  const selection = excessOfMass(tree, settings);
+  const { groups, reaches } = selection;
+  if (assignNoise && groups.some((group) => group >= 0)) {
+    const [held, noise] = [where(size, (row) => groups[row] >= 0), where(size, (row) => groups[row] < 0)];
+    const targets = await space.gather(held, call.progress);
+    const nearest = await nearestRows(targets, await space.gather(noise, call.progress), part(call, 0.9, 1));
+    for (const [at, row] of noise.entries()) groups[row] = groups[held[nearest[at]]];
+    reaches.fill(Number.MAX_VALUE);
+  }
+  return { ...selection, outlierScores: outlierScoresOf(tree) };
 }
 
 /**
@@ -40,31 +88,33 @@ export interface Hdbscan extends Clustering, Origin {
  * λ = 1 / height and λ(x) is where x leaves. A probability is min(1, λ(x) / λ at the cluster's end).
  */
 export async function hdbscan(points: Points, options: HdbscanOptions = {}): Promise<Hdbscan> {
-  checkOptions('hdbscan', options, ['minClusterSize', 'minPoints', 'metric']);
+  checkOptions('hdbscan', options, ['minClusterSize', 'minPoints', 'mergeDistance', ...FLAGS, 'metric']);
   const space = readSpace(points, options.metric);
   const origin = originOf('hdbscan', options.metric);
   const minClusterSize = wholeNumber('minClusterSize', options.minClusterSize ?? DEFAULTS.minClusterSize, 2);
   const minPoints = wholeNumber('minPoints', options.minPoints ?? minClusterSize, 1);
-  const { size } = space;
+  const mergeDistance = nonNegative('mergeDistance', options.mergeDistance ?? 0);
+  const [allowSingleCluster, assignNoise, distinct] = FLAGS.map((name) =>
+    oneOf(name, options[name], [false, true]),
+  );
+  const settings = { minClusterSize, minPoints, mergeDistance, allowSingleCluster, assignNoise };
 
-  const select = async (call: Call): Promise<Selection> => {
-    if (size < Math.max(minPoints, 2 * minClusterSize)) {
-      return {
-        groups: new Int32Array(size).fill(-1),
-        probabilities: new Float64Array(size),
-        reaches: new Float64Array(),
-      };
-    }
-    const tree = await reachabilityTree(space, minPoints, part(call, 0, 0.95));
-    return excessOfMass(await condense(tree, minClusterSize, call.progress));
-  };
   return perform(options, densityCost(space, minPoints), async (call) => {
-    const { groups, probabilities, reaches } = await select(call);
+    const copies = distinct ? await findDuplicates(space.rows, call.progress) : undefined;
+    const found = await select(
+      copies ? await space.gather(copies.distinct, call.progress) : space,
+      settings,
+      call,
+    );
+    const places = copies && numberByFirstRow(copies.first).labels;
+    const byRow = <T extends Int32Array | Float64Array>(values: T): T =>
+      places ? pick(values, places) : values;
     return {
       ...origin,
-      ...numberByFirstRow(groups),
-      probabilities,
-      reaches: pick(reaches, groupsByFirstRow(groups, reaches.length)),
+      ...numberByFirstRow(byRow(found.groups)),
+      probabilities: byRow(found.probabilities),
+      outlierScores: byRow(found.outlierScores),
+      reaches: pick(found.reaches, groupsByFirstRow(found.groups, found.reaches.length)),
     };
   });
 }

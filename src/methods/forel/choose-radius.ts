@@ -7,6 +7,7 @@ import { createRandom, shuffle } from '../../base/random.ts';
 import { buildTree } from '../../exact/settle/build-tree.ts';
 import type { Space } from '../../space/space.ts';
 import type { Weights } from '../../space/weights.ts';
+import { adjustedRand } from '../measures/adjusted-rand.ts';
 import { type CutSettings, cutTree } from '../tree-cut/cut-tree.ts';
 import { moveSpheres } from './move-spheres.ts';
 
@@ -15,6 +16,14 @@ const SAMPLE = 8192;
 const SAMPLE_EACH = 64;
 /** Spheres that the sample may have and still count as few. */
 const MOST_SPHERES = 2048;
+/** Two clusterings agree over this adjusted Rand index. */
+const AGREEMENT = 0.9;
+
+export interface ChosenRadius {
+  radius: number;
+  /** Whether labels agree with the sample's. The rows left out of it can fill a noisy gap with spheres. */
+  suits(labels: Int32Array): boolean;
+}
 
 /**
  * Starts from the article's R = a/2, where a is the shortest edge that the tree cut removes from a sample. Centres
@@ -26,10 +35,10 @@ export async function chooseRadius(
   all: Weights | undefined,
   k: number,
   call: Call,
-): Promise<number> {
+): Promise<ChosenRadius> {
   const present = where(space.size, (row) => all?.masses[row] !== 0);
   const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
-  if (rows.length < Math.max(2, k)) return 0;
+  if (rows.length < Math.max(2, k)) return { radius: 0, suits: () => true };
   const sample = await space.gather(rows.sort(), call.progress);
   const tree = await buildTree(sample, call);
   // The default floor is a share of the total, so the masses are brought to a mean of 1.
@@ -38,14 +47,17 @@ export async function chooseRadius(
   const masses = given?.map((mass) => mass / mean);
   const settings: CutSettings = { k: Math.max(2, k), searchBudget: 0, criterion: 'spread', masses };
   const rest = part(call, 1, 1);
-  const gap = tree.lengths[(await cutTree(tree, settings, rest.progress)).cuts[0]];
+  const cut = await cutTree(tree, settings, rest.progress);
+  const gap = tree.lengths[cut.cuts[0]];
+  const suits = (labels: Int32Array): boolean =>
+    k === 1 || rows.length === present.length || adjustedRand(pick(labels, rows), cut.labels) > AGREEMENT;
   const moving = { masses, seeds: identity(sample.size), maxIterations: readMaxIterations(undefined) };
   const most = Math.min(rows.length / 2, Math.max(MOST_SPHERES, 16 * k));
   for (const radius of [gap / 4, gap / 8, gap / 16]) {
     // That many edges past the radius mean about as many spheres, which would be slow to count.
     const scattered = tree.lengths[Math.floor(rows.length - 1 - most)] > radius;
     if (scattered || (await moveSpheres(sample, { ...moving, radius }, rest)).centers.size > most)
-      return 2 * radius;
+      return { radius: 2 * radius, suits };
   }
-  return gap / 16;
+  return { radius: gap / 16, suits };
 }

@@ -1,6 +1,6 @@
 // Blekher and Kelbert's two-stage method: FOREL shrinks the rows to small spheres, and the tree cut joins those.
 
-import { checkOptions, part, perform } from '../../backend/call.ts';
+import { type Call, checkOptions, part, perform } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
@@ -25,7 +25,7 @@ import { moveSpheres, type Spheres } from './move-spheres.ts';
 
 export interface ForelTreeOptions extends SphereOptions {
   k: number;
-  /** The spheres' radius. By default, a half to a sixteenth of the least gap between `k` clusters of a sample. */
+  /** The spheres' radius. By default, at most half of the least gap between `k` clusters of a sample. */
   radius?: number;
   /** Least weight of a cluster's rows; see `treeCut`. */
   minClusterSize?: number;
@@ -40,6 +40,8 @@ export interface ForelTree extends Clustering, Origin, Pick<Cut, 'objective' | '
 
 /** Halvings of a chosen radius that leaves too few spheres, before 0 is tried. */
 const HALVINGS = 8;
+/** A chosen radius that loses the sample's clusters is tried once more, this many times smaller. */
+const FINER = 3;
 
 /** The weight of each sphere's rows. */
 function massesOf(labels: Int32Array, count: number, weights: Weights | undefined): Float64Array {
@@ -63,11 +65,11 @@ export async function forelTree(points: Points, options: ForelTreeOptions): Prom
   const settingsFor = readSphereOptions(space, weights, options);
   const { k } = cutSettings;
 
-  return perform(options, sphereCost(space), async (call) => {
-    let radius = given ?? (await chooseRadius(space, weights, k, part(call, 0, 0.1)));
+  const run = async (start: number, call: Call): Promise<Omit<ForelTree, 'backend'>> => {
+    let radius = start;
     let moved: Spheres;
     for (let halvings = 0; ; halvings++) {
-      moved = await moveSpheres(space, settingsFor(radius), part(call, 0.1, 0.9));
+      moved = await moveSpheres(space, settingsFor(radius), part(call, 0, 0.9));
       const count = massesOf(moved.spheres, moved.centers.size, weights).filter((mass) => mass > 0).length;
       if (count >= k) break;
       if (radius === 0) throw invalid(`k is ${k}, but there are only ${count} distinct rows with weight`);
@@ -81,5 +83,12 @@ export async function forelTree(points: Points, options: ForelTreeOptions): Prom
     const { objective, optimal, minClusterSize } = cut;
     const clusters = numberByFirstRow(pick(cut.labels, spheres.labels), k);
     return { ...origin, ...clusters, objective, optimal, minClusterSize, radius, spheres };
+  };
+  return perform(options, sphereCost(space), async (call) => {
+    if (given !== undefined) return run(given, call);
+    const { radius, suits } = await chooseRadius(space, weights, k, part(call, 0, 0.1));
+    const first = await run(radius, part(call, 0.1, 0.6));
+    if (suits(first.labels) || first.spheres.sizes.length > space.size / 8) return first;
+    return run(first.radius / FINER, part(call, 0.6, 1));
   });
 }

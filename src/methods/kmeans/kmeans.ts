@@ -91,8 +91,14 @@ export function usualKmeans(
   weights: Weights | undefined,
   seed: number,
   call: Call,
-): Promise<Clusters> {
-  return bestOfRestarts(space, weights, { ...planOf(space, { k }, {}), random: createRandom(seed) }, call);
+  restarts?: number,
+): Promise<Clusters & { measureInertia(): number }> {
+  return bestOfRestarts(
+    space,
+    weights,
+    { ...planOf(space, { k }, { restarts }), random: createRandom(seed) },
+    call,
+  );
 }
 
 /**

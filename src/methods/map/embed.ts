@@ -14,6 +14,7 @@ export interface MapSettings {
   dimensions: number;
   minDistance: number;
   seed: number;
+  epochs?: number;
   onEpoch?: (epoch: number, epochs: number, data: Float64Array) => unknown;
 }
 
@@ -49,7 +50,7 @@ export async function embed(
   const graph = await fuzzyGraph(lists, order, progress);
   const positions = await startOf(space, order, graph, dimensions, random, progress.part(0, 0.1));
   if (size < 4) return coordinatesOf(positions, order);
-  const epochs = size > LARGE ? LARGE_EPOCHS : EPOCHS;
+  const { epochs = size > LARGE ? LARGE_EPOCHS : EPOCHS } = settings;
   const mover = layout(call.backend, {
     ...graph,
     size,

@@ -16,6 +16,7 @@ import {
   type Components,
   type Covariance,
   isFull,
+  likeliest,
   maximize,
   offsetsOf,
   parameterCount,
@@ -38,16 +39,6 @@ export interface Fit extends Components, Iterated {
   covariance: Covariance;
   logLikelihood: number;
   bic: number;
-}
-
-/** Each row's likeliest component, the first on a tie. */
-export function likeliest(memberships: Float64Array, k: number): Int32Array {
-  return new Int32Array(memberships.length / k).map((_, row) => {
-    let best = 0;
-    for (let component = 1; component < k; component++)
-      if (memberships[row * k + component] > memberships[row * k + best]) best = component;
-    return best;
-  });
 }
 
 export class Fitter {
@@ -78,14 +69,20 @@ export class Fitter {
   }
 
   /** From labels under `k`. Under `'auto'` it is the fit of least BIC, among the covariances that the rows can support. */
-  async fit(labels: Int32Array, k: number, settings: FitSettings, progress: Progress): Promise<Fit> {
+  async fit(
+    labels: Int32Array,
+    k: number,
+    settings: FitSettings,
+    progress: Progress,
+    affordable = AFFORDABLE,
+  ): Promise<Fit> {
     const { size, width } = this.rows;
     const smallest = Math.min(...countSizes(labels, k).filter(Boolean));
     const suits = (covariance: Covariance): boolean => {
       if (width === 1) return covariance === 'spherical' || covariance === 'tied';
       if (!isFull(covariance)) return true;
       return (
-        k * width * width <= Math.min(MOST_ENTRIES, AFFORDABLE / size) &&
+        k * width * width <= Math.min(MOST_ENTRIES, affordable / size) &&
         (covariance === 'full' ? smallest : size - k) > 2 * width
       );
     };
@@ -173,11 +170,11 @@ export class Fitter {
       ).moments;
     const first = await about(zeros);
     const means = zeros.map(
-      (_, at) => first[Math.floor(at / width)].gaps[at % width] / (first[Math.floor(at / width)].mass || 1),
+      (_, at) => first[Math.floor(at / width)].gap(at % width) / (first[Math.floor(at / width)].mass || 1),
     );
     const variances = (moments: typeof first): Float64Array =>
       new Float64Array(width).map(
-        (_, c) => moments.reduce((sum, { squares }) => sum + squares[0][c], 0) / this.mass,
+        (_, c) => moments.reduce((sum, { square }) => sum + square(c), 0) / this.mass,
       );
     const [within, overall] = [variances(await about(means)), variances(first)];
     // A column that is constant in every cluster, but for rounding, goes by its whole spread, or else by the others'.

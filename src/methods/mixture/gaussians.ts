@@ -71,17 +71,17 @@ export function* maximize(
   const covariances = new Float64Array(live.length * each);
   const factors = new Float64Array(covariances.length);
   const own = (array: Float64Array, at: number): Float64Array => array.subarray(at * each, (at + 1) * each);
-  for (const [at, [component, { mass, gaps, squares }]] of live.entries()) {
+  for (const [at, [component, { mass, gap, square }]] of live.entries()) {
     const matrix = own(covariances, covariance === 'tied' ? 0 : at);
     const share = covariance === 'tied' ? mass / total : 1;
     for (let r = 0; r < width; r++) {
-      const shift = gaps[r] / mass;
+      const shift = gap(r) / mass;
       means[at * width + r] = before[component * width + r] + shift;
-      const variance = Math.max(0, squares[full ? r : 0][r] / mass - shift * shift);
+      const variance = Math.max(0, square(r) / mass - shift * shift);
       matrix[full ? r * width + r : r] += share * (variance + floors[r]);
       for (let c = 0; full && c < r; c++)
         matrix[c * width + r] = matrix[r * width + c] +=
-          share * (squares[r][c] / mass - (shift * gaps[c]) / mass);
+          share * (square(r, c) / mass - (shift * gap(c)) / mass);
     }
     if (covariance === 'spherical') matrix.fill(matrix.reduce((sum, variance) => sum + variance) / width);
   }
@@ -94,4 +94,14 @@ export function* maximize(
   }
   const proportions = Float64Array.from(live, ([, { mass }]) => mass / total);
   return { full, means, factors, offsets: offsetsOf(proportions, factors, width), proportions, covariances };
+}
+
+/** Each row's likeliest component, the first on a tie. */
+export function likeliest(memberships: Float64Array, k: number): Int32Array {
+  return new Int32Array(memberships.length / k).map((_, row) => {
+    let best = 0;
+    for (let component = 1; component < k; component++)
+      if (memberships[row * k + component] > memberships[row * k + best]) best = component;
+    return best;
+  });
 }

@@ -4,7 +4,7 @@ import { exp, log } from '../../space/logarithms.ts';
 import type { Problem } from './criterion.ts';
 
 export interface BalanceOptions {
-  /** The weight of the scatter I, 1 by default, and of 1/Z, 0.03 by default. A lower `beta` gives more clusters. */
+  /** The weight of the scatter I, 1 by default, and of 1/Z: 0.03, or with no other setting chosen from the data. A lower `beta` gives more clusters. */
   alpha?: number;
   beta?: number;
   /** The exponent of distances in I, above 0 and at most 64. 2 by default; any other takes quadratic time. */
@@ -38,7 +38,7 @@ export class Balance {
   readonly r: number;
   private readonly s: number;
   private readonly alpha: number;
-  private readonly beta: number;
+  readonly beta: number;
 
   constructor({
     alpha = DEFAULTS.alpha,

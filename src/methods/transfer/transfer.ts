@@ -1,7 +1,7 @@
 // Transfer of points: move one row at a time to the cluster where a criterion gains most. Under the sum of squares it
 // is Hartigan's method.
 
-import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
+import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
 import { where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
@@ -23,6 +23,7 @@ import { readWeights } from '../../space/weights.ts';
 import { readStart } from '../kmeans/start.ts';
 import { Balance, type BalanceOptions } from './balance.ts';
 import { bestOfStarts } from './best-of-starts.ts';
+import { choosePrice } from './choose-price.ts';
 import type { MoveStep } from './descend.ts';
 import { MOST_ROWS } from './exhaustive.ts';
 import { concentrationRule, matrixRule, type Rule, SCATTER_RULE } from './rules.ts';
@@ -58,6 +59,8 @@ export interface Transfer extends Clustering, Centered, Iterated, Origin {
   objective: number;
   /** Under `'determinant'`, ln det W. With many columns det W itself can round to 0 or Infinity. */
   logDeterminant?: number;
+  /** Under `'concentration'`, where it was chosen from the data. */
+  beta?: number;
 }
 
 function readRule(options: TransferOptions): Rule {
@@ -130,13 +133,22 @@ export async function transfer(points: Points, options: TransferOptions): Promis
   // Only the seeding runs on a backend.
   const seeds = !exhaustive && (!given || restarts > 1);
   const plan = { k, anyCount: Boolean(free), exhaustive, restarts, maxIterations, onStep };
-  return perform(options, seeds ? size * width * k : 0, async (call) => ({
-    ...origin,
-    ...(await bestOfStarts(
+  const priced = free && seeds && !given && BALANCE.every((name) => options[name] === undefined);
+  return perform(options, seeds ? size * width * k : 0, async (call) => {
+    const chosen = priced
+      ? new Balance({ beta: await choosePrice(space, masses, seed, part(call, 0, 0.1)) })
+      : balance;
+    const found = await bestOfStarts(
       { space, quantizer: new Quantizer(space), masses, unit },
-      rule,
-      { ...plan, given: given?.slice(), random: createRandom(seed) },
-      call,
-    )),
-  }));
+      chosen ? concentrationRule(chosen) : rule,
+      {
+        ...plan,
+        ...(priced && { k: Math.min(size, (chosen as Balance).mostClusters) }),
+        given: given?.slice(),
+        random: createRandom(seed),
+      },
+      part(call, priced ? 0.1 : 0, 1),
+    );
+    return { ...origin, ...found, ...(priced && { beta: chosen?.beta }) };
+  });
 }

@@ -1,0 +1,84 @@
+// Scores clusterings by their mean silhouette on one sample of the rows, with one verdict on every backend.
+
+import type { Call } from '../../backend/call.ts';
+import { equal, identity, pick } from '../../base/arrays.ts';
+import { numberByFirstRow } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
+import { createRandom, shuffle } from '../../base/random.ts';
+import type { Clustering } from '../../base/types.ts';
+import type { Space } from '../../space/space.ts';
+import { exactSilhouettes, roughSilhouettes, type Silhouettes } from '../mean-distances/silhouettes.ts';
+
+const SAMPLE = 5000;
+
+export type Clusters = Omit<Clustering, 'backend'>;
+
+export interface Scored<Result extends Clusters> {
+  k: number;
+  result: Result;
+  /** Of the sample, with -1 for outliers. */
+  labels: Int32Array;
+  /** The score, and how far it can be from the float64 one. */
+  mean: number;
+  error: number;
+}
+
+/** A seeded sample of at most `most` rows, rising. */
+export function sampleRows(size: number, most: number, seed: number): Int32Array {
+  return size > most ? shuffle(identity(size), createRandom(seed)).slice(0, most).sort() : identity(size);
+}
+
+/** Outliers score 0, so the mean is over all rows. */
+function overAll({ values, error }: Silhouettes): { mean: number; error: number } {
+  return { mean: values.reduce((sum, value) => sum + value) / values.length, error };
+}
+
+export class Scorer {
+  private readonly rows: Int32Array;
+  private readonly sample: Space;
+
+  private constructor(rows: Int32Array, sample: Space) {
+    this.rows = rows;
+    this.sample = sample;
+  }
+
+  static async of(space: Space, seed: number, progress: Progress): Promise<Scorer> {
+    const rows = sampleRows(space.size, SAMPLE, seed);
+    return new Scorer(rows, await space.gather(rows, progress));
+  }
+
+  /** In coordinate pairs, of one score. */
+  get cost(): number {
+    return this.sample.size * this.sample.vectors.values.length;
+  }
+
+  /**
+   * A cluster of under a hundredth of the rows, and under a tenth of the mean size, counts as outliers; so does a lone
+   * row among twenty. Else every other row would seem far from its next cluster, and splitting them off would win.
+   */
+  async score<Result extends Clusters>(k: number, result: Result, call: Call): Promise<Scored<Result>> {
+    const { sizes, labels: all } = result;
+    const fewest = Math.max(
+      all.length / Math.max(100, 10 * sizes.length),
+      all.length >= 10 * sizes.length ? 2 : 0,
+    );
+    const labels = pick(all, this.rows).map((label) => (sizes[label] >= fewest ? label : -1));
+    const dense = numberByFirstRow(labels, sizes.length).labels;
+    return { k, result, labels: dense, ...overAll(await roughSilhouettes(this.sample, dense, call)) };
+  }
+
+  /**
+   * Whether `next` beats `best`, which has a lower k. Means too close to call are replaced by exact ones. On a tie
+   * the lower k stays, unless only `next` has as many clusters as it asked for.
+   */
+  async beats(next: Scored<Clusters>, best: Scored<Clusters>, progress: Progress): Promise<boolean> {
+    if (equal(next.labels, best.labels)) Object.assign(next, { mean: best.mean, error: best.error });
+    else if (Math.abs(next.mean - best.mean) <= next.error + best.error) {
+      for (const each of [best, next])
+        if (each.error > 0)
+          Object.assign(each, overAll(await exactSilhouettes(this.sample, each.labels, progress)));
+    }
+    if (next.mean !== best.mean) return next.mean > best.mean;
+    return next.result.sizes.length === next.k && best.result.sizes.length !== best.k;
+  }
+}

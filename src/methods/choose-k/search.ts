@@ -1,0 +1,52 @@
+// Tries one k after another, and keeps the best score.
+
+import type { Call } from '../../backend/call.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Clusters, Scored, Scorer } from './scores.ts';
+
+/** Past the range, the search ends when this many k in a row have not been better. */
+const MISSES = 2;
+
+export interface Range {
+  min: number;
+  max: number;
+  /** How far the search may go past `max`, while the best k is at its edge. */
+  limit: number;
+}
+
+export interface Search<Result> {
+  /** Nothing, if the data cannot meet this k. `done` is the share of the search that lies behind. */
+  run(k: number, done: number): Promise<Result | undefined>;
+  /** Runs a score on a backend. */
+  onBackend<T extends object>(body: (call: Call) => Promise<T>, done: number): Promise<T>;
+  /** Whether the rows have structure at this k. Without it the search stops at `max`. */
+  isStructured(k: number): Promise<boolean>;
+}
+
+export async function searchK<Result extends Clusters>(
+  { min, max, limit }: Range,
+  scorer: Scorer,
+  { run, onBackend, isStructured }: Search<Result>,
+  progress: Progress,
+): Promise<{ k: number; result: Result; scores: number[]; structured: boolean }> {
+  const scores: number[] = [];
+  const verdicts = new Map<number, Promise<boolean>>();
+  const structuredAt = (k: number): Promise<boolean> =>
+    verdicts.get(k) ?? (verdicts.set(k, isStructured(k)).get(k) as Promise<boolean>);
+  let best: Scored<Result> | undefined;
+  for (let k = min; k <= limit; k++) {
+    if (best && k > max && (k > best.k + MISSES || ((k - max) % 10 === 1 && !(await structuredAt(best.k)))))
+      break;
+    const done = (k - min) / (k - min + (max - min + 1) / 3);
+    const result = await run(k, done);
+    if (!result) break;
+    const next = await onBackend((call) => scorer.score(k, result, call), done);
+    const wins = !best || (await scorer.beats(next, best, progress));
+    // A close call has made both means exact.
+    if (best) scores[best.k - min] = best.mean;
+    scores.push(next.mean);
+    if (wins) best = next;
+  }
+  const { k, result, mean, error } = best as Scored<Result>;
+  return { k, result, scores, structured: mean > error && (await structuredAt(k)) };
+}

@@ -1,0 +1,92 @@
+// Whether rows have clusters at all, by Tibshirani, Walther and Hastie's gap: k-means must leave less of their variance
+// than it leaves of a Gaussian's, and of an even scatter's, with the same principal variances.
+
+import type { Call } from '../../backend/call.ts';
+import { dot } from '../../base/arrays.ts';
+import type { Progress } from '../../base/progress.ts';
+import { createRandom } from '../../base/random.ts';
+import { euclidean } from '../../space/euclidean.ts';
+import { log } from '../../space/logarithms.ts';
+import { Space } from '../../space/space.ts';
+import { usualKmeans } from '../kmeans/kmeans.ts';
+import { CenteredRows } from '../map/centered.ts';
+import { principalAxes } from '../map/components.ts';
+import { sampleRows } from './scores.ts';
+
+const SAMPLE = 2000;
+/** The variances that are matched. As many more columns share what is left. */
+const AXES = 16;
+/** Chance moves the logarithm of that share by about 1/sqrt(n), and the luck of k-means by a little more. */
+const [ERRORS, LUCK] = [3, 0.02];
+
+function flatSpace(size: number, width: number, values: Float64Array): Space {
+  return new Space(euclidean(width), { size, width, values });
+}
+
+/** The variance along each leading axis, and then equal shares of the rest. */
+async function variancesOf(space: Space, progress: Progress): Promise<number[]> {
+  const { size, width, values } = space.rows;
+  const rows = await CenteredRows.of(space, progress);
+  const leading = (await principalAxes(rows, Math.min(width, AXES), progress, 3)).values.map((value) =>
+    rows.unscale(rows.unscale(value)),
+  );
+  const total = dot(values as Float64Array, values as Float64Array) / (size - 1);
+  const rest = Math.max(
+    0,
+    leading.reduce((left, value) => left - value, total),
+  );
+  const others = Math.min(width - leading.length, 3 * AXES);
+  return [...leading, ...new Array(others).fill(rest / others)];
+}
+
+/** The logarithm of the share of centred rows' variance that k-means leaves. */
+async function logLeft(space: Space, k: number, seed: number, call: Call): Promise<number> {
+  const values = space.rows.values as Float64Array;
+  return log((await usualKmeans(space, k, undefined, seed, call, 3)).measureInertia() / dot(values, values));
+}
+
+export async function hasStructure(given: Space, k: number, seed: number, call: Call): Promise<boolean> {
+  const { progress } = call;
+  const centered = await CenteredRows.of(
+    await given.gather(sampleRows(given.size, Math.max(SAMPLE, 20 * k), seed), progress),
+    progress,
+  );
+  const { size, width } = centered;
+  const values = new Float64Array(size * width);
+  await progress.each(size, 4 * width, (first, end) => {
+    for (let row = first; row < end; row++) values.set(centered.at(row), row * width);
+  });
+  const space = flatSpace(size, width, values);
+  const deviations = (await variancesOf(space, progress)).map(Math.sqrt);
+  if (deviations[0] === 0) return false;
+  const left = await logLeft(space, k, seed, call);
+  const random = createRandom(~seed);
+  // A sum of twelve even draws stands in for a Gaussian one.
+  for (const terms of [1, 12]) {
+    // A few rows would make the comparison itself a matter of chance.
+    const rows = Math.max(size, SAMPLE / 4);
+    const draws = new Float64Array(rows * deviations.length).map((_, at) => {
+      let sum = 0;
+      for (let term = 0; term < terms; term++) sum += random() - 0.5;
+      return sum * deviations[at % deviations.length];
+    });
+    const usual =
+      (await logLeft(flatSpace(rows, deviations.length, draws), k, seed, call)) +
+      log((1 - k / size) / (1 - k / rows));
+    if (
+      !(
+        left <
+        usual - (ERRORS * Math.sqrt(Math.max(1, k / 4))) / Math.sqrt(size * spreadOver(deviations)) - LUCK
+      )
+    )
+      return false;
+  }
+  return true;
+}
+
+/** The number of equal axes that these are worth. Chance averages out over them. */
+function spreadOver(deviations: number[]): number {
+  const variances = Float64Array.from(deviations, (deviation) => deviation * deviation);
+  const total = variances.reduce((sum, variance) => sum + variance);
+  return (total * total) / dot(variances, variances);
+}

@@ -1,0 +1,41 @@
+// The default price of a cluster. No constant serves: splitting one blob gains more than parting the last two of 25.
+
+import { type Call, part } from '../../backend/call.ts';
+import { pick, where } from '../../base/arrays.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import type { Space } from '../../space/space.ts';
+import { sampleRows } from '../choose-k/scores.ts';
+import { countClusters } from '../cluster/count.ts';
+import { SCALES } from '../cluster/peaks.ts';
+import { survey } from '../cluster/survey.ts';
+import { usualKmeans } from '../kmeans/kmeans.ts';
+
+/** Fewer distinct rows than the first do not show how many clusters they have, and the second are enough. */
+const [FEWEST, SAMPLE] = [100, 3000];
+
+/** β/α such that the number of clusters that `cluster` would find pays, and one more does not. */
+export async function choosePrice(
+  space: Space,
+  masses: Float64Array | undefined,
+  seed: number,
+  call: Call,
+): Promise<number> {
+  const present = where(space.size, (row) => masses?.[row] !== 0);
+  const drawn = await space.gather(pick(present, sampleRows(present.length, SAMPLE, seed)), call.progress);
+  const sample = await drawn.gather(
+    (await findDuplicates(drawn.rows, call.progress)).distinct,
+    call.progress,
+  );
+  if (sample.size < FEWEST) return DEFAULTS.beta;
+  const surveyed = await survey(sample, Math.max(...SCALES), part(call, 0, 0.3));
+  const k = (await countClusters(surveyed, undefined, seed, part(call, 0.3, 1)))?.k ?? 1;
+  // No clustering lowers I/I₀ by more than 1.
+  if (k === 1) return 1;
+  const inertias: number[] = [];
+  for (const count of [1, k - 1, k, k + 1])
+    inertias.push((await usualKmeans(sample, count, undefined, seed, part(call, 1, 1))).measureInertia());
+  const [, fewer, found, more] = inertias.map((inertia) => Math.sqrt(inertia / inertias[0]));
+  const price = Math.sqrt((fewer - found) * (found - more));
+  return price > 0 ? price : DEFAULTS.beta;
+}
