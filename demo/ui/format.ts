@@ -1,10 +1,3 @@
-import { whole } from '../../src/table/describe/figures.ts';
-
-/** A lone value, which has no neighbours to set its digits by. */
-export function rounded(value: number): string {
-  return (Number.isSafeInteger(value) ? whole(value) : value.toPrecision(5)).replace(/^-/, '−');
-}
-
 export function duration(milliseconds: number): string {
   if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(2)}\u00a0s`;
   return `${milliseconds.toFixed(milliseconds < 10 ? 1 : 0)}\u00a0ms`;

@@ -2,7 +2,14 @@
 export type Points = readonly ArrayLike<number>[] | { data: ArrayLike<number>; dimensions: number };
 
 export type Metric =
-  'euclidean' | 'cosine' | 'correlation' | 'haversine' | { quadratic: readonly ArrayLike<number>[] };
+  | 'euclidean'
+  | 'cosine'
+  | 'correlation'
+  | 'haversine'
+  | 'manhattan'
+  | 'hamming'
+  | 'jaccard'
+  | { quadratic: readonly ArrayLike<number>[] };
 
 /** A global class's instances, or any object in a project that has no types for that class. */
 type Instance<Name extends string> =

@@ -7,9 +7,11 @@ import { nonNegative, oneOf, wholeNumber } from '../base/options.ts';
 import { originOf } from '../base/origin.ts';
 import type { Metric, Origin } from '../base/types.ts';
 import { offsetsOf } from '../methods/mixture/gaussians.ts';
+import { isPlain } from '../space/geometry.ts';
 import { readLabels } from '../space/labels.ts';
+import { readLengths } from '../space/lengths.ts';
 import { isList, readMatrix } from '../space/points.ts';
-import { readGeometry, readSpace } from '../space/space.ts';
+import { readGeometry } from '../space/space.ts';
 import {
   type ColumnReading,
   type ColumnScale,
@@ -65,6 +67,7 @@ export const RULES = ['nearest-center', 'mixture', 'first-sphere', 'nearest-core
 
 function readMetric(given: unknown, dimensions?: number): Metric {
   if (given === undefined) throw invalid('metric is missing');
+  if (isPlain(given)) return given;
   const form = (given as Fields | null)?.quadratic;
   const width = dimensions ?? (isList(form) ? form.length : 2);
   readGeometry(given, width).normalize?.({ size: 0, width, values: new Float64Array() }, 'the model');
@@ -105,8 +108,9 @@ function readRule(fields: Fields, { metric, dimensions, sizes }: Header): Rule {
     return rows === 0 ? new Float64Array() : readMatrix(name, { data, dimensions }).values;
   };
   const rule = oneOf('rule', fields.rule ?? null, RULES);
-  if (sizes.length === 0 && rule !== 'nearest-core' && rule !== 'nearest-row') {
-    throw invalid('sizes lists no cluster');
+  if (rule !== 'nearest-core' && rule !== 'nearest-row') {
+    if (sizes.length === 0) throw invalid('sizes lists no cluster');
+    if (isPlain(metric)) throw invalid(`the metric "${metric}" has no centres`);
   }
   if (rule === 'nearest-center') return { rule, centers: coordinates('centers', sizes.length) };
   if (rule === 'mixture') {
@@ -138,7 +142,7 @@ function readRule(fields: Fields, { metric, dimensions, sizes }: Header): Rule {
 
   const points = fields.points === undefined ? undefined : coordinates('points', count);
   // Refuses a row that the metric cannot measure.
-  if (points?.length) readSpace({ data: points, dimensions }, metric);
+  if (points?.length) readLengths({ data: points, dimensions }, metric);
   if (rule === 'nearest-core') return { rule, points, labels, radius: nonNegative('radius', fields.radius) };
   const centers = fields.centers === undefined ? undefined : coordinates('centers', sizes.length);
   const given = fields.reaches === undefined ? undefined : readList('reaches', fields.reaches, sizes.length);

@@ -1,4 +1,5 @@
 export { adjustedRand } from './adjusted-rand.ts';
+export { limitedAssignment } from './assignment.ts';
 export { type Dbscan, type DbscanOptions, dbscan } from './dbscan.ts';
 export { type DistanceMatrix, distances } from './distances.ts';
 export { type Forel, type ForelOptions, forel } from './forel.ts';

@@ -34,11 +34,27 @@ const GLOBE: Measure = {
       : undefined,
 };
 
+const count = (a: number[], holds: (x: number, c: number) => boolean): number => a.filter(holds).length;
+const PLAIN: Record<string, Measure['length']> = {
+  manhattan: (a, b) => a.reduce((sum, x, c) => sum + Math.abs(x - b[c]), 0),
+  hamming: (a, b) => count(a, (x, c) => x !== b[c]) / a.length,
+  jaccard: (a, b) => count(a, (x, c) => !x !== !b[c]) / (count(a, (x, c) => x !== 0 || b[c] !== 0) || 1),
+};
+
+/** A metric that has no means. */
+function plain(length: Measure['length']): Measure {
+  const refuse = (): never => {
+    throw invalid('this metric has no means');
+  };
+  return { prepare: same, length, square: (a, b) => length(a, b) ** 2, toVector: refuse, toRow: refuse };
+}
+
 export function measureOf(metric: Metric = 'euclidean'): Measure {
   if (metric === 'euclidean') return { ...FLAT, length: euclidean };
   if (metric === 'cosine') return { ...ROUND, prepare: direction };
   if (metric === 'correlation') return { ...ROUND, prepare: centredDirection };
   if (metric === 'haversine') return GLOBE;
+  if (metric === 'manhattan' || metric === 'hamming' || metric === 'jaccard') return plain(PLAIN[metric]);
   if (metric?.quadratic) return quadratic(metric.quadratic);
   throw invalid(`there is no metric ${show(metric)}`);
 }

@@ -15,7 +15,7 @@ export function isCondensed(input: unknown): input is Condensed {
 }
 
 /** Checks and copies the caller's own dissimilarities. */
-export function readCondensed({ condensed, size }: Condensed, metric: unknown): Lengths {
+export function readCondensed({ condensed, size }: Condensed, metric: unknown): Lengths & Condensed {
   if (metric !== undefined) throw invalid('metric cannot go with a condensed matrix, which has its lengths');
   if (!Number.isInteger(size) || size < 1)
     throw invalid(`size must be a whole number of at least 1, not ${show(size)}`);
@@ -41,5 +41,5 @@ export function readCondensed({ condensed, size }: Condensed, metric: unknown): 
     }
   }
   const above = (i: number, j: number): number => values[i * size - (i * (i + 3)) / 2 + j - 1];
-  return { size, length: (i, j) => (i < j ? above(i, j) : i > j ? above(j, i) : 0) };
+  return { size, condensed: values, length: (i, j) => (i < j ? above(i, j) : i > j ? above(j, i) : 0) };
 }

@@ -1,5 +1,12 @@
 import type { Matrix } from './points.ts';
 
+/** The metrics that have no `Geometry`. */
+export type PlainMetric = 'manhattan' | 'hamming' | 'jaccard';
+
+export function isPlain(metric: unknown): metric is PlainMetric {
+  return metric === 'manhattan' || metric === 'hamming' || metric === 'jaccard';
+}
+
 /**
  * A metric, seen two ways. `length` is the exact view, on the caller's own values. Kernels see a
  * *chord*: the Euclidean distance between two rows' vectors (after `transform`), which rises with length.

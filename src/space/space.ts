@@ -2,9 +2,10 @@ import { pick } from '../base/arrays.ts';
 import { invalid, show } from '../base/errors.ts';
 import { rangeOf } from '../base/exact-sums.ts';
 import type { Progress } from '../base/progress.ts';
+import { isCondensed } from './condensed.ts';
 import { cosine } from './cosine.ts';
 import { euclidean } from './euclidean.ts';
-import type { Geometry } from './geometry.ts';
+import { type Geometry, isPlain } from './geometry.ts';
 import { haversine } from './haversine.ts';
 import { type Floats, type Matrix, readPoints } from './points.ts';
 import { quadratic } from './quadratic.ts';
@@ -74,6 +75,12 @@ function normalized(geometry: Geometry, rows: Matrix, name: string): Space {
   return new Space(geometry, { ...wide, range: rangeOf(wide.values) });
 }
 
+function needsMeans(given: string): Error {
+  return invalid(
+    `this method needs means or coordinates, so it cannot take ${given}; referenceSets, treeCut, hdbscan and average linkage can`,
+  );
+}
+
 export function readGeometry(metric: unknown, width: number): Geometry {
   if (metric === undefined || metric === 'euclidean') return euclidean(width);
   if (metric === 'cosine' || metric === 'correlation') return cosine(width, metric === 'correlation');
@@ -81,12 +88,14 @@ export function readGeometry(metric: unknown, width: number): Geometry {
   if (typeof metric === 'object' && metric !== null && 'quadratic' in metric) {
     return quadratic(metric.quadratic, width);
   }
+  if (isPlain(metric)) throw needsMeans(`the metric "${metric}"`);
   throw invalid(
-    `metric must be "euclidean", "cosine", "correlation", "haversine" or { quadratic }, not ${show(metric)}`,
+    `metric must be "euclidean", "cosine", "correlation", "haversine", "manhattan", "hamming", "jaccard" or { quadratic }, not ${show(metric)}`,
   );
 }
 
 export function readSpace(points: unknown, metric: unknown, name = 'points'): Space {
+  if (isCondensed(points)) throw needsMeans('a condensed matrix');
   const rows = readPoints(name, points);
   return normalized(readGeometry(metric, rows.width), rows, name);
 }

@@ -5,7 +5,7 @@ export interface Job {
   method: string;
   /** What `predict` takes before the points. */
   model?: library.Predictor | library.Model;
-  points: library.Points;
+  points: library.Points | library.Condensed;
   options: Record<string, unknown>;
 }
 

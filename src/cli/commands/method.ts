@@ -1,17 +1,23 @@
 /** A run of a method, from its files to their outputs. */
 import * as DEFAULTS from '../../base/defaults.ts';
+import { invalid } from '../../base/errors.ts';
 import { rowCount } from '../../base/options.ts';
 import { type Choice, cutDendrogram, type Dendrogram, type Model } from '../../index.ts';
+import { METHODS } from '../../methods/catalog/methods.ts';
+import { kebabCase } from '../../methods/catalog/names.ts';
 import type { MethodEntry } from '../../methods/catalog/types.ts';
 import { choiceOptions, splitOptions } from '../../methods/catalog/values.ts';
 import { findColumn } from '../../table/columns.ts';
+import { branchesOf } from '../../table/describe/dendrogram.ts';
 import type { Outcome } from '../backends/backends.ts';
 import type { Job, Result } from '../backends/job.ts';
+import { formatNamed } from '../files/formats.ts';
 import { planOutputs } from '../files/plan.ts';
 import { type Input, inFile, loadInput, splitLists } from '../input/load.ts';
 import { loadForModel, modelText } from '../input/models.ts';
 import { rewording } from '../process/messages.ts';
 import { nameLines, skippedRows } from '../results/file-terms.ts';
+import { placesOf } from '../results/geojson.ts';
 import { jsonOutput } from '../results/json-output.ts';
 import { type Described, describeChoice, describeClusters } from '../results/notes.ts';
 import { surveyClusters } from '../results/overview.ts';
@@ -53,11 +59,28 @@ function axesOf(
   return axis ? Array.from({ length }, (_, c) => `${axis}_${c + 1}`) : undefined;
 }
 
+function zonePlaces(input: Input, summary?: string): ReturnType<typeof placesOf> | undefined {
+  return summary && formatNamed(summary) === 'GeoJSON' ? placesOf(input, '--summary') : undefined;
+}
+
+/** Refuses what a table of distances cannot give. */
+function checkDistances({ file }: Input, method: MethodEntry, { model, weights }: Settings): void {
+  const able = METHODS.filter(({ metrics, output }) => metrics.includes('manhattan') && output !== 'matrix');
+  if (!able.includes(method)) {
+    const names = able.map(({ name }) => kebabCase(name)).join(', ');
+    throw invalid(
+      `${file}: it is a table of distances, and ${kebabCase(method.name)} needs points; these take it: ${names}`,
+    );
+  }
+  if (model ?? weights)
+    throw invalid(`${file}: a table of distances has no columns for a model or for weights`);
+}
+
 /** The outputs beside the main one. */
 async function sideProducts(
   { model, summary, report, decimal }: Settings,
   clustering: Result & Described,
-  findings: Pick<Findings, 'input' | 'title' | 'notes'>,
+  findings: Pick<Findings, 'input' | 'title' | 'notes' | 'branches'>,
   { task, backends }: Pick<Turn, 'task' | 'backends'>,
 ): Promise<Products> {
   const { input } = findings;
@@ -65,7 +88,7 @@ async function sideProducts(
   if (model !== undefined) products.model = [await modelText(clustering, input)];
   if ((summary ?? report) === undefined) return products;
   const overview = await surveyClusters(input, clustering, decimal, task, await backends.cpuContext());
-  if (summary !== undefined) products.summary = summaryText(input, overview);
+  if (summary !== undefined) products.summary = summaryText(input, overview, zonePlaces(input, summary));
   if (report === undefined) return products;
   const pictures = await picturesOf(input, overview, task, await backends.cpuContext());
   products.report = [reportText({ ...findings, ...overview, pictures, labels: clustering.labels })];
@@ -84,6 +107,8 @@ async function clusterFile(
     ? loadForModel(file, start, given)
     : loadInput(file, given, (table) => ({ ...given, ...splitLists(table, given), flat })));
   const { table, points, columns, metric, recipe, weights } = input;
+  if (input.distances) checkDistances(input, method, given);
+  zonePlaces(input, given.summary);
   const settings = await inFile(file, () => withLengths(method, given, input));
   const { decimal, missing, init } = settings;
   const { options, cut } = splitOptions(method, settings);
@@ -103,9 +128,17 @@ async function clusterFile(
 
   const { result, adapter, choice } = await rewording(
     async () => {
-      const all = { ...options, ...(start && (await startOptions(start, method, input))), metric, weights };
-      return cluster({ method: method.name, points, options: all }, cut, settings, (job) =>
-        backends.compute(job, task),
+      const all = {
+        ...options,
+        ...(start && (await startOptions(start, method, input))),
+        metric: input.distances ? undefined : metric,
+        weights,
+      };
+      return cluster(
+        { method: method.name, points: input.distances ?? points, options: all },
+        cut,
+        settings,
+        (job) => backends.compute(job, task),
       );
     },
     (message) => nameLines(message, input, new Map([...others, ['newPoints', input]])),
@@ -134,8 +167,17 @@ async function clusterFile(
     ...describeClusters(clustering, { k, radius: settings.radius }, input),
   ];
   for (const note of notes) task.say(note);
+  const branches =
+    cut && settings.report !== undefined && 'merges' in result
+      ? branchesOf(result as Result & Dendrogram, clustering, cut.height as number | undefined)
+      : undefined;
   return {
-    ...(await sideProducts(settings, clustering, { input, title: method.title, notes }, { task, backends })),
+    ...(await sideProducts(
+      settings,
+      clustering,
+      { input, title: method.title, notes, branches },
+      { task, backends },
+    )),
     out: makeRows ? await makeRows(clustering.labels) : jsonOutput(input, result, facts),
   };
 }

@@ -25,8 +25,8 @@ async function labelFile(
     () => backends.compute({ method: 'predict', model, points: input.points, options: {} }, task),
     (message) => nameLines(message, input, new Map([['newPoints', input]])),
   );
-  const { labels, lengths, backend } = result as Result & Prediction;
-  const labelled = { labels, lengths, sizes: countSizes(labels, model.sizes.length), backend };
+  const { labels, lengths, memberships, backend } = result as Result & Prediction;
+  const labelled = { labels, lengths, memberships, sizes: countSizes(labels, model.sizes.length), backend };
   task.say(describePrediction(labelled));
   if (makeRows) return { out: await makeRows(labels) };
   return { out: jsonOutput(input, labelled, { model: modelFile, method: model.method, adapter }) };

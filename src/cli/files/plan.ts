@@ -28,7 +28,12 @@ export interface Plan {
 
 const NAME = '{name}';
 /** Of the main output, as JSON. The format of rows is checked once their file is read. */
-const FORMATS = { model: ['JSON'], summary: ['CSV'], report: ['HTML'], out: ['JSON', 'JSON Lines'] };
+const FORMATS = {
+  model: ['JSON'],
+  summary: ['CSV', 'GeoJSON'],
+  report: ['HTML'],
+  out: ['JSON', 'JSON Lines'],
+};
 
 function pathsFor(file: string, settings: OutputSettings, json: boolean): Paths {
   const { name, base } = parse(file.replace(/\.gz$/i, ''));

@@ -11,7 +11,9 @@ const opening = (bytes: Buffer): string => bytes.toString('utf8', 0, 1 << 20);
 /** How each kind of output is known. Rows are known only beside their input. */
 export const IS_EARLIER = {
   model: (bytes) => /^\uFEFF?\s*\{\s*"format":\s*"forel-model"/.test(opening(bytes)),
-  summary: (bytes) => /^\uFEFF?cluster,size,.*\bcentral_rows\b/.test(opening(bytes)),
+  summary: (bytes) =>
+    /^\uFEFF?cluster,size,.*\bcentral_rows\b/.test(opening(bytes)) ||
+    /^.*\n.*"properties":\{"cluster":0,"size":\d+,"part":"outline"/.test(opening(bytes)),
   report: (bytes) => opening(bytes).startsWith('<!doctype html>') && bytes.includes('<p>Made by forel '),
   out: (bytes) => opening(bytes).startsWith('{"') && bytes.includes('"run":{"file":'),
 } satisfies Record<string, Test>;

@@ -1,4 +1,5 @@
 /** From a file to points. */
+import { distanceFeatures } from '../../table/prepare/distance-table.ts';
 import { type Features, selectFeatures } from '../../table/prepare/features.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
 import { type ReadOptions, readTable, type Table } from '../../table/read.ts';
@@ -35,7 +36,8 @@ export function loadInput(
 ): Promise<Input> {
   return inFile(file, async () => {
     const table = await readTable(await readInput(file), read);
-    const features = selectFeatures(table, optionsFor(table));
+    const options = optionsFor(table);
+    const features = distanceFeatures(table, options) ?? selectFeatures(table, options);
     for (const note of features.notes) say(`${file}: ${note}`);
     return { ...features, file, table };
   });

@@ -55,6 +55,10 @@ export function describeClusters(
   }
   if (converged === false) notes.push('The run did not converge; --max-iterations lets it go on longer.');
   if (optimal === false)
-    notes.push('The cut is the best one found, not proven optimal; --search-budget searches longer.');
+    notes.push(
+      'inertia' in result
+        ? 'The clusters meet the limits on weight, but are not proven the best that do.'
+        : 'The cut is the best one found, not proven optimal; --search-budget searches longer.',
+    );
   return notes;
 }

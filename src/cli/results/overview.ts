@@ -7,6 +7,7 @@ import { createRandom, shuffle } from '../../base/random.ts';
 import type { Centered, Clustering } from '../../base/types.ts';
 import { type Context, representatives } from '../../index.ts';
 import { Means } from '../../methods/kmeans/means.ts';
+import { isPlain } from '../../space/geometry.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
 import { describeCluster } from '../../table/describe/descriptions.ts';
@@ -54,7 +55,7 @@ function sampleSize(members: readonly Int32Array[], columns: number): number {
 }
 
 async function findCentral(
-  { points, metric }: Input,
+  { points, metric, distances }: Input,
   labels: Int32Array,
   members: readonly Int32Array[],
   task: Task,
@@ -67,9 +68,9 @@ async function findCentral(
   const sampled = labels.slice();
   const random = createRandom(0);
   for (const rows of large) for (const row of shuffle(rows.slice(), random).subarray(most)) sampled[row] = -1;
-  return representatives(points, sampled, {
+  return representatives(distances ?? points, sampled, {
     count: CENTRAL_ROWS,
-    metric,
+    metric: distances ? undefined : metric,
     context,
     signal: task.signal,
     onProgress: (fraction) => task.progress(fraction, 'finding central rows'),
@@ -101,7 +102,7 @@ export async function surveyClusters(
   const central = await findCentral(input, labels, members, task, context);
   const centerOf = centers
     ? (label: number) => pick(centers, [label], points.dimensions)
-    : centroids(readSpace(points, metric), labels, sizes.length, weights);
+    : centroids(readSpace(points, isPlain(metric) ? undefined : metric), labels, sizes.length, weights);
   const used = profileFeatures(input, members);
   const unused = profileUnused(table, input, members, decimal);
   const text = textBeside(table, input);

@@ -10,6 +10,7 @@ import { checkReplaceable } from '../files/replacing.ts';
 import type { Chunks } from '../files/write.ts';
 import type { Input } from '../input/load.ts';
 import { say } from '../process/messages.ts';
+import { placesOf, pointsText } from './geojson.ts';
 
 /** The formats that the table can come back in, by name. */
 function formatsOf({ source, format, columns }: Table): Record<string, RowFormat> {
@@ -26,7 +27,7 @@ function formatsOf({ source, format, columns }: Table): Record<string, RowFormat
   };
 }
 
-function chooseFormat({ file, table }: Input, flag: string, path = ''): RowFormat {
+function chooseFormat({ file, table }: Input, flag: string, path = ''): RowFormat | 'GeoJSON' {
   const named = formatNamed(path);
   // An array is binary, which suits neither a terminal nor a file named as text.
   const own = flag === '--out-dir' ? hasOwnFormat(table) : table.source !== undefined;
@@ -34,6 +35,7 @@ function chooseFormat({ file, table }: Input, flag: string, path = ''): RowForma
   if (named === undefined || (own && alike)) return own ? 'own' : 'CSV';
   const formats = formatsOf(table);
   if (formats[named]) return formats[named];
+  if (/\.geojson$/i.test(path)) return 'GeoJSON';
   if (named !== 'JSON') throw wrongFormat(flag, path, Object.keys(formats));
   throw invalid(`${wrongFormat(flag, path, Object.keys(formats)).message}, or add --json`);
 }
@@ -70,20 +72,22 @@ export async function planRows(
   const { file, table, rows, variables } = input;
   const flag = settings.outDir === undefined ? '--out' : '--out-dir';
   const format = chooseFormat(input, flag, path);
+  const placeOf = format === 'GeoJSON' ? placesOf(input, flag) : undefined;
   if (path !== undefined && !settings.force) {
     const reading = format === 'own' ? settings : { header: true };
     await checkReplaceable(flag, path, async (bytes) =>
       isEarlierRows(await readTable(bytes, reading), table, names),
     );
   }
-  return (values) => {
+  return async (values) => {
     const added = addedColumns(table, rows, values, names);
     for (const [c, { name }] of added.entries())
       if (name !== names[c]) say(`${file} already has a "${names[c]}" column, so the new one is "${name}".`);
+    if (placeOf) return pointsText(input, placeOf, added);
     return writeTable(
       table,
       added,
-      format,
+      format as RowFormat,
       settings.decimal ?? variables.find(({ decimal }) => decimal)?.decimal,
     );
   };

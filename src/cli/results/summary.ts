@@ -1,11 +1,14 @@
-/** `--summary`: a CSV table with a row for each cluster. */
+/** `--summary`: each cluster's figures. */
 import { csvOf, markForExcel } from '../../table/csv.ts';
+import { type Position, wrapped } from '../../table/describe/globe.ts';
 import { coordinateNames } from '../../table/prepare/coordinates.ts';
+import { asPlace } from '../../table/prepare/places.ts';
 import { nameOf } from '../../table/prepare/variables.ts';
 import type { Field } from '../../table/table.ts';
 import type { Chunks } from '../files/write.ts';
 import type { Input } from '../input/load.ts';
 import { printable } from '../process/messages.ts';
+import { zonesText } from './geojson.ts';
 import type { Cluster, Overview } from './overview.ts';
 
 const OWN = ['cluster', 'size', 'central_rows', 'description'];
@@ -25,7 +28,12 @@ function rounded(value: number | undefined): number {
   return Number(value?.toPrecision(15));
 }
 
-export function summaryText(input: Input, { clusters, unused }: Overview): Chunks {
+/** With `placeOf` it is GeoJSON. */
+export function summaryText(
+  input: Input,
+  { clusters, unused }: Overview,
+  placeOf?: (row: number) => Position | undefined,
+): Chunks {
   const field = (name: string, cell: (cluster: Cluster) => unknown): Field => ({
     name,
     data: clusters.map(cell),
@@ -42,5 +50,22 @@ export function summaryText(input: Input, { clusters, unused }: Overview): Chunk
       field(name, ({ label }) => rounded(unused[c].stats[label].mean)),
     ),
   ];
-  return csvOf(fields, ',', markForExcel(fields));
+  if (!placeOf) return csvOf(fields, ',', markForExcel(fields));
+  const { rows, weights, columns, variables, metric } = input;
+  if (weights)
+    fields.splice(
+      2,
+      0,
+      field('weight', ({ members }) => rounded(members.reduce((sum, point) => sum + weights[point], 0))),
+    );
+  const north = columns.indexOf(
+    (metric === 'haversine' ? variables : asPlace(variables))?.[0].column.name ?? '',
+  );
+  return zonesText(
+    fields,
+    clusters.map(({ members, center }) => ({
+      places: Array.from(members, (point) => placeOf(rows[point])).filter((place) => place !== undefined),
+      center: center && north >= 0 ? [wrapped(center[1 - north]), center[north]] : undefined,
+    })),
+  );
 }

@@ -49,7 +49,7 @@ function ownOptions({ options, start }: MethodEntry): Option[] {
 }
 
 function rangeOptions({ options }: MethodEntry): Option[] {
-  return options.some(({ name }) => name === 'k') ? K_RANGE.map(ownOption) : [];
+  return options.some((option) => 'auto' in option && option.auto) ? K_RANGE.map(ownOption) : [];
 }
 
 function modelOptions({ output, start }: MethodEntry): Option[] {
@@ -116,7 +116,7 @@ function overviewOptions({ output }: MethodEntry): Option[] {
   return [
     new Option(
       '--summary <file>',
-      'write a CSV row for each cluster: size, centre, description, other columns',
+      "write each cluster's size, centre and description as CSV, or with its outline as .geojson",
     ),
     new Option('--report <file>', "write a self-contained HTML page: plot, sizes, each cluster's profile"),
   ];

@@ -1,7 +1,9 @@
 /** From an option's text to its value. */
+
 import { InvalidArgumentError } from 'commander';
 import type { Metric } from '../../base/types.ts';
 import type { MethodEntry, NumberOption } from '../../methods/catalog/types.ts';
+import { isPlain } from '../../space/geometry.ts';
 import { parseNumber } from '../../table/numbers.ts';
 import { type Length, METRES } from '../commands/lengths.ts';
 
@@ -33,6 +35,10 @@ export function readLength(entry: NumberOption, text: string): Length {
 }
 
 export function readMetric({ metrics }: MethodEntry, text: string): Metric {
+  if (isPlain(text) && !metrics.includes(text))
+    throw new InvalidArgumentError(
+      'This method needs means or coordinates; reference-sets, tree-cut, hdbscan and linkage --method average take that metric.',
+    );
   try {
     return metrics.find((name) => name === text) ?? { quadratic: [...JSON.parse(text).quadratic] };
   } catch {

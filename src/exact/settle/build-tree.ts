@@ -6,13 +6,16 @@ import type { Progress } from '../../base/progress.ts';
 import type { Edges } from '../../base/types.ts';
 import type { Lengths } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
-import type { Space } from '../../space/space.ts';
+import { Space } from '../../space/space.ts';
 import { boxesHelp } from '../filter/arrange.ts';
 import { Neighbors } from '../filter/neighbors.ts';
 import { boruvka } from './boruvka.ts';
+import { Sweep } from './sweep.ts';
 
 /** About how many coordinate pairs the tree's kernels compare. */
-export function treeCost({ vectors: { size, width } }: Space): number {
+export function treeCost(source: Lengths): number {
+  if (!(source instanceof Space)) return 0;
+  const { size, width } = source.vectors;
   return size * width * (boxesHelp(size, width) ? 200 * 2 ** width : 2 * size);
 }
 
@@ -30,29 +33,53 @@ export async function buildTree(space: Space, call: Call): Promise<Edges> {
   return edges.sorted(call.progress);
 }
 
-/** The spanning tree by Prim's method, which under the strict order of edges gives Kruskal's. */
-export async function treeOfLengths(lengths: Lengths, progress: Progress): Promise<Edges> {
-  const { size } = lengths;
+/** The spanning tree by Prim's method, which under the strict order of edges gives Kruskal's. No edge is under its ends' `cores`. */
+export async function treeOfLengths(
+  source: Lengths,
+  progress: Progress,
+  cores?: Float64Array,
+): Promise<Edges> {
+  const { size } = source;
   const edges = new EdgeList(size - 1);
-  const outside = Array.from({ length: size - 1 }, (_, i) => i + 1);
+  const outside = await Sweep.of(source, progress);
+  const { rows } = outside;
+  // By place: the shortest edge into the tree, and its other end.
   const best = new Float64Array(size).fill(Infinity);
   const via = new Int32Array(size);
-  const earlier = (a: number, b: number): number =>
-    best[a] - best[b] ||
-    Math.min(a, via[a]) - Math.min(b, via[b]) ||
-    Math.max(a, via[a]) - Math.max(b, via[b]);
-  for (let joined = 0; outside.length > 0; ) {
+  const winsTie = (a: number, b: number): boolean =>
+    (Math.min(rows[a], via[a]) - Math.min(rows[b], via[b]) ||
+      Math.max(rows[a], via[a]) - Math.max(rows[b], via[b])) < 0;
+  const nextAfter = (joined: number): number => {
+    const lengths = outside.from(joined);
     let next = 0;
-    for (let i = 0; i < outside.length; i++) {
-      const row = outside[i];
-      const length = lengths.length(joined, row);
-      if (length < best[row] || (length === best[row] && joined < via[row]))
-        [best[row], via[row]] = [length, joined];
-      if (earlier(row, outside[next]) < 0) next = i;
+    for (let at = 0, left = outside.size, least = Infinity; at < left; at++) {
+      if (lengths[at] <= best[at]) {
+        const length = cores ? Math.max(lengths[at], cores[joined], cores[rows[at]]) : lengths[at];
+        if (length < best[at] || (length === best[at] && joined < via[at])) {
+          best[at] = length;
+          via[at] = joined;
+        }
+      }
+      if (best[at] <= least && (best[at] < least || winsTie(at, next))) {
+        next = at;
+        least = best[at];
+      }
     }
-    [joined] = outside.splice(next, 1);
-    edges.add(joined, via[joined], best[joined]);
-    if (progress.due) await progress.step(1 - (outside.length / size) ** 2);
+    return next;
+  };
+  for (let next = 0; outside.size > 1; ) {
+    const joined = rows[next];
+    outside.remove(next);
+    best[next] = best[outside.size];
+    via[next] = via[outside.size];
+    next = nextAfter(joined);
+    edges.add(rows[next], via[next], best[next]);
+    if (progress.due) await progress.step(1 - (outside.size / size) ** 2);
   }
+  outside.release();
   return edges.sorted(progress);
+}
+
+export function treeOf(source: Lengths, call: Call): Promise<Edges> {
+  return source instanceof Space ? buildTree(source, call) : treeOfLengths(source, call.progress);
 }

@@ -4,6 +4,9 @@ import type { MetricName, NumberOption } from './types.ts';
 
 export const METRICS: readonly MetricName[] = ['euclidean', 'cosine', 'correlation', 'haversine'];
 
+/** For the methods that need only distances. */
+export const ALL_METRICS: readonly MetricName[] = [...METRICS, 'manhattan', 'hamming', 'jaccard'];
+
 export const K: NumberOption = {
   name: 'k',
   kind: 'integer',

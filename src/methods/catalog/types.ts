@@ -1,4 +1,6 @@
-export type MetricName = 'euclidean' | 'cosine' | 'correlation' | 'haversine';
+import type { Metric } from '../../base/types.ts';
+
+export type MetricName = Extract<Metric, string>;
 
 /** What a length measures: the reach to a point's near neighbours, or a cluster's radius or diameter. */
 export type Span = 'neighbors' | 'radius' | 'diameter';

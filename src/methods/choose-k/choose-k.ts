@@ -6,17 +6,20 @@ import { ForelError, invalid } from '../../base/errors.ts';
 import { checkNames, oneOf, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { Progress } from '../../base/progress.ts';
-import type { BackendName, Clustering, Metric, Points } from '../../base/types.ts';
+import type { BackendName, Clustering, Condensed, Metric, Points } from '../../base/types.ts';
+import { isCondensed, type Lengths, readCondensed } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
+import { isPlain } from '../../space/geometry.ts';
+import { readLengths } from '../../space/lengths.ts';
 import { isList, readPoints } from '../../space/points.ts';
-import { readSpace, type Space } from '../../space/space.ts';
+import { Space } from '../../space/space.ts';
 import { Scorer } from './scores.ts';
 import { type Range, searchK } from './search.ts';
 import { type AnySeries, type MethodWithK, type OptionsOf, type ResultOf, SERIES } from './series.ts';
 import { hasStructure } from './structure.ts';
 
 interface RangeOptions<Name> extends CallOptions {
-  /** The function that clusters. By default `'kmeans'`. */
+  /** The function that clusters. By default `'kmeans'`, or `'referenceSets'` where there are no means. */
   method?: Name;
   /** The least and greatest k to try: by default 2 and 10, or more while the best is at the edge. `max` is lowered to what the data allows. */
   min?: number;
@@ -42,18 +45,28 @@ export interface Choice<Result = Clustering> {
 const FIXING = ['k', 'init', 'initialLabels', 'height'];
 /** The share of progress for a tree or dendrogram. */
 const SHARED = 0.1;
+/** Without coordinates there is no noise to compare with. Kaufman and Rousseeuw see no structure up to this silhouette. */
+const WEAKEST = 0.25;
+
+/** Every k must see the same input, even if the caller changes theirs meanwhile. */
+function copyOf(input: Points | Condensed): Points | Condensed {
+  if (isCondensed(input)) return readCondensed(input, undefined);
+  const { values: data, width: dimensions } = readPoints('points', input);
+  return { data, dimensions };
+}
 
 async function readRange(
-  space: Space,
+  source: Lengths,
   progress: Progress,
   least: unknown = DEFAULTS.minK,
   most?: unknown,
 ): Promise<Range> {
   const min = wholeNumber('min', least, 2);
   const max = wholeNumber('max', most ?? Math.max(DEFAULTS.maxK, min), min);
-  const distinct = (await findDuplicates(space.rows, progress)).distinct.length;
+  const distinct =
+    source instanceof Space ? (await findDuplicates(source.rows, progress)).distinct.length : source.size;
   // A silhouette needs a cluster of two rows.
-  const allowed = Math.min(distinct, space.size - 1);
+  const allowed = Math.min(distinct, source.size - 1);
   if (allowed >= min)
     return {
       min,
@@ -61,7 +74,7 @@ async function readRange(
       limit: Math.min(most === undefined ? Math.max(max, DEFAULTS.farthestK) : max, allowed),
     };
   throw invalid(
-    `choosing k from ${min} up needs ${min + 1} rows, ${min} of them distinct; there are ${space.size} and ${distinct}`,
+    `choosing k from ${min} up needs ${min + 1} rows, ${min} of them distinct; there are ${source.size} and ${distinct}`,
   );
 }
 
@@ -70,7 +83,7 @@ async function readRange(
  * tree or dendrogram of a method that has one is built once.
  */
 export async function chooseK<Name extends MethodWithK = 'kmeans'>(
-  points: Points,
+  points: Points | Condensed,
   options = {} as ChooseKOptions<Name>,
 ): Promise<Choice<ResultOf<Name>>> {
   // The method checks the names that are not ours.
@@ -81,15 +94,17 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   const fixing = FIXING.find((name) => own[name] !== undefined);
   if (fixing)
     throw invalid(`chooseK has no option "${fixing}", which would fix k; min and max set its range`);
-  const series = SERIES[oneOf('method', method, Object.keys(SERIES) as MethodWithK[])] as AnySeries;
-  // Every k must see the same input, even if the caller changes theirs meanwhile.
-  const { values: data, width: dimensions } = readPoints('points', points);
-  const space = readSpace({ data, dimensions }, own.metric);
+  const plain = isCondensed(points) || isPlain(own.metric);
+  const series = SERIES[
+    oneOf('method', method ?? (plain ? 'referenceSets' : undefined), Object.keys(SERIES) as MethodWithK[])
+  ] as AnySeries;
+  const input = copyOf(points);
+  const source = readLengths(input, own.metric);
   if (own.metric !== undefined) own.metric = originOf('chooseK', own.metric as Metric).metric;
   if (isList(own.weights)) own.weights = Array.from(own.weights);
   const seed = readSeed(own.seed);
   const progress = Progress.start(signal);
-  const range = await readRange(space, progress, least, most);
+  const range = await readRange(source, progress, least, most);
 
   let reported = -1;
   const stage = (from: number, span: number): CallOptions => ({
@@ -102,8 +117,8 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
     },
   });
 
-  const clusterInto = await series({ data, dimensions }, own, stage(0, SHARED));
-  const scorer = await Scorer.of(space, seed, progress);
+  const clusterInto = await series(input as Points, own, stage(0, SHARED));
+  const scorer = await Scorer.of(source, seed, progress);
   const at = (done: number): CallOptions => stage(SHARED + (1 - SHARED) * done, 0);
   const { k, result, scores, structured } = await searchK(
     range,
@@ -117,9 +132,11 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
           throw error;
         }),
       onBackend: (body, done) => perform(at(done), scorer.cost, body),
-      isStructured: async (k) =>
-        (await perform(at(0), 0, async (call) => ({ found: await hasStructure(space, k, seed, call) })))
-          .found,
+      isStructured: async (k, score) =>
+        source instanceof Space
+          ? (await perform(at(0), 0, async (call) => ({ found: await hasStructure(source, k, seed, call) })))
+              .found
+          : score > WEAKEST,
     },
     progress,
   );

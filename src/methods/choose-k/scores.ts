@@ -6,7 +6,8 @@ import { numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
 import type { Clustering } from '../../base/types.ts';
-import type { Space } from '../../space/space.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import { gatherLengths, kernelWidth } from '../../space/lengths.ts';
 import { exactSilhouettes, roughSilhouettes, type Silhouettes } from '../mean-distances/silhouettes.ts';
 
 const SAMPLE = 5000;
@@ -35,21 +36,21 @@ function overAll({ values, error }: Silhouettes): { mean: number; error: number 
 
 export class Scorer {
   private readonly rows: Int32Array;
-  private readonly sample: Space;
+  private readonly sample: Lengths;
 
-  private constructor(rows: Int32Array, sample: Space) {
+  private constructor(rows: Int32Array, sample: Lengths) {
     this.rows = rows;
     this.sample = sample;
   }
 
-  static async of(space: Space, seed: number, progress: Progress): Promise<Scorer> {
-    const rows = sampleRows(space.size, SAMPLE, seed);
-    return new Scorer(rows, await space.gather(rows, progress));
+  static async of(source: Lengths, seed: number, progress: Progress): Promise<Scorer> {
+    const rows = sampleRows(source.size, SAMPLE, seed);
+    return new Scorer(rows, await gatherLengths(source, rows, progress));
   }
 
   /** In coordinate pairs, of one score. */
   get cost(): number {
-    return this.sample.size * this.sample.vectors.values.length;
+    return this.sample.size ** 2 * kernelWidth(this.sample);
   }
 
   /**

@@ -20,7 +20,7 @@ export interface Search<Result> {
   /** Runs a score on a backend. */
   onBackend<T extends object>(body: (call: Call) => Promise<T>, done: number): Promise<T>;
   /** Whether the rows have structure at this k. Without it the search stops at `max`. */
-  isStructured(k: number): Promise<boolean>;
+  isStructured(k: number, score: number): Promise<boolean>;
 }
 
 export async function searchK<Result extends Clusters>(
@@ -32,7 +32,7 @@ export async function searchK<Result extends Clusters>(
   const scores: number[] = [];
   const verdicts = new Map<number, Promise<boolean>>();
   const structuredAt = (k: number): Promise<boolean> =>
-    verdicts.get(k) ?? (verdicts.set(k, isStructured(k)).get(k) as Promise<boolean>);
+    verdicts.get(k) ?? (verdicts.set(k, isStructured(k, scores[k - min])).get(k) as Promise<boolean>);
   let best: Scored<Result> | undefined;
   for (let k = min; k <= limit; k++) {
     if (best && k > max && (k > best.k + MISSES || ((k - max) % 10 === 1 && !(await structuredAt(best.k)))))

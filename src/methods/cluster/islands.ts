@@ -6,6 +6,8 @@ import { UnionFind } from '../../base/union-find.ts';
 
 /** A gap is this many times as long as the longest edge that holds either side together. */
 const GAP = 2;
+/** A few rows of a tail bunch by luck, so this many times more, over their number. */
+const LUCK = 8;
 /** Where none is known to, that edge is taken to be so many standard deviations over the side's mean. */
 const SCATTER = 3;
 
@@ -33,7 +35,7 @@ export function islandsOf({ from, to, lengths }: Edges, atLeast = 0): Int32Array
     const [a, b] = [parts[sets.find(from[edge])], parts[sets.find(to[edge])]];
     const [large, small] = a.rows < b.rows ? [b, a] : [a, b];
     const both = small.rows >= fewest;
-    const isGap = both && length > GAP * Math.max(holdOf(a), holdOf(b));
+    const isGap = both && length > (GAP + LUCK / small.rows) * Math.max(holdOf(a), holdOf(b));
     if (both) large.gaps = isGap ? [...a.gaps, ...b.gaps, edge] : [];
     large.longest = Math.max(a.longest, b.longest, both && !isGap ? length : 0);
     large.rows += small.rows;

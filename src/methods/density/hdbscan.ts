@@ -8,10 +8,14 @@ import * as DEFAULTS from '../../base/defaults.ts';
 import { groupsByFirstRow, numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative, oneOf, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
+import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { nearestRows } from '../../exact/settle/nearest-rows.ts';
+import { nearestAmong, sweepAll } from '../../exact/settle/sweep.ts';
+import type { Lengths } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
-import { readSpace, type Space } from '../../space/space.ts';
+import { gatherLengths, readLengths } from '../../space/lengths.ts';
+import { Space } from '../../space/space.ts';
+import { sweptDuplicates, sweptReachability } from './by-sweeps.ts';
 import { condense } from './condense.ts';
 import { densityCost } from './cost.ts';
 import { type Choice, excessOfMass, outlierScoresOf, type Selection } from './excess-of-mass.ts';
@@ -53,29 +57,40 @@ interface Settings extends Choice {
   assignNoise: boolean;
 }
 
+async function assignToNearest(source: Lengths, groups: Int32Array, call: Call): Promise<void> {
+  const held = where(source.size, (row) => groups[row] >= 0);
+  if (!(source instanceof Space))
+    return sweepAll(source, call.progress, (row, lengths) => {
+      if (groups[row] < 0) groups[row] = groups[nearestAmong(lengths, held)];
+    });
+  const noise = where(source.size, (row) => groups[row] < 0);
+  const nearest = await nearestRows(
+    await source.gather(held, call.progress),
+    await source.gather(noise, call.progress),
+    call,
+  );
+  for (const [at, row] of noise.entries()) groups[row] = groups[held[nearest[at]]];
+}
+
 async function select(
-  space: Space,
+  source: Lengths,
   settings: Settings,
   call: Call,
 ): Promise<Selection & { outlierScores: Float64Array }> {
   const { minClusterSize, minPoints, assignNoise } = settings;
-  const { size } = space;
+  const { size } = source;
   if (size < Math.max(minPoints, minClusterSize)) {
     const [probabilities, outlierScores, reaches] = [size, size, 0].map((length) => new Float64Array(length));
     return { groups: new Int32Array(size).fill(-1), probabilities, outlierScores, reaches };
   }
-  const tree = await condense(
-    await reachabilityTree(space, minPoints, part(call, 0, 0.9)),
-    minClusterSize,
-    call.progress,
-  );
+  const edges = await (source instanceof Space
+    ? reachabilityTree(source, minPoints, part(call, 0, 0.9))
+    : sweptReachability(source, minPoints, call.progress.part(0, 0.9)));
+  const tree = await condense(edges, minClusterSize, call.progress);
   const selection = excessOfMass(tree, settings);
   const { groups, reaches } = selection;
   if (assignNoise && groups.some((group) => group >= 0)) {
-    const [held, noise] = [where(size, (row) => groups[row] >= 0), where(size, (row) => groups[row] < 0)];
-    const targets = await space.gather(held, call.progress);
-    const nearest = await nearestRows(targets, await space.gather(noise, call.progress), part(call, 0.9, 1));
-    for (const [at, row] of noise.entries()) groups[row] = groups[held[nearest[at]]];
+    await assignToNearest(source, groups, part(call, 0.9, 1));
     reaches.fill(Number.MAX_VALUE);
   }
   return { ...selection, outlierScores: outlierScoresOf(tree) };
@@ -87,9 +102,9 @@ async function select(
  * rows, the whole set aside, keep the disjoint ones of greatest total stability Σ (λ(x) - λ at birth), where
  * λ = 1 / height and λ(x) is where x leaves. A probability is min(1, λ(x) / λ at the cluster's end).
  */
-export async function hdbscan(points: Points, options: HdbscanOptions = {}): Promise<Hdbscan> {
+export async function hdbscan(points: Points | Condensed, options: HdbscanOptions = {}): Promise<Hdbscan> {
   checkOptions('hdbscan', options, ['minClusterSize', 'minPoints', 'mergeDistance', ...FLAGS, 'metric']);
-  const space = readSpace(points, options.metric);
+  const source = readLengths(points, options.metric);
   const origin = originOf('hdbscan', options.metric);
   const minClusterSize = wholeNumber('minClusterSize', options.minClusterSize ?? DEFAULTS.minClusterSize, 2);
   const minPoints = wholeNumber('minPoints', options.minPoints ?? minClusterSize, 1);
@@ -99,10 +114,15 @@ export async function hdbscan(points: Points, options: HdbscanOptions = {}): Pro
   );
   const settings = { minClusterSize, minPoints, mergeDistance, allowSingleCluster, assignNoise };
 
-  return perform(options, densityCost(space, minPoints), async (call) => {
-    const copies = distinct ? await findDuplicates(space.rows, call.progress) : undefined;
+  return perform(options, source instanceof Space ? densityCost(source, minPoints) : 0, async (call) => {
+    const { progress } = part(call, 0, 0);
+    const copies =
+      distinct &&
+      (await (source instanceof Space
+        ? findDuplicates(source.rows, progress)
+        : sweptDuplicates(source, progress)));
     const found = await select(
-      copies ? await space.gather(copies.distinct, call.progress) : space,
+      copies ? await gatherLengths(source, copies.distinct, progress) : source,
       settings,
       call,
     );

@@ -2,6 +2,7 @@
 
 import { type Call, type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
+import { invalid } from '../../base/errors.ts';
 import { nonNegative, oneOf, readMaxIterations, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';
@@ -17,8 +18,10 @@ import type {
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights, type Weights } from '../../space/weights.ts';
 import { sampleSize } from './coreset.ts';
+import { bestWithinLimits } from './limited.ts';
 import type { Clusters } from './partition.ts';
 import { bestOfRestarts, type KmeansStep, type Restarts } from './restarts.ts';
+import { readSizeLimits } from './size-limits.ts';
 import { readStart, type Start } from './start.ts';
 
 export type { KmeansStep };
@@ -39,6 +42,9 @@ export interface KmeansOptions extends CallOptions {
   update?: 'lloyd' | 'jancey';
   /** A cluster that empties takes the row farthest from its centre (the default), or is dropped. */
   emptyClusters?: 'reseed' | 'drop';
+  /** Limits on a cluster's rows, or with `weights` on its weight. */
+  minClusterSize?: number;
+  maxClusterSize?: number;
   maxIterations?: number;
   metric?: Metric;
   weights?: ArrayLike<number>;
@@ -49,6 +55,8 @@ export interface KmeansOptions extends CallOptions {
 export interface Kmeans extends Clustering, Centered, Iterated, Origin {
   /** Σ weight·d² from each row to its centre; d is the chord under the spherical metrics. */
   inertia: number;
+  /** Under limits on weight, whose assignments are not proven best. */
+  optimal?: false;
 }
 
 const OWN = [
@@ -60,6 +68,8 @@ const OWN = [
   'emptyClusters',
   'maxIterations',
   'tolerance',
+  'minClusterSize',
+  'maxClusterSize',
 ];
 /** Over this many rows, a job with no given start is large. */
 export const LARGE = 5000;
@@ -116,15 +126,20 @@ export async function kmeans(points: Points, options: KmeansOptions): Promise<Km
   const start = readStart(space, options);
   const seed = readSeed(options.seed);
   const plan = planOf(space, start, options);
+  const limits = readSizeLimits(options, start.k, space.size, weights);
+  if (limits && (plan.jancey || !plan.reseed))
+    throw invalid('update "jancey" and emptyClusters "drop" do not go with limits on size');
 
   // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
   return perform(options, 10 * space.vectors.values.length * start.k, async (call) => {
-    const { measureInertia, ...best } = await bestOfRestarts(
-      space,
-      weights,
-      { ...plan, random: createRandom(seed) },
-      call,
-    );
+    const seeded = { ...plan, random: createRandom(seed) };
+    if (limits)
+      return {
+        ...origin,
+        ...(await bestWithinLimits(space, weights, limits, seeded, call)),
+        ...(weights && { optimal: false as const }),
+      };
+    const { measureInertia, ...best } = await bestOfRestarts(space, weights, seeded, call);
     return { ...origin, ...best, inertia: measureInertia() };
   });
 }

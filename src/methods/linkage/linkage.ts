@@ -7,8 +7,8 @@ import { oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { BackendName, Condensed, Edges, Metric, Origin, Points } from '../../base/types.ts';
 import { treeCost } from '../../exact/settle/build-tree.ts';
-import { isCondensed, readCondensed } from '../../space/condensed.ts';
-import { readSpace, Space } from '../../space/space.ts';
+import { readLengths } from '../../space/lengths.ts';
+import { Space } from '../../space/space.ts';
 import { leafOrder, mergesOf } from './dendrogram.ts';
 import { type Criterion, joinLengths, joinPoints } from './joins.ts';
 
@@ -54,7 +54,7 @@ function readCriterion({ method: given, exponent }: LinkageOptions): Criterion {
 export async function linkage(input: Points | Condensed, options: LinkageOptions = {}): Promise<Dendrogram> {
   checkOptions('linkage', options, ['method', 'exponent', 'metric']);
   const criterion = readCriterion(options);
-  const source = isCondensed(input) ? readCondensed(input, options.metric) : readSpace(input, options.metric);
+  const source = readLengths(input, options.metric);
   const origin = originOf('linkage', options.metric);
   const finish = async (joins: Edges, { progress }: Call): Promise<Omit<Dendrogram, 'backend'>> => {
     await progress.step();
@@ -67,6 +67,8 @@ export async function linkage(input: Points | Condensed, options: LinkageOptions
     return perform(options, cost, async (call) => finish(await joinPoints(source, criterion, call), call));
   }
   if (criterion === 'ward')
-    throw invalid('method "ward" needs points; with a condensed matrix choose another');
+    throw invalid(
+      `method "ward" needs points that have means; with ${options.metric ? `the metric ${show(options.metric)}` : 'a condensed matrix'} choose another, such as "average"`,
+    );
   return perform(options, 0, async (call) => finish(await joinLengths(source, criterion, call), call));
 }

@@ -3,8 +3,11 @@ import type { Progress } from '../../base/progress.ts';
 import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { GroupSums } from '../../exact/pairs/group-sums.ts';
 import { PairTerms } from '../../exact/pairs/pair-terms.ts';
+import { Sweep } from '../../exact/settle/sweep.ts';
 import type { Lengths } from '../../space/condensed.ts';
 import type { Space } from '../../space/space.ts';
+
+const SWEPT_UNIT = 2 ** -30;
 
 /** For a group of rows, every row's summed length to its members. */
 export interface LengthSums {
@@ -58,6 +61,30 @@ export function hostSums(lengths: Lengths): LengthSums {
         }
         sink(group, sums);
       }
+    },
+    release() {},
+  };
+}
+
+/** The sums of `sumTo` in units of 2³⁰, which cannot overflow, from a sweep for each member. */
+export function sweptSums(source: Lengths): LengthSums {
+  const sums = new Float64Array(source.size);
+  return {
+    error: 0,
+    async forEach(groups, progress, sink) {
+      const sweep = await Sweep.of(source, progress);
+      const add = (lengths: Float64Array): void => {
+        for (let row = 0; row < sums.length; row++) sums[row] += lengths[row] * SWEPT_UNIT;
+      };
+      for (const [group, members] of groups.entries()) {
+        sums.fill(0);
+        for (const [at, member] of members.entries()) {
+          add(sweep.from(member));
+          if (progress.due) await progress.step((group + at / members.length) / groups.length);
+        }
+        sink(group, sums);
+      }
+      sweep.release();
     },
     release() {},
   };

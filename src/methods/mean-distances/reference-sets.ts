@@ -16,8 +16,8 @@ import type {
   Points,
   StepListener,
 } from '../../base/types.ts';
-import { isCondensed, readCondensed } from '../../space/condensed.ts';
-import { readSpace, Space } from '../../space/space.ts';
+import { readLengths } from '../../space/lengths.ts';
+import { Space } from '../../space/space.ts';
 import { alternateSets, type ReferenceSetsStep } from './alternate-sets.ts';
 
 export type { ReferenceSetsStep };
@@ -58,7 +58,7 @@ export async function referenceSets(
   checkOptions('referenceSets', options, ['k', 'setSize', 'maxIterations', 'metric', 'seed', 'onStep']);
   const { onStep } = options;
   checkCallback('onStep', onStep);
-  const given = isCondensed(input) ? readCondensed(input, options.metric) : readSpace(input, options.metric);
+  const given = readLengths(input, options.metric);
   const origin = originOf('referenceSets', options.metric);
   const k = rowCount('k', options.k, given.size);
   const setSize = readSetSize(options.setSize, k, given.size);

@@ -1,9 +1,10 @@
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
 import { membersOf } from '../../base/labels.ts';
 import { wholeNumber } from '../../base/options.ts';
-import type { Metric, Points } from '../../base/types.ts';
+import type { Condensed, Metric, Points } from '../../base/types.ts';
 import { readLabels } from '../../space/labels.ts';
-import { readSpace } from '../../space/space.ts';
+import { kernelWidth, readLengths } from '../../space/lengths.ts';
+import { Space } from '../../space/space.ts';
 import { centralRows } from './central-rows.ts';
 import { summableSpace } from './summable.ts';
 
@@ -21,19 +22,19 @@ const LABELS = 2 ** 16;
  * first. The first is the medoid. Noise, -1, is left out.
  */
 export async function representatives(
-  points: Points,
+  points: Points | Condensed,
   labels: ArrayLike<number>,
   options: RepresentativesOptions = {},
 ): Promise<number[][]> {
   checkOptions('representatives', options, ['count', 'metric']);
   const count = wholeNumber('count', options.count ?? 5, 1);
-  const space = readSpace(points, options.metric);
-  const read = readLabels('labels', labels, space.size, -1, Math.max(space.size, LABELS));
+  const given = readLengths(points, options.metric);
+  const read = readLabels('labels', labels, given.size, -1, Math.max(given.size, LABELS));
   const clusters = membersOf(read, read.reduce((most, label) => Math.max(most, label)) + 1);
   const pairs = clusters.reduce((sum, members) => sum + members.length ** 2, 0);
 
-  const { rows } = await perform(options, pairs * space.vectors.width, async (call) => {
-    const { source } = summableSpace(space);
+  const { rows } = await perform(options, pairs * kernelWidth(given), async (call) => {
+    const source = given instanceof Space ? summableSpace(given).source : given;
     const rows: number[][] = [];
     let done = 0;
     for (const members of clusters) {

@@ -1,8 +1,8 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { invalid } from '../../base/errors.ts';
-import type { BackendName, Metric, Points } from '../../base/types.ts';
+import type { BackendName, Condensed, Metric, Points } from '../../base/types.ts';
 import { readLabels } from '../../space/labels.ts';
-import { readSpace } from '../../space/space.ts';
+import { kernelWidth, readLengths } from '../../space/lengths.ts';
 import { roughSilhouettes } from './silhouettes.ts';
 
 export interface SilhouetteOptions extends CallOptions {
@@ -41,15 +41,15 @@ function readClusters(given: unknown, rows: number): Int32Array {
  * length to another cluster. A row alone in its cluster gets 0. Noise, -1, gets 0 and is left out of all means.
  */
 export async function silhouette(
-  points: Points,
+  points: Points | Condensed,
   labels: ArrayLike<number>,
   options: SilhouetteOptions = {},
 ): Promise<Silhouette> {
   checkOptions('silhouette', options, ['metric']);
-  const space = readSpace(points, options.metric);
-  const clusters = readClusters(labels, space.size);
-  return perform(options, space.size * space.vectors.values.length, async (call) => {
-    const { mean, values } = await roughSilhouettes(space, clusters, call);
+  const source = readLengths(points, options.metric);
+  const clusters = readClusters(labels, source.size);
+  return perform(options, source.size ** 2 * kernelWidth(source), async (call) => {
+    const { mean, values } = await roughSilhouettes(source, clusters, call);
     return { mean, values };
   });
 }

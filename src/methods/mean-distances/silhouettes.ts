@@ -4,8 +4,10 @@ import type { Call } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
 import { membersOf, numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
-import type { Space } from '../../space/space.ts';
-import { hostSums, kernelSums, type LengthSums } from './length-sums.ts';
+import type { Lengths } from '../../space/condensed.ts';
+import { gatherLengths } from '../../space/lengths.ts';
+import { Space } from '../../space/space.ts';
+import { hostSums, kernelSums, type LengthSums, sweptSums } from './length-sums.ts';
 import { summableSpace } from './summable.ts';
 
 export interface Silhouettes {
@@ -16,17 +18,18 @@ export interface Silhouettes {
 }
 
 async function silhouettesBy(
-  space: Space,
+  source: Lengths,
   given: Int32Array,
   open: (clustered: Space) => LengthSums,
   progress: Progress,
 ): Promise<Silhouettes> {
-  const values = new Float64Array(space.size);
-  const rows = where(space.size, (row) => given[row] >= 0);
-  const { labels, sizes } = numberByFirstRow(pick(given, rows), space.size);
+  const values = new Float64Array(source.size);
+  const rows = where(source.size, (row) => given[row] >= 0);
+  const { labels, sizes } = numberByFirstRow(pick(given, rows), source.size);
   if (sizes.length < 2) return { mean: 0, values, error: 0 };
 
-  const sums = open(summableSpace(await space.gather(rows, progress)).source);
+  const clustered = await gatherLengths(source, rows, progress);
+  const sums = clustered instanceof Space ? open(summableSpace(clustered).source) : sweptSums(clustered);
   const own = new Float64Array(rows.length);
   const nearest = new Float64Array(rows.length).fill(Infinity);
   await sums.forEach(membersOf(labels, sizes.length), progress, (group, to) => {
@@ -49,11 +52,15 @@ async function silhouettesBy(
 }
 
 /** Silhouettes from the backend's sums, for labels from -1 to n - 1. With under two clusters all are 0. */
-export function roughSilhouettes(space: Space, labels: Int32Array, call: Call): Promise<Silhouettes> {
-  return silhouettesBy(space, labels, (clustered) => kernelSums(clustered, call), call.progress);
+export function roughSilhouettes(source: Lengths, labels: Int32Array, call: Call): Promise<Silhouettes> {
+  return silhouettesBy(source, labels, (clustered) => kernelSums(clustered, call), call.progress);
 }
 
 /** The same in float64 on the host, to settle two means whose errors overlap. It depends on the partition alone. */
-export function exactSilhouettes(space: Space, labels: Int32Array, progress: Progress): Promise<Silhouettes> {
-  return silhouettesBy(space, labels, hostSums, progress);
+export function exactSilhouettes(
+  source: Lengths,
+  labels: Int32Array,
+  progress: Progress,
+): Promise<Silhouettes> {
+  return silhouettesBy(source, labels, hostSums, progress);
 }

@@ -5,6 +5,9 @@ import { wholeNumber } from '../../base/options.ts';
 import type { BackendName, Metric, Points } from '../../base/types.ts';
 import { treeCost } from '../../exact/settle/build-tree.ts';
 import { neighborLists } from '../../exact/settle/neighbor-lists.ts';
+import { sweptLists } from '../../exact/settle/sweep.ts';
+import { isPlain } from '../../space/geometry.ts';
+import { PlainRows } from '../../space/plain-rows.ts';
 import { readSpace } from '../../space/space.ts';
 
 const MOST_ENTRIES = 2e8;
@@ -31,7 +34,8 @@ export async function nearestNeighbors(
   options: NearestNeighborsOptions = {},
 ): Promise<NearestNeighbors> {
   checkOptions('nearestNeighbors', options, ['count', 'to', 'metric']);
-  const space = readSpace(points, options.metric);
+  const { metric } = options;
+  const space = readSpace(points, isPlain(metric) ? undefined : metric);
   const to = options.to === undefined ? undefined : space.read('to', options.to);
   const most = to?.size ?? space.size - 1;
   const count = wholeNumber('count', options.count ?? Math.max(1, Math.min(most, DEFAULTS.nearest)), 1);
@@ -46,7 +50,14 @@ export async function nearestNeighbors(
     );
   const cost = to ? (treeCost(to) * space.size) / to.size : treeCost(space);
   return perform(options, cost, async (call) => {
-    const lists = await neighborLists(space, count, call, to);
+    const lists = await (isPlain(metric)
+      ? sweptLists(
+          PlainRows.of((to ?? space).rows, metric),
+          count,
+          call.progress,
+          to && PlainRows.of(space.rows, metric),
+        )
+      : neighborLists(space, count, call, to));
     const far = lists.lengths.indexOf(Infinity);
     if (far >= 0)
       throw invalid(`the distance from row ${Math.floor(far / count)} to a neighbour overflows float64`);

@@ -5,7 +5,7 @@ import { numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Edges } from '../../base/types.ts';
 import { UnionFind } from '../../base/union-find.ts';
-import { buildTree, treeOfLengths } from '../../exact/settle/build-tree.ts';
+import { treeOf } from '../../exact/settle/build-tree.ts';
 import type { Lengths } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { Space } from '../../space/space.ts';
@@ -29,11 +29,7 @@ function classesOf(groups: Int32Array): Level {
 
 /** The connected components at each threshold, which are those of the spanning tree's short edges. */
 export async function componentLevels(lengths: Lengths, thresholds: number[], call: Call): Promise<Level[]> {
-  const stage = part(call, 0, 0.9);
-  const tree = await (lengths instanceof Space
-    ? buildTree(lengths, stage)
-    : treeOfLengths(lengths, stage.progress));
-  return levelsOfTree(tree, thresholds, call.progress.part(0.9, 1));
+  return levelsOfTree(await treeOf(lengths, part(call, 0, 0.9)), thresholds, call.progress.part(0.9, 1));
 }
 
 async function levelsOfTree(tree: Edges, thresholds: number[], progress: Progress): Promise<Level[]> {

@@ -7,9 +7,8 @@ import { nonNegative, oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { BackendName, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { treeCost } from '../../exact/settle/build-tree.ts';
-import { isCondensed, readCondensed } from '../../space/condensed.ts';
+import { readLengths } from '../../space/lengths.ts';
 import { isList } from '../../space/points.ts';
-import { readSpace, Space } from '../../space/space.ts';
 import { cliqueLevels, componentLevels } from './levels.ts';
 
 export interface ThresholdClassesOptions extends CallOptions {
@@ -47,11 +46,9 @@ export async function thresholdClasses(
   checkOptions('thresholdClasses', options, ['thresholds', 'overlap', 'metric']);
   const thresholds = readThresholds(options.thresholds);
   const classes = oneOf('overlap', options.overlap, [false, true]) ? cliqueLevels : componentLevels;
-  const lengths = isCondensed(input)
-    ? readCondensed(input, options.metric)
-    : readSpace(input, options.metric);
+  const lengths = readLengths(input, options.metric);
   const origin = originOf('thresholdClasses', options.metric);
-  return perform(options, lengths instanceof Space ? treeCost(lengths) : 0, async (call) => ({
+  return perform(options, treeCost(lengths), async (call) => ({
     ...origin,
     levels: await classes(lengths, thresholds, call),
   }));

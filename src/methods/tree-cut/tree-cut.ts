@@ -6,9 +6,9 @@ import { pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
 import { nonNegative, oneOf, rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
-import { buildTree, treeCost } from '../../exact/settle/build-tree.ts';
-import { readSpace } from '../../space/space.ts';
+import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
+import { treeCost, treeOf } from '../../exact/settle/build-tree.ts';
+import { readLengths } from '../../space/lengths.ts';
 import { CRITERIA, type Cut, type CutSettings, cutTree } from './cut-tree.ts';
 import { isTree, readTree, type Tree } from './read-tree.ts';
 
@@ -33,15 +33,15 @@ export interface TreeCut extends Clustering, Cut, Origin {}
  *
  * It takes points, or a tree to cut. `cuts` are indices into that tree, or into `spanningTree(points)`.
  */
-export async function treeCut(input: Points | Tree, options: TreeCutOptions): Promise<TreeCut> {
+export async function treeCut(input: Points | Condensed | Tree, options: TreeCutOptions): Promise<TreeCut> {
   checkOptions('treeCut', options, ['k', 'minClusterSize', 'criterion', 'searchBudget', 'metric']);
   if (isTree(input)) return cutGivenTree(input, options);
-  const space = readSpace(input, options.metric);
+  const space = readLengths(input, options.metric);
   const origin = originOf('treeCut', options.metric);
   const settings = readSettings(options, space.size);
   checkFloorFits(settings, space.size);
   return perform(options, treeCost(space), async (call) => {
-    const tree = await buildTree(space, part(call, 0, 0.9));
+    const tree = await treeOf(space, part(call, 0, 0.9));
     return { ...origin, ...(await cutTree(tree, settings, call.progress.part(0.9, 1))) };
   });
 }

@@ -29,3 +29,8 @@ export function figure(value: number, step: number): string {
         });
   return text.replace(/^-/, '−');
 }
+
+/** A lone value, which has no neighbours to set its digits by. */
+export function rounded(value: number): string {
+  return (Number.isSafeInteger(value) ? whole(value) : value.toPrecision(5)).replace(/^-/, '−');
+}

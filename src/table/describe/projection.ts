@@ -7,12 +7,16 @@ import { type ColumnScale, UNSCALED } from '../../model/recipe.ts';
 import { readSpace } from '../../space/space.ts';
 import type { Features } from '../prepare/features.ts';
 import { isLatitude } from '../prepare/kinds.ts';
+import { asPlace } from '../prepare/places.ts';
+import { unwrapping } from './globe.ts';
 
 /** A single column has no title upwards. */
 export interface Axis {
   title: string;
   /** From the plane to the file's units. A principal component or a logarithm has none. */
   scale?: ColumnScale;
+  /** Whether it is degrees east, beside degrees north. They run past 180 where the places cross that meridian. */
+  longitude?: boolean;
 }
 
 /** A map from the clustered space to the plane of the plot. */
@@ -52,19 +56,45 @@ export function isAngular(metric?: Metric): boolean {
   return metric === 'cosine' || metric === 'correlation';
 }
 
+/** Longitudes shrink by the cosine of the middle latitude, so that shapes there are true. */
+function projectPlaces(
+  { points: { data }, recipe: { columns, metric } }: Features,
+  north: number,
+): Projection {
+  const [latitudes, longitudes] = [north, 1 - north].map((c) => data.filter((_, at) => at % 2 === c));
+  const middle = latitudes.sort()[latitudes.length >> 1];
+  // As a flat plane, the rows are shown as the method saw them.
+  const [unwrap, unit] =
+    metric === 'haversine'
+      ? [unwrapping(longitudes), 1 / Math.max(0.2, Math.cos((middle * Math.PI) / 180))]
+      : [Number, 1];
+  const apply = mapRows(2, (point) => [unwrap(point[1 - north]) / unit, point[north]]);
+  return {
+    axes: [
+      { title: columns[1 - north], scale: { offset: 0, unit }, longitude: true },
+      { title: columns[north], scale: UNSCALED },
+    ],
+    positions: apply(data),
+    apply,
+  };
+}
+
 /** One or two columns are shown as they are; more, by their first two principal components. */
-export async function project({
-  points,
-  recipe: { columns, scaling, metric, readings },
-}: Pick<Features, 'recipe'> & { points: { data: Float64Array; dimensions: number } }): Promise<Projection> {
+export async function project(features: Features): Promise<Projection> {
+  const {
+    points,
+    variables,
+    recipe: { columns, scaling, metric, readings },
+  } = features;
+  const place = metric === 'haversine' ? variables : !scaling && asPlace(variables);
+  if (place) return projectPlaces(features, variables.indexOf(place[0]));
   if (columns.length <= 2 && !readings?.some(({ level }) => level !== undefined)) {
     const axis = (c: number): Axis =>
       scaling?.[c].log
         ? { title: `logarithm of ${columns[c]}` }
         : { title: columns[c], scale: scaling?.[c] ?? UNSCALED };
     // Latitude comes first, but on a map it runs upwards.
-    const [x, y] =
-      columns.length === 2 && (metric === 'haversine' || isLatitude(columns[0])) ? [1, 0] : [0, 1];
+    const [x, y] = columns.length === 2 && isLatitude(columns[0]) ? [1, 0] : [0, 1];
     const apply = mapRows(columns.length, (point) => [point[x], point[y] ?? 0]);
     return {
       axes: [axis(x), y < columns.length ? axis(y) : { title: '' }],

@@ -29,7 +29,7 @@ function vectorAmong(table: Table, columns: Column[]): Column[] | undefined {
 
 /** Constants change angles, so some metrics must keep them. */
 export function keepsConstants({ metric = 'euclidean' }: FeatureOptions): boolean {
-  return metric !== 'euclidean' && metric !== 'haversine';
+  return metric !== 'euclidean' && metric !== 'haversine' && metric !== 'manhattan';
 }
 
 /** Why each of the candidates is left out, for those that are. */

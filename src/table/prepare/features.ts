@@ -2,7 +2,7 @@
 
 import { identity, pick } from '../../base/arrays.ts';
 import { invalid, show } from '../../base/errors.ts';
-import type { Metric } from '../../base/types.ts';
+import type { Condensed, Metric } from '../../base/types.ts';
 import { type ColumnReading, type Recipe, scaleValue, UNSCALED } from '../../model/recipe.ts';
 import { findColumn, listNames } from '../columns.ts';
 import { type Column, placeOf, type Table } from '../table.ts';
@@ -33,6 +33,8 @@ export interface Prepared {
 export interface Features extends Prepared {
   /** One for each coordinate. */
   variables: Variable[];
+  /** Of a table of distances: what a method gets in place of the points. */
+  distances?: Condensed;
 }
 
 interface Selection {
@@ -42,6 +44,9 @@ interface Selection {
   /** For each variable, whether its gaps are filled. */
   filled: boolean[];
 }
+
+/** A mean is no place, and no category. */
+const UNFILLED: readonly Metric[] = ['haversine', 'hamming', 'jaccard'];
 
 const columnsOf = (variables: readonly Variable[]): Column[] => [
   ...new Set(variables.map(({ column }) => column)),
@@ -106,7 +111,7 @@ function select(table: Table, options: FeatureOptions, notes: string[]): Selecti
     used: options.metric === 'haversine' ? columnsOf(ordered) : kept,
     variables: ordered,
     metric,
-    filled: ordered.map(({ column }) => metric !== 'haversine' && !whole.has(column)),
+    filled: ordered.map(({ column }) => !UNFILLED.includes(metric) && !whole.has(column)),
   };
 }
 
@@ -202,7 +207,7 @@ function writeRecipe(
   const { scale = 'auto' } = options;
   const scaling = chooseScaling(
     variables,
-    scale === 'auto' && metric !== 'euclidean' ? 'none' : scale,
+    scale === 'auto' && metric !== 'euclidean' && metric !== 'manhattan' ? 'none' : scale,
     notes,
   );
   const widths = widthsOf(table);

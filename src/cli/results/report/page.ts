@@ -1,10 +1,12 @@
 /** `--report`: one HTML file that loads nothing and runs nothing. */
 import { basename } from 'node:path';
 import { version } from '../../../../package.json';
+import type { Branches } from '../../../table/describe/dendrogram.ts';
 import { counted, percent, whole } from '../../../table/describe/figures.ts';
 import palette from '../../../table/describe/palette.css?raw';
 import type { Input } from '../../input/load.ts';
 import type { Cluster, Overview } from '../overview.ts';
+import { dendrogramFigure } from './dendrogram.ts';
 import { Html, html } from './html.ts';
 import type { Picture } from './pictures.ts';
 import { plot, swatch } from './plot.ts';
@@ -15,6 +17,7 @@ export interface Findings extends Overview {
   input: Input;
   labels: Int32Array;
   pictures: Picture[];
+  branches?: Branches;
   /** The method's name for people. */
   title: string;
   /** What else the user was told of the run. */
@@ -46,12 +49,15 @@ ${rows}</table>`;
 }
 
 export function reportText(findings: Findings): string {
-  const { input, labels, clusters, used, unused, title, notes } = findings;
+  const { input, labels, clusters, used, unused, title, notes, branches } = findings;
   const { metric } = input;
   const name = input.file === '-' ? 'standard input' : basename(input.file);
   const largest = clusters.toSorted((a, b) => b.members.length - a.members.length).slice(0, MOST_CLUSTERS);
   const shown = largest.toSorted((a, b) => a.label - b.label);
-  const metricName = typeof metric === 'object' ? 'quadratic' : metric.replace(/^e/, 'E');
+  const metricName =
+    typeof metric === 'object'
+      ? 'quadratic'
+      : metric.replace(/^(e|ma|ham|j)/, (start) => start[0].toUpperCase() + start.slice(1));
   const others = shown.length > 0 && unused.length > 0 && unusedProfiles(shown, unused);
   // A few columns that were held back are what the reader came for.
   const few = unused.length <= 8;
@@ -64,9 +70,10 @@ export function reportText(findings: Findings): string {
 <style>${new Html(palette + style)}</style>
 <main>
 <h1>Clusters of ${name}</h1>
-<p>${title}, ${metricName} metric: ${counted(clusters.length, 'cluster')} in ${counted(labels.length, 'row')}.</p>
+<p>${title}, ${input.distances ? 'given distances' : `${metricName} metric`}: ${counted(clusters.length, 'cluster')} in ${counted(labels.length, 'row')}.</p>
 <section>${sizeTable(shown, findings)}</section>
 ${few && others}
+${branches && dendrogramFigure(branches, (point) => (input.distances ? input.columns[point] : `row ${input.rows[point] + 1}`))}
 ${plot(findings.pictures, labels, largest)}
 ${shown.length > 0 && (shown[0].topic ? topicProfiles(shown) : featureProfiles(shown, used, input))}
 ${!few && others}

@@ -3,6 +3,8 @@
 import { identity, pick } from '../../../base/arrays.ts';
 import { createRandom, shuffle } from '../../../base/random.ts';
 import { type Context, umap } from '../../../index.ts';
+import { isPlain } from '../../../space/geometry.ts';
+import { type Coasts, coastsOf } from '../../../table/describe/coasts.ts';
 import { counted, whole } from '../../../table/describe/figures.ts';
 import { MAP_AXES, type Projection, project, suitsMap } from '../../../table/describe/projection.ts';
 import type { Input } from '../../input/load.ts';
@@ -15,6 +17,7 @@ const MOST_MAPPED = 12_000;
 /** A row that is not shown is at NaN. */
 export interface Picture extends Pick<Projection, 'positions' | 'axes'> {
   caption: string;
+  coasts?: Coasts;
 }
 
 async function mapOf(
@@ -30,7 +33,7 @@ async function mapOf(
   const map = await umap(
     { data: pick(data, mapped, dimensions), dimensions },
     {
-      metric,
+      metric: isPlain(metric) ? undefined : metric,
       context,
       signal: task.signal,
       onProgress: (fraction) => task.progress(fraction, 'drawing the map'),
@@ -56,6 +59,6 @@ export async function picturesOf(
     : axes[1].title === ''
       ? 'The rows are spread upwards at random, to be seen apart. '
       : '';
-  const plain = { positions, axes, caption };
+  const plain = { positions, axes, caption, coasts: await coastsOf(axes) };
   return suitsMap(input.points) ? [await mapOf(input, overview, task, context), plain] : [plain];
 }

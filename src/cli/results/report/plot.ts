@@ -3,8 +3,10 @@
 import { tickStep, ticks as ticksBetween } from 'd3-array';
 import { identity } from '../../../base/arrays.ts';
 import { createRandom, shuffle } from '../../../base/random.ts';
+import { type Coasts, coastPath } from '../../../table/describe/coasts.ts';
 import { counted, figure } from '../../../table/describe/figures.ts';
 import { framing, unitsPerPixel, type View, viewsOf } from '../../../table/describe/framing.ts';
+import { wrapped } from '../../../table/describe/globe.ts';
 import { type Mark, markOf } from '../../../table/describe/marks.ts';
 import type { Axis } from '../../../table/describe/projection.ts';
 import type { Cluster } from '../overview.ts';
@@ -23,6 +25,7 @@ interface Scene {
   labels: Int32Array;
   clusters: readonly Cluster[];
   axes: Axis[];
+  coasts: Coasts;
 }
 
 /** A mark around the current point, to be stroked `radius` wide. */
@@ -68,20 +71,25 @@ function drawPoints(pixels: Float64Array, labels: Int32Array): { marks: Html[]; 
 }
 
 /** Round values between the ends of an axis, each with its place from 0 to 1. */
-function ticks(low: number, high: number): { share: number; text: string }[] {
+function ticks(low: number, high: number, longitude?: boolean): { share: number; text: string }[] {
   const values = ticksBetween(low, high, 6);
   const step = tickStep(low, high, 6);
   return values
-    .map((value) => ({ share: (value - low) / (high - low), text: figure(value, step) }))
+    .map((value) => ({
+      share: (value - low) / (high - low),
+      text: figure(longitude ? wrapped(value) : value, step),
+    }))
     .filter(({ share }) => share > 0.02 && share < 0.98);
 }
 
 function drawAxes([across, up]: Axis[], view: View): Html {
   const [x, y] = view;
   const perPixel = unitsPerPixel(view, WIDTH, HEIGHT);
-  const marks = ({ scale }: Axis, middle: number, length: number) => {
+  const marks = ({ scale, longitude }: Axis, middle: number, length: number) => {
     const end = (side: number): number => middle + (side * perPixel * length) / 2;
-    return scale ? ticks(scale.offset + scale.unit * end(-1), scale.offset + scale.unit * end(1)) : [];
+    return scale
+      ? ticks(scale.offset + scale.unit * end(-1), scale.offset + scale.unit * end(1), longitude)
+      : [];
   };
   const columns = marks(across, x.middle, WIDTH).map(({ share, text }) => {
     const at = Math.round(share * WIDTH);
@@ -118,10 +126,14 @@ function drawNumbers(pixels: Float64Array, clusters: readonly Cluster[]): Html[]
 
 /** `losesCluster` is whether some cluster has no row in the view. */
 function drawView(
-  { positions, labels, clusters, axes }: Scene,
+  { positions, labels, clusters, axes, coasts }: Scene,
   view: View,
 ): { svg: Html; outside: number; losesCluster: boolean } {
-  const pixels = framing(view, WIDTH, HEIGHT)(positions);
+  const toPixels = framing(view, WIDTH, HEIGHT);
+  const pixels = toPixels(positions);
+  const coast =
+    coasts.length > 0 &&
+    html`<svg width="${WIDTH}" height="${HEIGHT}"><path class="coast" d="${coastPath(coasts, toPixels, WIDTH, HEIGHT)}"/></svg>`;
   if (axes[1].title === '') {
     const random = createRandom(1);
     for (let at = 1; at < pixels.length; at += 2) pixels[at] += 0.6 * HEIGHT * (random() - 0.5);
@@ -129,16 +141,16 @@ function drawView(
   const { marks, outside } = drawPoints(pixels, labels);
   const numbers = drawNumbers(pixels, clusters);
   const seen = (point: number): boolean => isInside(pixels[2 * point], pixels[2 * point + 1]);
-  const svg = html`<svg class="plot" viewBox="${-LEFT} -2 ${WIDTH + LEFT + 2} ${HEIGHT + BELOW + 2}" role="img" aria-label="The rows, coloured by cluster">${drawAxes(axes, view)}${marks}${numbers}</svg>`;
+  const svg = html`<svg class="plot" viewBox="${-LEFT} -2 ${WIDTH + LEFT + 2} ${HEIGHT + BELOW + 2}" role="img" aria-label="The rows, coloured by cluster">${drawAxes(axes, view)}${coast}${marks}${numbers}</svg>`;
   return { svg, outside, losesCluster: clusters.some(({ members }) => !members.some(seen)) };
 }
 
 function drawPicture(
-  { positions, axes, caption }: Picture,
+  { positions, axes, caption, coasts = [] }: Picture,
   labels: Int32Array,
   clusters: readonly Cluster[],
 ): Html {
-  const scene = { positions, labels, clusters, axes };
+  const scene = { positions, labels, clusters, axes, coasts };
   const { whole, bulk } = viewsOf(positions.filter((value) => !Number.isNaN(value)));
   const { svg, outside, losesCluster } = drawView(scene, bulk ?? whole);
   const all =

@@ -1,5 +1,5 @@
 /** Cuts of the spanning tree, and the spheres that shorten it. */
-import { K, METRICS, maxIterations, SEED } from '../options.ts';
+import { ALL_METRICS, K, METRICS, maxIterations, SEED } from '../options.ts';
 import type { ChoiceOption, MethodEntry, NumberOption } from '../types.ts';
 
 const CUT_FLOOR: NumberOption = {
@@ -53,7 +53,7 @@ export const CUTS: readonly MethodEntry[] = [
       },
       SEARCH_BUDGET,
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'labels',
     example: 'survey.csv -k 4 --out clustered.csv',

@@ -1,6 +1,6 @@
 /** Methods that leave sparse rows as noise. */
 import * as DEFAULTS from '../../../base/defaults.ts';
-import { METRICS } from '../options.ts';
+import { ALL_METRICS } from '../options.ts';
 import type { MethodEntry } from '../types.ts';
 
 export const DENSITY: readonly MethodEntry[] = [
@@ -25,7 +25,7 @@ export const DENSITY: readonly MethodEntry[] = [
         help: 'rows, or weight, in the neighbourhood of a core row, itself included',
       },
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: true,
     output: 'labels',
     example: 'sightings.csv --radius 300m',
@@ -60,7 +60,7 @@ export const DENSITY: readonly MethodEntry[] = [
       { name: 'assignNoise', kind: 'flag', help: 'give each row of noise the nearest cluster' },
       { name: 'distinct', kind: 'flag', help: 'count equal rows once, so that repeats make no cluster' },
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'labels',
     example: 'embeddings.csv --min-cluster-size 20',

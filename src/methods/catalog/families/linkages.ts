@@ -1,6 +1,6 @@
 /** Methods that join near rows or clusters. */
 import * as DEFAULTS from '../../../base/defaults.ts';
-import { K, METRICS } from '../options.ts';
+import { ALL_METRICS, K, METRICS } from '../options.ts';
 import type { MethodEntry } from '../types.ts';
 
 export const LINKAGES: readonly MethodEntry[] = [
@@ -26,7 +26,7 @@ export const LINKAGES: readonly MethodEntry[] = [
         help: 'cut at this height, in place of k',
       },
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'dendrogram',
     example: 'survey.csv --method average -k 5',
@@ -89,7 +89,7 @@ export const LINKAGES: readonly MethodEntry[] = [
         help: 'give classes in which every two rows are within the threshold; they may share rows',
       },
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'levels',
     example: 'samples.csv --thresholds 1,2,3',

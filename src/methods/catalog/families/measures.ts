@@ -1,6 +1,6 @@
 /** What is measured between rows, with no clusters. */
 import * as DEFAULTS from '../../../base/defaults.ts';
-import { METRICS, SEED } from '../options.ts';
+import { ALL_METRICS, METRICS, SEED } from '../options.ts';
 import type { MethodEntry, NumberOption } from '../types.ts';
 
 const DIMENSIONS: NumberOption = {
@@ -17,7 +17,7 @@ export const MEASURES: readonly MethodEntry[] = [
     title: 'Spanning tree',
     summary: 'Find the exact minimum spanning tree of the rows',
     options: [],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'edges',
     example: 'towns.csv --out tree.json',
@@ -27,7 +27,7 @@ export const MEASURES: readonly MethodEntry[] = [
     title: 'Distances',
     summary: 'Measure the distance between every two rows',
     options: [{ name: 'to', kind: 'points', help: 'measure to the rows of this file instead' }],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'matrix',
     example: 'homes.csv --to shops.csv',
@@ -40,7 +40,7 @@ export const MEASURES: readonly MethodEntry[] = [
       { name: 'count', kind: 'integer', min: 1, default: DEFAULTS.nearest, help: 'neighbours of each row' },
       { name: 'to', kind: 'points', help: 'look among the rows of this file instead' },
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'matrix',
     example: 'homes.csv --to shops.csv --count 3',

@@ -1,6 +1,6 @@
 /** Methods that improve a partition step by step. */
 import * as DEFAULTS from '../../../base/defaults.ts';
-import { K, METRICS, maxIterations, SEED } from '../options.ts';
+import { ALL_METRICS, K, METRICS, maxIterations, SEED } from '../options.ts';
 import type { MethodEntry, MetricName, NumberOption } from '../types.ts';
 
 /** For methods whose steps need straight lines. They also take a quadratic form. */
@@ -48,6 +48,8 @@ export const PARTITIONS: readonly MethodEntry[] = [
         choices: ['reseed', 'drop'],
         help: 'give an emptied cluster the farthest row, or drop it',
       },
+      { name: 'minClusterSize', kind: 'number', min: 0, help: 'fewest rows, or least weight, in a cluster' },
+      { name: 'maxClusterSize', kind: 'number', min: 0, help: 'most rows, or most weight, in a cluster' },
       maxIterations('most iterations of one run'),
       SEED,
     ],
@@ -220,7 +222,7 @@ export const PARTITIONS: readonly MethodEntry[] = [
       maxIterations('most iterations'),
       SEED,
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'labels',
     example: 'survey.csv -k 4 --set-size 1 --json',

@@ -1,0 +1,1 @@
+export { hamming, jaccard, manhattan } from '../plain-metrics';

@@ -1,0 +1,172 @@
+// k-means with limits on the clusters' sizes: Lloyd's steps, with an assignment that keeps within them.
+
+import { type Call, part } from '../../backend/call.ts';
+import { equal } from '../../base/arrays.ts';
+import { invalid } from '../../base/errors.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Iterated } from '../../base/types.ts';
+import { Quantizer } from '../../exact/filter/quantizer.ts';
+import { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import type { Space } from '../../space/space.ts';
+import type { Weights } from '../../space/weights.ts';
+import { Loads } from './loads.ts';
+import { Means } from './means.ts';
+import { type Clusters, numberClusters } from './partition.ts';
+import { bestOfRestarts, type Restarts } from './restarts.ts';
+import type { SizeLimits } from './size-limits.ts';
+import { type Costs, Transport } from './transport.ts';
+
+interface Fit extends Iterated {
+  centers: Space;
+  labels: Int32Array;
+  inertia: number;
+}
+
+/** Vectors whose squared distances are `Quantizer.square`'s, but for rounding, and far quicker to take. */
+function flatten(
+  { vectors: { values, width }, geometry: { transform } }: Space,
+  origin: Space,
+  { squareScale }: Quantizer,
+): Float64Array {
+  if (!transform) return new Float64Array(values);
+  const flat = new Float64Array(values).map(
+    (value, at) => (value - origin.vectors.values[at % width]) * squareScale,
+  );
+  for (let at = 0; at < flat.length; at += width) transform.apply(flat.subarray(at, at + width));
+  return flat;
+}
+
+class LimitedLloyd {
+  private readonly means: Means;
+  private readonly nearest: NearestCenter;
+  private readonly limits: SizeLimits;
+  private readonly rows: Float64Array;
+
+  constructor(means: Means, nearest: NearestCenter, limits: SizeLimits) {
+    this.means = means;
+    this.nearest = nearest;
+    this.limits = limits;
+    this.rows = flatten(means.space, means.space, nearest.quantizer);
+  }
+
+  /** The labels' centres. One with no mass keeps its place in `before`. */
+  async centersOf(labels: Int32Array, before: Space, progress: Progress): Promise<Space> {
+    const { means } = this;
+    const totals = await progress.through(means.totalsOf(labels, before.size));
+    const values = before.toArray();
+    for (let j = 0; j < before.size; j++)
+      if (means.mass(totals, j) > 0)
+        values.set(means.centers(totals, [j]).rows.values, j * before.rows.width);
+    return before.with(values);
+  }
+
+  /** Nothing, if no labels were found that meet limits on mass. */
+  async run(
+    start: Space,
+    { maxIterations, tolerance }: Restarts,
+    progress: Progress,
+    onFit: (fit: Fit) => unknown,
+  ): Promise<Fit | undefined> {
+    const { masses } = this.means;
+    const labels = (await this.nearest.assign(start, progress.part(0, 0))).labels.slice();
+    const prices = new Float64Array(start.size + 1);
+    const [least, most] = [Math.max(1, this.limits.least), Math.min(labels.length, this.limits.most)].map(
+      (rows) => new Int32Array(start.size).fill(rows),
+    );
+    const loads = masses && new Loads(masses, this.limits, labels, prices);
+    let last: Fit | undefined;
+    for (let centers = start, iterations = 0; ; iterations++) {
+      const costs = this.costsOf(centers);
+      if (!loads) await progress.through(new Transport(costs, labels, prices).solve({ least, most }));
+      const met = !loads || (await progress.through(loads.assign(costs)));
+      const inertia = await this.nearest.inertia(centers, labels, masses, progress);
+      const same = last !== undefined && equal(labels, last.labels);
+      // Only the search by mass can lose ground.
+      if (!met || (last && !same && inertia > last.inertia)) return last && { ...last, converged: true };
+      const converged = same || (last !== undefined && last.inertia - inertia <= tolerance * inertia);
+      last = { centers, labels: labels.slice(), inertia, iterations, converged };
+      await onFit(last);
+      if (converged || iterations === maxIterations) return last;
+      centers = await this.centersOf(labels, centers, progress);
+      await progress.step(iterations / (iterations + 20));
+    }
+  }
+
+  private costsOf(centers: Space): Costs {
+    const { rows } = this;
+    const { space } = this.means;
+    const { quantizer } = this.nearest;
+    const { width } = space.vectors;
+    const flat = flatten(centers, space, quantizer);
+    const scale = space.geometry.transform ? 1 : quantizer.squareScale;
+    const square = (from: Float64Array, i: number, j: number): number => {
+      let sum = 0;
+      for (let c = 0; c < width; c++) {
+        const gap = (from[i * width + c] / 2 - flat[j * width + c] / 2) * scale;
+        sum += gap * gap;
+      }
+      return sum;
+    };
+    return {
+      toCenter: (row, center) => square(rows, row, center),
+      betweenCenters: (a, b) => square(flat, a, b),
+    };
+  }
+}
+
+/** The first run is from the given start, or else from the clusters that `plan` finds without limits. */
+export async function bestWithinLimits(
+  space: Space,
+  weights: Weights | undefined,
+  limits: SizeLimits,
+  plan: Restarts,
+  call: Call,
+): Promise<Clusters & Iterated & { inertia: number }> {
+  const { start, large, onStep } = plan;
+  const { k } = start;
+  const quantizer = start.centers ? new Quantizer(space, start.centers) : new Quantizer(space);
+  const means = new Means(space, weights?.masses);
+  const lloyd = new LimitedLloyd(means, new NearestCenter(space, quantizer, k, call, means.summands), limits);
+  const report = (inertia: number): number => quantizer.report('inertia', inertia, weights?.unit);
+  const startOf = async (restart: number, stage: Call): Promise<Space> => {
+    if (restart === 0 && start.centers) return start.centers;
+    // These stand where there are too few distinct rows, or a given label has none.
+    const spare = space.pick(new Int32Array(k)).toArray();
+    if (restart === 0 && start.labels)
+      return lloyd.centersOf(start.labels, space.with(spare), stage.progress);
+    const free = {
+      ...plan,
+      start: { k },
+      onStep: undefined,
+      ...(restart > 0 && { restarts: 1, maxIterations: 1 }),
+    };
+    spare.set((await bestOfRestarts(space, weights, free, stage)).centers);
+    return space.with(spare);
+  };
+  const runs = large ? 1 : plan.restarts;
+  let best: (Fit & { given: boolean }) | undefined;
+  for (let restart = 0; restart < runs; restart++) {
+    const stage = part(call, restart / runs, (restart + 1) / runs);
+    const fit = await lloyd.run(
+      await startOf(restart, part(stage, 0, 0.1)),
+      plan,
+      stage.progress.part(0.1, 1),
+      ({ centers, labels, inertia, iterations }) =>
+        onStep?.({
+          restart,
+          iteration: iterations,
+          centers: centers.toArray(),
+          labels: labels.slice(),
+          objective: report(inertia),
+        }),
+    );
+    if (fit && (!best || fit.inertia < best.inertia))
+      best = { ...fit, given: restart === 0 && Boolean(start.centers ?? start.labels) };
+  }
+  if (!best)
+    throw invalid(
+      `no way was found to share these weights among ${k} clusters within the limits; widen minClusterSize or maxClusterSize`,
+    );
+  const { centers, labels, given, inertia, iterations, converged } = best;
+  return { ...numberClusters(centers, labels, given), inertia: report(inertia), iterations, converged };
+}

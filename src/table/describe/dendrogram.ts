@@ -1,0 +1,54 @@
+/** The top of a dendrogram as strokes, for the report and the demo. */
+import { cluster, hierarchy } from 'd3-hierarchy';
+import type { Clustering } from '../../base/types.ts';
+import type { Dendrogram } from '../../methods/linkage/linkage.ts';
+import { type HierarchyNode, toHierarchy } from '../../methods/linkage/to-hierarchy.ts';
+import { counted, rounded } from './figures.ts';
+
+/** More would not be told apart on a phone. */
+const LEAVES = 60;
+
+/** In a unit square, as SVG paths. */
+export interface Branches {
+  /** Above the cut they have no label. */
+  strokes: { path: string; label?: number }[];
+  cut: string;
+  /** Each leaf's place across, and its row if it is just one. */
+  leaves: { x: number; row?: number }[];
+  caption: string;
+}
+
+/** Without the `height` that was asked for, the cut is drawn midway between two merges. */
+export function branchesOf(dendrogram: Dendrogram, { labels, sizes }: Clustering, height?: number): Branches {
+  const { merges } = dendrogram;
+  const rows = labels.length;
+  const steps = rows - sizes.length;
+  const root = cluster<HierarchyNode>().separation(() => 1)(
+    hierarchy(toHierarchy(dendrogram, { maxLeaves: LEAVES })),
+  );
+  const top = root.data.height;
+  const cut = height ?? (merges[4 * steps - 2] ?? 0) / 2 + (merges[4 * steps + 2] ?? top) / 2;
+  const down = (length: number): number => 1 - (Math.min(1, length / top) || 0);
+
+  function labelOf(id: number): number | undefined {
+    if (id >= rows + steps) return undefined;
+    let leaf = id;
+    while (leaf >= rows) leaf = merges[4 * (leaf - rows)];
+    return labels[leaf];
+  }
+
+  const strokes = root.links().flatMap(({ source, target: { x, children, data } }) => {
+    const [label, foot] = [labelOf(data.id), children ? data.height : 0];
+    const from = (start: number): string => `M${x} ${down(start)}V${down(source.data.height)}H${source.x}`;
+    if (label === undefined || source.data.height <= cut) return { path: from(foot), label };
+    return [{ path: from(cut) }, { path: `M${x} ${down(foot)}V${down(cut)}`, label }];
+  });
+  const leaves = root.leaves().map(({ x, data: { id } }) => ({ x, row: id < rows ? id : undefined }));
+  const part = leaves.length < rows ? ` The last ${counted(leaves.length - 1, 'merge')} are drawn.` : '';
+  return {
+    strokes,
+    cut: `M0 ${down(cut)}H1`,
+    leaves,
+    caption: `Dendrogram, cut at height ${rounded(cut)} of ${rounded(top)}.${part}`,
+  };
+}
