@@ -8,7 +8,7 @@ import type { MethodEntry } from './types.ts';
 
 const CLUSTER: MethodEntry = {
   name: 'cluster',
-  title: 'Find the clusters',
+  title: 'Automatic',
   summary: 'Try the methods that suit, keep the best, and say why',
   options: [{ ...K, required: false, auto: false, default: 'found from the data' }, SEED],
   metrics: METRICS,

@@ -9,31 +9,22 @@ import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { NearestCenter } from '../../exact/settle/nearest-center.ts';
 import type { Space } from '../../space/space.ts';
 import type { Weights } from '../../space/weights.ts';
+import { Costs, flatten } from './costs.ts';
 import { Loads } from './loads.ts';
 import { Means } from './means.ts';
 import { type Clusters, numberClusters } from './partition.ts';
 import { bestOfRestarts, type Restarts } from './restarts.ts';
 import type { SizeLimits } from './size-limits.ts';
-import { type Costs, Transport } from './transport.ts';
+import { roughPrices, Transport } from './transport.ts';
+
+/** While a step divides the inertia by more than this, the last step's prices are a poor start. */
+const UNSETTLED = 1.1;
 
 interface Fit extends Iterated {
   centers: Space;
   labels: Int32Array;
-  inertia: number;
-}
-
-/** Vectors whose squared distances are `Quantizer.square`'s, but for rounding, and far quicker to take. */
-function flatten(
-  { vectors: { values, width }, geometry: { transform } }: Space,
-  origin: Space,
-  { squareScale }: Quantizer,
-): Float64Array {
-  if (!transform) return new Float64Array(values);
-  const flat = new Float64Array(values).map(
-    (value, at) => (value - origin.vectors.values[at % width]) * squareScale,
-  );
-  for (let at = 0; at < flat.length; at += width) transform.apply(flat.subarray(at, at + width));
-  return flat;
+  /** The inertia, in the unit of `Costs`. */
+  cost: number;
 }
 
 class LimitedLloyd {
@@ -67,7 +58,7 @@ class LimitedLloyd {
     progress: Progress,
     onFit: (fit: Fit) => unknown,
   ): Promise<Fit | undefined> {
-    const { masses } = this.means;
+    const { masses, space } = this.means;
     const labels = (await this.nearest.assign(start, progress.part(0, 0))).labels.slice();
     const prices = new Float64Array(start.size + 1);
     const [least, most] = [Math.max(1, this.limits.least), Math.min(labels.length, this.limits.most)].map(
@@ -75,16 +66,23 @@ class LimitedLloyd {
     );
     const loads = masses && new Loads(masses, this.limits, labels, prices);
     let last: Fit | undefined;
+    let unsettled = true;
     for (let centers = start, iterations = 0; ; iterations++) {
-      const costs = this.costsOf(centers);
+      const costs = new Costs(
+        this.rows,
+        flatten(centers, space, this.nearest.quantizer),
+        space.vectors.width,
+      );
+      if (!loads && unsettled) await progress.through(roughPrices(costs, labels, prices, { least, most }));
       if (!loads) await progress.through(new Transport(costs, labels, prices).solve({ least, most }));
       const met = !loads || (await progress.through(loads.assign(costs)));
-      const inertia = await this.nearest.inertia(centers, labels, masses, progress);
+      const cost = costs.total(labels, masses);
       const same = last !== undefined && equal(labels, last.labels);
       // Only the search by mass can lose ground.
-      if (!met || (last && !same && inertia > last.inertia)) return last && { ...last, converged: true };
-      const converged = same || (last !== undefined && last.inertia - inertia <= tolerance * inertia);
-      last = { centers, labels: labels.slice(), inertia, iterations, converged };
+      if (!met || (last && !same && cost > last.cost)) return last && { ...last, converged: true };
+      const converged = same || (last !== undefined && last.cost - cost <= tolerance * cost);
+      unsettled = !last || last.cost > UNSETTLED * cost;
+      last = { centers, labels: labels.slice(), cost, iterations, converged };
       await onFit(last);
       if (converged || iterations === maxIterations) return last;
       centers = await this.centersOf(labels, centers, progress);
@@ -92,25 +90,8 @@ class LimitedLloyd {
     }
   }
 
-  private costsOf(centers: Space): Costs {
-    const { rows } = this;
-    const { space } = this.means;
-    const { quantizer } = this.nearest;
-    const { width } = space.vectors;
-    const flat = flatten(centers, space, quantizer);
-    const scale = space.geometry.transform ? 1 : quantizer.squareScale;
-    const square = (from: Float64Array, i: number, j: number): number => {
-      let sum = 0;
-      for (let c = 0; c < width; c++) {
-        const gap = (from[i * width + c] / 2 - flat[j * width + c] / 2) * scale;
-        sum += gap * gap;
-      }
-      return sum;
-    };
-    return {
-      toCenter: (row, center) => square(rows, row, center),
-      betweenCenters: (a, b) => square(flat, a, b),
-    };
+  inertia({ centers, labels }: Fit, progress: Progress): Promise<number> {
+    return this.nearest.inertia(centers, labels, this.means.masses, progress);
   }
 }
 
@@ -127,7 +108,8 @@ export async function bestWithinLimits(
   const quantizer = start.centers ? new Quantizer(space, start.centers) : new Quantizer(space);
   const means = new Means(space, weights?.masses);
   const lloyd = new LimitedLloyd(means, new NearestCenter(space, quantizer, k, call, means.summands), limits);
-  const report = (inertia: number): number => quantizer.report('inertia', inertia, weights?.unit);
+  const report = async (fit: Fit): Promise<number> =>
+    quantizer.report('inertia', await lloyd.inertia(fit, call.progress), weights?.unit);
   const startOf = async (restart: number, stage: Call): Promise<Space> => {
     if (restart === 0 && start.centers) return start.centers;
     // These stand where there are too few distinct rows, or a given label has none.
@@ -151,22 +133,22 @@ export async function bestWithinLimits(
       await startOf(restart, part(stage, 0, 0.1)),
       plan,
       stage.progress.part(0.1, 1),
-      ({ centers, labels, inertia, iterations }) =>
+      async (step) =>
         onStep?.({
           restart,
-          iteration: iterations,
-          centers: centers.toArray(),
-          labels: labels.slice(),
-          objective: report(inertia),
+          iteration: step.iterations,
+          centers: step.centers.toArray(),
+          labels: step.labels.slice(),
+          objective: await report(step),
         }),
     );
-    if (fit && (!best || fit.inertia < best.inertia))
+    if (fit && (!best || fit.cost < best.cost))
       best = { ...fit, given: restart === 0 && Boolean(start.centers ?? start.labels) };
   }
   if (!best)
     throw invalid(
       `no way was found to share these weights among ${k} clusters within the limits; widen minClusterSize or maxClusterSize`,
     );
-  const { centers, labels, given, inertia, iterations, converged } = best;
-  return { ...numberClusters(centers, labels, given), inertia: report(inertia), iterations, converged };
+  const { centers, labels, given, iterations, converged } = best;
+  return { ...numberClusters(centers, labels, given), inertia: await report(best), iterations, converged };
 }

@@ -3,8 +3,9 @@
 import { countSizes } from '../../base/labels.ts';
 import type { Slices } from '../../base/progress.ts';
 import { orderBy } from '../../base/sort.ts';
+import type { Costs } from './costs.ts';
 import { ROUNDING, type SizeLimits } from './size-limits.ts';
-import { type Costs, type RowLimits, Transport } from './transport.ts';
+import { type RowLimits, Transport } from './transport.ts';
 
 /** Assignments by rows that are tried before single rows are moved. */
 const ROUNDS = 8;
@@ -89,12 +90,13 @@ export class Loads {
   }
 
   /** Makes the change at a cluster that costs least for the breach that it mends. */
-  private *mend(home: number, { toCenter }: Costs, swapping: boolean): Slices<boolean> {
+  private *mend(home: number, costs: Costs, swapping: boolean): Slices<boolean> {
     const { loads, labels, masses, prices } = this;
     const rise = (row: number, to: number): number =>
       row < 0
         ? 0
-        : masses[row] * (toCenter(row, to) + prices[to] - toCenter(row, labels[row]) - prices[labels[row]]);
+        : masses[row] *
+          (costs.toCenter(row, to) + prices[to] - costs.toCenter(row, labels[row]) - prices[labels[row]]);
     let best: { leaving: number; coming: number; other: number; rate: number } | undefined;
     const consider = (leaving: number, coming: number, other: number): void => {
       const shift = (leaving < 0 ? 0 : masses[leaving]) - (coming < 0 ? 0 : masses[coming]);

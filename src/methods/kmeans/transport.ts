@@ -3,19 +3,19 @@
 // cost + price is least. Paths run between centres, by the few offers that each row has had; a row that would do better
 // elsewhere then gets that offer too, so the end is optimal over all centres.
 
+import { pick } from '../../base/arrays.ts';
 import { Heap } from '../../base/heap.ts';
 import { countSizes, membersOf } from '../../base/labels.ts';
 import type { Slices } from '../../base/progress.ts';
 import { Shortlist } from '../../base/shortlist.ts';
+import type { Costs } from './costs.ts';
 
 /** A row gets offers from this many centres at a time, whose borders lie within so many times its own centre's distance. */
-const [OFFERS, MARGIN] = [3, 1.1];
-
-/** Squared distances. */
-export interface Costs {
-  toCenter(row: number, center: number): number;
-  betweenCenters(a: number, b: number): number;
-}
+const [OFFERS, MARGIN] = [3, 1.05];
+/** Costs that are taken between chances to yield. */
+const SLICE = 2 ** 12;
+/** A coarser problem has this many times fewer rows, and at least so many for each cluster. */
+const [COARSER, FEWEST_EACH] = [4, 6];
 
 /** By cluster. */
 export interface RowLimits {
@@ -40,6 +40,7 @@ export class Transport {
   /** Each node's rows beyond its quota. */
   private readonly excess: Int32Array;
   private readonly quotas: Int32Array;
+  private readonly best = new Shortlist(OFFERS);
 
   /** `labels` and `prices` may be any, and are changed in place. Those of a like problem save most of the work. */
   constructor(costs: Costs, labels: Int32Array, prices: Float64Array) {
@@ -120,39 +121,52 @@ export class Transport {
 
   /** Makes new offers: to all rows near a border, or only to those that would take one. */
   private *survey(toAll: boolean): Slices<void> {
-    const { costs, prices, own, k } = this;
-    const best = new Shortlist(OFFERS);
-    const [borders, found] = [new Float64Array(k), new Float64Array(k)];
+    const { costs, prices, k } = this;
+    const borders = new Float64Array(k);
     const margin = toAll ? MARGIN : 1 + 1e-9;
     for (const [home, members] of membersOf(this.labels, k).entries()) {
-      let farthest = 0;
-      for (const row of members) {
-        if (own[row] < 0) own[row] = costs.toCenter(row, home);
-        farthest = Math.max(farthest, own[row]);
-      }
+      const farthest = margin * Math.sqrt(this.measure(members, home));
       const near: number[] = [];
       for (let j = 0; j < k; j++) {
         const square = costs.betweenCenters(home, j);
         // How far from home the plane lies on which the two cost the same.
         borders[j] = square > 0 ? (square + prices[j] - prices[home]) / (2 * Math.sqrt(square)) : -1;
-        if (j !== home && borders[j] <= margin * Math.sqrt(farthest)) near.push(j);
+        if (j !== home && borders[j] <= farthest) near.push(j);
       }
       near.sort((a, b) => borders[a] - borders[b]);
-      for (let at = 0; at < members.length; at++) {
-        const row = members[at];
-        const reach = margin * Math.sqrt(own[row]);
-        best.size = 0;
-        for (let i = 0; i < near.length && borders[near[i]] <= reach; i++) {
-          const j = near[i];
-          found[j] = costs.toCenter(row, j);
-          const value = found[j] + prices[j];
-          if (value < best.worst && !this.isOffered(row, j)) best.offer(j, value);
-        }
-        const limit = own[row] + prices[home];
-        if (best.size > 0 && best.values[0] < (toAll ? limit + (MARGIN - 1) * 2 * own[row] : limit))
-          for (let slot = 0; slot < best.size; slot++) this.offer(row, best.ids[slot], found[best.ids[slot]]);
-        if (at % 64 === 0) yield;
+      const step = Math.ceil(SLICE / (near.length + 1));
+      for (let first = 0; first < members.length; first += step) {
+        this.surveyRows(members.subarray(first, first + step), near, borders, margin);
+        yield;
       }
+    }
+  }
+
+  /** The greatest cost among a cluster's rows. */
+  private measure(members: Int32Array, home: number): number {
+    const { own, costs } = this;
+    let greatest = 0;
+    for (let at = 0; at < members.length; at++) {
+      const row = members[at];
+      if (own[row] < 0) own[row] = costs.toCenter(row, home);
+      if (own[row] > greatest) greatest = own[row];
+    }
+    return greatest;
+  }
+
+  private surveyRows(rows: Int32Array, near: number[], borders: Float64Array, margin: number): void {
+    const { costs, prices, own, best } = this;
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at];
+      const reach = margin * Math.sqrt(own[row]);
+      const limit = own[row] * (margin === MARGIN ? MARGIN * MARGIN : 1) + prices[this.labels[row]];
+      best.size = 0;
+      for (let i = 0; i < near.length && borders[near[i]] <= reach; i++) {
+        const value = costs.toCenter(row, near[i]) + prices[near[i]];
+        if (value < limit && value < best.worst && !this.isOffered(row, near[i])) best.offer(near[i], value);
+      }
+      for (let slot = 0; slot < best.size; slot++)
+        this.offer(row, best.ids[slot], costs.toCenter(row, best.ids[slot]));
     }
   }
 
@@ -215,4 +229,27 @@ export class Transport {
     }
     return undefined;
   }
+}
+
+/** Brings `prices` near to those of the optimum, by solving for every few rows. Few rows then have to move. */
+export function* roughPrices(
+  costs: Costs,
+  labels: Int32Array,
+  prices: Float64Array,
+  { least, most }: RowLimits,
+): Slices<void> {
+  const size = Math.floor(labels.length / COARSER);
+  if (size < FEWEST_EACH * least.length) return;
+  // Rows may come by turns from a few sources, so the place in each run varies.
+  const rows = new Int32Array(size).map((_, i) => COARSER * i + Math.floor(((i * Math.SQRT2) % 1) * COARSER));
+  const share = size / labels.length;
+  const limits = {
+    least: least.map((count) => Math.max(1, Math.floor(count * share))),
+    most: most.map((count) => Math.ceil(count * share)),
+  };
+  if (limits.least.reduce((sum, count) => sum + count) > size) return;
+  const sample = costs.pick(rows);
+  const some = pick(labels, rows);
+  yield* roughPrices(sample, some, prices, limits);
+  yield* new Transport(sample, some, prices).solve(limits);
 }
