@@ -81,6 +81,17 @@ const hard = (what: Task, size: number, ordinary: Workload, ...others: Workload[
   others.flatMap((workload) => [job(what, ordinary, size), job(what, workload, size)]);
 const kmeans = (k: number): Task => plain('kmeans', { k });
 
+/** From the first rows, until no label changes. */
+const zones = (maxClusterSize?: number): Task => ({
+  name: `k-means, k=100, ${maxClusterSize ? 'equal zones' : 'free'}`,
+  method: 'kmeans',
+  options: ({ data }) => ({
+    init: { data: data.slice(0, 200), dimensions: 2 },
+    metric: 'haversine',
+    maxClusterSize,
+  }),
+});
+
 export const SUITES = {
   defaults: [
     job(kmeans(64), 'table', 50_000, ['scikit-learn', 1]),
@@ -111,6 +122,17 @@ export const SUITES = {
     job(plain('nearestNeighbors', { count: 15 }), 'embeddings', 20_000, ['scikit-learn', 1.3]),
     job(plain('umap', {}), 'embeddings', 20_000, ['umap-learn', 1], ['umap-js', 10], ['embedding-atlas', 1]),
     job(plain('umap', {}), 'embeddings', 100_000),
+  ],
+  calls: [
+    job(tree, 'table', 20_000),
+    job(plain('cluster', {}), 'table', 20_000),
+    ...sizes(plain('cluster', {}), 'plane', 100_000, 1_000_000),
+    job(plain('chooseK', {}), '8-D', 50_000),
+    job(plain('gaussianMixture', { k: 16, covariance: 'full' }), '16-D', 50_000, ['scikit-learn', 1]),
+    job(plain('gaussianMixture', { k: 16 }), '16-D', 50_000),
+    job(zones(), 'places', 50_000),
+    job(zones(500), 'places', 50_000),
+    job(plain('spanningTree', { metric: 'manhattan' }), 'table', 20_000, ['fastcluster', 2]),
   ],
   growth: [
     ...sizes(tree, 'plane', 10_000, 100_000),

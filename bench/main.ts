@@ -1,4 +1,4 @@
-/** `npm run bench [-- SUITE...]`: measures the suites, and rewrites their tables in docs/performance.md. */
+/** `npm run bench [-- SUITE... quality=FOLDER]`: measures the suites, and rewrites their tables in docs/performance.md. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { batchTable } from './batch.ts';
@@ -6,6 +6,7 @@ import { chart } from './chart.ts';
 import { checkInNode, installPeers } from './contestants.ts';
 import { filesTable } from './files.ts';
 import { type Job, SUITES } from './jobs.ts';
+import { qualityTable } from './quality.ts';
 import {
   cliffsTable,
   defaultsTable,
@@ -60,6 +61,7 @@ const RUNS: Record<string, () => unknown> = {
     installPeers();
     recordRows('maps', SUITES.maps.map(cpuAgainstPeers), targetsTable);
   },
+  calls: () => recordRows('calls', SUITES.calls.map(cpuAgainstPeers), targetsTable),
   host: () => recordRows('host', SUITES.host.map(withHostTime), hostTable),
   cliffs: () => recordRows('cliffs', SUITES.cliffs.map(onBackends), cliffsTable),
   growth: () => recordRows('growth', SUITES.growth.map(onBackends), growthTable),
@@ -69,8 +71,13 @@ const RUNS: Record<string, () => unknown> = {
   batch: () => record('batch', batchTable(COMMAND)),
 };
 
+const QUALITY = 'quality=';
 const all = Object.keys(RUNS);
 const asked = process.argv.length > 2 ? process.argv.slice(2) : all;
-const unknown = asked.find((name) => !all.includes(name));
-if (unknown) throw new Error(`there is no suite "${unknown}"; there are ${all.join(', ')}`);
-for (const name of asked) await RUNS[name]();
+const unknown = asked.find((name) => !all.includes(name) && !name.startsWith(QUALITY));
+if (unknown)
+  throw new Error(`there is no suite "${unknown}"; there are ${all.join(', ')} and ${QUALITY}FOLDER`);
+for (const name of asked) {
+  if (name.startsWith(QUALITY)) record('quality', await qualityTable(name.slice(QUALITY.length)));
+  else await RUNS[name]();
+}

@@ -2,7 +2,7 @@ import { createRandom } from '../src/base/random.ts';
 
 type Point = [x: number, y: number];
 
-interface Random {
+export interface Random {
   uniform(): number;
   normal(): number;
 }
@@ -63,14 +63,18 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
   },
 };
 
+/** The same draws at every visit. */
+export function randomOf(): Random {
+  const uniform = createRandom(0);
+  return { uniform, normal: () => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(TURN * uniform()) };
+}
+
 /** Row-major x, y, the same at every visit. Row `i` belongs to group `i % shape.groups`. */
 export function generate(shape: Shape, rows: number): Float64Array {
-  const uniform = createRandom(0);
-  const normal = (): number => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(TURN * uniform());
-  const random = { uniform, normal };
+  const random = randomOf();
   const data = new Float64Array(2 * rows);
   for (let row = 0; row < rows; row++) {
-    data.set(shape.point(row % shape.groups, (row + uniform()) / rows, random), 2 * row);
+    data.set(shape.point(row % shape.groups, (row + random.uniform()) / rows, random), 2 * row);
   }
   return data;
 }

@@ -17,7 +17,7 @@ export function startTabs(loaders: Readonly<Record<string, () => Promise<View>>>
   let current = -1;
 
   async function show(): Promise<void> {
-    const next = Math.max(0, names.indexOf(location.hash.slice(1)));
+    const next = Math.max(0, names.indexOf(location.hash.slice(1).split('?')[0]));
     if (next === current) return;
     mounted.get(current)?.hide();
     current = next;

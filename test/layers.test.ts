@@ -36,6 +36,7 @@ const LAYERS: Record<string, string[][]> = {
   ],
   demo: [
     ['ui', 'shapes.ts'],
+    ['samples.ts'],
     ['explore', 'race', 'watch', 'tabs.ts'],
     ['main.ts', 'vite.config.ts'],
   ],

@@ -26,7 +26,7 @@ def prepare():
         routine = fastcluster.linkage if linkage == "average" else fastcluster.linkage_vector
         # It has only float64.
         wide = points.astype(np.float64)
-        return fastcluster, lambda: routine(wide, linkage)
+        return fastcluster, lambda: routine(wide, linkage, options.get("metric", "euclidean").replace("manhattan", "cityblock"))
 
     if peer == "faiss":
         import faiss
@@ -47,7 +47,10 @@ def prepare():
         return umap, lambda: umap.UMAP().fit(points)
 
     import sklearn
-    from sklearn import cluster, neighbors
+    from sklearn import cluster, mixture, neighbors
+
+    if method == "gaussianMixture":
+        return sklearn, lambda: mixture.GaussianMixture(options["k"], random_state=next(seeds)).fit_predict(points)
 
     if method == "nearestNeighbors":
         return sklearn, lambda: neighbors.NearestNeighbors(n_neighbors=options["count"]).fit(points).kneighbors()

@@ -1,9 +1,9 @@
 import { proxy, type Remote } from 'comlink';
 import { connect } from '../ui/worker.ts';
-import type { ClusterJob, Failure, Job, Outcome } from './job/protocol.ts';
+import type { ClusterJob, Failure, Job, Outcome, Watcher } from './job/protocol.ts';
 
 export interface Listeners {
-  progress(fraction: number): void;
+  progress: Watcher;
   outcome(outcome: Outcome, job: Job): void;
   failure(failure: Failure): void;
 }
@@ -41,10 +41,10 @@ export function createRunner(on: Listeners): Runner {
     started ??= start();
     latest = job;
     // Progress has a channel of its own, and so may arrive after the reply.
-    const onProgress = (fraction: number): void => {
-      if (latest === job) on.progress(fraction);
+    const watcher: Watcher = (news) => {
+      if (latest === job) on.progress(news);
     };
-    const reply = await started.cluster(job, proxy(onProgress));
+    const reply = await started.cluster(job, proxy(watcher));
     if (latest !== job || !reply) return;
     latest = undefined;
     if ('outcome' in reply) on.outcome(reply.outcome, job);

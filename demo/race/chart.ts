@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { whole } from '../../src/table/describe/figures.ts';
 import { nameOf, type Race, sizesOf } from './race.ts';
-import { LANES, type Lane } from './tasks.ts';
+import { type Lane, lanesOf } from './tasks.ts';
 
 /** Shapes as well as colours tell the curves apart. */
 const LOOKS: Record<Lane, { colour: string; symbol: Plot.SymbolName }> = {
@@ -38,7 +38,7 @@ export function plotRace(race: Race, width: number): Element {
   );
   const every = Math.ceil((sizes.length * 70) / (width - 60));
   const ticks = sizes.filter((_, at) => at % every === 0);
-  const lanes = LANES.filter((lane) => lane !== 'webgpu' || race.gpu.adapter);
+  const lanes = lanesOf(race.rules.task).filter((lane) => lane !== 'webgpu' || race.gpu.adapter);
   const domain = lanes.map((lane) => nameOf(lane, race));
   const place = { x: 'size', y: 'time', z: 'name' };
   return Plot.plot({

@@ -26,12 +26,20 @@ function rowsOf({ data, dimensions }: Cloud): number[][] {
   );
 }
 
+function cellsOf(map: Float64Array): Labels {
+  const cell = (at: number): number => Math.floor(4 * map[at]) & 1023;
+  return new Int32Array(map.length / 2).map((_, row) => 1024 * cell(2 * row) + cell(2 * row + 1));
+}
+
 async function library(options: ContextOptions): Promise<Contestant> {
-  const { createContext, cutDendrogram, kmeans, linkage, treeCut } = await import('forel');
+  const { createContext, cutDendrogram, hdbscan, kmeans, linkage, treeCut, umap } = await import('forel');
   const context = await createContext(options);
   return {
     adapter: context.adapter,
     prepare: (task, points) => async () => {
+      if (task === 'usual') return (await kmeans(points, { k, context })).labels;
+      if (task === 'hdbscan') return (await hdbscan(points, { context })).labels;
+      if (task === 'map') return cellsOf((await umap(points, { context })).data);
       if (task === 'kmeans') return (await kmeans(points, { ...lloydOptions(points), context })).labels;
       if (task === 'tree') return (await treeCut(points, { ...SINGLE_LINKAGE, context })).labels;
       return cutDendrogram(await linkage(points, { method: task, context }), { k }).labels;
@@ -40,12 +48,13 @@ async function library(options: ContextOptions): Promise<Contestant> {
 }
 
 async function reference(): Promise<Contestant> {
-  const { cutDendrogram, kmeans, linkage, treeCut } = await import('forel/reference');
+  const { cutDendrogram, hdbscan, kmeans, linkage, treeCut } = await import('forel/reference');
   return {
     prepare: (task, points) => () => {
+      if (task === 'hdbscan') return hdbscan(points).labels;
       if (task === 'kmeans') return kmeans(points, lloydOptions(points)).labels;
       if (task === 'tree') return treeCut(points, SINGLE_LINKAGE).labels;
-      return cutDendrogram(linkage(points, { method: task }), { k }).labels;
+      return cutDendrogram(linkage(points, { method: task as 'ward' | 'average' }), { k }).labels;
     },
   };
 }
@@ -55,12 +64,15 @@ async function peer(): Promise<Contestant> {
   return {
     prepare(task, points) {
       const rows = rowsOf(points);
+      if (task === 'usual') return () => kmeans(rows, k, {}).clusters;
       if (task === 'kmeans') {
         // It counts assignments where the library counts the updates between them, hence one more.
         const options = { initialization: rows.slice(0, k), maxIterations: ITERATIONS + 1, tolerance: 0 };
         return () => kmeans(rows, k, options).clusters;
       }
-      const method = ({ tree: 'single', ward: 'ward2', average: 'average' } as const)[task];
+      const method = ({ tree: 'single', ward: 'ward2', average: 'average' } as const)[
+        task as 'tree' | 'ward' | 'average'
+      ];
       return () => {
         const labels = new Int32Array(rows.length);
         for (const [label, cluster] of agnes(rows, { method }).group(k).children.entries()) {

@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { nameOf, type Race } from './race.ts';
+import { tableOf } from './table.ts';
 import { DATA, TASKS } from './tasks.ts';
 
 /** A flat record for each run. What was not measured is `null`. */
@@ -42,4 +43,24 @@ export function toCsv(race: Race): string {
   const conditions = conditionsOf(race);
   const rows = recordsOf(race).map((record) => ({ ...record, ...conditions }));
   return `${Papa.unparse(rows, { newline: '\n' })}\n`;
+}
+
+/** The table on the page and what it was measured on, to paste into an issue. */
+export function toMarkdown(race: Race): string {
+  const { task, data, adapter, softwareAdapter, cores, browser } = conditionsOf(race);
+  const [head, ...rows] = tableOf(race)
+    .flatMap((section) => [...section.children])
+    .map((row) =>
+      Array.from(row.children, (cell) => Array.from(cell.childNodes, (node) => node.textContent).join(' ')),
+    );
+  const table = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  const kind = softwareAdapter ? ' (a software adapter, not a GPU)' : '';
+  return [
+    `${task} on ${data}`,
+    '',
+    ...table,
+    '',
+    `Adapter: ${adapter ?? 'none'}${kind}. Cores: ${cores}. Browser: ${browser}`,
+    '',
+  ].join('\n');
 }

@@ -2,7 +2,7 @@
 import { type Adapter, adjustedRand } from 'forel';
 import type { Timing } from './protocol.ts';
 import { Runner } from './runner.ts';
-import { type DataName, fitsInMemory, LANES, type Lane, SIZES, TASKS, type TaskName } from './tasks.ts';
+import { type DataName, fitsInMemory, type Lane, lanesOf, SIZES, TASKS, type TaskName } from './tasks.ts';
 
 export interface Rules {
   task: TaskName;
@@ -39,7 +39,9 @@ const COOLING_MS = 2000;
 
 export function nameOf(lane: Lane, { rules, gpu }: Race): string {
   if (lane === 'webgpu') return gpu.adapter?.software ? 'WebGPU (software)' : 'WebGPU';
-  return { cpu: 'CPU', single: 'One thread', reference: 'Reference', peer: TASKS[rules.task].peer }[lane];
+  return { cpu: 'CPU', single: 'One thread', reference: 'Reference', peer: TASKS[rules.task].peer ?? 'Peer' }[
+    lane
+  ];
 }
 
 export function sizesOf({ largest }: Rules): number[] {
@@ -76,19 +78,25 @@ export async function runRace(
     if (results.at(-1)?.status === 'stopped') await pause(COOLING_MS, signal);
     const runner = runners.get(lane) ?? new Runner(lane);
     runners.set(lane, runner);
-    return runner.ask(signal, { task, data, size }, limitSeconds);
+    const answer = await runner.ask(signal, { task, data, size }, limitSeconds);
+    // The page's timer may fire late.
+    return answer.status === 'finished' && answer.milliseconds > 1000 * limitSeconds
+      ? { status: 'stopped' }
+      : answer;
   }
 
   try {
     for (const size of sizesOf(rules)) {
       let first: { lane: Lane; labels: ArrayLike<number> } | undefined;
-      for (const lane of LANES.filter((each) => !out.has(each))) {
+      for (const lane of lanesOf(task).filter((each) => !out.has(each))) {
         const answer = fitsInMemory(lane, task, size)
           ? await runHeat(lane, size)
           : ({ status: 'skipped', reason: 'All its pairs might not fit in memory' } as const);
         if (answer.status === 'finished') {
           const { labels, ...timing } = answer;
-          const agreement = first && { with: first.lane, ...compare(first.labels, labels) };
+          const comparable = task !== 'usual' || lane !== 'peer';
+          const agreement =
+            first && comparable ? { with: first.lane, ...compare(first.labels, labels) } : undefined;
           results.push({ lane, size, ...timing, agreement });
           first ??= { lane, labels };
         } else if (answer.status !== 'ready') {

@@ -3,7 +3,7 @@ import { counted, whole } from '../../src/table/describe/figures.ts';
 import { element } from '../ui/dom.ts';
 import { duration } from '../ui/format.ts';
 import { nameOf, type Race, type Result } from './race.ts';
-import { LANES } from './tasks.ts';
+import { lanesOf } from './tasks.ts';
 
 const note = (text: string): HTMLElement => element('small', {}, text);
 
@@ -20,9 +20,10 @@ function describe(result: Result, race: Race): (Node | string)[] {
 }
 
 export function tableOf(race: Race): HTMLElement[] {
-  const heads = ['Points', ...LANES.map((lane) => nameOf(lane, race))];
+  const lanes = lanesOf(race.rules.task);
+  const heads = ['Points', ...lanes.map((lane) => nameOf(lane, race))];
   const rows = [...new Set(race.results.map(({ size }) => size))].map((size) => {
-    const cells = LANES.map((lane) => {
+    const cells = lanes.map((lane) => {
       const result = race.results.find((each) => each.lane === lane && each.size === size);
       return element('td', {}, ...(result ? describe(result, race) : []));
     });

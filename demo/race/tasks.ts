@@ -9,14 +9,30 @@ export const ITERATIONS = 20;
 interface Task {
   title: string;
   about: string;
-  peer: string;
+  peer?: string;
+  /** Those that cannot do it. */
+  absent?: Lane[];
   /** Whether the reference and the peer keep every pair of points in memory. */
   allPairs: boolean;
 }
 
-export const TASKS = {
+const ALL = {
+  usual: {
+    title: 'k-means, no options',
+    about: `${CLUSTERS} clusters, with each library's own defaults. The peer draws other starts, so its labels are not compared.`,
+    peer: 'ml-kmeans',
+    absent: ['reference'],
+    allPairs: false,
+  },
+  hdbscan: { title: 'HDBSCAN', about: 'With no options.', absent: ['peer'], allPairs: true },
+  map: {
+    title: 'Map (UMAP)',
+    about: 'With no options. Maps are compared by the cell of a fine grid that each point lands in.',
+    absent: ['reference', 'peer'],
+    allPairs: false,
+  },
   kmeans: {
-    title: 'k-means',
+    title: 'k-means, given start',
     about: `${CLUSTERS} clusters and at most ${ITERATIONS} iterations, all from the same starting centres.`,
     peer: 'ml-kmeans',
     allPairs: false,
@@ -40,7 +56,12 @@ export const TASKS = {
     allPairs: true,
   },
 } satisfies Record<string, Task>;
-export type TaskName = keyof typeof TASKS;
+export type TaskName = keyof typeof ALL;
+export const TASKS: Record<TaskName, Task> = ALL;
+
+export function lanesOf(task: TaskName): Lane[] {
+  return LANES.filter((lane) => !TASKS[task].absent?.includes(lane));
+}
 
 /** Two of the benchmark's workloads. */
 export const DATA = { table: '50 blobs in 32 dimensions', plane: '30 blobs in 2 dimensions' };

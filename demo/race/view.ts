@@ -1,9 +1,12 @@
 /** The Race view: its controls, and the results as they come in. */
 import { counted, whole } from '../../src/table/describe/figures.ts';
-import { byId, element } from '../ui/dom.ts';
+import { copyText } from '../ui/clipboard.ts';
+import { byId, element, onClick, onSingleClick } from '../ui/dom.ts';
 import { download } from '../ui/download.ts';
+import { kept } from '../ui/kept.ts';
+import { explore } from '../ui/working.ts';
 import { plotRace } from './chart.ts';
-import { toCsv, toJson } from './export.ts';
+import { toCsv, toJson, toMarkdown } from './export.ts';
 import { findGpu, type Gpu, nameOf, type Race, type Rules, runRace, sizesOf } from './race.ts';
 import { reasonsOf, tableOf, verdictOf } from './table.ts';
 import { DATA, type DataName, LANES, SIZES, TASKS, type TaskName } from './tasks.ts';
@@ -11,6 +14,8 @@ import markup from './view.html?raw';
 import './style.css';
 
 const LIMITS = [0.25, 1, 3, 10, 30];
+const LEFT = 'Stopped when you left this view, as other work would spoil the times.';
+const WAIT_MS = 100;
 const DEFAULT_LIMIT = 3;
 const DEFAULT_LARGEST = 32_000;
 
@@ -71,7 +76,8 @@ export function mount(root: HTMLElement): { hide(): void } {
   const progress = byId('race-progress', HTMLProgressElement);
   const [start, status] = [part('start'), part('status')];
   const finding = findGpu();
-  let race: Race | undefined;
+  const latest = kept<{ race: Race; status: string }>('race');
+  let race = latest.read()?.race;
   let running: AbortController | undefined;
 
   const readRules = (): Rules => ({
@@ -85,7 +91,7 @@ export function mount(root: HTMLElement): { hide(): void } {
   async function showRules(): Promise<void> {
     const { about, peer } = TASKS[readRules().task];
     part('about').textContent = about;
-    part('peer').textContent = `${peer}, from npm`;
+    part('peer').textContent = peer ? `${peer}, from npm` : 'None for this task';
     const gpu = await finding;
     if (race?.results.length || running) return;
     race = { rules: readRules(), gpu, results: [] };
@@ -106,23 +112,38 @@ export function mount(root: HTMLElement): { hide(): void } {
     progress.value = 0;
     const current: Race = { rules: readRules(), gpu: await finding, results: [] };
     const sizes = sizesOf(current.rules);
-    race = current;
     let ending = 'Finished.';
     try {
+      while (explore.working) {
+        status.textContent = 'Waiting for Explore to finish its run, which would spoil the times…';
+        await new Promise((resolve) => setTimeout(resolve, WAIT_MS));
+        controller.signal.throwIfAborted();
+      }
+      race = current;
       await runRace(current, controller.signal, (lane, size) => {
         status.textContent = `Timing ${nameOf(lane, current)} on ${counted(size, 'point')}…`;
         progress.value = (sizes.indexOf(size) + LANES.indexOf(lane) / LANES.length) / sizes.length;
         showRace(current);
+        if (current.results.length > 0)
+          latest.write({ race: current, status: 'Stopped when the page was left.' });
       });
     } catch (error) {
-      ending = controller.signal.aborted ? 'Stopped early.' : `The race failed: ${(error as Error).message}.`;
+      ending = controller.signal.aborted
+        ? controller.signal.reason
+        : `The race failed: ${(error as Error).message}.`;
     }
     setRunning(undefined);
-    status.textContent = `${ending} ${verdictOf(current)}`;
-    showRace(current);
+    status.textContent = race === current ? `${ending} ${verdictOf(current)}` : ending;
+    if (race !== current) return;
+    latest.write({ race, status: status.textContent });
+    showRace(race);
   }
 
-  start.addEventListener('click', () => (running ? running.abort() : run()));
+  onSingleClick('race-start', () => (running ? running.abort('Stopped early.') : run()));
+  onClick('race-copy', async () => {
+    part('markdown').textContent = race ? toMarkdown(race) : '';
+    part('copied').textContent = await copyText(part('markdown'));
+  });
   fields.addEventListener('change', showRules);
   for (const [extension, write] of [
     ['csv', toCsv],
@@ -141,7 +162,17 @@ export function mount(root: HTMLElement): { hide(): void } {
   void finding.then((gpu) => part('adapter').replaceChildren(...describeGpu(gpu)));
   part('cores').textContent =
     `forel in WebAssembly, on up to ${counted(navigator.hardwareConcurrency, 'thread')}`;
+  if (race) {
+    const { rules } = race;
+    [task.value, data.value, largest.value, limit.value] = [
+      rules.task,
+      rules.data,
+      rules.largest,
+      rules.limitSeconds,
+    ].map(String);
+    status.textContent = latest.read()?.status ?? '';
+    showRace(race);
+  }
   void showRules();
-  // Work in another view would spoil the times.
-  return { hide: () => running?.abort() };
+  return { hide: () => running?.abort(LEFT) };
 }

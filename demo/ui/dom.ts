@@ -23,3 +23,8 @@ export function onClick(id: string, action: () => void): void {
 export function titledOptions(table: Readonly<Record<string, { title: string }>>): HTMLOptionElement[] {
   return Object.entries(table).map(([name, { title }]) => new Option(title, name));
 }
+
+/** For a button that comes under the pointer after a click: the second of a double click is not meant for it. */
+export function onSingleClick(id: string, action: () => void): void {
+  byId(id, HTMLButtonElement).addEventListener('click', ({ detail }) => detail > 1 || action());
+}

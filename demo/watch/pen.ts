@@ -13,6 +13,7 @@ export interface PenListeners {
 /** A drag leaves a point this often, scattered this widely, so that a stroke is a band and not a thread. */
 const STRIDE = 1.4;
 const SCATTER = 3.5;
+const SIDEWAYS = 4;
 const KEY_STEP = 2;
 const ARROWS: Readonly<Record<string, Spot>> = {
   ArrowLeft: [-1, 0],
@@ -23,6 +24,8 @@ const ARROWS: Readonly<Record<string, Spot>> = {
 
 function listenToPointer(board: SVGSVGElement, on: PenListeners): void {
   let last: Spot | undefined;
+  /** A finger draws nothing until it lifts or goes sideways, as it may be scrolling. */
+  let waiting = false;
   const spotOf = ({ clientX, clientY }: PointerEvent): Spot => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(board.getScreenCTM()?.inverse());
     return [x, y];
@@ -32,17 +35,21 @@ function listenToPointer(board: SVGSVGElement, on: PenListeners): void {
     if (event.button !== 0 || !event.isPrimary) return;
     board.setPointerCapture(event.pointerId);
     last = spotOf(event);
-    on.apply(last);
+    waiting = event.pointerType === 'touch';
+    if (!waiting) on.apply(last);
   });
   board.addEventListener('pointermove', (event) => {
     if (!event.isPrimary) return;
     const to = spotOf(event);
+    if (waiting && last && Math.abs(to[0] - last[0]) < Math.max(SIDEWAYS, Math.abs(to[1] - last[1]))) return;
+    waiting = false;
     while (last && gap(last, to) >= STRIDE) {
       const share = STRIDE / gap(last, to);
       last = [last[0] + share * (to[0] - last[0]), last[1] + share * (to[1] - last[1])];
       on.apply([scattered(last[0]), scattered(last[1])]);
     }
   });
+  board.addEventListener('pointerup', () => waiting && last && on.apply(last));
   board.addEventListener('lostpointercapture', () => {
     last = undefined;
     on.lift();

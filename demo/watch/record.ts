@@ -2,8 +2,7 @@
 
 import { forel, type KmeansStep, kmeans, minSum, spanningTree, treeCut } from 'forel';
 import { createRandom, shuffle } from '../../src/base/random.ts';
-import { counted } from '../../src/table/describe/figures.ts';
-import { rounded } from '../ui/format.ts';
+import { counted, rounded } from '../../src/table/describe/figures.ts';
 import type { Algorithm, Film, Frame, Script } from './film.ts';
 
 const inPlane = (data: Float64Array) => ({ data, dimensions: 2 });
@@ -118,14 +117,29 @@ async function recordKmeans(script: Script): Promise<Film> {
     const emptied = new Set(before).size < centers.length / 2;
     const refill = emptied ? ' An empty group takes the point farthest from its centre.' : '';
     const marked = [...labels.keys()].filter((row) => labels[row] !== before[row]);
+    const reading = {
+      name: 'Sum of d² to the centres',
+      value: objective,
+      at: iteration + 1,
+      axis: 'iteration',
+    };
+    const moved = script.points.reduce(
+      (sum, value, at) => sum + (value - centers[2 * before[at >> 1] + (at % 2)]) ** 2,
+      0,
+    );
     frames.push(
-      { caption: `Each centre moves to the centroid of its group.${refill}`, labels: before, centers },
+      {
+        caption: `Each centre moves to the centroid of its group.${refill}`,
+        labels: before,
+        centers,
+        reading: { ...reading, value: moved, at: iteration + 0.5 },
+      },
       {
         caption: `Each point joins its nearest centre. That changes the group of ${counted(marked.length, 'point')}, ringed.`,
         labels,
         centers,
         marked,
-        reading: { name: 'Sum of d² to the centres', value: objective, at: iteration, axis: 'iteration' },
+        reading,
       },
     );
     before = labels;

@@ -1,7 +1,7 @@
 /** The Watch view: the visitor's points go to the worker, and the run that comes back is played. */
-import { counted } from '../../src/table/describe/figures.ts';
+import { counted, rounded } from '../../src/table/describe/figures.ts';
 import { byId, onClick, titledOptions } from '../ui/dom.ts';
-import { rounded } from '../ui/format.ts';
+import { kept } from '../ui/kept.ts';
 import { ALGORITHMS } from './algorithms.ts';
 import { createBoard } from './board.ts';
 import type { Algorithm, Film } from './film.ts';
@@ -34,7 +34,12 @@ export function mount(root: HTMLElement): { hide(): void } {
   const [radius, k] = ['radius', 'k'].map((name) => byId(`watch-${name}`, HTMLInputElement));
   const [caption, error] = [part('caption'), part('error')];
   algorithms.append(...titledOptions(ALGORITHMS));
-  preset.append(...titledOptions(PRESETS), Object.assign(new Option('Your own', 'own'), { disabled: true }));
+  const own = new Option('Your own', 'own');
+  preset.append(...titledOptions(PRESETS), own);
+  const drawing = kept<{ spots: Spot[]; shown: boolean }>('drawing');
+  let drawn = drawing.read()?.spots;
+  own.disabled = !drawn;
+  if (drawing.read()?.shown) preset.value = own.value;
 
   let spots: Spot[] = [];
   let film: Film | undefined;
@@ -103,21 +108,25 @@ export function mount(root: HTMLElement): { hide(): void } {
 
   function usePreset(): void {
     const shape = PRESETS[preset.value];
-    spots = presetSpots(shape);
-    k.valueAsNumber = shape.groups;
+    spots = shape ? presetSpots(shape) : (drawn ?? []);
+    if (shape) k.valueAsNumber = shape.groups;
+    if (drawn) drawing.write({ spots: drawn, shown: !shape });
     record();
   }
 
   function edit(changed: Spot[]): void {
     if (changed.length === spots.length) return;
-    spots = changed;
+    spots = drawn = changed;
     edited = true;
+    own.disabled = false;
     preset.value = 'own';
     dropFilm();
   }
 
   function finishEdit(): void {
-    if (edited) record();
+    if (!edited) return;
+    drawing.write({ spots, shown: true });
+    record();
     edited = false;
   }
 

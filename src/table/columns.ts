@@ -30,9 +30,19 @@ function matchColumns(table: Table, name: string): Column[] {
   return exact.length > 0 ? exact : table.columns.filter((column) => fold(column.name) === fold(name));
 }
 
+/** A name that finds this column. Those that share one are "x (1)", "x (2)" and so on. */
+export function keyOf({ columns }: Table, column: Column): string {
+  const alike = column.vector === undefined ? columns.filter(({ name }) => name === column.name) : [];
+  return alike.length > 1 ? `${column.name} (${alike.indexOf(column) + 1})` : column.name;
+}
+
 export function findColumn(table: Table, name: string): Column {
   const matches = matchColumns(table, name);
   if (matches.length === 1) return matches[0];
+  const numbered =
+    matches.length === 0 &&
+    table.columns.find((column) => name.startsWith(`${column.name} (`) && keyOf(table, column) === name);
+  if (numbered) return numbered;
   if (matches.length > 1) throw invalid(`${matches.length} columns are named ${show(name)}; rename one`);
   const garbled = /[^ -~]/.test(name) && table.source && !/^utf/i.test(table.source.encoding);
   const advice = garbled

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { withoutFlags } from '../../demo/explore/worker/wording.ts';
+import { namingControls } from '../../demo/explore/worker/wording.ts';
 import { SHAPES } from '../../demo/shapes.ts';
 import { CLI, useExplore } from '../support/explore.ts';
 
@@ -96,7 +96,6 @@ describe('with WebGPU', () => {
     expect(await text('#error')).toBe('');
     await choose('#option-method', 'single');
     expect(await fact('Time')).not.toContain('reused');
-    await site.page.click('#options summary');
     await enter('#option-height', '2');
     expect(await sizes()).toEqual([1, 1, 2]);
     await enter('#option-k', '1');
@@ -109,7 +108,7 @@ describe('with WebGPU', () => {
     await choose('#method', 'dbscan');
     await openFile('stray.csv', 'x\n0\n1\n2\n3\n4\n50\n');
     await enter('#option-radius', '4');
-    expect(await text('#sizes')).toBe('Cluster 05Noise1');
+    expect(await text('#sizes')).toMatch(/^Cluster 05.*Noise1$/);
     expect(await isPainted('--noise')).toBe(true);
   });
 
@@ -158,7 +157,7 @@ describe('with WebGPU', () => {
     });
     const [message] = (await text('#error')).split('\n');
     expect(message).toContain('ragged.csv: line 3 has 1 cell');
-    expect(withoutFlags(command.stderr.trim())).toBe(`error: ${message}`);
+    expect(namingControls(command.stderr.trim())).toBe(`error: ${message}`);
     expect(await sizes()).toEqual([200, 200, 200]);
     expect(await isPainted('--cluster-2')).toBe(true);
     await enter('#option-k', '2');
@@ -192,12 +191,12 @@ describe('with WebGPU', () => {
     await openFile('two.csv', 'a,b,name\n1,1000,p\n3,9000,q\n21,1200,r\n23,9200,s\n');
     await enter('#option-k', '2');
     expect([await text('#columns'), await text('#notes')]).toEqual([
-      'ab',
+      expect.stringMatching(/^ascaledbscalednameleft out/),
       expect.stringContaining('Standardised'),
     ]);
     await site.page.click('#columns input');
     await settled();
-    await choose('#reading select', 'standard');
+    await choose('#scale', 'standard');
     expect(await text('#profiles tbody')).toBe('Cluster 01,100 ± 100Cluster 19,100 ± 100');
     await site.page.click('#no-columns');
     await settled();
@@ -216,7 +215,7 @@ describe('with WebGPU', () => {
     await openFile('years.csv', '2019,2020\n1,2\n3,4\n8,9\n');
     expect(await text('#error')).toContain('either column names or data');
     await choose('#format-header', 'Names');
-    expect([await text('#error'), await text('#columns')]).toEqual(['', '20192020']);
+    expect([await text('#error'), await text('#columns')]).toEqual(['', '2019as it is2020as it is']);
   });
 
   test('keeps the format of a refused file until it is read, and drops it with the file', async () => {
@@ -229,7 +228,7 @@ describe('with WebGPU', () => {
     await enter('#format-skip', '2');
     expect(await text('#error')).toContain('either column names or data');
     await choose('#format-header', 'Names');
-    expect([await text('#error'), await text('#columns')]).toEqual(['', '20192020']);
+    expect([await text('#error'), await text('#columns')]).toEqual(['', '2019as it is2020as it is']);
 
     await openFile('empty.csv', '');
     await choose('#format-delimiter', 'Tab');
@@ -241,7 +240,7 @@ describe('with WebGPU', () => {
   test('ticks a JSON vector as one column, and writes the labels back as JSON', async () => {
     await openFile('notes.jsonl', '{"v":[0,1],"t":"a"}\n{"v":[9,8],"t":"b"}\n{"v":[4,4],"t":"c"}\n');
     expect([await text('#columns'), await text('#source')]).toEqual([
-      'v[]',
+      expect.stringMatching(/^v\[\]as it istleft out/),
       'notes.jsonl · 3 points in 2 dimensions',
     ]);
     const { name, bytes } = await site.download('#save-rows');

@@ -4,11 +4,11 @@ import { WORKLOADS } from '../../bench/workloads.ts';
 import { enter } from '../../demo/race/contestants.ts';
 import { compare, type Race } from '../../demo/race/race.ts';
 import { verdictOf } from '../../demo/race/table.ts';
-import { CLUSTERS, TASKS, type TaskName } from '../../demo/race/tasks.ts';
+import { CLUSTERS } from '../../demo/race/tasks.ts';
 import { type Site, useSite } from '../support/site.ts';
 
 describe('contestants', () => {
-  test.each(Object.keys(TASKS) as TaskName[])('all do the same job in %s', async (task) => {
+  test.each(['kmeans', 'tree', 'ward', 'average'] as const)('all do the same job in %s', async (task) => {
     // k-means needs many rows before its limit on iterations matters.
     const points = WORKLOADS.plane(task === 'kmeans' ? 4000 : 125);
     const labels = await (await enter('cpu')).prepare(task, points)();
@@ -16,6 +16,19 @@ describe('contestants', () => {
     for (const lane of ['reference', 'peer'] as const) {
       expect(compare(labels, await (await enter(lane)).prepare(task, points)()).equal, lane).toBe(true);
     }
+  });
+
+  test.each([
+    ['usual', 'single'],
+    ['hdbscan', 'reference'],
+    ['map', 'single'],
+  ] as const)('%s is alike on the CPU and %s', async (task, other) => {
+    const points = WORKLOADS.plane(125);
+    const [own, theirs] = [
+      await (await enter('cpu')).prepare(task, points)(),
+      await (await enter(other)).prepare(task, points)(),
+    ];
+    expect([new Set(Array.from(own)).size > 3, compare(own, theirs).equal]).toEqual([true, true]);
   });
 
   test('labels are equal under any numbering, and one moved row is reported', () => {
@@ -33,7 +46,8 @@ function drive(site: Site) {
     text,
     async start(rules: Record<string, string>) {
       await site.page.waitForSelector('#race-chart svg');
-      for (const [name, value] of Object.entries(rules)) await site.page.select(`#race-${name}`, value);
+      for (const [name, value] of Object.entries({ task: 'kmeans', ...rules }))
+        await site.page.select(`#race-${name}`, value);
       await site.page.focus('#race-start');
       await site.page.keyboard.press('Enter');
     },
@@ -46,6 +60,22 @@ function drive(site: Site) {
 describe('with WebGPU', () => {
   const site = useSite('race');
   const { text, start, status, json, workersEnd } = drive(site);
+
+  test('stays stopped after a double click, keeps its results through a reload, and copies them', async () => {
+    await start({ task: 'usual', data: 'plane', largest: '1024000', limit: '0.25' });
+    await site.page.waitForSelector('#race-table tbody tr:nth-child(2)');
+    await site.page.click('#race-start', { count: 2 });
+    await status('Stopped early');
+    const [table, { results }] = [await text('table'), await json()];
+    expect(Math.max(...results.map(({ milliseconds }) => milliseconds))).toBeLessThanOrEqual(250);
+    await site.page.reload();
+    await status('Stopped early');
+    expect(await text('table')).toBe(table);
+    await site.page.click('#race-copy');
+    expect(await text('markdown')).toMatch(
+      /^k-means, no options on .*\n\n\| Points \| CPU .*\n\| --- .*\n\| 125 \|(.|\n)*Adapter: /,
+    );
+  });
 
   test('times all five, names the adapter, and exports what it shows', async () => {
     await site.page.setViewport({ width: 340, height: 800 });

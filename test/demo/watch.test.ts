@@ -162,3 +162,48 @@ describe('without WebGPU', () => {
     }
   });
 });
+
+describe('a drawing', () => {
+  const site = useSite('watch');
+  const count = () => site.page.$eval('#watch-count', (node) => node.textContent);
+  const ready = () => site.page.waitForSelector('#panel-watch[aria-busy="false"]');
+
+  test('takes a tap and not a swipe, and outlasts a preset and a reload', async () => {
+    await site.page.setViewport({ width: 360, height: 640, hasTouch: true });
+    await ready();
+    expect(await site.page.$eval('#watch-about', (node) => node.textContent)).toContain(
+      'd is a point’s distance',
+    );
+    await site.page.$eval('#watch-clear', (button) => button.click());
+    const { x, y, width, height } = await site.page.$eval('.watch-stage > svg', (board) =>
+      board.getBoundingClientRect().toJSON(),
+    );
+    const [across, down] = [x + width / 2, y + height / 2];
+    await site.page.touchscreen.tap(across, down);
+    const finger = await site.page.touchscreen.touchStart(across + 40, down + 40);
+    for (let step = 1; step <= 6; step++) await finger.move(across + 40, down + 40 - 20 * step);
+    await finger.end();
+    await site.page.waitForFunction(() => scrollY > 0);
+    expect(await count()).toBe('1 point');
+    await site.page.select('#watch-preset', 'moons');
+    await site.page.select('#watch-preset', 'own');
+    await site.page.reload();
+    await ready();
+    expect(await count()).toBe('1 point');
+  });
+});
+
+test('the sum beside a move of the centres is that of the board', async () => {
+  const { frames } = await record({
+    ...SETTINGS,
+    algorithm: 'kmeans',
+    k: 2,
+    points: onLine(0, 1, 10, 12, 30),
+  });
+  const moves = frames.filter(({ caption }) => caption.startsWith('Each centre moves'));
+  const sums = moves.map(({ labels, centers }) =>
+    [0, 1, 10, 12, 30].reduce((sum, x, row) => sum + (x - centers[2 * labels[row]]) ** 2, 0),
+  );
+  expect(moves.length).toBeGreaterThan(0);
+  expect(moves.map(({ reading }) => reading?.value)).toEqual(sums);
+});

@@ -6,6 +6,7 @@ import { reachabilityTree } from '../../src/methods/density/reachability-tree.ts
 import { gatherSites } from '../../src/methods/density/sites.ts';
 import * as reference from '../../src/reference/index.ts';
 import { readSpace } from '../../src/space/space.ts';
+import peers from '../fixtures/peers.json';
 import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
 import { ALL_CASES, blobs, createRandom, integers, line, mapCells, table, uniform } from '../support/data.ts';
 import { renumbered, scikitCases, TWO_HEAPS, TWO_HEAPS_LABELS } from '../support/density.ts';
@@ -170,3 +171,26 @@ test.each([
   [{ minPoints: 0 }, /minPoints .* not 0/],
   [{ weights: [1, 1] }, /no option "weights"/],
 ])('refuses %o', (options, message) => expectRefused(onCpu('hdbscan', line(0, 1), options), message));
+
+test.each(peers.hdbscan)(
+  '%#: a single cluster agrees with scikit-learn',
+  async ({ points, options, labels }) => {
+    expect((await onCpu('hdbscan', points, options)).labels).toEqual(renumbered(labels));
+  },
+);
+
+test.each([
+  { mergeDistance: 0.8 },
+  { mergeDistance: 1e9 },
+  { allowSingleCluster: true, minClusterSize: 50 },
+  { allowSingleCluster: true, mergeDistance: 1e9 },
+  { assignNoise: true },
+  { distinct: true },
+])('%o gives the labels and outlier scores of the reference', async (given) => {
+  const points = [...blobs(120, 2, 4, 5), ...Array(5).fill([30, 30])];
+  const options = { minClusterSize: 3, ...given };
+  const [own, expected] = [await onCpu('hdbscan', points, options), reference.hdbscan(points, options)];
+  expect(own.labels).toEqual(expected.labels);
+  for (const field of ['probabilities', 'outlierScores', 'reaches'])
+    expectClose(own[field], expected[field], 1e-9, 1e-12);
+});

@@ -136,6 +136,7 @@ describe.each([
     ],
     [0, 1, -1],
   ],
+  ['v2-mixture', line(0, 5, 9, -30), [0, 1, 1, 1]],
 ])('the saved model %s', (name, points, labels, options = {}) => {
   const text = readFileSync(new URL(`../fixtures/models/${name}.json`, import.meta.url), 'utf8');
   const saved = JSON.parse(text);

@@ -8,8 +8,8 @@ import { useSite } from './site.ts';
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 /** Opens the Explore view before each test, and gives the ways to read and work it. Actions wait for their run. */
-export function useExplore(options?: { webgpu: boolean }) {
-  const site = useSite('explore', options);
+export function useExplore(options?: { webgpu?: boolean; link?: string }) {
+  const site = useSite('explore', { link: '?method=treeCut', ...options });
 
   async function settled(): Promise<void> {
     await site.page.waitForSelector('#panel-explore[aria-busy="false"]');

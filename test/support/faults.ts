@@ -18,6 +18,8 @@ const CALLS = {
   forel: [NARROW, { radius: 3 }],
   forelTree: [WIDE, { k: 2, radius: 4 }],
   kmeans: [WIDE, { k: 3, restarts: 1 }],
+  cluster: [NARROW, { k: 3 }],
+  gaussianMixture: [WIDE, { k: 3, covariance: 'spherical' }],
   minSum: [WIDE, { k: 3 }],
   transfer: [WIDE, { k: 3, restarts: 1 }],
   thorndike: [WIDE, { k: 2 }],

@@ -21,7 +21,7 @@ export interface Site {
 const NO_GPU = ['--disable-gpu', '--disable-software-rasterizer'];
 
 /** Opens the site at a view before each test of the suite, and fails a test that leaves an error in the console. */
-export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true } = {}): Site {
+export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true, link = '' } = {}): Site {
   const { pageUrl, chromeEndpoint } = inject('harness');
   let browser: Browser;
   let errors: string[];
@@ -70,7 +70,7 @@ export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true } = 
     site.page.setDefaultTimeout(90_000);
     site.page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     site.page.on('pageerror', (error) => errors.push(String(error)));
-    await site.page.goto(`${site.url}#${view}`);
+    await site.page.goto(`${site.url}#${view}${link}`);
   });
   afterEach(async () => {
     await site.page.browserContext().close();

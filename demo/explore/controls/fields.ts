@@ -32,6 +32,8 @@ function field(
     read,
     write(text) {
       input.value = text;
+      if (input instanceof HTMLSelectElement) input.selectedIndex = Math.max(0, input.selectedIndex);
+      else input.checked = text === 'true';
       input.dispatchEvent(new Event('input'));
     },
   };
@@ -60,13 +62,15 @@ function sliderField(option: NumberOption): Field {
       auto.checked = false;
     });
   }
-  const toggle = element('label', { className: 'auto', title: 'Choose k by the silhouette' }, auto, 'auto');
+  auto.disabled = Boolean(option.required) && !option.auto;
+  const title = option.auto ? 'Choose k by the silhouette' : 'Find k from the data';
+  const toggle = element('label', { className: 'auto', title }, auto, 'auto');
   const control = element('div', { className: 'slider' }, slider, box, toggle);
   const plain = field(option, box, () => (auto.checked ? 'auto' : readNumber(box)), control);
   return {
     ...plain,
     write(text) {
-      if (text === 'auto') auto.checked = true;
+      if (text === 'auto') auto.checked = !auto.disabled;
       else plain.write(text);
     },
   };

@@ -7,52 +7,70 @@ import { createField, type Field, type FieldOption } from './fields.ts';
 
 export interface MethodForm {
   read(): Pick<Job, 'method' | 'options' | 'cut' | 'openLengths' | 'metric'>;
-  /** Sets k, unless it is left to the data. */
+  /** Sets the number beside k, which stays left to the data if it is. */
   setK(k: number): void;
-  /** Writes these values into those of their boxes that are still empty, and shows a k that was chosen. */
+  /** Writes these values into those of their boxes that are still empty. */
   suggest(values: Record<string, unknown>): void;
   /** A length suits one set of points under one metric, and no other. */
   clearLengths(): void;
+  clearMetric(): void;
+  /** The method, and what its controls hold. */
+  toLink(): [string, string][];
+  fromLink(link: URLSearchParams): void;
 }
 
 const FIRST_K = 3;
 /** The power mean has no default exponent, and should not open by asking for one. */
 const FIRST_EXPONENT = 2;
+const AUTOMATIC = 'automatic';
 
 function optionsOf({ options, metrics }: MethodEntry): FieldOption[] {
   const own = options.filter((option) => option.kind !== 'points');
   if (metrics.length < 2) return own;
   return [
     ...own,
-    { name: 'metric', kind: 'choice', choices: ['automatic', ...metrics], help: 'how distance is measured' },
+    { name: 'metric', kind: 'choice', choices: [AUTOMATIC, ...metrics], help: 'how distance is measured' },
   ];
 }
+
+const linkName = ({ name }: FieldOption): string => (name === 'method' ? 'linkage' : name);
 
 /** Builds the list of methods, and the chosen one's controls, from the method table. */
 export function createMethodForm(onChange: () => void): MethodForm {
   const list = byId('method', HTMLSelectElement);
   const container = byId('options', HTMLDivElement);
   let fields: Field[] = [];
-  /** Outlasts a visit to a method that takes no k. */
-  let lastK: unknown = FIRST_K;
+  /** These outlast a visit to a method that does not take them. */
+  const last = { k: String(FIRST_K), choosesK: false, metric: AUTOMATIC };
 
   const chosen = (): MethodEntry => OFFERED[list.selectedIndex];
-  const kField = (): Field | undefined => fields.find(({ option }) => option.name === 'k');
+  const named = (name: string): Field | undefined => fields.find(({ option }) => option.name === name);
+  /** Whether the method finds k by itself, and not through `chooseK`. */
+  const findsK = (): boolean => chosen().name === 'cluster';
+
+  function remember(): void {
+    const k = named('k');
+    if (k) last.k = byId('option-k', HTMLInputElement).value || last.k;
+    if (k && 'auto' in k.option && k.option.auto) last.choosesK = k.read() === 'auto';
+  }
 
   function showOptions(): void {
-    const k = kField()?.read() ?? lastK;
-    lastK = k;
     const more = element('details', {}, element('summary', {}, 'More options'));
     container.replaceChildren();
     fields = optionsOf(chosen()).map(createField);
-    for (const { option, node, write } of fields) {
-      const main = option.required || option.name === 'k' || option.name === 'method';
-      if (option.name === 'k') write(String(k));
-      if (option.name === 'exponent') write(String(FIRST_EXPONENT));
+    for (const { option, node } of fields) {
+      const main = option.required || option.cuts || option.name === 'k' || option.name === 'method';
       (main ? container : more).append(node);
     }
     if (more.childElementCount > 1) container.append(more);
-    byId('about', HTMLParagraphElement).textContent = `${chosen().summary}.`;
+    named('k')?.write(last.k);
+    if (findsK() || last.choosesK) named('k')?.write('auto');
+    named('exponent')?.write(String(FIRST_EXPONENT));
+    named('metric')?.write(last.metric);
+    const lost = last.metric !== AUTOMATIC && !chosen().metrics.some((name) => name === last.metric);
+    more.open = last.metric !== AUTOMATIC;
+    byId('about', HTMLParagraphElement).textContent =
+      `${chosen().summary}.${lost ? ` It cannot take the ${last.metric} metric, which is set aside.` : ''}`;
   }
 
   function clearLengths(): void {
@@ -68,17 +86,29 @@ export function createMethodForm(onChange: () => void): MethodForm {
     return open;
   }
 
+  function setK(k: unknown): void {
+    const field = named('k');
+    const open = field?.read() === 'auto';
+    last.k = String(k);
+    field?.write(last.k);
+    if (open) field.write('auto');
+  }
+
   list.append(...OFFERED.map(({ title, name }) => new Option(title, name)));
   list.addEventListener('change', () => {
+    remember();
     showOptions();
     onChange();
   });
   // A slider is followed as it moves; typing waits until it is finished.
   for (const type of ['input', 'change']) {
     container.addEventListener(type, ({ target }) => {
-      if (target === document.getElementById('option-metric')) clearLengths();
+      if (target instanceof HTMLSelectElement && target.id === 'option-metric') {
+        last.metric = target.value;
+        clearLengths();
+      }
       // A height stands in for k, until k is set again.
-      if (kField()?.option.cuts && kField()?.node.contains(target as Node)) clearLengths();
+      if (named('k')?.option.cuts && named('k')?.node.contains(target as Node)) clearLengths();
       const sliding = target instanceof HTMLInputElement && target.type === 'range';
       if (sliding === (type === 'input')) onChange();
     });
@@ -91,27 +121,45 @@ export function createMethodForm(onChange: () => void): MethodForm {
         fields.map(({ option, read }) => [option.name, read()]),
       );
       if (options.method !== 'power') options.exponent = undefined;
-      if (options.height !== undefined || options.criterion === 'concentration') options.k = undefined;
+      const open = findsK() && options.k === 'auto';
+      if (open || options.height !== undefined || options.criterion === 'concentration')
+        options.k = undefined;
       return {
         method: chosen().name,
         ...splitOptions(chosen(), options),
         openLengths: openLengths(),
-        metric: chosen().metrics.find((name) => name === metric),
+        metric: chosen().metrics.find((name) => name === (metric ?? last.metric)),
       };
     },
-    setK(k) {
-      if ((kField()?.read() ?? lastK) === 'auto') return;
-      lastK = k;
-      kField()?.write(String(k));
-    },
+    setK,
     suggest(values) {
-      if ('k' in values && kField()?.read() === 'auto') {
-        for (const text of [String(values.k), 'auto']) kField()?.write(text);
-      }
       for (const { option, read, write } of fields) {
         if (option.name in values && read() === undefined) write(String(values[option.name]));
       }
     },
     clearLengths,
+    clearMetric() {
+      last.metric = AUTOMATIC;
+      named('metric')?.write(AUTOMATIC);
+    },
+    toLink: () => [
+      ['method', chosen().name],
+      ...fields.flatMap(({ option, read }): [string, string][] =>
+        read() === undefined ? [] : [[linkName(option), String(read())]],
+      ),
+    ],
+    fromLink(link) {
+      list.selectedIndex = Math.max(
+        0,
+        OFFERED.findIndex(({ name }) => name === link.get('method')),
+      );
+      last.metric =
+        OFFERED.flatMap(({ metrics }) => metrics).find((name) => name === link.get('metric')) ?? AUTOMATIC;
+      showOptions();
+      for (const { option, write } of fields) {
+        const text = link.get(linkName(option));
+        if (text !== null) write(text);
+      }
+    },
   };
 }

@@ -1,8 +1,8 @@
-import { SHAPES } from '../../shapes.ts';
+import { SAMPLES } from '../../samples.ts';
 import type { Source } from './protocol.ts';
 
 export function titleOf(source: Source): string {
-  return 'shape' in source ? SHAPES[source.shape].title : source.file.name;
+  return 'shape' in source ? SAMPLES[source.shape].title : source.file.name;
 }
 
 export function fileNameOf(source: Source): string {

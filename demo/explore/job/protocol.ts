@@ -1,5 +1,6 @@
 import type { Adapter, BackendName, Clustering, Predictor } from 'forel';
 import type { MetricName, Span } from '../../../src/methods/catalog/types.ts';
+import type { Branches } from '../../../src/table/describe/dendrogram.ts';
 import type { ColumnStats } from '../../../src/table/describe/profiles.ts';
 import type { Scale } from '../../../src/table/prepare/scale.ts';
 import type { Spread } from '../../../src/table/prepare/spread.ts';
@@ -14,8 +15,14 @@ export interface Reading {
   columns?: string[];
   weights?: string;
   scale?: Scale;
+  missing?: 'skip';
+  /** Whether latitude and longitude change places, where their names do not tell. */
+  swap?: boolean;
   format?: ReadOptions;
 }
+
+/** How wide rows are drawn. */
+export type View = 'map' | 'components';
 
 /** All that a run depends on. A job makes the one before it stale. */
 export interface Job {
@@ -31,6 +38,8 @@ export interface Job {
   /** Absent where the features decide. */
   metric?: MetricName;
   backend: BackendName | 'auto';
+  /** Absent where the number of rows decides. */
+  view?: View;
 }
 
 export interface Stage {
@@ -48,46 +57,46 @@ export interface Engine {
   fallback?: string;
 }
 
-/** The columns that hold numbers, and which of them are the features. A vector counts as one. */
-export interface Columns {
-  offered: string[];
-  used: string[];
-  /** Those that could be the weights, which a vector cannot. */
-  single: string[];
+/** One of the table's columns, and what is done with it. A vector counts as one. */
+export interface ColumnEntry {
+  name: string;
+  /** Only numbers can be the weights, and text cannot be ticked. */
+  kind: 'number' | 'vector' | 'category' | 'text';
+  used: boolean;
+  treatment: string;
 }
 
 /** The largest clusters, by the columns that tell them apart best. */
 export interface Profile {
   columns: string[];
   overall: Spread[];
-  clusters: { label: number; stats: ColumnStats[] }[];
-}
-
-/** The top of a dendrogram. Heights are shares of the root's, and `x` is a share of the width. */
-export interface Branches {
-  /** Each runs up from a node to the height of its parent, then across. Above the cut it has no label. */
-  branches: { x: number; height: number; parentX: number; parentHeight: number; label?: number }[];
-  leaves: number;
-  top: number;
-  cut: number;
+  clusters: { label: number; stats: ColumnStats[]; description: string }[];
+  /** Whether the descriptions are of a text beside a vector, whose coordinates tell a reader nothing. */
+  topics: boolean;
 }
 
 export interface Outcome {
   title: string;
-  columns: Columns;
+  columns: ColumnEntry[];
+  /** The latitude and the longitude, if they may be swapped. */
+  place?: string[];
   dimensions: number;
   scaled: boolean;
   metric: MetricName;
   /** The extension that the rows come back with, if not the file's own. */
   extension?: string;
+  /** What `cluster` chose, and why. */
+  reason?: string;
   notes: string[];
+  /** Present if there is a choice. */
+  view?: View;
   scene: Scene;
   result: Clustering & Predictor;
   profile: Profile;
   dendrogram?: Branches;
   /** The result's single values, such as `objective`. */
   figures: Record<string, number | boolean>;
-  /** The values chosen for the job's `openLengths`, and for a k of `'auto'`. */
+  /** The values of lengths that were left open or typed with a unit, and of a k of `'auto'`. */
   suggested: Record<string, number>;
   stages: Stage[];
   engine: Engine;
@@ -96,10 +105,13 @@ export interface Outcome {
 export interface Failure {
   message: string;
   /** Absent if the source gave no columns of numbers, so that no choice of options could help. */
-  columns?: Columns;
+  columns?: ColumnEntry[];
 }
 
 /** A job that a later one made stale has none. */
 export type Reply = { outcome: Outcome } | { failure: Failure } | undefined;
 
-export type ClusterJob = (job: Job, onProgress: (fraction: number) => void) => Promise<Reply>;
+/** Hears how far a stage has come, or sees a map as it forms. */
+export type Watcher = (news: { stage: string; fraction?: number; scene?: Scene }) => void;
+
+export type ClusterJob = (job: Job, watcher: Watcher) => Promise<Reply>;

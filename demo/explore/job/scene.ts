@@ -1,4 +1,5 @@
 import type { View } from '../../../src/table/describe/framing.ts';
+import { type Mark, markOf } from '../../../src/table/describe/marks.ts';
 import type { Axis } from '../../../src/table/describe/projection.ts';
 
 /** Where the points lie, whatever their clusters. Positions are row-major x, y. */
@@ -23,6 +24,14 @@ export interface Tree {
 /** Everything on the canvas. */
 export interface Scene extends Layout {
   labels: Int32Array;
+  /** For each cluster, the label whose mark it takes. */
+  marks?: Int32Array;
+  /** Where each cluster's number stands, if there are more clusters than colours. */
+  numbers?: Float64Array;
   tree?: Tree;
   centers?: Float64Array;
+}
+
+export function markIn({ marks }: Scene, label: number): Mark {
+  return markOf(marks?.[label] ?? label);
 }

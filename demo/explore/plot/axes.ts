@@ -1,5 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import { UNSCALED } from '../../../src/model/recipe.ts';
+import { wrapped } from '../../../src/table/describe/globe.ts';
 import type { Axis } from '../../../src/table/describe/projection.ts';
 import type { Surface } from './surface.ts';
 
@@ -15,7 +16,7 @@ function ticksOf(axis: Axis, bounds: [number, number], length: number): [number,
   const count = Math.max(3, length / PIXELS_PER_TICK);
   const size = Math.max(...domain.map(Math.abs));
   const format = scale.tickFormat(count, size < 1e-4 || size > 1e9 ? '~e' : ',f');
-  return scale.ticks(count).map((tick) => [scale(tick), format(tick)]);
+  return scale.ticks(count).map((tick) => [scale(tick), format(axis.longitude ? wrapped(tick) : tick)]);
 }
 
 /** Draws ticks and titles inside the lower and left edges, over a halo. */

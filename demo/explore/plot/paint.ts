@@ -1,6 +1,7 @@
 import { where } from '../../../src/base/arrays.ts';
-import { type Mark, markOf } from '../../../src/table/describe/marks.ts';
-import type { Scene, Tree } from '../job/scene.ts';
+import { coastPath } from '../../../src/table/describe/coasts.ts';
+import type { Mark } from '../../../src/table/describe/marks.ts';
+import { markIn, type Scene, type Tree } from '../job/scene.ts';
 import { paintAxes } from './axes.ts';
 import { fillMark } from './mark.ts';
 import type { Stamp } from './raster.ts';
@@ -17,6 +18,8 @@ const FULL_SIZE_SIGNS = 20;
 /** Past this many in view they would hide everything, and wait for a closer look. */
 const MOST_SIGNS = 1000;
 const FADED: Mark = { colour: '--line', outline: 'circle' };
+/** Its own grey would not stand out from the faded rows. */
+const PICKED_NOISE: Mark = { colour: '--ink', outline: 'circle' };
 
 /** The rows of `pixels` that lie on the canvas. */
 function inView({ camera: { width, height } }: Surface, pixels: Float64Array): Int32Array {
@@ -79,7 +82,8 @@ interface Layer {
   mark?: Mark;
 }
 
-function paintFew(surface: Surface, { labels, tree }: Scene, layers: Layer[], radius: number): void {
+function paintFew(surface: Surface, scene: Scene, layers: Layer[], radius: number): void {
+  const { labels, tree } = scene;
   const { pen, pixels, camera, colour } = surface;
   pen.fillStyle = colour('--paper');
   pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
@@ -90,14 +94,15 @@ function paintFew(surface: Surface, { labels, tree }: Scene, layers: Layer[], ra
   }
   for (const layer of layers) {
     for (const row of layer.rows) {
-      const mark = layer.mark ?? markOf(labels[row]);
+      const mark = layer.mark ?? markIn(scene, labels[row]);
       pen.fillStyle = colour(mark.colour);
       fillMark(pen, mark.outline, pixels[2 * row], pixels[2 * row + 1], radius);
     }
   }
 }
 
-function paintCrowd(surface: Surface, { labels, tree }: Scene, layers: Layer[], radius: number): void {
+function paintCrowd(surface: Surface, scene: Scene, layers: Layer[], radius: number): void {
+  const { labels, tree } = scene;
   const { raster, pixels, colour } = surface;
   raster.clear(raster.pack(colour('--paper')));
   const long: number[] = [];
@@ -120,7 +125,7 @@ function paintCrowd(surface: Surface, { labels, tree }: Scene, layers: Layer[], 
     const common = mark && stampOf(mark);
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at];
-      byLabel[labels[row] + 1] ??= stampOf(markOf(labels[row]));
+      byLabel[labels[row] + 1] ??= stampOf(markIn(scene, labels[row]));
       raster.mark(pixels[2 * row], pixels[2 * row + 1], common ?? (byLabel[labels[row] + 1] as Stamp));
     }
   }
@@ -186,6 +191,28 @@ function paintCenters(surface: Surface, centers: Float64Array): void {
   }
 }
 
+function paintNumbers({ pen, colour }: Surface, places: Float64Array): void {
+  pen.save();
+  Object.assign(pen, {
+    font: 'bold 13px system-ui, sans-serif',
+    textAlign: 'center',
+    lineJoin: 'round',
+    lineWidth: 3.5,
+  });
+  pen.strokeStyle = colour('--paper');
+  pen.fillStyle = colour('--ink');
+  for (let label = 0; 2 * label < places.length; label++)
+    for (const way of ['strokeText', 'fillText'] as const)
+      pen[way](String(label), places[2 * label], places[2 * label + 1] - 8);
+  pen.restore();
+}
+
+function paintCoasts({ pen, camera, coasts, colour }: Surface): void {
+  pen.strokeStyle = colour('--edge');
+  pen.lineWidth = 1;
+  pen.stroke(new Path2D(coastPath(coasts, camera.place, camera.width, camera.height)));
+}
+
 /** With `focus`, the other clusters fade behind that one. */
 export function paint(surface: Surface, scene: Scene, focus?: number): void {
   const { camera, pixels } = surface;
@@ -194,11 +221,16 @@ export function paint(surface: Surface, scene: Scene, focus?: number): void {
   const layers: Layer[] =
     focus === undefined
       ? [{ rows }]
-      : [{ rows, mark: FADED }, { rows: rows.filter((row) => labels[row] === focus) }];
+      : [
+          { rows, mark: FADED },
+          { rows: rows.filter((row) => labels[row] === focus), mark: focus < 0 ? PICKED_NOISE : undefined },
+        ];
   const roomPerPoint = Math.sqrt((camera.width * camera.height) / rows.length);
   const radius = Math.min(4.5, 0.6 + 0.085 * roomPerPoint);
   (rows.length > SMOOTH_POINTS ? paintCrowd : paintFew)(surface, scene, layers, radius);
+  paintCoasts(surface);
   if (tree) paintCuts(surface, tree);
   if (centers) paintCenters(surface, camera.place(centers));
+  if (scene.numbers) paintNumbers(surface, camera.place(scene.numbers));
   paintAxes(surface, scene.axes);
 }

@@ -1,10 +1,8 @@
-import { markOf } from '../../../src/table/describe/marks.ts';
-import type { Scene } from '../job/scene.ts';
-import type { Camera } from './camera.ts';
+import { markIn, type Scene } from '../job/scene.ts';
 import { fillMark } from './mark.ts';
 import { paint } from './paint.ts';
 import { Raster } from './raster.ts';
-import { penFor, readColours } from './surface.ts';
+import { penFor, readColours, type Surface } from './surface.ts';
 
 export interface Legend {
   title: string;
@@ -19,7 +17,7 @@ const ENTRY_WIDTH = 160;
 /** The plot as a PNG, with a title and a legend beneath it. */
 export async function pictureOf(
   scene: Scene,
-  camera: Camera,
+  { camera, coasts }: Pick<Surface, 'camera' | 'coasts'>,
   { title, entries }: Legend,
   focus?: number,
 ): Promise<Blob> {
@@ -30,7 +28,7 @@ export async function pictureOf(
   const pen = penFor(canvas, width, height + below, RATIO);
   const colour = readColours();
   paint(
-    { pen, raster: new Raster(pen, RATIO), camera, pixels: camera.place(scene.positions), colour },
+    { pen, raster: new Raster(pen, RATIO), camera, coasts, pixels: camera.place(scene.positions), colour },
     scene,
     focus,
   );
@@ -45,7 +43,7 @@ export async function pictureOf(
   pen.font = '12px system-ui, sans-serif';
   entries.forEach(({ label, text }, at) => {
     const [x, y] = [ENTRY_WIDTH * (at % perLine), LINE * (1 + Math.floor(at / perLine))];
-    const mark = markOf(label);
+    const mark = markIn(scene, label);
     pen.fillStyle = colour(mark.colour);
     fillMark(pen, mark.outline, x + 5, y, 5);
     pen.fillStyle = colour('--ink');

@@ -1,3 +1,4 @@
+import { type Coasts, coastsOf } from '../../../src/table/describe/coasts.ts';
 import type { Scene } from '../job/scene.ts';
 import { type Camera, cameraOf, nearestRow } from './camera.ts';
 import { type Gestures, listenForGestures } from './gestures.ts';
@@ -11,6 +12,8 @@ export interface Pointed {
   point: number;
   x: number;
   y: number;
+  /** After a click or a key it stays, so that its card can be scrolled. */
+  pinned: boolean;
 }
 
 export interface Plot extends Omit<Gestures, 'transform'> {
@@ -39,10 +42,17 @@ export function createPlot(
   let pixels = new Float64Array(0);
   let tools: Pick<Surface, 'pen' | 'raster' | 'colour'> | undefined;
   let frame = 0;
+  let coasts: Coasts = [];
+  let pinned = false;
+
+  function unpoint(): void {
+    pinned = false;
+    onPoint(undefined);
+  }
 
   function draw(): void {
     cancelAnimationFrame(frame);
-    onPoint(undefined);
+    unpoint();
     const { clientWidth: width, clientHeight: height } = canvas;
     // A hidden tab has no size, and is drawn when it gets one.
     if (!scene || width === 0 || height === 0) return;
@@ -52,7 +62,7 @@ export function createPlot(
       tools = { pen, raster: new Raster(pen, ratio), colour: readColours() };
     }
     camera = cameraOf((!showFar.checked && scene.bulk) || scene.whole, width, height, gestures.transform());
-    paint({ ...tools, camera, pixels: camera.place(scene.positions, pixels) }, scene, focus);
+    paint({ ...tools, camera, coasts, pixels: camera.place(scene.positions, pixels) }, scene, focus);
   }
 
   function redraw(): void {
@@ -60,9 +70,12 @@ export function createPlot(
     draw();
   }
 
-  function point(x: number, y: number, reach: number): void {
+  function point(x: number, y: number, reach: number, pins: boolean): void {
     const row = nearestRow(pixels, x, y, reach);
-    onPoint(row === undefined ? undefined : { point: row, x: pixels[2 * row], y: pixels[2 * row + 1] });
+    pinned = pins && row !== undefined;
+    onPoint(
+      row === undefined ? undefined : { point: row, x: pixels[2 * row], y: pixels[2 * row + 1], pinned },
+    );
   }
 
   const gestures = listenForGestures(canvas, () => {
@@ -74,14 +87,15 @@ export function createPlot(
   showFar.addEventListener('change', gestures.reset);
   for (const type of ['pointermove', 'click'] as const) {
     canvas.addEventListener(type, ({ offsetX, offsetY, buttons }) => {
-      if (buttons === 0) point(offsetX, offsetY, POINTER_REACH);
+      if (buttons === 0 && (type === 'click' || !pinned))
+        point(offsetX, offsetY, POINTER_REACH, type === 'click');
     });
   }
-  for (const type of ['mouseleave', 'blur']) canvas.addEventListener(type, () => onPoint(undefined));
+  for (const type of ['mouseleave', 'blur']) canvas.addEventListener(type, () => pinned || unpoint());
   canvas.addEventListener('keydown', ({ key }) => {
     const { clientWidth: width, clientHeight: height } = canvas;
-    if (key === 'Enter') point(width / 2, height / 2, Math.min(width, height) / 2);
-    if (key === 'Escape') onPoint(undefined);
+    if (key === 'Enter') point(width / 2, height / 2, Math.min(width, height) / 2, true);
+    if (key === 'Escape') unpoint();
   });
 
   return {
@@ -92,6 +106,12 @@ export function createPlot(
         pixels = new Float64Array(next.positions.length);
         showFar.checked = false;
         gestures.reset();
+        coasts = [];
+        void coastsOf(next.axes).then((lines) => {
+          if (scene?.key !== next.key || lines.length === 0) return;
+          coasts = lines;
+          draw();
+        });
       }
       showFar.disabled = !next.bulk;
       scene = next;
@@ -104,7 +124,7 @@ export function createPlot(
     },
     async picture(legend) {
       if (!scene || !camera) throw new Error('There is no plot yet');
-      return pictureOf(scene, camera, legend, focus);
+      return pictureOf(scene, { camera, coasts }, legend, focus);
     },
   };
 }

@@ -60,7 +60,8 @@ export class Raster {
       if (data[4 * at + 3] > 110)
         steps.push((Math.floor(at / SIDE) - BORDER) * this.#stride + (at % SIDE) - BORDER);
     }
-    return { steps: Int32Array.from(steps), colour: this.pack(colour) };
+    // The smallest marks cover no pixel by half.
+    return { steps: Int32Array.from(steps.length > 0 ? steps : [0]), colour: this.pack(colour) };
   }
 
   clear(colour: number): void {

@@ -1,3 +1,4 @@
+import type { Coasts } from '../../../src/table/describe/coasts.ts';
 import type { Camera } from './camera.ts';
 import type { Raster } from './raster.ts';
 
@@ -8,6 +9,7 @@ export interface Surface {
   camera: Camera;
   /** Each row's x, y on the canvas. */
   pixels: Float64Array;
+  coasts: Coasts;
   /** The value of a CSS custom property. */
   colour(property: string): string;
 }

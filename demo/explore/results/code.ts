@@ -5,16 +5,16 @@ import { kebabCase } from '../../../src/methods/catalog/names.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 
-type Run = Pick<Outcome, 'suggested' | 'scaled' | 'metric' | 'extension'>;
+type Run = Pick<Outcome, 'suggested' | 'scaled' | 'metric' | 'extension' | 'place'>;
 type Options = Record<string, unknown>;
 
 function settledOptions(job: Job, { suggested, metric }: Run): { options: Options; cut?: Options } {
-  const { k, ...lengths } = suggested;
+  const { k, height, ...lengths } = suggested;
   const choose = (given: Options): Options => (given.k === 'auto' ? { ...given, k } : given);
   const { threshold, ...options } = choose({ ...job.options, ...lengths });
   if (threshold !== undefined) options.thresholds = [threshold];
   if (job.metric || metric !== 'euclidean') options.metric = metric;
-  return { options, cut: job.cut && choose(job.cut) };
+  return { options, cut: height === undefined ? job.cut && choose(job.cut) : { height } };
 }
 
 /** One word of a POSIX shell. Control characters are spelt out, since a terminal would act on them when pasted. */
@@ -43,7 +43,8 @@ function path(name: string): string {
 
 export function commandFor(job: Job, run: Run): string {
   const { options, cut } = settledOptions(job, run);
-  const { columns = [], weights, format, scale } = job.reading;
+  const { weights, format, scale, missing } = job.reading;
+  const columns = run.place ?? job.reading.columns ?? [];
   const out = options.thresholds
     ? derivedName(job.source, 'classes', '.json')
     : derivedName(job.source, 'clustered', run.extension);
@@ -57,7 +58,13 @@ export function commandFor(job: Job, run: Run): string {
   const entries = [
     ...Object.entries({ ...options, ...cut }).map(inUnits),
     ...columns.map((name): [string, string] => ['columns', name]),
-    ...Object.entries({ weights, ...format, scale: scale === 'auto' ? undefined : scale, out: path(out) }),
+    ...Object.entries({
+      weights,
+      missing,
+      ...format,
+      scale: scale === 'auto' ? undefined : scale,
+      out: path(out),
+    }),
   ];
   return ['forel', kebabCase(job.method), quote(path(fileNameOf(job.source))), ...entries.flatMap(flag)].join(
     ' ',
@@ -84,10 +91,12 @@ export function scriptFor(job: Job, run: Run): string {
     "import { readFileSync } from 'node:fs';",
     `import { ${cut ? 'cutDendrogram, ' : ''}${job.method} } from 'forel';`,
     '',
-    `const ${literal({}, 'data', 'dimensions', ...weights)} = JSON.parse(readFileSync('${POINTS_FILE}', 'utf8'));`,
+    `const ${literal({}, 'data', 'dimensions', 'rows', ...weights)} = JSON.parse(readFileSync('${POINTS_FILE}', 'utf8'));`,
     ...(cut
       ? [`const dendrogram = ${call};`, `const { labels } = cutDendrogram(dendrogram, ${literal(cut)});`]
       : [`const { ${given} } = ${call};`]),
-    `console.log(${given === 'labels' ? 'labels' : 'levels[0]'}.join('\\n'));`,
+    given === 'labels'
+      ? "console.log(rows.map((row, point) => [row, labels[point]]).join('\\n'));"
+      : "console.log(levels[0].map((points) => points.map((point) => rows[point])).join('\\n'));",
   ].join('\n');
 }

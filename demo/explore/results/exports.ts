@@ -1,6 +1,7 @@
 /** What the user takes away: files, a picture and code. */
 
 import { counted, whole } from '../../../src/table/describe/figures.ts';
+import { copyText } from '../../ui/clipboard.ts';
 import { byId, element, onClick } from '../../ui/dom.ts';
 import { download } from '../../ui/download.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
@@ -67,14 +68,7 @@ export function createExports(plot: Plot, onProblem: (message: string) => void):
       : download(fileNameOf(job.source), fileWorker().input(job)),
   );
   onPress('copy-code', async () => {
-    try {
-      await navigator.clipboard.writeText(code.textContent);
-      copied.textContent = 'Copied.';
-    } catch {
-      // A page served without TLS, or in a frame, may have no clipboard.
-      getSelection()?.selectAllChildren(code);
-      copied.textContent = 'The code is selected; copy it from the keyboard or the menu.';
-    }
+    copied.textContent = await copyText(code);
   });
   language.addEventListener('change', showCode);
 

@@ -23,7 +23,12 @@ function shiftBar(shift: number): HTMLElement {
   return bar;
 }
 
-export function showProfiles({ profile: { columns, overall, clusters }, dimensions }: Outcome): void {
+export function showProfiles({
+  profile: { columns, overall, clusters, topics },
+  dimensions,
+  scene,
+}: Outcome): void {
+  byId('profiles-part', HTMLElement).hidden = topics;
   const formats = overall.map(formatFor);
   const cell = ({ mean, deviation, shift }: Spread & Partial<ColumnStats>, column: number): HTMLElement =>
     element(
@@ -35,7 +40,12 @@ export function showProfiles({ profile: { columns, overall, clusters }, dimensio
     );
   const head = ['Cluster', ...columns].map((name) => element('th', { scope: 'col' }, name));
   const rows = clusters.map(({ label, stats }) =>
-    element('tr', {}, element('th', { scope: 'row' }, swatch(label), clusterName(label)), ...stats.map(cell)),
+    element(
+      'tr',
+      {},
+      element('th', { scope: 'row' }, swatch(scene, label), clusterName(label)),
+      ...stats.map(cell),
+    ),
   );
   byId('profiles', HTMLTableElement).replaceChildren(
     element('thead', {}, element('tr', {}, ...head)),

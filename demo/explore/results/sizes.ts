@@ -1,34 +1,43 @@
 import { counted, whole } from '../../../src/table/describe/figures.ts';
-import { markOf } from '../../../src/table/describe/marks.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Outcome } from '../job/protocol.ts';
+import { markIn } from '../job/scene.ts';
 import { clusterName, swatch } from './swatch.ts';
 
 /** The largest clusters, then any noise. */
 export function listedSizes({
   result: { sizes, labels },
   profile,
-}: Outcome): { label: number; size: number }[] {
+}: Outcome): { label: number; size: number; description?: string }[] {
   const noise = sizes.reduce((rest, size) => rest - size, labels.length);
-  const listed = profile.clusters.map(({ label }) => ({ label, size: sizes[label] }));
+  const listed = profile.clusters.map(({ label, description }) => ({
+    label,
+    size: sizes[label],
+    description,
+  }));
   return noise > 0 ? [...listed, { label: -1, size: noise }] : listed;
 }
 
 /** Each size is a button that picks its cluster out, or lets it go again. */
-export function showSizes(outcome: Outcome, onFocus: (label: number | undefined) => void): void {
+export function showSizes(
+  outcome: Outcome,
+  described: boolean,
+  onFocus: (label: number | undefined) => void,
+): void {
   const listed = listedSizes(outcome);
   const largest = Math.max(...listed.map(({ size }) => size));
-  const buttons = listed.map(({ label, size }) => {
+  const buttons = listed.map(({ label, size, description }) => {
     const bar = element('span', { className: 'bar' });
     bar.style.width = `${(100 * size) / largest}%`;
-    bar.style.background = `var(${markOf(label).colour})`;
+    bar.style.background = `var(${markIn(outcome.scene, label).colour})`;
     const button = element(
       'button',
       { type: 'button', ariaPressed: 'false', title: 'Pick out on the plot' },
-      swatch(label),
+      swatch(outcome.scene, label),
       element('span', {}, clusterName(label)),
       bar,
       element('span', { className: 'size' }, whole(size)),
+      described && description ? element('small', {}, description) : '',
     );
     button.addEventListener('click', () => {
       const pressed = button.ariaPressed !== 'true';

@@ -1,5 +1,6 @@
 /** The line above the plot: progress with Cancel, or what went wrong. */
 import { byId } from '../../ui/dom.ts';
+import { explore } from '../../ui/working.ts';
 
 const panel = byId('panel-explore', HTMLElement);
 const progress = byId('progress', HTMLProgressElement);
@@ -12,16 +13,18 @@ export function showProblem(problem: string): void {
   error.hidden = problem === '';
 }
 
-/** Without a fraction, the data is still being read. */
-export function showProgress(fraction?: number): void {
+/** Without a fraction, the bar keeps its place within a stage. */
+export function showProgress(name: string, fraction?: number): void {
+  explore.working = true;
   panel.ariaBusy = 'true';
   stopped.hidden = true;
-  stage.textContent = fraction === undefined ? 'Reading' : 'Clustering';
   if (fraction) progress.value = fraction;
-  else progress.removeAttribute('value');
+  else if (name !== stage.textContent) progress.removeAttribute('value');
+  stage.textContent = name;
 }
 
 export function showEnd(problem = ''): void {
+  explore.working = false;
   panel.ariaBusy = 'false';
   showProblem(problem);
 }

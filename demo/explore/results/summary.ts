@@ -1,6 +1,6 @@
-import { counted } from '../../../src/table/describe/figures.ts';
+import { counted, rounded } from '../../../src/table/describe/figures.ts';
 import { byId, element } from '../../ui/dom.ts';
-import { duration, inWords, rounded } from '../../ui/format.ts';
+import { duration, inWords } from '../../ui/format.ts';
 import type { Engine, Outcome, Stage } from '../job/protocol.ts';
 
 type Fact = [name: string, value: string, detail?: string];
@@ -64,6 +64,7 @@ function showCaption({ title, dimensions, scene, result }: Outcome): void {
 /** Writes a result's figures, notes and caption. */
 export function showSummary(outcome: Outcome): void {
   const facts = [...figureFacts(outcome), timeFact(outcome.stages), backendFact(outcome.engine)];
+  byId('reason', HTMLElement).textContent = outcome.reason ?? '';
   byId('facts', HTMLElement).replaceChildren(...facts.flatMap(factNodes));
   byId('notes', HTMLElement).replaceChildren(...outcome.notes.map((note) => element('li', {}, note)));
   showCaption(outcome);

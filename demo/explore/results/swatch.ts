@@ -1,13 +1,13 @@
-import { markOf } from '../../../src/table/describe/marks.ts';
 import { element } from '../../ui/dom.ts';
+import { markIn, type Scene } from '../job/scene.ts';
 
 export function clusterName(label: number): string {
   return label < 0 ? 'Noise' : `Cluster ${label}`;
 }
 
 /** A cluster's mark, as on the plot. */
-export function swatch(label: number): HTMLElement {
-  const { colour, outline } = markOf(label);
+export function swatch(scene: Scene, label: number): HTMLElement {
+  const { colour, outline } = markIn(scene, label);
   const node = element('span', { className: `swatch ${outline}` });
   node.style.setProperty('--mark', `var(${colour})`);
   return node;

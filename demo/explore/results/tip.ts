@@ -1,13 +1,14 @@
 /** The card that shows the row under the pointer. */
 
-import { counted } from '../../../src/table/describe/figures.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Job } from '../job/protocol.ts';
+import type { Scene } from '../job/scene.ts';
 import type { Pointed } from '../plot/plot.ts';
 import { fileWorker } from './file-worker.ts';
 import { clusterName, swatch } from './swatch.ts';
 
 const GAP = 14;
+const FEW_CELLS = 12;
 const tip = byId('tip', HTMLElement);
 const ring = byId('ring', HTMLElement);
 let wanted: number | undefined;
@@ -28,17 +29,30 @@ export function hideRow(): void {
   tip.hidden = ring.hidden = true;
 }
 
-export async function showRow(job: Job, labels: Int32Array, pointed: Pointed): Promise<void> {
-  const { point } = pointed;
+export async function showRow(job: Job, scene: Scene, pointed: Pointed): Promise<void> {
+  const { point, pinned } = pointed;
+  tip.classList.toggle('pinned', pinned);
   if (point === wanted) return;
   wanted = point;
-  const { place, cells, unlisted } = await fileWorker().row(job, point);
+  const { place, cells, nearest } = await fileWorker().row(job, point);
   if (point !== wanted) return;
+  const label = scene.labels[point];
+  const lines = nearest.map((text, at) => [at === 0 ? 'Nearest rows' : '', text]);
+  // The cells of a very wide row would push these out of sight.
+  lines.splice(cells.length > FEW_CELLS ? lines.length : 0, 0, ...cells);
   tip.replaceChildren(
-    element('p', {}, swatch(labels[point]), element('strong', {}, clusterName(labels[point])), ` · ${place}`),
-    element('dl', {}, ...cells.flatMap(([name, text]) => [element('dt', {}, name), element('dd', {}, text)])),
-    unlisted > 0 ? element('p', { className: 'hint' }, `and ${counted(unlisted, 'more column')}`) : '',
+    element('p', {}, swatch(scene, label), element('strong', {}, clusterName(label)), ` · ${place}`),
+    element(
+      'dl',
+      {},
+      ...lines.flatMap(([name, text]) => [
+        element('dt', { title: name }, name),
+        element('dd', { title: text }, text),
+      ]),
+    ),
   );
   tip.hidden = ring.hidden = false;
+  if (tip.scrollHeight > tip.clientHeight)
+    tip.firstElementChild?.append(element('small', { className: 'hint' }, ' · click, then scroll'));
   moveTo(pointed);
 }

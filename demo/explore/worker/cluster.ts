@@ -1,18 +1,37 @@
+import { least, median } from 'd3-array';
 import { type CallOptions, spanningTree } from 'forel';
+import { membersOf } from '../../../src/base/labels.ts';
 import type { MetricName } from '../../../src/methods/catalog/types.ts';
-import { isAngular } from '../../../src/table/describe/projection.ts';
+import { branchesOf } from '../../../src/table/describe/dendrogram.ts';
+import { COLOURS, marksApart } from '../../../src/table/describe/marks.ts';
+import { isAngular, suitsMap } from '../../../src/table/describe/projection.ts';
 import { hasOwnFormat } from '../../../src/table/write.ts';
 import { titleOf } from '../job/names.ts';
-import { OFFERED } from '../job/offered.ts';
-import type { Job, Outcome } from '../job/protocol.ts';
+import type { Job, Outcome, Watcher } from '../job/protocol.ts';
 import type { Scene } from '../job/scene.ts';
-import { branchesOf } from './branches.ts';
+import { entriesOf, maySwap } from './columns.ts';
 import { contextFor } from './contexts.ts';
 import type { Dataset } from './dataset.ts';
-import { type Result, runMethod } from './methods.ts';
+import { type Labelled, type Result, runMethod } from './methods.ts';
+import { notesOf } from './notes.ts';
+import { mappedPlane, type Plane, projectedPlane } from './plane.ts';
 import { profileOf } from './profile.ts';
-import { suggestLengths } from './suggest.ts';
-import { withoutFlags } from './wording.ts';
+import { suggestLengths, typedLengths } from './suggest.ts';
+
+/** A map's time grows with the square of the rows, so more of them get one only on request. */
+const MOST_MAPPED = 30_000;
+const MOST_NUMBERED = 40;
+
+/** For each cluster, the place of its point nearest to the median one, which may itself lie in another cluster. */
+function middlesOf(positions: Float64Array, members: Int32Array[]): Float64Array {
+  const places = members.flatMap((points) => {
+    const [x, y] = [0, 1].map((axis) => median(points, (point) => positions[2 * point + axis]) ?? 0);
+    const nearest =
+      least(points, (point) => Math.hypot(positions[2 * point] - x, positions[2 * point + 1] - y)) ?? 0;
+    return [positions[2 * nearest], positions[2 * nearest + 1]];
+  });
+  return Float64Array.from(places);
+}
 
 function figuresOf(result: Result): Outcome['figures'] {
   return Object.fromEntries(
@@ -20,74 +39,110 @@ function figuresOf(result: Result): Outcome['figures'] {
   );
 }
 
-/** A length is in the units that the method saw. */
-function unitNote({ method }: Job, { recipe }: Dataset): string[] {
-  const lengths = OFFERED.some(
-    ({ name, options }) => name === method && options.some((option) => 'length' in option),
-  );
-  return lengths && recipe.scaling ? ['Lengths and heights are in standard deviations.'] : [];
-}
-
 /** The tree that `forelTree` cut, which joins its spheres' centres. */
 async function sphereTree(
   { labels, spheres }: Result,
-  { points: { dimensions }, plane }: Dataset,
-  call: CallOptions & Pick<Job, 'metric'>,
+  { points: { dimensions }, metric }: Dataset,
+  place: NonNullable<Plane['place']>,
+  call: CallOptions,
 ): Promise<Scene['tree']> {
   if (!spheres) return undefined;
-  const { from, to } = await spanningTree({ data: spheres.centers, dimensions }, call);
+  const { from, to } = await spanningTree({ data: spheres.centers, dimensions }, { ...call, metric });
   const clusters = new Int32Array(spheres.sizes.length);
   for (let row = 0; row < labels.length; row++) clusters[spheres.labels[row]] = labels[row];
   const cuts = Array.from(from.keys()).filter((edge) => clusters[from[edge]] !== clusters[to[edge]]);
-  return { from, to, cuts, nodes: (await plane()).place(spheres.centers) };
+  return { from, to, cuts, nodes: place(spheres.centers) };
 }
+
+async function sceneOf(
+  { result, tree }: Labelled,
+  dataset: Dataset,
+  { layout, place }: Plane,
+  call: CallOptions,
+): Promise<Scene> {
+  const { labels, sizes, centers, cuts } = result;
+  const scene: Scene = {
+    ...layout,
+    labels,
+    marks: marksApart(layout.positions, labels, sizes.length, layout.bulk ?? layout.whole),
+  };
+  if (sizes.length > COLOURS && sizes.length <= MOST_NUMBERED)
+    scene.numbers = middlesOf(layout.positions, membersOf(labels, sizes.length));
+  // Under these metrics a centre is a direction, which has no place among the points.
+  if (place && !isAngular(dataset.metric)) {
+    scene.centers = centers && place(centers);
+    scene.tree = await sphereTree(result, dataset, place, call);
+  }
+  if (tree) scene.tree = { from: tree.from, to: tree.to, cuts: Array.from(cuts ?? []) };
+  return scene;
+}
+
+/** The last run, which another view of it need not repeat. */
+let latest: { dataset: Dataset; key: string; view: Job['view']; labelled: Labelled } | undefined;
 
 export async function cluster(
   asked: Job,
   dataset: Dataset,
   signal: AbortSignal,
-  onProgress: (fraction: number) => void,
+  watcher: Watcher,
 ): Promise<Outcome> {
   const metric = dataset.metric as MetricName;
-  const job = { ...asked, metric };
-  const { points, weights } = dataset;
-  const { context, fallback } = await contextFor(job.backend);
+  const { points, weights, planes, table } = dataset;
+  const { context, fallback } = await contextFor(asked.backend);
   signal.throwIfAborted();
+  const call = { context, signal };
 
-  const suggested = await suggestLengths(job, dataset, { context, signal });
-  const filled = { ...job, options: { ...job.options, ...suggested, ...(weights && { weights }) } };
-  const { result, stages, backend, tree, dendrogram, choice } = await runMethod(filled, points, {
-    context,
-    signal,
-    onProgress,
-  });
+  const lengths = {
+    ...typedLengths(asked, metric),
+    ...(await suggestLengths({ ...asked, metric }, dataset, call)),
+  };
+  const { height, ...own } = lengths;
+  const job = {
+    ...asked,
+    metric,
+    options: { ...asked.options, ...own },
+    cut: height === undefined ? asked.cut : { height },
+  };
+  const key = JSON.stringify([job.method, job.options, job.cut, job.backend]);
+  const onProgress = (fraction: number): void => watcher({ stage: 'Clustering', fraction });
+  const labelled =
+    latest?.dataset === dataset && latest.key === key && latest.view !== job.view
+      ? latest.labelled
+      : await runMethod({ ...job, options: { ...job.options, ...(weights && { weights }) } }, points, {
+          ...call,
+          onProgress,
+        });
+  latest = { dataset, key, view: job.view, labelled };
+  const { result, stages, backend, dendrogram, choice } = labelled;
 
-  const { layout, place } = await dataset.plane();
-  const scene: Scene = { ...layout, labels: result.labels };
-  // Under these metrics a centre is a direction, which has no place among the points.
-  if (!isAngular(metric)) {
-    scene.centers = result.centers && place(result.centers);
-    scene.tree = await sphereTree(result, dataset, { context, signal, metric });
-  }
-  if (tree) scene.tree = { from: tree.from, to: tree.to, cuts: Array.from(result.cuts ?? []) };
+  const wide = suitsMap(points);
+  const view = wide ? (job.view ?? (dataset.rows.length > MOST_MAPPED ? 'components' : 'map')) : 'components';
+  const stage = 'Drawing the map';
+  planes[view] ??= await (view === 'components'
+    ? projectedPlane(dataset, job.source.id)
+    : mappedPlane(
+        dataset,
+        job.source.id,
+        { ...call, onProgress: (fraction) => watcher({ stage, fraction }) },
+        (layout) => watcher({ stage, scene: { ...layout, labels: result.labels } }),
+      ));
   return {
     title: titleOf(job.source),
-    columns: dataset.ticks,
+    columns: entriesOf(table, asked, dataset),
+    place: maySwap(dataset) ? dataset.recipe.columns : undefined,
     dimensions: points.dimensions,
     scaled: dataset.recipe.scaling !== undefined,
     metric,
-    extension: hasOwnFormat(dataset.table) ? undefined : '.csv',
-    // The ticks show which columns are in use.
-    notes: [
-      ...dataset.notes.filter((note) => !note.startsWith('Using ')).map(withoutFlags),
-      ...unitNote(job, dataset),
-    ],
-    scene,
+    extension: hasOwnFormat(table) ? undefined : '.csv',
+    reason: result.reason,
+    notes: notesOf(job, dataset, result.sizes.length),
+    view: wide ? view : undefined,
+    scene: await sceneOf(labelled, dataset, planes[view], call),
     result,
-    profile: profileOf(dataset, result),
-    dendrogram: dendrogram && branchesOf(dendrogram, result),
+    profile: await profileOf(dataset, result, call),
+    dendrogram: dendrogram && branchesOf(dendrogram, result, job.cut?.height as number | undefined),
     figures: { ...choice, ...figuresOf(result) },
-    suggested: choice ? { ...suggested, k: choice.k } : suggested,
+    suggested: choice ? { ...lengths, k: choice.k } : lengths,
     stages,
     engine: { backend, adapter: context.adapter, fallback },
   };

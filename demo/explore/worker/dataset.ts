@@ -1,30 +1,30 @@
-import { viewsOf } from '../../../src/table/describe/framing.ts';
-import { isAngular, type Projection, project } from '../../../src/table/describe/projection.ts';
+import { keyOf } from '../../../src/table/columns.ts';
 import { type Features, selectFeatures } from '../../../src/table/prepare/features.ts';
+import { latitudeFirst } from '../../../src/table/prepare/places.ts';
 import type { Table } from '../../../src/table/read.ts';
 import { OFFERED } from '../job/offered.ts';
-import type { Columns, Job } from '../job/protocol.ts';
-import type { Layout } from '../job/scene.ts';
-import { columnsOf, tableFor } from './table.ts';
+import type { Job, View } from '../job/protocol.ts';
+import { maySwap } from './columns.ts';
+import type { Plane } from './plane.ts';
+import { tableFor } from './table.ts';
 
 export interface Dataset extends Features {
   table: Table;
-  ticks: Columns;
-  /** Made on first use, after the method has refused any row that the metric cannot take. */
-  plane(): Promise<Plane>;
+  /** Each is made on first use, after the method has refused any row that the metric cannot take. */
+  planes: Partial<Record<View, Plane>>;
 }
 
-interface Plane {
-  layout: Layout;
-  place: Projection['apply'];
-}
-
-async function planeOf(features: Features, { source }: Job): Promise<Plane> {
-  const { columns, scaling, metric } = features.recipe;
-  const { axes, positions, apply } = await project(features);
-  const normalised = columns.length > 2 && isAngular(metric) && metric;
-  const key = JSON.stringify([source.id, columns, scaling, positions.length, normalised]);
-  return { layout: { key, positions, axes, ...viewsOf(positions) }, place: apply };
+function featuresOf(table: Table, { reading, metric }: Job, flat: boolean): Features {
+  const options = { ...reading, decimal: reading.format?.decimal, metric, flat };
+  const features = selectFeatures(table, options);
+  if (!maySwap(features)) return features;
+  // Ticks have no order, so the values decide, as they do on the command line with no --columns.
+  const place = latitudeFirst(
+    features.variables.toSorted((a, b) => table.columns.indexOf(a.column) - table.columns.indexOf(b.column)),
+    false,
+  );
+  if (reading.swap) place.reverse();
+  return selectFeatures(table, { ...options, columns: place.map(({ column }) => keyOf(table, column)) });
 }
 
 let latest: { key: string; dataset: Dataset } | undefined;
@@ -37,17 +37,6 @@ export async function datasetFor(job: Job): Promise<Dataset> {
   const key = JSON.stringify([source.id, reading, metric, flat]);
   if (latest?.key === key) return latest.dataset;
   if (reading.columns?.length === 0) throw new Error('tick at least one column');
-  const features = selectFeatures(table, {
-    ...reading,
-    decimal: reading.format?.decimal,
-    metric,
-    flat,
-  });
-  let made: Promise<Plane> | undefined;
-  const plane = (): Promise<Plane> => {
-    made ??= planeOf(features, job);
-    return made;
-  };
-  latest = { key, dataset: { ...features, table, ticks: columnsOf(table, features.columns), plane } };
+  latest = { key, dataset: { ...featuresOf(table, job, flat), table, planes: {} } };
   return latest.dataset;
 }

@@ -1,37 +1,50 @@
 /** The worker that serves the result on the page. It is apart from the one that clusters, which may be busy or ended. */
 import { expose } from 'comlink';
-import { predict, saveModel } from 'forel';
-import { findColumn } from '../../../src/table/columns.ts';
+import { nearestNeighbors, predict, saveModel } from 'forel';
+import { pick } from '../../../src/base/arrays.ts';
+import { suitsMap } from '../../../src/table/describe/projection.ts';
+import { excerpt, textBeside } from '../../../src/table/describe/topics.ts';
 import { placeOf, spell } from '../../../src/table/table.ts';
 import { addedColumns, writeTable } from '../../../src/table/write.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
-import { datasetFor } from './dataset.ts';
+import { type Dataset, datasetFor } from './dataset.ts';
 import { bytesOf } from './table.ts';
 
 export interface Row {
   place: string;
   cells: [name: string, text: string][];
-  /** How many more cells the row has. */
-  unlisted: number;
+  /** Of wide rows: the nearest others, by their text or their place in the file. */
+  nearest: string[];
 }
 
-const LISTED_CELLS = 18;
+const NEAREST = 3;
+
+async function nearestTo(dataset: Dataset, point: number): Promise<string[]> {
+  const { table, points, rows, metric } = dataset;
+  if (!suitsMap(points)) return [];
+  const own = [pick(points.data, [point], points.dimensions)];
+  const { indices } = await nearestNeighbors(own, { to: points, metric, count: NEAREST + 1 });
+  const text = textBeside(table, dataset);
+  return Array.from(pick(rows, indices.filter((other) => other !== point).subarray(0, NEAREST)), (row) =>
+    text ? excerpt(text.cells[row]) : placeOf(table, row),
+  );
+}
 
 const fileWorker = {
   async row(job: Job, point: number): Promise<Row> {
-    const { table, rows } = await datasetFor(job);
-    // A vector's elements say least about a row.
-    const listed = table.columns
-      .toSorted((a, b) => Number(!!a.vector) - Number(!!b.vector))
-      .slice(0, LISTED_CELLS);
-    return {
-      place: placeOf(table, rows[point]),
-      cells: listed.map((column) => [
-        column.name,
-        column.values ? spell(column.values[rows[point]]) : column.cells[rows[point]],
-      ]),
-      unlisted: table.columns.length - listed.length,
-    };
+    const dataset = await datasetFor(job);
+    const { table } = dataset;
+    const row = dataset.rows[point];
+    // A vector's elements say least about a row, and share one line.
+    const vectors = new Map<string, string[]>();
+    const cells: Row['cells'] = [];
+    for (const column of table.columns) {
+      const text = column.values ? spell(column.values[row]) : column.cells[row];
+      if (column.vector === undefined) cells.push([column.name, text]);
+      else if (!vectors.get(column.vector)?.push(text)) vectors.set(column.vector, [text]);
+    }
+    for (const [name, texts] of vectors) cells.push([`${name}[]`, texts.join(', ')]);
+    return { place: placeOf(table, row), cells, nearest: await nearestTo(dataset, point) };
   },
 
   async labelled(job: Job, labels: Int32Array): Promise<Blob> {
@@ -41,20 +54,22 @@ const fileWorker = {
 
   /** Centres alone where they give the run's labels back, and otherwise the rows too. */
   async model(job: Job, result: Outcome['result']): Promise<Blob> {
-    const { table, points, columns, recipe } = await datasetFor(job);
-    // A model finds its columns by name, so no two may share one.
-    for (const name of columns) findColumn(table, name);
+    const { points, recipe } = await datasetFor(job);
     const predicted = result.centers && (await predict(result, points)).labels;
     const byRows = predicted?.some((label, row) => label !== result.labels[row]) ?? false;
     return new Blob([saveModel(result, { points, recipe, byRows })]);
   },
 
-  /** The points as the method saw them. */
+  /** The points as the method saw them, and their rows of the file, from 1. */
   async points(job: Job): Promise<Blob> {
-    const { points, weights } = await datasetFor(job);
+    const { points, weights, rows } = await datasetFor(job);
     const { data, dimensions } = points;
     const masses = weights ? `,"weights":[${weights.join()}]` : '';
-    return new Blob([`{"dimensions":${dimensions},"data":[`, data.join(), `]${masses}}\n`]);
+    return new Blob([
+      `{"dimensions":${dimensions},"data":[`,
+      data.join(),
+      `],"rows":[${rows.map((row) => row + 1).join()}]${masses}}\n`,
+    ]);
   },
 
   async input({ source }: Job): Promise<Blob> {

@@ -3,25 +3,24 @@ import { expose } from 'comlink';
 import { namePlace } from '../../../src/table/messages.ts';
 import { placeOf } from '../../../src/table/table.ts';
 import { titleOf } from '../job/names.ts';
-import type { Job, Reply } from '../job/protocol.ts';
+import type { Job, Reply, Watcher } from '../job/protocol.ts';
 import { cluster } from './cluster.ts';
+import { entriesOf } from './columns.ts';
 import { type Dataset, datasetFor } from './dataset.ts';
-import { columnsToMend } from './table.ts';
-import { withoutFlags } from './wording.ts';
+import { tableFor } from './table.ts';
+import { namingControls } from './wording.ts';
 
-let current: { controller: AbortController; onProgress(fraction: number): void } | undefined;
+let current: { controller: AbortController; watcher: Watcher } | undefined;
 
 /** Reads take turns, so that a slow stale one cannot replace the data of a later job. */
 let reading: Promise<unknown> = Promise.resolve();
 
 /** A kept result may outlive the job that began it, so progress goes to whichever job waits now. */
-function reportProgress(fraction: number): void {
-  current?.onProgress(fraction);
-}
+const report: Watcher = (news) => current?.watcher(news);
 
-async function run(job: Job, onProgress: (fraction: number) => void): Promise<Reply> {
+async function run(job: Job, watcher: Watcher): Promise<Reply> {
   current?.controller.abort();
-  current = { controller: new AbortController(), onProgress };
+  current = { controller: new AbortController(), watcher };
   const { signal } = current.controller;
   let dataset: Dataset | undefined;
   try {
@@ -31,17 +30,21 @@ async function run(job: Job, onProgress: (fraction: number) => void): Promise<Re
     });
     reading = Promise.allSettled([read]);
     dataset = await read;
-    onProgress(0);
-    return { outcome: await cluster(job, dataset, signal, reportProgress) };
+    watcher({ stage: 'Clustering' });
+    return { outcome: await cluster(job, dataset, signal, report) };
   } catch (error) {
     if (signal.aborted) return undefined;
-    const reason = error instanceof Error ? withoutFlags(error.message) : String(error);
+    const reason = error instanceof Error ? namingControls(error.message) : String(error);
     const placed = namePlace(reason, (argument, point) =>
       dataset && argument === 'points' ? placeOf(dataset.table, dataset.rows[point]) : undefined,
     );
     const message = `${titleOf(job.source)}: ${placed}`;
-    const columns = dataset?.ticks ?? (await columnsToMend(job));
-    return { failure: { message, columns } };
+    // Leaving a column out may mend it.
+    const table = await tableFor(job).catch(() => undefined);
+    const columns = table && entriesOf(table, job, dataset);
+    return {
+      failure: { message, columns: columns?.some(({ kind }) => kind !== 'text') ? columns : undefined },
+    };
   }
 }
 

@@ -15,7 +15,8 @@ import { choiceOptions } from '../../../src/methods/catalog/values.ts';
 import type { Job, Stage } from '../job/protocol.ts';
 import { dropKept, keep } from './kept.ts';
 
-export type Result = Clustering & Partial<Centered & Origin> & { spheres?: Forel; cuts?: ArrayLike<number> };
+export type Result = Clustering &
+  Partial<Centered & Origin> & { spheres?: Forel; cuts?: ArrayLike<number>; reason?: string };
 
 interface Call {
   context: Context;
@@ -23,7 +24,7 @@ interface Call {
   onProgress(fraction: number): void;
 }
 
-interface Labelled {
+export interface Labelled {
   result: Result;
   stages: Stage[];
   /** Where the distance work ran. */

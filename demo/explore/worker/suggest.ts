@@ -1,4 +1,7 @@
 import { type CallOptions, distances } from 'forel';
+import type { MetricName } from '../../../src/methods/catalog/types.ts';
+import { EARTH_RADIUS } from '../../../src/space/haversine.ts';
+import { METRES } from '../../../src/table/prepare/places.ts';
 import type { Job } from '../job/protocol.ts';
 import type { Dataset } from './dataset.ts';
 import { typicalLength } from './lengths.ts';
@@ -26,4 +29,15 @@ export async function suggestLengths(
   });
   const measured = await distances(points, { ...call, metric, to: probes });
   return Object.fromEntries(open.map(([name, span]) => [name, typicalLength(span, measured.data, size)]));
+}
+
+/** The lengths between places that were typed with a unit, as the library takes them. */
+export function typedLengths({ options, cut }: Job, metric: MetricName): Record<string, number> {
+  const lengths = Object.entries({ ...options, ...cut }).flatMap(([name, typed]) => {
+    const [, value, unit] = /^\s*([\d.]+(?:e[-+]?\d+)?)\s*(m|km|ft|mi)\s*$/.exec(String(typed)) ?? [];
+    // Ward's heights are chords of the unit sphere.
+    const scale = name === 'height' && options.method === undefined ? EARTH_RADIUS : 1;
+    return unit && metric === 'haversine' ? [[name, (Number(value) * METRES[unit]) / scale]] : [];
+  });
+  return Object.fromEntries(lengths);
 }

@@ -4,10 +4,9 @@ import { invalid } from '../../base/errors.ts';
 import { kebabCase } from '../../methods/catalog/names.ts';
 import type { MethodEntry } from '../../methods/catalog/types.ts';
 import { EARTH_RADIUS } from '../../space/haversine.ts';
+import { METRES } from '../../table/prepare/places.ts';
 import type { Input } from '../input/load.ts';
 import type { Settings } from './settings.ts';
-
-export const METRES: Readonly<Record<string, number>> = { m: 1, km: 1000, ft: 0.3048, mi: 1609.344 };
 
 /** Its unit is one of `METRES`, or `sd` for the standard deviations of scaled columns. */
 export type Length = number | { value: number; unit: string };

@@ -5,7 +5,8 @@ import type { Metric } from '../../base/types.ts';
 import type { MethodEntry, NumberOption } from '../../methods/catalog/types.ts';
 import { isPlain } from '../../space/geometry.ts';
 import { parseNumber } from '../../table/numbers.ts';
-import { type Length, METRES } from '../commands/lengths.ts';
+import { METRES } from '../../table/prepare/places.ts';
+import type { Length } from '../commands/lengths.ts';
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

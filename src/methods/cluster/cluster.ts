@@ -14,7 +14,7 @@ import { readSpace, type Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
 import { mapOf, mixtures, treeLabels } from './candidates.ts';
-import { type Count, countClusters } from './count.ts';
+import { type Count, countClusters, recount } from './count.ts';
 import { dithered } from './dither.ts';
 import { type Candidate, judge, type MethodName } from './judge.ts';
 import { SCALES } from './peaks.ts';
@@ -110,13 +110,17 @@ async function findClusters(space: Space, k: number | undefined, seed: number, c
     survey: own,
     map: await mapOf(own, seed, part(call, 0.2, 0.5)),
   };
-  const count = k ? { k, evidence: '' } : await countClusters(own, sites.map, seed, part(call, 0.5, 0.6));
+  let count = k ? { k, evidence: '' } : await countClusters(own, sites.map, seed, part(call, 0.5, 0.6));
   if (!count)
     return byKmeans(
       1,
       'Found one cluster: the rows have no gap or valley, and fall into groups no better than one Gaussian or uniform noise would.',
     );
-  const answer = await chooseAmong(space, sites, count, seed, part(call, 0.6, 1));
+  let answer = await chooseAmong(space, sites, count, seed, part(call, 0.6, 0.9));
+  const fewer =
+    answer.method === 'kmeans' &&
+    (await recount(own, count, pick(answer.labels, sites.rows), seed, part(call, 0.9, 0.95)));
+  if (fewer) [count, answer] = [fewer, await chooseAmong(space, sites, fewer, seed, part(call, 0.95, 1))];
   const start = k ? `For ${k} clusters,` : `Found ${answer.sizes.length} clusters ${count.evidence}, and`;
   return { ...answer, reason: `${start} ${answer.reason}.` };
 }

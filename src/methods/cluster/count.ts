@@ -102,3 +102,17 @@ export async function countClusters(
   const tight = await countByTightness(survey.space, seed, part(call, 0.5, 1));
   return tight && (dense ?? tight);
 }
+
+/** Where k-means cuts the graph cleanly and yet ignores the peaks, these are ripples that say nothing of its k. */
+export async function recount(
+  survey: Survey,
+  { k, found }: Count,
+  labels: Int32Array,
+  seed: number,
+  call: Call,
+): Promise<Count | undefined> {
+  if (!found || adjustedRand(found.labels, labels) > AGREEMENT || cutShare(survey, labels) > CROWDED)
+    return undefined;
+  const tight = await countByTightness(survey.space, seed, call);
+  return tight && tight.k < k ? tight : undefined;
+}

@@ -1,3 +1,5 @@
+import type { View } from './framing.ts';
+
 /** How a cluster is drawn. `palette.css` holds the colours, for light and for dark. */
 export interface Mark {
   /** The name of a CSS custom property. */
@@ -5,7 +7,7 @@ export interface Mark {
   outline: (typeof OUTLINES)[number];
 }
 
-const COLOURS = 7;
+export const COLOURS = 7;
 const OUTLINES = ['circle', 'square', 'triangle', 'diamond'] as const;
 
 /** Few colours stay distinct to every eye, so when they run out the outline changes. */
@@ -15,4 +17,48 @@ export function markOf(label: number): Mark {
     colour: `--cluster-${label % COLOURS}`,
     outline: OUTLINES[Math.floor(label / COLOURS) % OUTLINES.length],
   };
+}
+
+/** Cells along a side of the grid on which clusters are seen to touch. */
+const CELLS = 48;
+
+/** For each cluster, the label whose mark it takes, so that clusters that touch in the view differ in colour where they can. */
+export function marksApart(
+  positions: Float64Array,
+  labels: Int32Array,
+  count: number,
+  [x, y]: View,
+): Int32Array {
+  const owners = new Int32Array((CELLS + 2) ** 2).fill(-1);
+  const touching = new Map<number, Map<number, number>>();
+  const touch = (a: number, b: number): void => {
+    if (a === b || a < 0 || b < 0) return;
+    const earlier = touching.get(Math.max(a, b)) ?? new Map<number, number>();
+    touching.set(Math.max(a, b), earlier.set(Math.min(a, b), (earlier.get(Math.min(a, b)) ?? 0) + 1));
+  };
+  const side = (2.001 * Math.max(x.half, y.half)) / CELLS;
+  for (let row = 0; row < labels.length && count > COLOURS; row++) {
+    const across = Math.floor((positions[2 * row] - x.middle) / side + CELLS / 2);
+    const up = Math.floor((positions[2 * row + 1] - y.middle) / side + CELLS / 2);
+    const cell = (up + 1) * (CELLS + 2) + across + 1;
+    if (
+      !(across >= 0 && across < CELLS && up >= 0 && up < CELLS) ||
+      labels[row] < 0 ||
+      owners[cell] === labels[row]
+    )
+      continue;
+    owners[cell] = labels[row];
+    for (const line of [-CELLS - 2, 0, CELLS + 2])
+      for (const step of [-1, 0, 1]) touch(labels[row], owners[cell + line + step]);
+  }
+  const marks = new Int32Array(count);
+  const uses = new Array<number>(COLOURS).fill(0);
+  for (let label = 0; label < count; label++) {
+    // Among colours that touch nothing, the least used wins.
+    const clashes = uses.map((used) => used / count);
+    for (const [other, times] of touching.get(label) ?? []) clashes[marks[other] % COLOURS] += times;
+    const colour = clashes.indexOf(Math.min(...clashes));
+    marks[label] = colour + COLOURS * uses[colour]++;
+  }
+  return marks;
 }

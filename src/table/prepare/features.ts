@@ -4,7 +4,7 @@ import { identity, pick } from '../../base/arrays.ts';
 import { invalid, show } from '../../base/errors.ts';
 import type { Condensed, Metric } from '../../base/types.ts';
 import { type ColumnReading, type Recipe, scaleValue, UNSCALED } from '../../model/recipe.ts';
-import { findColumn, listNames } from '../columns.ts';
+import { findColumn, keyOf, listNames } from '../columns.ts';
 import { type Column, placeOf, type Table } from '../table.ts';
 import { readValues } from '../values.ts';
 import { chooseColumns, describeLeftOut, keepsConstants } from './choose.ts';
@@ -215,7 +215,13 @@ function writeRecipe(
     const fill = filled[c] ? neutralValue(values, scaling?.[c]) : undefined;
     return { level, fill, unit, decimal, width: widths.get(column.vector) };
   });
-  return { metric, columns: variables.map(({ column }) => column.name), scaling, readings };
+  const shared = new Set(table.columns.map(({ name }) => name)).size < table.columns.length;
+  return {
+    metric,
+    columns: variables.map(({ column }) => (shared ? keyOf(table, column) : column.name)),
+    scaling,
+    readings,
+  };
 }
 
 function applyRecipe(

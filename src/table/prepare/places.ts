@@ -4,6 +4,9 @@ import type { Column } from '../table.ts';
 import { axisOf, isLatitude, isLongitude } from './kinds.ts';
 import type { Variable } from './variables.ts';
 
+/** The units of a length between places. */
+export const METRES: Readonly<Record<string, number>> = { m: 1, km: 1000, ft: 0.3048, mi: 1609.344 };
+
 const within = ({ values }: Variable, limit: number): boolean =>
   !values.some((value) => Math.abs(value) > limit);
 

@@ -1,0 +1,2 @@
+/** Whether Explore has a run going, which would spoil a race's times. */
+export const explore = { working: false };

@@ -1,0 +1,206 @@
+import { describe, expect, test } from 'vitest';
+import { namingControls } from '../../demo/explore/worker/wording.ts';
+import { marksApart } from '../../src/table/describe/marks.ts';
+import { useExplore } from '../support/explore.ts';
+import { csv } from '../support/tables.ts';
+
+const PATIENCE = { timeout: 60_000 };
+const PHONE = { width: 360, height: 640 };
+const { site, settled, text, sizes, picture, isPainted, choose, enter, openFile } = useExplore({ link: '' });
+
+const value = (selector: string) => site.page.$eval(selector, (input) => input.value);
+const inView = async (selector: string) =>
+  (await site.page.$(selector))?.isIntersectingViewport({ threshold: 0.99 });
+
+async function click(selector: string) {
+  await site.page.click(selector);
+  await settled();
+}
+
+/** A run that goes on until it is cancelled. */
+async function startLongRun() {
+  await choose('#method', 'kmeans');
+  await site.page.click('#options summary');
+  await site.page.type('#option-restarts', '100000000\n');
+  await site.page.waitForSelector('#progress[value]', { visible: true });
+}
+
+describe('a file or a sample gives an answer', () => {
+  test('opens on cluster with its reason, and hands its k to the next method', async () => {
+    expect([await value('#method'), await sizes()]).toEqual(['cluster', [200, 200, 200]]);
+    await choose('#shape', 'customers');
+    expect(await text('#reason')).toMatch(/^Found 4 clusters/);
+    expect(await text('#columns')).toMatch(/incomescaled, \d+ gaps filled.*planleft out: category/);
+    expect(await text('#sizes')).toContain('high income');
+    await choose('#method', 'kmeans');
+    expect([await value('#option-k'), (await sizes()).length]).toEqual(['4', 4]);
+    await click('#columns label:last-child');
+    await choose('#missing', 'skip');
+    expect(await text('#columns')).toMatch(/incomescaled[^,]*planas a category/);
+    expect(await text('#code')).toMatch(/--columns plan --missing skip/);
+  });
+
+  test('draws embeddings on a map, names their topics, and lists a row’s neighbours', async () => {
+    await choose('#shape', 'embeddings');
+    expect(await text('#sizes')).toMatch(/refund.*password.*parcel/);
+    const [map, before] = [await picture(), await sizes()];
+    expect(await site.page.$eval('#plot', (plot) => plot.ariaLabel)).toContain('UMAP');
+    await choose('#view', 'components');
+    expect([(await picture()) === map, await sizes()]).toEqual([false, before]);
+    await site.page.focus('#plot');
+    await site.page.keyboard.press('Enter');
+    await site.page.waitForSelector('#tip', { visible: true });
+    expect(await text('#tip')).toContain('Nearest rowsA question');
+  });
+
+  test('draws places over coasts, and takes lengths with a unit', async () => {
+    await choose('#shape', 'places');
+    await expect.poll(() => isPainted('--edge'), PATIENCE).toBe(true);
+    await choose('#method', 'dbscan');
+    expect(await value('#option-radius')).toMatch(/ km$/);
+    await enter('#option-radius', '60 mi');
+    expect([(await sizes()).length, await text('#code')]).toEqual([
+      6,
+      expect.stringContaining('--radius 96560.64'),
+    ]);
+  });
+
+  test('keeps the scaling under a height or a radius, and draws the height that was typed', async () => {
+    await choose('#shape', 'customers');
+    await choose('#method', 'linkage');
+    await enter('#option-height', '12');
+    expect([await value('#option-k'), (await sizes()).length]).toEqual(['4', 4]);
+    expect(await text('#dendrogram-note')).toContain('cut at height 12 of');
+    await choose('#method', 'forel');
+    expect(await text('#columns')).toContain('agescaled');
+  });
+
+  test('keeps a metric between methods, swaps unnamed degrees, and drops it for another file', async () => {
+    await openFile(
+      'xy.csv',
+      csv('X,Y', 30, (i) => [10 + 20 * (i % 2) + i / 100, 50 + (i % 7) / 50]),
+    );
+    await choose('#option-metric', 'haversine');
+    await choose('#method', 'kmeans');
+    expect([await value('#option-metric'), await text('#columns')]).toEqual([
+      'haversine',
+      'XlongitudeYlatitude',
+    ]);
+    await click('#swap');
+    expect([await text('#columns'), await text('#code')]).toEqual([
+      'XlatitudeYlongitude',
+      expect.stringContaining('--columns X --columns Y'),
+    ]);
+    await choose('#method', 'macqueen');
+    expect(await text('#about')).toContain('cannot take the haversine metric');
+    await choose('#method', 'kmeans');
+    await openFile('three.csv', 'a,b,c\n1,2,3\n4,5,9\n7,1,1\n');
+    expect([await text('#error'), await value('#option-metric')]).toEqual(['', 'automatic']);
+  });
+
+  test('gives columns of one name a tick each and a model, and a card that reaches every column', async () => {
+    const long = `x${'_long'.repeat(30)}`;
+    await openFile('twice.csv', 'x,x\n0,1.5\n1,3\n9,20\n11,24\n');
+    expect(await text('#columns')).toBe('x (1)as it isx (2)as it is');
+    expect(JSON.parse((await site.download('#save-model')).bytes.toString()).columns).toEqual([
+      'x (1)',
+      'x (2)',
+    ]);
+    const names = [long, ...Array.from({ length: 50 }, (_, c) => `note ${c}`)];
+    await openFile(
+      'wide.csv',
+      csv(names.join(), 4, (i) => [i * i + 0.5, ...names.slice(1).map(() => 'word')]),
+    );
+    expect((await (await site.page.$('#columns input'))?.boundingBox())?.width).toBeGreaterThan(10);
+    await site.page.focus('#plot');
+    await site.page.keyboard.press('Enter');
+    await site.page.waitForSelector('#tip.pinned', { visible: true });
+    expect(await text('#tip')).toContain('note 49');
+  });
+
+  test('says why the clusters are not k, and shows picked noise', async () => {
+    await choose('#method', 'kmeans');
+    await openFile('few.csv', 'x\n0.5\n0.5\n0.5\n0.5\n0.5\n9\n');
+    expect(await text('#notes')).toContain('2 clusters and not 3');
+    await choose('#method', 'dbscan');
+    await enter('#option-radius', '1');
+    await site.page.click('#sizes li:last-child button');
+    expect(await isPainted('--ink')).toBe(true);
+  });
+});
+
+test('shows coloured pixels from 1,000 to 400,000 points, on small and large canvases', async () => {
+  await choose('#method', 'kmeans');
+  for (const rows of ['1000', '100000', '400000']) {
+    await choose('#rows', rows);
+    for (const deviceScaleFactor of [1, 2])
+      for (const size of [PHONE, { width: 1280, height: 800 }]) {
+        await site.page.setViewport({ ...size, deviceScaleFactor });
+        const ratio = () =>
+          site.page.$eval('#plot', (plot) => Math.round((20 * plot.width) / plot.clientWidth) / 20);
+        await expect.poll(ratio, PATIENCE).toBe(deviceScaleFactor);
+        expect(await isPainted('--cluster-2'), `${rows} ${size.width} ${deviceScaleFactor}`).toBe(true);
+      }
+  }
+});
+
+test('keeps a shape’s settings through Back and a reload, and a file in the list', async () => {
+  await choose('#shape', 'moons');
+  await choose('#method', 'dbscan');
+  await enter('#option-radius', '0.2');
+  const [link, before] = [site.page.url(), await picture()];
+  await site.page.goto('about:blank');
+  await site.page.goBack();
+  await site.page.reload();
+  await settled();
+  expect(await Promise.all(['#shape', '#method', '#option-radius'].map(value))).toEqual([
+    'moons',
+    'dbscan',
+    '0.2',
+  ]);
+  expect([site.page.url(), (await picture()) === before]).toEqual([link, true]);
+  await openFile('own.csv', 'x\n0.5\n3\n7\n');
+  await choose('#shape', 'rings');
+  await choose('#shape', 'file:own.csv');
+  expect(await text('#source')).toContain('own.csv');
+});
+
+test('keeps a message and Cancel in view on a phone, and stays cancelled after a double click', async () => {
+  await site.page.setViewport(PHONE);
+  await enter('#option-k', '999');
+  expect(await inView('#error')).toBe(true);
+  await enter('#option-k', '3');
+  await choose('#backend', 'webgpu');
+  await startLongRun();
+  expect(await inView('#cancel')).toBe(true);
+  await site.page.click('#cancel', { count: 2 });
+  expect(await site.page.$eval('#panel-explore', (panel) => panel.ariaBusy)).toBe('false');
+});
+
+test('a race waits for Explore’s run', async () => {
+  await startLongRun();
+  await site.page.click('#tab-race');
+  await site.page.locator('#race-start').click();
+  await site.page.waitForSelector('#race-status::-p-text(Waiting for Explore)');
+  await site.page.click('#tab-explore');
+  await expect.poll(() => text('#race-status'), PATIENCE).toContain('when you left this view');
+});
+
+test('messages name controls', () => {
+  expect(namingControls('minClusterSize must be 2, not "maxDiameter"')).toBe(
+    '“Min cluster size” must be 2, not "maxDiameter"',
+  );
+  expect(namingControls('line 3 has 1 cell; make them equal (or give --delimiter)')).toBe(
+    'line 3 has 1 cell; set “Delimiter” under “Weights and format”',
+  );
+});
+
+test('clusters that touch get different colours', () => {
+  const labels = Int32Array.from([0, 7, 1, 2, 3, 4, 5, 6]);
+  const positions = Float64Array.from([0, 0.1, 3, 6, 9, 12, 15, 18].flatMap((x) => [x, 0]));
+  const marks = marksApart(positions, labels, 8, [
+    { middle: 9, half: 9 },
+    { middle: 0, half: 0 },
+  ]);
+  expect([marks[7] % 7 === marks[0] % 7, new Set(marks).size]).toEqual([false, 8]);
+});
