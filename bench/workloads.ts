@@ -73,6 +73,12 @@ export const WORKLOADS = {
   plane,
   table,
   pixels,
+  /** Latitude and longitude: towns in a country. */
+  places(size: number): Cloud {
+    const { data } = plane(size);
+    return filled(size, 2, (i, c) => data[2 * i + c] / 10 + (c ? -75 : 40));
+  },
+  '8-D': (size: number): Cloud => mixture(size, 8, 6, 4),
   '16-D': (size: number): Cloud => mixture(size, 16, 200, 1),
   '128-D': (size: number): Cloud => mixture(size, 128, 200, 0.5),
   embeddings: (size: number): Cloud => mixture(size, 384, 100, 0.3),

@@ -132,7 +132,7 @@ async function recordKmeans(script: Script): Promise<Film> {
         caption: `Each centre moves to the centroid of its group.${refill}`,
         labels: before,
         centers,
-        reading: { ...reading, value: moved, at: iteration + 0.5 },
+        reading: { ...reading, value: marked.length > 0 ? moved : objective, at: iteration + 0.5 },
       },
       {
         caption: `Each point joins its nearest centre. That changes the group of ${counted(marked.length, 'point')}, ringed.`,

@@ -1,22 +1,37 @@
 import { describe, expect, test } from 'vitest';
 import { typicalLength } from '../../demo/explore/worker/lengths.ts';
-import { withoutFlags } from '../../demo/explore/worker/wording.ts';
+import { namingControls } from '../../demo/explore/worker/wording.ts';
 import type { Metric } from '../../src/base/types.ts';
 import { framing, viewsOf } from '../../src/table/describe/framing.ts';
 import { markOf } from '../../src/table/describe/marks.ts';
 import { project } from '../../src/table/describe/projection.ts';
+import { readRecords } from '../../src/table/fields.ts';
 import { prepare } from '../../src/table/index.ts';
+import { selectFeatures } from '../../src/table/prepare/features.ts';
 
 async function positionsOf(
   rows: number[][],
   columns: string[],
   metric: Metric = 'euclidean',
 ): Promise<number[]> {
-  const points = { data: Float64Array.from(rows.flat()), dimensions: columns.length };
-  return Array.from((await project({ points, recipe: { columns, metric } })).positions);
+  const table = readRecords(rows.map((row) => Object.fromEntries(columns.map((name, c) => [name, row[c]]))));
+  return Array.from((await project(selectFeatures(table, { columns, metric, scale: 'none' }))).positions);
 }
 
 describe('the projection', async () => {
+  test('puts no seam between places astride the 180th meridian', async () => {
+    expect(
+      await positionsOf(
+        [
+          [0, 179],
+          [0, -179],
+        ],
+        ['lat', 'lon'],
+        'haversine',
+      ),
+    ).toEqual([179, 0, 181, 0]);
+  });
+
   test('puts latitude upwards', async () => {
     expect(await positionsOf([[50, 10]], ['Latitude', 'Longitude'])).toEqual([10, 50]);
     expect(await positionsOf([[50, 10]], ['pickup_lat', 'pickup_lon'])).toEqual([10, 50]);
@@ -84,19 +99,21 @@ test('a starting length follows the scale of the data, and not its copies', () =
 });
 
 test.each([
-  ['2019,2020\n1,2\n3,4\n', 'start the file with names', undefined],
-  ['x;y\n1,234;5\n2,500;6\n', 'without thousands marks', undefined],
-  ['x\n1\ntwo\n3\n', 'correct it', undefined],
-  ['name\na\nb\n', 'the file needs one', undefined],
-  ['a,b,c\n1,2,3\n', 'name them so', 'haversine'],
-] as const)('the error for %j gives a remedy that needs no flag', async (contents, remedy, metric) => {
+  ['2019,2020\n1,2\n3,4\n', 'set “First line”', undefined],
+  ['x;y\n1,234;5\n2,500;6\n', 'set “Decimal mark”', undefined],
+  ['x\n1\ntwo\n3\n', 'untick columns', undefined],
+  ['name\na\nb\n', 'untick columns', undefined],
+  ['a,b,c\n1,2,3\n', 'untick columns', 'haversine'],
+] as const)('the error for %j names a control, and no flag', async (contents, remedy, metric) => {
   const shown = await prepare(new TextEncoder().encode(contents), { metric }).catch(({ message }: Error) =>
-    withoutFlags(message),
+    namingControls(message),
   );
   expect(shown).toContain(remedy);
   expect(shown).not.toContain('--');
 });
 
-test('advice to leave out a flag is not shown', () => {
-  expect(withoutFlags('the file is JSON Lines (leave out --records)')).toBe('the file is JSON Lines');
+test('advice to leave out a flag names its control', () => {
+  expect(namingControls('the file is JSON Lines (leave out --records)')).toMatch(
+    /^the file is JSON Lines; set “JSON rows field”/,
+  );
 });

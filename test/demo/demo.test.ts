@@ -182,7 +182,7 @@ describe('with WebGPU', () => {
     await site.page.focus('#plot');
     await site.page.keyboard.press('Enter');
     await site.page.waitForSelector('#tip', { visible: true });
-    for (const place of ['#source', '#columns', '#profiles', '#notes', '#code', '#tip dd:last-child'])
+    for (const place of ['#source', '#columns', '#profiles', '#sizes', '#code', '#tip dd:last-child'])
       expect(await text(place), place).toContain(MARKUP);
     expect(await site.page.$('main img')).toBeNull();
   });

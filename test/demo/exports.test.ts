@@ -68,8 +68,15 @@ async function expectRepeated(what: string): Promise<void> {
     const classes = [...new Set(labels)].map((label) =>
       labels.flatMap((own, row) => (own === label ? row : [])),
     );
-    expect([printed.trim(), JSON.parse(written).levels]).toEqual([classes.join('\n'), [classes]]);
-  } else expect([printed.trim(), written], what).toEqual([labels.join('\n'), file]);
+    expect([printed.trim(), JSON.parse(written).levels]).toEqual([
+      classes.map((rows) => rows.map((row) => row + 1)).join('\n'),
+      [classes],
+    ]);
+  } else
+    expect([printed.trim(), written], what).toEqual([
+      labels.map((label, row) => [row + 1, label]).join('\n'),
+      file,
+    ]);
 }
 
 async function openBlobs(): Promise<void> {

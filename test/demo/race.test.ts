@@ -92,7 +92,7 @@ describe('with WebGPU', () => {
     expect(await site.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(340);
 
     const { results, ...conditions } = await json();
-    expect(conditions).toMatchObject({ task: 'k-means', softwareAdapter: software });
+    expect(conditions).toMatchObject({ task: 'k-means, given start', softwareAdapter: software });
     const names = ['CPU', 'One thread', software ? 'WebGPU (software)' : 'WebGPU', 'Reference', 'ml-kmeans'];
     expect(results).toMatchObject(
       [125, 250].flatMap((points) =>
@@ -122,7 +122,7 @@ describe('with WebGPU', () => {
     await start({});
     await status('Timing');
     await site.page.click('#tab-watch');
-    await status('Stopped early');
+    await status('when you left this view');
   });
 });
 

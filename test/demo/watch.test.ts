@@ -205,5 +205,5 @@ test('the sum beside a move of the centres is that of the board', async () => {
     [0, 1, 10, 12, 30].reduce((sum, x, row) => sum + (x - centers[2 * labels[row]]) ** 2, 0),
   );
   expect(moves.length).toBeGreaterThan(0);
-  expect(moves.map(({ reading }) => reading?.value)).toEqual(sums);
+  expect(moves.map(({ reading }) => reading?.value)).toEqual(sums.map((sum) => expect.closeTo(sum, 9)));
 });

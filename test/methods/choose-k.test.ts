@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Progress } from '../../src/base/progress.ts';
 import { chooseK, createContext, cutDendrogram, linkage, silhouette, spanningTree } from '../../src/index.ts';
-import { beats } from '../../src/methods/choose-k/compare.ts';
+import { Scorer } from '../../src/methods/choose-k/scores.ts';
 import { SERIES } from '../../src/methods/choose-k/series.ts';
 import { readSpace } from '../../src/space/space.ts';
 import { expectClose, expectRefused, onCpu } from '../support/backends.ts';
@@ -59,10 +59,10 @@ test('a close call is settled by the exact means', async () => {
   const space = readSpace(line(0, 1, 10, 11, 20, 21), undefined);
   const candidate = (labels, mean) => {
     const k = Math.max(...labels) + 1;
-    return { k, mean, error: 0.1, result: { labels: Int32Array.from(labels), sizes: { length: k } } };
+    return { k, mean, error: 0.1, labels: Int32Array.from(labels), result: { sizes: { length: k } } };
   };
   const [two, three] = [candidate([0, 0, 0, 0, 1, 1], 0.75), candidate([0, 0, 1, 1, 2, 2], 0.7)];
-  expect(await beats(three, two, space, Progress.start())).toBe(true);
+  expect(await (await Scorer.of(space, 0, Progress.start())).beats(three, two, Progress.start())).toBe(true);
 });
 
 test.each([

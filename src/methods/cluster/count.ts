@@ -11,7 +11,7 @@ import { usualKmeans } from '../kmeans/kmeans.ts';
 import { adjustedRand } from '../measures/adjusted-rand.ts';
 import { MAP } from './candidates.ts';
 import { islandsOf } from './islands.ts';
-import { type Candidate, CROWDED } from './judge.ts';
+import { type Candidate, CLEAN, CROWDED } from './judge.ts';
 import { densityPeaks } from './peaks.ts';
 import { cutShare, type Survey } from './survey.ts';
 
@@ -28,6 +28,9 @@ export interface Count {
   /** Whether one Gaussian might have shown as much. */
   doubtful?: boolean;
 }
+
+const evidenceOf = (byGaps: boolean): string =>
+  byGaps ? 'with gaps between them' : 'with sparser ground between them';
 
 const countOf = (labels: Int32Array): number => labels.reduce((most, label) => Math.max(most, label)) + 1;
 
@@ -47,8 +50,20 @@ async function countByDensity(
       found: { method: 'umap', labels: mapped },
       doubtful,
     };
-  const evidence = byGaps ? 'with gaps between them' : 'with sparser ground between them';
-  return k > 1 ? { k, evidence, found: { method: 'densityPeaks', labels }, doubtful } : undefined;
+  return k > 1
+    ? { k, evidence: evidenceOf(byGaps), found: { method: 'densityPeaks', labels }, doubtful }
+    : undefined;
+}
+
+/** Rings, crescents and the like: clusters that are cleanly apart, where k-means would cut through them. */
+async function countShapes(survey: Survey, seed: number, call: Call): Promise<Count | undefined> {
+  const { labels, byGaps } = await densityPeaks(survey, call.progress, true);
+  const k = countOf(labels);
+  if (k === 1 || cutShare(survey, labels) > CLEAN) return undefined;
+  const round = await usualKmeans(survey.space, k, undefined, seed, call, 3);
+  return adjustedRand(labels, round.labels) < AGREEMENT
+    ? { k, evidence: evidenceOf(byGaps), found: { method: 'densityPeaks', labels } }
+    : undefined;
 }
 
 /** A map shows groups too faint for the rows' own density, but also clumps of its own making, which k-means does not find. */
@@ -95,6 +110,8 @@ export async function countClusters(
   seed: number,
   call: Call,
 ): Promise<Count | undefined> {
+  const shapes = await countShapes(survey, seed, part(call, 0, 0));
+  if (shapes) return shapes;
   const dense = await countByDensity(survey, map, call.progress);
   const agreed = map && (await countByAgreement(survey.space, map, dense?.k ?? 1, seed, part(call, 0, 0.5)));
   if (agreed) return agreed;

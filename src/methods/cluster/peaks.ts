@@ -15,9 +15,11 @@ import { type Survey, TIED } from './survey.ts';
 export const SCALES = [6, 10, 16, 25, 40];
 
 /** The height, in standard errors, that chance stays under among so many independent neighbourhoods. */
-function chanceHeight(neighborhoods: number, dimension: number): number {
+function chanceHeight(neighborhoods: number, dimension: number, wary: boolean): number {
   // Along a line there is no way round a dip.
-  return (1.5 + 0.8 * log(Math.max(2, neighborhoods))) * (1 + 0.4 * Math.max(0, 2 - dimension));
+  return (
+    (1.5 + (wary ? 0.4 : 0.8) * log(Math.max(2, neighborhoods))) * (1 + 0.4 * Math.max(0, 2 - dimension))
+  );
 }
 
 /** Each island's dimension, by Levina and Bickel's estimate from how fast neighbours recede. */
@@ -66,10 +68,11 @@ function peaksAt(
   radii: Float64Array,
   { from, to, lengths }: Links,
   dimensionAt: (row: number) => number,
+  wary: boolean,
 ): Int32Array {
   const saddles = lengths.map((length, link) => Math.max(length, radii[from[link]], radii[to[link]]));
   const sets = new UnionFind(radii.length);
-  const peaks = radii.slice();
+  const tops = radii.map(log);
   const sizes = new Int32Array(radii.length).fill(1);
   const fewest = fewestRows(radii.length);
   for (const link of orderBy(saddles, (a, b) => lengths[a] - lengths[b])) {
@@ -77,14 +80,24 @@ function peaksAt(
     if (a === b) continue;
     const size = sizes[a] + sizes[b];
     if (Math.min(sizes[a], sizes[b]) >= fewest) {
-      const height =
-        dimensionAt(a) * log(saddles[link] / Math.max(peaks[a], peaks[b]) || 1) * Math.sqrt(scale);
-      if (height > chanceHeight(size / scale, dimensionAt(a))) continue;
+      const height = dimensionAt(a) * (log(saddles[link]) - Math.max(tops[a], tops[b])) * Math.sqrt(scale);
+      if (height > chanceHeight(size / scale, dimensionAt(a), wary)) continue;
     }
     sets.union(a, b);
+    tops[sets.find(a)] = wary ? (tops[a] * sizes[a] + tops[b] * sizes[b]) / size : Math.min(tops[a], tops[b]);
     sizes[sets.find(a)] = size;
-    peaks[sets.find(a)] = Math.min(peaks[a], peaks[b]);
   }
+  return numberByFirstRow(sets.roots()).labels;
+}
+
+/** The islands, each parted where the graph of neighbours falls apart. With so many of them, chance hardly breaks even a line. */
+function partedIslands({ indices, count, tree }: Survey): Int32Array {
+  const islands = islandsOf(tree);
+  const tied = Math.min(count, Math.ceil(1.7 * log(islands.length)));
+  const sets = new UnionFind(islands.length);
+  for (let row = 0; row < islands.length; row++)
+    for (let at = row * count; at < row * count + tied; at++)
+      if (islands[indices[at]] === islands[row]) sets.union(row, indices[at]);
   return numberByFirstRow(sets.roots()).labels;
 }
 
@@ -96,10 +109,13 @@ export interface Peaks {
   doubtful: boolean;
 }
 
-/** The islands, each parted at its valleys. Of the results at several scales, it is the one most like the others. */
-export async function densityPeaks(survey: Survey, progress: Progress): Promise<Peaks> {
-  const { lengths, count, tree } = survey;
-  const islands = islandsOf(tree);
+/**
+ * The islands, each parted at its valleys. Of the results at several scales, it is the one most like the others. If `wary`,
+ * a cluster's height is its mean and not its peak, which misses faint clusters but does not break a long band by chance.
+ */
+export async function densityPeaks(survey: Survey, progress: Progress, wary = false): Promise<Peaks> {
+  const { lengths, count } = survey;
+  const islands = partedIslands(survey);
   await progress.step();
   const dimensions = dimensionsOf(survey, islands);
   await progress.step();
@@ -108,7 +124,7 @@ export async function densityPeaks(survey: Survey, progress: Progress): Promise<
   for (const scale of SCALES.filter((each) => each <= Math.min(count, islands.length / 8))) {
     await progress.step();
     const radii = new Float64Array(islands.length).map((_, row) => lengths[row * count + scale - 1]);
-    results.push(peaksAt(scale, radii, links, (row) => dimensions[islands[row]]));
+    results.push(peaksAt(scale, radii, links, (row) => dimensions[islands[row]], wary));
   }
   let best = { labels: islands, likeness: -Infinity };
   for (const labels of results) {

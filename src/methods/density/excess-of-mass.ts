@@ -48,7 +48,7 @@ export function excessOfMass(
     if (group >= 0)
       reaches[group] = Math.max(
         reaches[group],
-        Math.min(2 * exits[row], ends[parents[group]] ?? Number.MAX_VALUE),
+        Math.min(2 * Math.max(exits[row], ends[group]), ends[parents[group]] ?? Number.MAX_VALUE),
       );
   }
   return { groups, probabilities, reaches };

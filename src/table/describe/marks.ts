@@ -47,9 +47,9 @@ export function marksApart(
       owners[cell] === labels[row]
     )
       continue;
-    owners[cell] = labels[row];
     for (const line of [-CELLS - 2, 0, CELLS + 2])
       for (const step of [-1, 0, 1]) touch(labels[row], owners[cell + line + step]);
+    owners[cell] = labels[row];
   }
   const marks = new Int32Array(count);
   const uses = new Array<number>(COLOURS).fill(0);
