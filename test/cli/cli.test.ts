@@ -248,7 +248,7 @@ describe('bad input', () => {
     [[gappy, '-k', '2.5'], '2.5'],
     [[gappy, '-k', '5'], 'at most the number of rows, 4'],
     [[gappy, '-k', '2', '--radius', '1'], '--radius'],
-    [[gappy, '-k', '2', '--metric', 'manhattan'], 'manhattan'],
+    [[gappy, '-k', '2', '--metric', 'chebyshev'], 'chebyshev'],
     [[gappy, '-k', '2', '--columns', 'z'], 'no column "z"'],
     [[gappy, '-k', '2', '--out', 'absent/out.csv'], 'cannot write'],
     [[gappy, '-k', '2', '--chrome', 'absent/chrome'], 'names no program'],

@@ -59,7 +59,7 @@ test('a close call is settled by the exact means', async () => {
   const space = readSpace(line(0, 1, 10, 11, 20, 21), undefined);
   const candidate = (labels, mean) => {
     const k = Math.max(...labels) + 1;
-    return { k, mean, error: 0.1, labels: Int32Array.from(labels), result: { sizes: { length: k } } };
+    return { k, mean, error: 0.1, labellings: [Int32Array.from(labels)], result: { sizes: { length: k } } };
   };
   const [two, three] = [candidate([0, 0, 0, 0, 1, 1], 0.75), candidate([0, 0, 1, 1, 2, 2], 0.7)];
   expect(await (await Scorer.of(space, 0, Progress.start())).beats(three, two, Progress.start())).toBe(true);
@@ -69,7 +69,7 @@ test.each([
   ['treeCut', spanningTree],
   ['linkage', linkage],
 ])('%s builds its tree once', async (method, build) => {
-  const points = blobs(400, 16, 4);
+  const points = blobs(400, 16, 2);
   const pairsOf = async (action) => {
     const context = await createContext({ backend: 'cpu' });
     await action(context);

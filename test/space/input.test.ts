@@ -28,7 +28,7 @@ test.each([
   [pair([0.1, 0.1, 0.1], [1, 2, 3]), 'correlation', /row 0 is constant/],
   [pair([0, 0], [120, 0]), 'haversine', /row 1 has latitude 120/],
   [line(1, 2), 'haversine', /needs 2 columns/],
-  [square, 'manhattan', /not "manhattan"/],
+  [square, 'chebyshev', /not "chebyshev"/],
   [square, { quadratic: [[1]] }, /must be 2 x 2/],
   [square, { quadratic: pair([1, 2], [2, 1]) }, /positive definite/],
   [square, { quadratic: pair([1, 0.5], [0, 1]) }, /symmetric/],

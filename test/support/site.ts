@@ -2,7 +2,7 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import puppeteer, { type Browser, type Page } from 'puppeteer-core';
+import puppeteer, { type Browser, type Connection, type Page } from 'puppeteer-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, inject } from 'vitest';
 import { findChrome } from '../../src/cli/chrome/find.ts';
 import { CONNECTION, launchChrome } from '../../src/cli/chrome/launch.ts';
@@ -28,7 +28,10 @@ export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true, lin
 
   const site = {
     async download(selector) {
-      const session = await browser.target().createCDPSession();
+      // `browser.target()` may be another test file's, which has gone.
+      const own = await site.page.createCDPSession();
+      const session = own.connection() as Connection;
+      await own.detach();
       await session.send('Browser.setDownloadBehavior', {
         behavior: 'allowAndName',
         browserContextId: site.page.browserContext().id,
@@ -46,7 +49,7 @@ export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true, lin
       });
       await site.page.click(selector);
       const { name, guid } = await saved;
-      await session.detach();
+      session.removeAllListeners('Browser.downloadProgress');
       return { name, bytes: await readFile(join(site.folder, guid)) };
     },
   } as Site;

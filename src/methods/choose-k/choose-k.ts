@@ -141,6 +141,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
     progress,
   );
   stage(1, 0).onProgress?.(1);
+  signal?.throwIfAborted();
   return {
     k,
     tried: Int32Array.from(scores, (_, turn) => range.min + turn),

@@ -17,8 +17,8 @@ export type Clusters = Omit<Clustering, 'backend'>;
 export interface Scored<Result extends Clusters> {
   k: number;
   result: Result;
-  /** Of the sample, with -1 for outliers. */
-  labels: Int32Array;
+  /** The sample's labels; and if it has outliers, the same with -1 for them. The lower score counts. */
+  labellings: Int32Array[];
   /** The score, and how far it can be from the float64 one. */
   mean: number;
   error: number;
@@ -29,9 +29,18 @@ export function sampleRows(size: number, most: number, seed: number): Int32Array
   return size > most ? shuffle(identity(size), createRandom(seed)).slice(0, most).sort() : identity(size);
 }
 
-/** Outliers score 0, so the mean is over all rows. */
-function overAll({ values, error }: Silhouettes): { mean: number; error: number } {
-  return { mean: values.reduce((sum, value) => sum + value) / values.length, error };
+/** Outliers score 0, so each mean is over all rows. */
+async function leastOf(
+  labellings: Int32Array[],
+  measure: (labels: Int32Array) => Promise<Silhouettes>,
+): Promise<{ mean: number; error: number }> {
+  const least = { mean: Infinity, error: 0 };
+  for (const labels of labellings) {
+    const { values, error } = await measure(labels);
+    least.mean = Math.min(least.mean, values.reduce((sum, value) => sum + value) / values.length);
+    least.error = Math.max(least.error, error);
+  }
+  return least;
 }
 
 export class Scorer {
@@ -63,9 +72,17 @@ export class Scorer {
       all.length / Math.max(100, 10 * sizes.length),
       all.length >= 10 * sizes.length ? 2 : 0,
     );
-    const labels = pick(all, this.rows).map((label) => (sizes[label] >= fewest ? label : -1));
-    const dense = numberByFirstRow(labels, sizes.length).labels;
-    return { k, result, labels: dense, ...overAll(await roughSilhouettes(this.sample, dense, call)) };
+    const labels = pick(all, this.rows);
+    const kept = labels.map((label) => (sizes[label] >= fewest ? label : -1));
+    const labellings = (equal(kept, labels) ? [labels] : [labels, kept]).map(
+      (each) => numberByFirstRow(each, sizes.length).labels,
+    );
+    return {
+      k,
+      result,
+      labellings,
+      ...(await leastOf(labellings, (each) => roughSilhouettes(this.sample, each, call))),
+    };
   }
 
   /**
@@ -73,11 +90,17 @@ export class Scorer {
    * the lower k stays, unless only `next` has as many clusters as it asked for.
    */
   async beats(next: Scored<Clusters>, best: Scored<Clusters>, progress: Progress): Promise<boolean> {
-    if (equal(next.labels, best.labels)) Object.assign(next, { mean: best.mean, error: best.error });
+    const isSame =
+      next.labellings.length === best.labellings.length &&
+      next.labellings.every((labels, at) => equal(labels, best.labellings[at]));
+    if (isSame) Object.assign(next, { mean: best.mean, error: best.error });
     else if (Math.abs(next.mean - best.mean) <= next.error + best.error) {
       for (const each of [best, next])
         if (each.error > 0)
-          Object.assign(each, overAll(await exactSilhouettes(this.sample, each.labels, progress)));
+          Object.assign(
+            each,
+            await leastOf(each.labellings, (labels) => exactSilhouettes(this.sample, labels, progress)),
+          );
     }
     if (next.mean !== best.mean) return next.mean > best.mean;
     return next.result.sizes.length === next.k && best.result.sizes.length !== best.k;
