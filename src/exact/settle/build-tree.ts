@@ -33,6 +33,19 @@ export async function buildTree(space: Space, call: Call): Promise<Edges> {
   return edges.sorted(call.progress);
 }
 
+/** The first place from `start` whose length may better its best, or whose best is at most `least`. Few are. */
+function firstOpen(
+  lengths: Float64Array,
+  best: Float64Array,
+  start: number,
+  end: number,
+  least: number,
+): number {
+  let at = start;
+  while (at < end && lengths[at] > best[at] && best[at] > least) at++;
+  return at;
+}
+
 /** The spanning tree by Prim's method, which under the strict order of edges gives Kruskal's. No edge is under its ends' `cores`. */
 export async function treeOfLengths(
   source: Lengths,
@@ -51,19 +64,19 @@ export async function treeOfLengths(
       Math.max(rows[a], via[a]) - Math.max(rows[b], via[b])) < 0;
   const nextAfter = (joined: number): number => {
     const lengths = outside.from(joined);
+    const { size: left } = outside;
     let next = 0;
-    for (let at = 0, left = outside.size, least = Infinity; at < left; at++) {
-      if (lengths[at] <= best[at]) {
-        const length = cores ? Math.max(lengths[at], cores[joined], cores[rows[at]]) : lengths[at];
-        if (length < best[at] || (length === best[at] && joined < via[at])) {
-          best[at] = length;
-          via[at] = joined;
-        }
+    for (
+      let at = firstOpen(lengths, best, 0, left, Infinity);
+      at < left;
+      at = firstOpen(lengths, best, at + 1, left, best[next])
+    ) {
+      const length = cores ? Math.max(lengths[at], cores[joined], cores[rows[at]]) : lengths[at];
+      if (length < best[at] || (length === best[at] && joined < via[at])) {
+        best[at] = length;
+        via[at] = joined;
       }
-      if (best[at] <= least && (best[at] < least || winsTie(at, next))) {
-        next = at;
-        least = best[at];
-      }
+      if (best[at] < best[next] || (best[at] === best[next] && winsTie(at, next))) next = at;
     }
     return next;
   };

@@ -2,7 +2,6 @@
 
 import { type Call, part } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
-import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
 import { Scorer, sampleRows } from '../choose-k/scores.ts';
 import { searchK } from '../choose-k/search.ts';
@@ -12,13 +11,15 @@ import { adjustedRand } from '../measures/adjusted-rand.ts';
 import { MAP } from './candidates.ts';
 import { islandsOf } from './islands.ts';
 import { type Candidate, CLEAN, CROWDED } from './judge.ts';
-import { densityPeaks } from './peaks.ts';
+import { densityPeaks, type Peaks } from './peaks.ts';
 import { cutShare, type Survey } from './survey.ts';
 
 /** Peaks that cut more of the graph than this are no nearer to clusters than to random labels. */
 const NEAR_RANDOM = 0.5;
 /** Two clusterings agree over this adjusted Rand index. */
 const AGREEMENT = 0.75;
+/** Chance breaks only shapes of fewer dimensions than this. */
+const THIN = 5;
 
 export interface Count {
   k: number;
@@ -34,12 +35,11 @@ const evidenceOf = (byGaps: boolean): string =>
 
 const countOf = (labels: Int32Array): number => labels.reduce((most, label) => Math.max(most, label)) + 1;
 
-async function countByDensity(
+function countByDensity(
   survey: Survey,
-  map: Survey | undefined,
-  progress: Progress,
-): Promise<Count | undefined> {
-  const { labels, byGaps, doubtful } = await densityPeaks(survey, progress);
+  { labels, byGaps, doubtful }: Peaks,
+  map?: Survey,
+): Count | undefined {
   const k = labels.some(Boolean) && cutShare(survey, labels) < NEAR_RANDOM ? countOf(labels) : 1;
   // A map clumps together fewer rows than a neighbourhood, and it tears long shapes.
   const mapped = map && islandsOf(map.tree, MAP.neighbors);
@@ -110,9 +110,10 @@ export async function countClusters(
   seed: number,
   call: Call,
 ): Promise<Count | undefined> {
-  const shapes = await countShapes(survey, seed, part(call, 0, 0));
+  const peaks = await densityPeaks(survey, call.progress);
+  const shapes = peaks.dimension < THIN && (await countShapes(survey, seed, part(call, 0, 0)));
   if (shapes) return shapes;
-  const dense = await countByDensity(survey, map, call.progress);
+  const dense = countByDensity(survey, peaks, map);
   const agreed = map && (await countByAgreement(survey.space, map, dense?.k ?? 1, seed, part(call, 0, 0.5)));
   if (agreed) return agreed;
   if (dense && !dense.doubtful) return dense;

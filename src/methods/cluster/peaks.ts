@@ -107,6 +107,8 @@ export interface Peaks {
   byGaps: boolean;
   /** Whether the finest scale saw one cluster. Coarse ones also find dips along a thin Gaussian. */
   doubtful: boolean;
+  /** The least of the islands'. */
+  dimension: number;
 }
 
 /**
@@ -135,6 +137,7 @@ export async function densityPeaks(survey: Survey, progress: Progress, wary = fa
   return {
     labels: best.labels,
     byGaps: best.labels.every((label, row) => label === islands[row]),
+    dimension: dimensions.reduce((least, each) => Math.min(least, each)),
     doubtful: !(results[0] ?? islands).some(Boolean),
   };
 }
