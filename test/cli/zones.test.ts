@@ -85,6 +85,8 @@ test('reads a table of distances, draws its dendrogram, and refuses what needs p
     status: 2,
     err: expect.stringContaining('tree-cut'),
   });
+  write('loose.csv', ',c,a,b,note\na,4,0,1,x\nb,3,1,,y\nc,0,4,3,z\nTotal,7,5,4,\n');
+  expect(JSON.parse(succeeded(await run('spanning-tree loose.csv'))).lengths).toEqual([1, 3]);
   write('uneven.csv', ',a,b\na,0,1\nb,2,0\n');
   expect((await run('spanning-tree uneven.csv')).err).toContain('1 one way and 2 the other');
 });

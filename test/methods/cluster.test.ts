@@ -44,6 +44,17 @@ test('cluster labels every row of tiny and tied inputs', async () => {
       const { labels, sizes } = await onCpu('cluster', points, { k });
       expect([labels.length, Math.min(...labels), Math.min(...sizes) > 0]).toEqual([points.length, 0, true]);
     }
+  expect([
+    ...(
+      await onCpu(
+        'cluster',
+        Array(20)
+          .fill(line(0, 5, 11))
+          .flat(),
+        {},
+      )
+    ).sizes,
+  ]).toEqual([20, 20, 20]);
   await expectRefused(onCpu('cluster', line(1, 2), { k: 3 }), /k must/);
 });
 

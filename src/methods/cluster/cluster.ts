@@ -22,6 +22,7 @@ import { type Survey, survey } from './survey.ts';
 
 /** Rows that are surveyed: this many, and so many for each cluster asked for. The others follow their nearest. */
 const [SAMPLE, SAMPLE_EACH] = [10_000, 20];
+const [FEW_VALUES, REPEATS] = [30, 5];
 
 export interface ClusterOptions extends CallOptions {
   /** The number of clusters. Without it, that is found too. */
@@ -111,6 +112,12 @@ async function findClusters(space: Space, k: number | undefined, seed: number, c
     map: await mapOf(own, seed, part(call, 0.2, 0.5)),
   };
   let count = k ? { k, evidence: '' } : await countClusters(own, sites.map, seed, part(call, 0.5, 0.6));
+  // So few distinct rows have no density, and their repeats are all that there is to go by.
+  if (!count && distinct.length <= FEW_VALUES && sample.size >= REPEATS * distinct.length)
+    return byKmeans(
+      distinct.length,
+      `Found ${distinct.length} clusters, one for each of the rows that are repeated.`,
+    );
   if (!count)
     return byKmeans(
       1,

@@ -4,6 +4,7 @@ import { type Call, part } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
+import { unitScale } from '../../space/euclidean.ts';
 import type { Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
 import { countClusters } from '../cluster/count.ts';
@@ -32,9 +33,12 @@ export async function choosePrice(
   const k = (await countClusters(surveyed, undefined, seed, part(call, 0.3, 1)))?.k ?? 1;
   // No clustering lowers I/I₀ by more than 1.
   if (k === 1) return 1;
+  // Only their ratios matter, and in the rows' own unit they could overflow.
+  const scale = unitScale(sample.toArray().reduce((most, value) => Math.max(most, Math.abs(value)), 0));
+  const scaled = sample.with(sample.toArray().map((value) => value * scale));
   const inertias: number[] = [];
   for (const count of [1, k - 1, k, k + 1])
-    inertias.push((await usualKmeans(sample, count, undefined, seed, part(call, 1, 1))).measureInertia());
+    inertias.push((await usualKmeans(scaled, count, undefined, seed, part(call, 1, 1))).measureInertia());
   const [, fewer, found, more] = inertias.map((inertia) => Math.sqrt(inertia / inertias[0]));
   const price = Math.sqrt((fewer - found) * (found - more));
   return price > 0 ? price : DEFAULTS.beta;
