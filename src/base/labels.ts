@@ -54,3 +54,8 @@ export function dropEmpty(labels: Int32Array, groups: number): { labels: Int32Ar
   const used = where(groups, (group) => sizes[group] > 0);
   return { labels: renumber(labels, used, groups), sizes: pick(sizes, used) };
 }
+
+/** One more than the greatest label. */
+export function labelCount(labels: Int32Array): number {
+  return labels.reduce((most, label) => Math.max(most, label)) + 1;
+}

@@ -9,7 +9,7 @@ import { NearestCenter } from '../exact/settle/nearest-center.ts';
 import { firstRowsWithin, nearestRows } from '../exact/settle/nearest-rows.ts';
 import { sweptLists } from '../exact/settle/sweep.ts';
 import { likeliest, offsetsOf } from '../methods/mixture/gaussians.ts';
-import { isPlain } from '../space/geometry.ts';
+import { isPlain, unlessPlain } from '../space/geometry.ts';
 import { PlainRows } from '../space/plain-rows.ts';
 import { readMatrix } from '../space/points.ts';
 import { readSpace, type Space } from '../space/space.ts';
@@ -59,7 +59,7 @@ export function readQueries(newPoints: unknown, { dimensions, scaling, metric, r
   if (scaling && !(newPoints as { prepared?: boolean }).prepared) {
     for (let at = 0; at < values.length; at++) values[at] = scaleValue(values[at], scaling[at % width]);
   }
-  return readSpace({ data: values, dimensions: width }, isPlain(metric) ? undefined : metric, 'newPoints');
+  return readSpace({ data: values, dimensions: width }, unlessPlain(metric), 'newPoints');
 }
 
 // Centres are not normalised again: that could move them by a rounding, and a row on a border with them.

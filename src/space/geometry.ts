@@ -7,6 +7,11 @@ export function isPlain(metric: unknown): metric is PlainMetric {
   return metric === 'manhattan' || metric === 'hamming' || metric === 'jaccard';
 }
 
+/** The metric, or for a plain one the default, under which its rows can be read, averaged and drawn. */
+export function unlessPlain<T>(metric: T): T | undefined {
+  return isPlain(metric) ? undefined : metric;
+}
+
 /**
  * A metric, seen two ways. `length` is the exact view, on the caller's own values. Kernels see a
  * *chord*: the Euclidean distance between two rows' vectors (after `transform`), which rises with length.

@@ -1,6 +1,6 @@
 /** Where a dataset's points are drawn: as they are, along principal components, or on a map. */
 import { type CallOptions, umap } from 'forel';
-import { isPlain } from '../../../src/space/geometry.ts';
+import { unlessPlain } from '../../../src/space/geometry.ts';
 import { viewsOf } from '../../../src/table/describe/framing.ts';
 import { isAngular, MAP_AXES, type Projection, project } from '../../../src/table/describe/projection.ts';
 import type { Features } from '../../../src/table/prepare/features.ts';
@@ -46,7 +46,7 @@ export async function mappedPlane(
   let shownAt = 0;
   const { data } = await umap(points, {
     ...call,
-    metric: isPlain(recipe.metric) ? undefined : recipe.metric,
+    metric: unlessPlain(recipe.metric),
     onStep(step) {
       if (performance.now() - shownAt < FRAME_MS) return;
       onFrame(layoutOf(step.data));

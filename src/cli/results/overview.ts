@@ -7,7 +7,7 @@ import { createRandom, shuffle } from '../../base/random.ts';
 import type { Centered, Clustering } from '../../base/types.ts';
 import { type Context, representatives } from '../../index.ts';
 import { Means } from '../../methods/kmeans/means.ts';
-import { isPlain } from '../../space/geometry.ts';
+import { unlessPlain } from '../../space/geometry.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
 import { describeCluster } from '../../table/describe/descriptions.ts';
@@ -102,7 +102,7 @@ export async function surveyClusters(
   const central = await findCentral(input, labels, members, task, context);
   const centerOf = centers
     ? (label: number) => pick(centers, [label], points.dimensions)
-    : centroids(readSpace(points, isPlain(metric) ? undefined : metric), labels, sizes.length, weights);
+    : centroids(readSpace(points, unlessPlain(metric)), labels, sizes.length, weights);
   const used = profileFeatures(input, members);
   const unused = profileUnused(table, input, members, decimal);
   const text = textBeside(table, input);

@@ -2,6 +2,7 @@
 
 import { type Call, part } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
+import { labelCount } from '../../base/labels.ts';
 import type { Space } from '../../space/space.ts';
 import { Scorer, sampleRows } from '../choose-k/scores.ts';
 import { searchK } from '../choose-k/search.ts';
@@ -33,19 +34,17 @@ export interface Count {
 const evidenceOf = (byGaps: boolean): string =>
   byGaps ? 'with gaps between them' : 'with sparser ground between them';
 
-const countOf = (labels: Int32Array): number => labels.reduce((most, label) => Math.max(most, label)) + 1;
-
 function countByDensity(
   survey: Survey,
   { labels, byGaps, doubtful }: Peaks,
   map?: Survey,
 ): Count | undefined {
-  const k = labels.some(Boolean) && cutShare(survey, labels) < NEAR_RANDOM ? countOf(labels) : 1;
+  const k = labels.some(Boolean) && cutShare(survey, labels) < NEAR_RANDOM ? labelCount(labels) : 1;
   // A map clumps together fewer rows than a neighbourhood, and it tears long shapes.
   const mapped = map && islandsOf(map.tree, MAP.neighbors);
-  if (mapped && countOf(mapped) > k && cutShare(survey, mapped) < CROWDED)
+  if (mapped && labelCount(mapped) > k && cutShare(survey, mapped) < CROWDED)
     return {
-      k: countOf(mapped),
+      k: labelCount(mapped),
       evidence: 'that stand apart on a map of the rows',
       found: { method: 'umap', labels: mapped },
       doubtful,
@@ -58,7 +57,7 @@ function countByDensity(
 /** Rings, crescents and the like: clusters that are cleanly apart, where k-means would cut through them. */
 async function countShapes(survey: Survey, seed: number, call: Call): Promise<Count | undefined> {
   const { labels, byGaps } = await densityPeaks(survey, call.progress, true);
-  const k = countOf(labels);
+  const k = labelCount(labels);
   if (k === 1 || cutShare(survey, labels) > CLEAN) return undefined;
   const round = await usualKmeans(survey.space, k, undefined, seed, call, 3);
   return adjustedRand(labels, round.labels) < AGREEMENT
@@ -75,7 +74,7 @@ async function countByAgreement(
   call: Call,
 ): Promise<Count | undefined> {
   const { labels } = await densityPeaks(map, call.progress);
-  const k = countOf(labels);
+  const k = labelCount(labels);
   if (k <= least) return undefined;
   const other = await usualKmeans(space, k, undefined, seed, call, 3);
   return adjustedRand(labels, other.labels) > AGREEMENT

@@ -5,6 +5,7 @@
 import { numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import { orderBy } from '../../base/sort.ts';
+import type { Edges } from '../../base/types.ts';
 import { UnionFind } from '../../base/union-find.ts';
 import { log } from '../../space/logarithms.ts';
 import { adjustedRand } from '../measures/adjusted-rand.ts';
@@ -38,14 +39,8 @@ function dimensionsOf({ lengths, count }: Survey, islands: Int32Array): number[]
   return tallies.map(({ terms, sum }) => Math.max(1, Math.min(100, terms / sum || 1)));
 }
 
-interface Links {
-  from: Int32Array;
-  to: Int32Array;
-  lengths: Float64Array;
-}
-
 /** The graph's edges and the tree's, within islands. */
-function linksOf({ indices, lengths, count, tree }: Survey, islands: Int32Array): Links {
+function linksOf({ indices, lengths, count, tree }: Survey, islands: Int32Array): Edges {
   const tied = Math.min(count, TIED);
   const room = islands.length * (tied + 1);
   const links = { from: new Int32Array(room), to: new Int32Array(room), lengths: new Float64Array(room) };
@@ -66,7 +61,7 @@ function linksOf({ indices, lengths, count, tree }: Survey, islands: Int32Array)
 function peaksAt(
   scale: number,
   radii: Float64Array,
-  { from, to, lengths }: Links,
+  { from, to, lengths }: Edges,
   dimensionAt: (row: number) => number,
   wary: boolean,
 ): Int32Array {

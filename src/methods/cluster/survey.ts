@@ -1,7 +1,7 @@
 // What all of `cluster`'s candidates share: one graph of neighbours and one spanning tree, over distinct rows.
 
 import { type Call, part } from '../../backend/call.ts';
-import { countSizes } from '../../base/labels.ts';
+import { countSizes, labelCount } from '../../base/labels.ts';
 import type { Edges } from '../../base/types.ts';
 import { buildTree } from '../../exact/settle/build-tree.ts';
 import { type NeighborLists, neighborLists } from '../../exact/settle/neighbor-lists.ts';
@@ -34,7 +34,7 @@ export async function survey(space: Space, most: number, call: Call): Promise<Su
  * the share of all rows that do; then the mean. Random labels have about 1.
  */
 export function cutShare({ indices, count }: Survey, labels: Int32Array, neighbors = TIED): number {
-  const sizes = countSizes(labels, labels.reduce((most, label) => Math.max(most, label)) + 1);
+  const sizes = countSizes(labels, labelCount(labels));
   // A row of a tiny table has no ten neighbours in its own cluster.
   const tied = Math.max(1, Math.min(neighbors, count, Math.floor(labels.length / sizes.length / 2)));
   let sum = 0;

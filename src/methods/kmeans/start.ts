@@ -1,4 +1,5 @@
 import { invalid } from '../../base/errors.ts';
+import { labelCount } from '../../base/labels.ts';
 import { rowCount } from '../../base/options.ts';
 import { readLabels } from '../../space/labels.ts';
 import type { Space } from '../../space/space.ts';
@@ -27,5 +28,5 @@ export function readStart(
   if (initialLabels === undefined) return { k: rowCount('k', options.k, space.size) };
   const k = options.k === undefined ? undefined : rowCount('k', options.k, space.size);
   const labels = readLabels('initialLabels', initialLabels, space.size, 0, k ?? space.size);
-  return { k: k ?? labels.reduce((most, label) => Math.max(most, label)) + 1, labels };
+  return { k: k ?? labelCount(labels), labels };
 }

@@ -1,5 +1,5 @@
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
-import { membersOf } from '../../base/labels.ts';
+import { labelCount, membersOf } from '../../base/labels.ts';
 import { wholeNumber } from '../../base/options.ts';
 import type { Condensed, Metric, Points } from '../../base/types.ts';
 import { readLabels } from '../../space/labels.ts';
@@ -30,7 +30,7 @@ export async function representatives(
   const count = wholeNumber('count', options.count ?? 5, 1);
   const given = readLengths(points, options.metric);
   const read = readLabels('labels', labels, given.size, -1, Math.max(given.size, LABELS));
-  const clusters = membersOf(read, read.reduce((most, label) => Math.max(most, label)) + 1);
+  const clusters = membersOf(read, labelCount(read));
   const pairs = clusters.reduce((sum, members) => sum + members.length ** 2, 0);
 
   const { rows } = await perform(options, pairs * kernelWidth(given), async (call) => {

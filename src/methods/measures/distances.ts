@@ -3,7 +3,7 @@ import { ForelError, invalid } from '../../base/errors.ts';
 import type { BackendName, Metric, Points } from '../../base/types.ts';
 import { allLengths } from '../../exact/settle/all-lengths.ts';
 import { sweepAll } from '../../exact/settle/sweep.ts';
-import { isPlain } from '../../space/geometry.ts';
+import { isPlain, unlessPlain } from '../../space/geometry.ts';
 import { PlainRows } from '../../space/plain-rows.ts';
 import { readSpace } from '../../space/space.ts';
 
@@ -28,7 +28,7 @@ const MAX_ENTRIES = 500_000_000;
 export async function distances(points: Points, options: DistancesOptions = {}): Promise<Distances> {
   checkOptions('distances', options, ['to', 'metric']);
   const { metric } = options;
-  const from = readSpace(points, isPlain(metric) ? undefined : metric);
+  const from = readSpace(points, unlessPlain(metric));
   const to = options.to === undefined ? from : from.read('to', options.to);
   const [rows, columns] = [from.size, to.size];
   if (rows * columns > MAX_ENTRIES) {

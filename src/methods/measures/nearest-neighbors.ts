@@ -6,7 +6,7 @@ import type { BackendName, Metric, Points } from '../../base/types.ts';
 import { treeCost } from '../../exact/settle/build-tree.ts';
 import { neighborLists } from '../../exact/settle/neighbor-lists.ts';
 import { sweptLists } from '../../exact/settle/sweep.ts';
-import { isPlain } from '../../space/geometry.ts';
+import { isPlain, unlessPlain } from '../../space/geometry.ts';
 import { PlainRows } from '../../space/plain-rows.ts';
 import { readSpace } from '../../space/space.ts';
 
@@ -35,7 +35,7 @@ export async function nearestNeighbors(
 ): Promise<NearestNeighbors> {
   checkOptions('nearestNeighbors', options, ['count', 'to', 'metric']);
   const { metric } = options;
-  const space = readSpace(points, isPlain(metric) ? undefined : metric);
+  const space = readSpace(points, unlessPlain(metric));
   const to = options.to === undefined ? undefined : space.read('to', options.to);
   const most = to?.size ?? space.size - 1;
   const count = wholeNumber('count', options.count ?? Math.max(1, Math.min(most, DEFAULTS.nearest)), 1);

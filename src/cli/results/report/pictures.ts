@@ -3,7 +3,7 @@
 import { identity, pick } from '../../../base/arrays.ts';
 import { createRandom, shuffle } from '../../../base/random.ts';
 import { type Context, umap } from '../../../index.ts';
-import { isPlain } from '../../../space/geometry.ts';
+import { unlessPlain } from '../../../space/geometry.ts';
 import { type Coasts, coastsOf } from '../../../table/describe/coasts.ts';
 import { counted, whole } from '../../../table/describe/figures.ts';
 import { MAP_AXES, type Projection, project, suitsMap } from '../../../table/describe/projection.ts';
@@ -33,7 +33,7 @@ async function mapOf(
   const map = await umap(
     { data: pick(data, mapped, dimensions), dimensions },
     {
-      metric: isPlain(metric) ? undefined : metric,
+      metric: unlessPlain(metric),
       context,
       signal: task.signal,
       onProgress: (fraction) => task.progress(fraction, 'drawing the map'),
