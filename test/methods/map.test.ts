@@ -65,6 +65,26 @@ describe('pca', () => {
     expectClose(data, [-5 * scale, 0, 5 * scale], 1e-8, 1e-8 * scale);
   });
 
+  test.each([1e5, 1e10, 1e18, 1e36])('keeps small variances beside a deviation of %d', async (large) => {
+    // Whole waves of different lengths are uncorrelated, so the variances are known. Two small columns are mixed.
+    const wave = (row, turns) => Math.cos((2 * Math.PI * row * turns) / 200) * Math.sqrt(199 / 100);
+    const points = Array.from({ length: 200 }, (_, row) => [
+      3 * wave(row, 2) - 1.6 * wave(row, 3),
+      large * wave(row, 1),
+      4 * wave(row, 2) + 1.2 * wave(row, 3),
+      (large / 100) * wave(row, 4),
+      ...[5, 6, 7, 8].map((turns) => wave(row, turns) / turns),
+    ]);
+    const { variances, data } = await pca(points, { dimensions: 4 });
+    expectClose(variances, [large ** 2, (large / 100) ** 2, 25, 4], 1e-8);
+    expectClose(
+      points.map((_, row) => data[4 * row + 2]),
+      points.map((_, row) => 5 * wave(row, 2)),
+      0,
+      1e-6,
+    );
+  });
+
   test('takes one row, or equal rows, and refuses too many dimensions', async () => {
     expect([...(await pca([[1, 2]])).data]).toEqual([0, 0]);
     expect([...(await pca(line(4, 4, 4))).variances]).toEqual([0]);

@@ -10,7 +10,7 @@ import { log } from '../../space/logarithms.ts';
 import { Space } from '../../space/space.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
 import { CenteredRows } from '../map/centered.ts';
-import { principalAxes } from '../map/components.ts';
+import { leadingAxes } from '../map/components.ts';
 import { sampleRows } from './scores.ts';
 
 const SAMPLE = 2000;
@@ -27,7 +27,7 @@ function flatSpace(size: number, width: number, values: Float64Array): Space {
 async function variancesOf(space: Space, progress: Progress): Promise<number[]> {
   const { size, width, values } = space.rows;
   const rows = await CenteredRows.of(space, progress);
-  const leading = (await principalAxes(rows, Math.min(width, AXES), progress, 3)).values.map((value) =>
+  const leading = (await leadingAxes(rows, Math.min(width, AXES), progress, 3)).values.map((value) =>
     rows.unscale(rows.unscale(value)),
   );
   const total = dot(values as Float64Array, values as Float64Array) / (size - 1);

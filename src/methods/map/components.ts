@@ -10,6 +10,11 @@ import type { CenteredRows } from './centered.ts';
 /** An estimate is done when its residual is this share of its eigenvalue, or lost in the rounding of the first. */
 const [TOLERANCE, ROUNDING] = [1e-9, 1e-14];
 
+/** A variance under this share of the greatest has lost digits to it, and is found again with that one taken out. */
+const FAINT = 1e-6;
+
+type Rows = Pick<CenteredRows, 'size' | 'width' | 'at'>;
+
 /** Adds row·(row·v) to the images of two vectors, which then share their loads. */
 function addImages(
   row: Float64Array,
@@ -31,11 +36,7 @@ function addImages(
 }
 
 /** The covariance matrix times each vector. */
-async function imagesOf(
-  rows: CenteredRows,
-  block: Float64Array[],
-  progress: Progress,
-): Promise<Float64Array[]> {
+async function imagesOf(rows: Rows, block: Float64Array[], progress: Progress): Promise<Float64Array[]> {
   const images = [...block, block[0]].map(() => new Float64Array(rows.width));
   await progress.each(rows.size, rows.width * block.length, (first, end) => {
     for (let index = first; index < end; index++) {
@@ -67,9 +68,9 @@ function combine(vectors: Float64Array[], weights: Float64Array): Float64Array {
   return sum;
 }
 
-/** The first `count` variances, in the rows' own unit, and their axes. Each axis has its greatest entry positive. */
-export async function principalAxes(
-  rows: CenteredRows,
+/** The first `count` variances, in the rows' own unit, and their axes. Each is right to the rounding of the first. */
+export async function leadingAxes(
+  rows: Rows,
   count: number,
   progress: Progress,
   mostPasses = Infinity,
@@ -114,6 +115,38 @@ export async function principalAxes(
 function pointingUp(axis: Float64Array): Float64Array {
   const greatest = axis.reduce((most, x) => (Math.abs(x) > Math.abs(most) ? x : most));
   return axis.map((x) => (greatest < 0 ? 0 - x : x));
+}
+
+/** The rows, less their parts along these orthonormal axes. */
+function deflated(rows: Rows, axes: Float64Array[]): Rows {
+  // A second sweep removes what the first one's rounding left.
+  const sweeps = [...axes, ...axes];
+  return {
+    size: rows.size,
+    width: rows.width,
+    at(index) {
+      const row = rows.at(index);
+      for (const axis of sweeps) addScaled(row, axis, -dot(row, axis));
+      return row;
+    },
+  };
+}
+
+/** The same as `leadingAxes`, but each variance keeps its own digits, however much greater the others are. */
+export async function principalAxes(rows: Rows, count: number, progress: Progress): Promise<Eigen> {
+  const values: number[] = [];
+  const vectors: Float64Array[] = [];
+  const random = createRandom(0);
+  while (values.length < count) {
+    const rest = deflated(rows, vectors);
+    const found = await leadingAxes(rest, count - values.length, progress);
+    const clear = found.values.filter((value) => value >= FAINT * found.values[0]);
+    let axes = found.vectors.slice(0, clear.length);
+    // A product with the matrix makes an axis's small entries accurate, which taking it out of the rows needs.
+    if (values.push(...clear) < count) axes = await imagesOf(rest, axes, progress.part(1, 1));
+    for (let axis of axes) while (!extend(vectors, axis)) axis = axis.map(() => random() - 0.5);
+  }
+  return { values, vectors: vectors.map(pointingUp) };
 }
 
 /** Each row's coordinates along the axes, row-major. */

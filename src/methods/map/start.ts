@@ -4,7 +4,7 @@
 import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
-import { alongAxes, principalAxes } from './components.ts';
+import { alongAxes, leadingAxes } from './components.ts';
 import { UNIT } from './forces.ts';
 import type { Graph } from './fuzzy-graph.ts';
 
@@ -42,7 +42,7 @@ export async function startOf(
   const { size } = space;
   const count = Math.min(dimensions, space.vectors.width);
   const sample = await CenteredRows.of(await space.gather(order.subarray(0, SAMPLE), progress), progress);
-  const { vectors } = await principalAxes(sample, count, progress, PASSES);
+  const { vectors } = await leadingAxes(sample, count, progress, PASSES);
   const along = await alongAxes(await CenteredRows.of(space, progress), vectors, progress);
   const positions = new Int32Array(size * dimensions);
   for (let c = 0; c < dimensions; c++) {

@@ -2,7 +2,7 @@ import { dot, everyNth, identity } from '../../base/arrays.ts';
 import { Progress } from '../../base/progress.ts';
 import type { Metric } from '../../base/types.ts';
 import { CenteredRows } from '../../methods/map/centered.ts';
-import { principalAxes } from '../../methods/map/components.ts';
+import { leadingAxes } from '../../methods/map/components.ts';
 import { type ColumnScale, UNSCALED } from '../../model/recipe.ts';
 import { readSpace } from '../../space/space.ts';
 import type { Features } from '../prepare/features.ts';
@@ -107,7 +107,7 @@ export async function project(features: Features): Promise<Projection> {
   const progress = Progress.start();
   const [rows] = everyNth(identity(space.size), Math.ceil(space.size / SAMPLE_ROWS));
   const sample = await CenteredRows.of(await space.gather(rows, progress), progress);
-  const [across, up] = (await principalAxes(sample, 2, progress, PASSES)).vectors;
+  const [across, up] = (await leadingAxes(sample, 2, progress, PASSES)).vectors;
   const apply = mapRows(columns.length, (point) => [dot(point, across), up ? dot(point, up) : 0]);
   return {
     axes: [{ title: 'principal component 1' }, { title: 'principal component 2' }],
