@@ -6,6 +6,7 @@ import { readDelimited } from './delimited/read.ts';
 import { readJson } from './json/read.ts';
 import { looksLikeJson } from './json/rows.ts';
 import { checkLimit } from './limits.ts';
+import { checkRowCount } from './row-count.ts';
 import type { Column, ReadOptions, Table } from './table.ts';
 import { decodeText } from './text.ts';
 import { partVectors } from './vectors.ts';
@@ -37,6 +38,7 @@ async function blamingFile<T>(title: string, reading: Promise<T>): Promise<T> {
 }
 
 async function readText(bytes: Uint8Array, options: ReadOptions): Promise<Table> {
+  checkRowCount(bytes, options);
   const encoded = await decodeText(bytes, options.encoding);
   if (encoded.text.includes('\0') || encoded.text.startsWith('%PDF-')) throw await foreignFormat(bytes);
   const json = options.delimiter === undefined && looksLikeJson(encoded.text);

@@ -18,19 +18,24 @@ export interface Insertion {
 
 /** Below this code, only an encoding with escapes uses an ASCII byte as a part of another character. */
 const FIRST_TRAIL_BYTE = 0x30;
-const REMEDY = 'save it as "CSV UTF-8" (or give --encoding)';
-/** ASCII can pass for the first two, the decoder knows the third as UTF-8, and the rest are mainframes'. */
-const DETECTION = { excludeEncodings: 'utf-7 hz utf-8-sig cp273 cp424 cp500 cp875 cp1026 cp1140'.split(' ') };
+/** Encodings with escape sequences. Labels cannot be put into their bytes. */
+const ESCAPING = /2022|utf-?7|^hz|^cp5022/i;
+const REMEDY = 'save it as UTF-8 (or give --encoding)';
+/**
+ * ASCII can pass for UTF-7 and HZ. Without the next three, the detector gives names that say the byte order and that
+ * the decoder knows. The rest are EBCDIC.
+ */
+const DETECTION = {
+  excludeEncodings: 'utf-7 hz utf-8-sig utf-16 utf-32 cp273 cp424 cp500 cp875 cp1026 cp1140'.split(' '),
+};
 
 export async function decodeText(bytes: Uint8Array, given?: string): Promise<Encoded> {
   const name = given ?? (await import('jschardet')).detect(bytes, DETECTION).encoding ?? 'utf-8';
-  // UTF-8 may follow an opening of plain ASCII, and the decoder wants the byte order in the name.
-  const order = bytes[0] === 0xfe || bytes[0] === 0 ? 'be' : 'le';
-  const encoding = name.replace(/^ascii$/i, 'utf-8').replace(/^utf-(16|32)$/i, `$&${order}`);
-  if (!encodingExists(encoding)) {
-    throw invalid(
-      given ? `there is no encoding ${show(given)}` : `the file seems to be in ${name}; ${REMEDY}`,
-    );
+  // The detector sees only the opening, and UTF-8 may follow one of plain ASCII.
+  const encoding = name === 'ascii' ? 'utf-8' : name;
+  if (given && !encodingExists(encoding)) throw invalid(`there is no encoding ${show(given)}`);
+  if (!encodingExists(encoding) || ESCAPING.test(encoding)) {
+    throw invalid(`the file seems to be in ${name}, which is not supported; ${REMEDY}`);
   }
   return { bytes, encoding, text: decode(bytes, encoding) };
 }
@@ -53,7 +58,7 @@ function unitsOf(bytes: Uint8Array, width: number): Uint8Array | Uint16Array | U
  * survives a wrong encoding. A place is found in the bytes by counting the punctuation mark or line end that follows
  * it; only ASCII may lie between the two.
  */
-function spliceBytes(
+export function insertText(
   { bytes, encoding, text }: Encoded,
   insertions: readonly Insertion[],
 ): Uint8Array<ArrayBuffer> {
@@ -99,18 +104,4 @@ function spliceBytes(
   }
   append(bytes.subarray(copied));
   return output.subarray(0, length);
-}
-
-/** The file with text put in, at rising places. */
-export function insertText(source: Encoded, insertions: readonly Insertion[]): Uint8Array<ArrayBuffer> {
-  const { encoding, text } = source;
-  if (!/2022|utf-?7|^hz|^cp5022/i.test(encoding)) return spliceBytes(source, insertions);
-  // After an escape any byte may be part of a character, so these are encoded afresh.
-  const pieces = insertions.map(
-    ({ at, text: added, replaces = 0 }, i) => text.slice(insertions[i - 1]?.at, at - replaces) + added,
-  );
-  const whole = pieces.join('') + text.slice(insertions.at(-1)?.at);
-  const bytes = new Uint8Array(encode(whole, encoding));
-  if (decode(bytes, encoding) === whole) return bytes;
-  throw invalid(`cannot add a column to a file in ${encoding}; ${REMEDY}`);
 }

@@ -1,5 +1,5 @@
 /** Numbers, vectors and rows as people and programs write them. */
-import { decode, encode } from 'iconv-lite';
+import { encode } from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { createRandom, table } from '../support/data.ts';
 import { csv, features, refusal, rewrite, values } from '../support/tables.ts';
@@ -13,16 +13,9 @@ describe('text', () => {
     async (name) => expect((await features(`${name},b\n1.5,2\n3,5\n`)).columns).toEqual([name, 'b']),
   );
 
-  it('in an encoding with escapes survives a new column', async () => {
-    const text = (label) =>
-      `[{"name":"東京、大阪、あいうえお","a":1${label(0)}},{"name":"「京都」","a":5${label(1)}}]`;
-    const output = await rewrite(
-      encode(
-        text(() => ''),
-        'iso-2022-jp',
-      ),
-    );
-    expect(decode(output, 'iso-2022-jp')).toBe(text((label) => `,"cluster":${label}`));
+  it('in an encoding with escapes is refused with the remedy', async () => {
+    const bytes = encode('name,a\n東京、大阪、あいうえお,1\n「京都」,5\n', 'iso-2022-jp');
+    await expect(features(bytes)).rejects.toThrow(/2022.*save it as UTF-8/);
   });
 });
 

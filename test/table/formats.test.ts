@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { encode } from 'iconv-lite';
 import { dump, parse } from 'npyjs';
 import { describe, expect, it } from 'vitest';
@@ -104,6 +105,7 @@ describe('encodings', () => {
     ['utf-16le', true],
     ['utf-16be', true],
     ['utf-32le', true],
+    ['utf-32be', true],
     ['windows-1252', false],
   ])('reads and returns %s, mark %s', async (encoding, addBOM) => {
     const bytes = encode(given(marked), encoding, { addBOM });
@@ -136,7 +138,7 @@ describe('encodings', () => {
     await expect(features('x\n1\n', { encoding: 'runes' })).rejects.toThrow(refusal('"runes"'));
   });
 
-  it('goes by the byte-order mark in a long file', async () => {
+  it('reads a long file of UTF-16 in either byte order', async () => {
     const text = `id,name,a\n${'7,"Shop, north",1.5\n'.repeat(20_000)}`;
     for (const encoding of ['utf-16le', 'utf-16be'])
       expect(await values(encode(text, encoding, { addBOM: true }), { columns: ['a'] })).toHaveLength(20_000);
@@ -238,6 +240,20 @@ describe('GeoJSON', () => {
     expect(String(await rewrite(given(marked)))).toBe(returned(marked));
   });
 
+  it('reads and returns a text sequence, whose records may span lines', async () => {
+    const sequence = [
+      point('1.5,2', ',"properties":{"name":"a"«,"cluster":0»}'),
+      point('3,\n4.25', ',\n"properties":{«"cluster":1»}\n'),
+    ]
+      .map((record) => `\x1e${record}\n`)
+      .join('');
+    expect(await values(given(sequence), { metric: 'euclidean' })).toEqual(POINTS);
+    expect(String(await rewrite(given(sequence)))).toBe(returned(sequence));
+    await expect(features(`${given(sequence)}\x1e{"type":`)).rejects.toThrow(
+      refusal('line 6 is not valid JSON'),
+    );
+  });
+
   it('replaces null properties', async () => {
     expect(String(await rewrite(point('1,2', ',"properties":null')))).toBe(
       point('1,2', ',"properties":{"cluster":0}'),
@@ -301,4 +317,23 @@ it.each([
   ['125,000,000 numbers', () => new Uint8Array(dump(new Float32Array(1), [1_000_000, 126]))],
 ])('refuses a file past %s', async (limit, make) => {
   await expect(readTable(make())).rejects.toThrow(refusal(limit, 'too-large'));
+});
+
+describe('rows are counted before the text is decoded', () => {
+  const read = (text: string) => readTable(gzipSync(text, { level: 1 }), { encoding: 'runes' });
+
+  it.each([
+    ['CSV', 'x\r\n', '1\r\n', ''],
+    ['JSON Lines', '', '{}\n', ''],
+    ['a JSON list', '{"note":"[\\"","data":[', '[],', ']}'],
+  ])('in %s', async (_, start, row, end) => {
+    const rows = row.repeat(LIMITS.rows);
+    await expect(read(start + rows + row + end)).rejects.toThrow(refusal('5,000,000 rows', 'too-large'));
+    await expect(read(start + rows + end)).rejects.toThrow(refusal('"runes"'));
+  });
+
+  it('and the lines and inner lists of JSON are no rows', async () => {
+    const text = `[{"v":[${'[],\n'.repeat(LIMITS.rows + 2)}]}]`;
+    await expect(read(text)).rejects.toThrow(refusal('"runes"'));
+  });
 });

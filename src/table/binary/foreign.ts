@@ -27,6 +27,6 @@ export async function foreignFormat(bytes: Uint8Array): Promise<Error> {
   return invalid(
     kind
       ? `the file is ${kind}; ${remedy}`
-      : `the file is binary, of an unknown kind, or text with a stray zero at byte ${bytes.indexOf(0)}; ${remedy} (or give --encoding)`,
+      : `the file is binary, of an unknown kind, or text in an unknown encoding (it has a zero at byte ${bytes.indexOf(0)}); ${remedy}, with any text in UTF-8 (or give --encoding)`,
   );
 }

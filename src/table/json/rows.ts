@@ -1,4 +1,4 @@
-/** Finds where the rows of JSON or JSON Lines are. */
+/** Finds where the rows of JSON, JSON Lines or a JSON text sequence are. */
 
 import { type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
 import { invalid, show } from '../../base/errors.ts';
@@ -18,11 +18,17 @@ const OPENING =
 /** A value closes at the end of the first line, and no comma follows. */
 const LINES = /^\s*[[{].*[\]}][ \t]*[\r\n]\s*[[{]/;
 
+/** It starts each record of a JSON text sequence (RFC 7464, and RFC 8142 for GeoJSON). */
+const SEPARATOR = '\x1e';
+const SEQUENCE_RECORD = new RegExp(`[^\\s${SEPARATOR}][^${SEPARATOR}]*`, 'g');
+const LINE_RECORD = /\S[^\r\n]*/g;
+
 const SHAPE_LIST = /^(geometry\.)?(coordinates|geometries|arcs)$/;
 
 /** A comment or a Markdown fence above JSON is an error in JSON, and no title of a table. */
 export function looksLikeJson(text: string): boolean {
-  return OPENING.test(text.slice(0, 1 << 16).replace(/^(\s*(\/[/*]|#|```).*)+/, ''));
+  const opening = text.slice(0, 1 << 16).replaceAll(SEPARATOR, '');
+  return OPENING.test(opening.replace(/^(\s*(\/[/*]|#|```).*)+/, ''));
 }
 
 /** What Python writes and JSON lacks, with valid JSON of the same length to take its place. */
@@ -35,8 +41,9 @@ export function maskPython(text: string): string {
   );
 }
 
+/** Whether each row is a JSON text of its own. */
 export function isLines(text: string): boolean {
-  return LINES.test(text);
+  return text.startsWith(SEPARATOR) || LINES.test(text);
 }
 
 export function malformed(line: number, error: ParseError['error']): Error {
@@ -48,7 +55,8 @@ function lineSpans(text: string): Span[] {
   const spans: Span[] = [];
   let line = 1;
   let counted = 0;
-  for (const { 0: content, index: start } of text.matchAll(/\S[^\r\n]*/g)) {
+  const record = text.startsWith(SEPARATOR) ? SEQUENCE_RECORD : LINE_RECORD;
+  for (const { 0: content, index: start } of text.matchAll(record)) {
     line += countLines(text, '\n', counted, start);
     counted = start;
     checkLimit('rows', spans.push({ start, end: start + content.length, line }));
