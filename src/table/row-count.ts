@@ -1,6 +1,6 @@
 /** Counts a text file's rows in its bytes. Its text and parsed rows take several times the memory of those. */
 import { looksLikeJson } from './json/rows.ts';
-import { checkLimit } from './limits.ts';
+import { checkLimit, LIMITS } from './limits.ts';
 import type { ReadOptions } from './table.ts';
 
 const [LF, CR, QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Array.from(
@@ -8,9 +8,10 @@ const [LF, CR, QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJEC
   (mark) => mark.charCodeAt(0),
 );
 
-function countOf(bytes: Uint8Array, byte: number): number {
+/** It stops at `most`. */
+function countOf(bytes: Uint8Array, byte: number, most: number): number {
   let count = 0;
-  for (let at = bytes.indexOf(byte); at >= 0; at = bytes.indexOf(byte, at + 1)) count++;
+  for (let at = bytes.indexOf(byte); at >= 0 && count < most; at = bytes.indexOf(byte, at + 1)) count++;
   return count;
 }
 
@@ -38,7 +39,12 @@ export function checkRowCount(bytes: Uint8Array, { delimiter, skip = 0 }: ReadOp
   const opening = new TextDecoder().decode(bytes.subarray(0, 1 << 16));
   // In UTF-16 or a binary file, these bytes mean something else.
   if (opening.includes('\0')) return;
-  if (delimiter === undefined && looksLikeJson(opening)) checkLimit('rows', countJsonRows(bytes));
+  const json = delimiter === undefined && looksLikeJson(opening);
   // One line may be the header.
-  else checkLimit('rows', (countOf(bytes, LF) || countOf(bytes, CR)) - skip - 1);
+  const above = skip + 1;
+  const most = above + LIMITS.rows + 1;
+  checkLimit(
+    'rows',
+    json ? countJsonRows(bytes) : (countOf(bytes, LF, most) || countOf(bytes, CR, most)) - above,
+  );
 }

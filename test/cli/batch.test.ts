@@ -34,6 +34,15 @@ const ENDLESS = 'tree-cut -k 200 --search-budget Infinity';
 write('short.csv', `x\n${table(200, 1, (i) => i * i + 0.5).join('\n')}\n`);
 
 describe('many files', () => {
+  it('are named in each note, as one alone is not, and the result comes last', async () => {
+    write('again.csv', A_OUT);
+    const one = await forel('kmeans again.csv -k 2 --columns x --backend cpu');
+    expect(one.err).toMatch(/already a "cluster" column.*\nFound 2 clusters, of 2, 1 rows\.\n$/);
+    expect(one.err).not.toContain('again.csv');
+    const two = await forel('kmeans a.csv b.csv -k 2 --json --backend cpu');
+    expect(two.err).toMatch(/^a\.csv: Found 2 clusters.*^b\.csv: Found 2 clusters/ms);
+  });
+
   it('share one browser, and a bad one fails alone', async () => {
     const pids = await watchChrome('one-chrome');
     const run = await forel(

@@ -125,9 +125,10 @@ export class Backends {
     try {
       const gpu = await this.connect();
       if (!gpu.adapter.software) return gpu;
-      say(`Chrome offers only ${describeAdapter(gpu.adapter)}.`);
+      say(`Staying on the CPU, as Chrome offers only ${describeAdapter(gpu.adapter)}.`);
     } catch (error) {
-      if (!interrupted.aborted) say(`WebGPU is not available: ${(error as Error).message}`);
+      if (!interrupted.aborted)
+        say(`Staying on the CPU, as WebGPU is not available: ${(error as Error).message}`);
     }
     this.cpuOnly = true;
     await this.close();
@@ -137,7 +138,7 @@ export class Backends {
   /** Starts on the CPU. A job that outlasts the head start moves to a real GPU, if there is one. */
   private async onFastest(job: Job, task: Task): Promise<Outcome> {
     if (!this.cpuOnly && !this.chrome) {
-      say(`Found no browser for WebGPU; to use a GPU, ${GET_CHROME}.`);
+      say(`With no browser for WebGPU, this runs on the CPU; to use a GPU, ${GET_CHROME}.`);
       this.cpuOnly = true;
     }
     const moved = new AbortController();
@@ -154,7 +155,7 @@ export class Backends {
         return this.onGpu(gpu, job, task).catch((error: unknown) => {
           if (!(error instanceof ForelError && ['too-large', 'out-of-memory'].includes(error.code)))
             throw error;
-          task.say(`The job is too large for the GPU: ${error.message}`);
+          task.say(`Going back to the CPU, as the job is too large for the GPU: ${error.message}`);
           return this.onCpu(job, task);
         });
       }
@@ -167,7 +168,6 @@ export class Backends {
       signal: AbortSignal.any([task.signal, ...signals]),
       onProgress: (fraction) => task.progress(fraction, 'on the CPU'),
     });
-    task.say('Ran on the CPU.');
     return { result };
   }
 }

@@ -6,7 +6,7 @@ import { type BackendSettings, Backends } from '../backends/backends.ts';
 import { OUTPUTS, type OutputName, type OutputSettings, type Paths, type Plan } from '../files/plan.ts';
 import { type Chunks, isClosedPipe, writeOutput } from '../files/write.ts';
 import { interrupted, until } from '../process/interruption.ts';
-import { complain, keepQuiet, printable, say } from '../process/messages.ts';
+import { complain, keepQuiet, nameFiles, printable, say } from '../process/messages.ts';
 import { enableProgress } from '../process/progress.ts';
 import { Task } from '../process/task.ts';
 import { jsonLine } from '../results/json.ts';
@@ -17,7 +17,10 @@ export interface BatchSettings extends BackendSettings, OutputSettings {
 }
 
 /** What a file gives, before any of it is written. */
-export type Products = Partial<Record<OutputName, Chunks>>;
+export interface Products extends Partial<Record<OutputName, Chunks>> {
+  /** The result in words. It is said last, so that it stays in view below any rows. */
+  result?: string;
+}
 
 /** One file's turn in a batch. */
 export interface Turn {
@@ -43,6 +46,7 @@ export async function runBatch(
   const lines: (Uint8Array | string)[] = [];
   const failed: string[] = [];
   const backends = await Backends.find(settings);
+  if (many) nameFiles();
   if (quiet) keepQuiet();
   else await enableProgress();
 
@@ -65,12 +69,16 @@ export async function runBatch(
     }
     if (outDir !== undefined) await mkdir(outDir, { recursive: true });
     // The main output is last, and only its reader ends the command by leaving early.
+    let readerLeft: unknown;
     for (const output of OUTPUTS) {
       if (!products[output]) continue;
       await emit(paths[at][output], products[output]).catch((error) => {
-        if (output === 'out' || !isClosedPipe(error)) throw error;
+        if (!isClosedPipe(error)) throw error;
+        if (output === 'out') readerLeft = error;
       });
     }
+    if (products.result) task.say(products.result);
+    if (readerLeft) throw readerLeft;
   }
 
   try {

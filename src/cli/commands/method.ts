@@ -12,10 +12,13 @@ import { branchesOf } from '../../table/describe/dendrogram.ts';
 import type { Outcome } from '../backends/backends.ts';
 import type { Job, Result } from '../backends/job.ts';
 import { formatNamed } from '../files/formats.ts';
+import { locate } from '../files/places.ts';
 import { planOutputs } from '../files/plan.ts';
+import { checkReplaceable, withChecksum } from '../files/replacing.ts';
 import { type Input, inFile, loadInput, splitLists } from '../input/load.ts';
 import { loadForModel, modelText } from '../input/models.ts';
-import { rewording } from '../process/messages.ts';
+import { nameFiles, rewording } from '../process/messages.ts';
+import { isEarlierModel, isEarlierSummary } from '../results/earlier.ts';
 import { nameLines, skippedRows } from '../results/file-terms.ts';
 import { placesOf } from '../results/geojson.ts';
 import { jsonOutput } from '../results/json-output.ts';
@@ -76,12 +79,32 @@ function checkDistances({ file }: Input, method: MethodEntry, { model, weights }
     throw invalid(`${file}: a table of distances has no columns for a model or for weights`);
 }
 
+/** Refuses a summary or a model that would replace anything but an earlier one of this input. */
+async function checkSideOutputs(
+  { table }: Input,
+  settings: Settings,
+  { task, backends, paths: { summary, model } }: Turn,
+): Promise<void> {
+  const { force, init } = settings;
+  if (force) return;
+  if (summary !== undefined)
+    await checkReplaceable('--summary', summary, (bytes) => isEarlierSummary(bytes, table));
+  // Naming one file for both asks for it to be brought up to date.
+  if (model === undefined || (init !== undefined && (await locate(init)) === (await locate(model)))) return;
+  await checkReplaceable('--model', model, (bytes) =>
+    isEarlierModel(bytes, table, settings, async (earlier, points) => {
+      const job = { method: 'predict', model: earlier, points, options: {} };
+      return (await backends.compute(job, task)).result.labels as Int32Array;
+    }),
+  );
+}
+
 /** The outputs beside the main one. */
 async function sideProducts(
-  { model, summary, report, decimal }: Settings,
+  { decimal }: Settings,
   clustering: Result & Described,
   findings: Pick<Findings, 'input' | 'title' | 'notes' | 'branches'>,
-  { task, backends }: Pick<Turn, 'task' | 'backends'>,
+  { task, backends, paths: { model, summary, report } }: Turn,
 ): Promise<Products> {
   const { input } = findings;
   const products: Products = {};
@@ -91,7 +114,8 @@ async function sideProducts(
   if (summary !== undefined) products.summary = summaryText(input, overview, zonePlaces(input, summary));
   if (report === undefined) return products;
   const pictures = await picturesOf(input, overview, task, await backends.cpuContext());
-  products.report = [reportText({ ...findings, ...overview, pictures, labels: clustering.labels })];
+  const page = reportText({ ...findings, ...overview, pictures, labels: clustering.labels });
+  products.report = [withChecksum(page, report, input.file)];
   return products;
 }
 
@@ -99,8 +123,9 @@ async function clusterFile(
   method: MethodEntry,
   given: Settings,
   start: Model | undefined,
-  { task, backends, paths }: Turn,
+  turn: Turn,
 ): Promise<Products> {
+  const { task, backends, paths } = turn;
   const { file } = task;
   const flat = !method.metrics.includes('haversine');
   const input = await (start
@@ -115,6 +140,7 @@ async function clusterFile(
   const makeRows = writesRows(method, settings)
     ? await planRows(input, paths.out, settings, axesOf(method, options, input))
     : undefined;
+  await checkSideOutputs(input, settings, turn);
   // A model finds its columns by name, so no two may share one.
   if (settings.model !== undefined) await inFile(file, () => columns.map((name) => findColumn(table, name)));
   // The cut comes last, and a bad k should not have to wait for it.
@@ -166,25 +192,22 @@ async function clusterFile(
     ...(choice ? [describeChoice(choice)] : []),
     ...describeClusters(clustering, { k, radius: settings.radius }, input),
   ];
-  for (const note of notes) task.say(note);
+  for (const note of notes.slice(0, -1)) task.say(note);
   const branches =
     cut && settings.report !== undefined && 'merges' in result
       ? branchesOf(result as Result & Dendrogram, clustering, cut.height as number | undefined)
       : undefined;
   return {
-    ...(await sideProducts(
-      settings,
-      clustering,
-      { input, title: method.title, notes, branches },
-      { task, backends },
-    )),
+    ...(await sideProducts(settings, clustering, { input, title: method.title, notes, branches }, turn)),
     out: makeRows ? await makeRows(clustering.labels) : jsonOutput(input, result, facts),
+    result: notes.at(-1),
   };
 }
 
 export async function runMethod(method: MethodEntry, files: string[], settings: Settings): Promise<void> {
   checkSettings(method, settings);
   const others = otherFiles(method, settings).map(([, path]) => path);
+  if (others.length > 0) nameFiles();
   const plan = await planOutputs(files, others, settings, !writesRows(method, settings));
   const start = settings.init === undefined ? undefined : await openStart(settings.init, method, settings);
   await runBatch(files, plan, settings, (turn) => clusterFile(method, settings, start, turn));

@@ -20,16 +20,19 @@ async function labelFile(
   { task, backends, paths }: Turn,
 ): Promise<Products> {
   const input = await loadForModel(task.file, model, settings);
-  const makeRows = settings.json ? undefined : await planRows(input, paths.out, settings);
+  const makeRows = settings.json
+    ? undefined
+    : await planRows(input, paths.out, { ...settings, init: modelFile });
   const { result, adapter } = await rewording(
     () => backends.compute({ method: 'predict', model, points: input.points, options: {} }, task),
     (message) => nameLines(message, input, new Map([['newPoints', input]])),
   );
   const { labels, lengths, memberships, backend } = result as Result & Prediction;
   const labelled = { labels, lengths, memberships, sizes: countSizes(labels, model.sizes.length), backend };
-  task.say(describePrediction(labelled));
-  if (makeRows) return { out: await makeRows(labels) };
-  return { out: jsonOutput(input, labelled, { model: modelFile, method: model.method, adapter }) };
+  const out = makeRows
+    ? await makeRows(labels)
+    : jsonOutput(input, labelled, { model: modelFile, method: model.method, adapter });
+  return { out, result: describePrediction(labelled) };
 }
 
 export async function runPredict(modelFile: string, files: string[], settings: Settings): Promise<void> {

@@ -3,7 +3,7 @@ import { join, parse } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 import { formatNamed, wrongFormat } from './formats.ts';
 import { checkWritable, locate, redirection } from './places.ts';
-import { checkReplaceable, IS_EARLIER } from './replacing.ts';
+import { checkReplaceable, isEarlierJson, isEarlierReport } from './replacing.ts';
 
 export const OUTPUTS = ['model', 'summary', 'report', 'out'] as const;
 
@@ -89,11 +89,11 @@ export async function planOutputs(
     }
     claims.set(place, { flag, file });
   }
-  const contents: [output: OutputName, path: string, flag: string][] = [];
+  const contents: [output: OutputName, path: string, flag: string, file?: string][] = [];
   async function claimFile(output: OutputName, path: string, flag: string, file?: string): Promise<void> {
     await checkWritable(flag, path, outDir);
     claim(await locate(path), path, flag, file);
-    if (output !== 'out' || json) contents.push([output, path, flag]);
+    if (output !== 'out' || json) contents.push([output, path, flag, file]);
   }
 
   if (shared !== undefined) await claimFile('out', shared, '--out');
@@ -105,8 +105,14 @@ export async function planOutputs(
       if (path !== undefined) await claimFile(output, path, flag, file);
     }
   }
-  for (const [output, path, flag] of contents) {
-    if (!settings.force) await checkReplaceable(flag, path, IS_EARLIER[output]);
+  for (const [output, path, flag, file] of contents) {
+    // Rows, a summary and a model are checked once their input is read.
+    if (!settings.force && (output === 'out' || output === 'report')) {
+      const sources = file === undefined ? files : [file];
+      await checkReplaceable(flag, path, (bytes) =>
+        output === 'out' ? isEarlierJson(bytes, sources) : isEarlierReport(bytes, path, sources[0]),
+      );
+    }
     const named = formatNamed(path);
     if (named !== undefined && !FORMATS[output].includes(named))
       throw wrongFormat(flag, path, FORMATS[output]);

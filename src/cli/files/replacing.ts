@@ -1,32 +1,48 @@
-/** An output may replace only an empty file or an earlier output of its kind, as a name is easily given by mistake. */
+/** Without `--force`, an output replaces only an empty file, or an unedited output of its kind for the same input. */
+import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { dirname, relative, resolve } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 import { statsOf } from './places.ts';
 import { streamAt } from './write.ts';
 
-type Test = (bytes: Buffer) => boolean | Promise<boolean>;
+export type IsEarlier = (bytes: Buffer) => boolean | Promise<boolean>;
 
-const opening = (bytes: Buffer): string => bytes.toString('utf8', 0, 1 << 20);
+/** Adds a last line with a checksum of the report and of where its input lies, as seen from the report. */
+export function withChecksum(report: string, path: string, file: string): string {
+  const input = file === '-' ? file : relative(dirname(path), file);
+  return `${report}<!-- ${createHash('sha256').update(input).update(report).digest('hex')} -->\n`;
+}
 
-/** How each kind of output is known. Rows are known only beside their input. */
-export const IS_EARLIER = {
-  model: (bytes) => /^\uFEFF?\s*\{\s*"format":\s*"forel-model"/.test(opening(bytes)),
-  summary: (bytes) =>
-    /^\uFEFF?cluster,size,.*\bcentral_rows\b/.test(opening(bytes)) ||
-    /^.*\n.*"properties":\{"cluster":0,"size":\d+,"part":"outline"/.test(opening(bytes)),
-  report: (bytes) => opening(bytes).startsWith('<!doctype html>') && bytes.includes('<p>Made by forel '),
-  out: (bytes) => opening(bytes).startsWith('{"') && bytes.includes('"run":{"file":'),
-} satisfies Record<string, Test>;
+export function isEarlierReport(bytes: Buffer, path: string, file: string): boolean {
+  const text = bytes.toString();
+  return text === withChecksum(text.slice(0, text.lastIndexOf('<!-- ')), path, file);
+}
 
-export async function checkReplaceable(flag: string, path: string, isEarlier: Test): Promise<void> {
+/** Each line ends with a `run` that names one of the `files`. Only that is parsed, as a line can outgrow a string. */
+export function isEarlierJson(bytes: Buffer, files: readonly string[]): boolean {
+  const inputs = new Set(files.map((file) => resolve(file)));
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf('\n', start) + 1 || bytes.length;
+    const line = bytes.subarray(start, end);
+    const at = line.lastIndexOf(',"run":{"file":');
+    if (at < 0) return false;
+    const { run, ...later } = JSON.parse(`{${line.subarray(at + 1)}`);
+    if (Object.keys(later).length > 0 || !inputs.has(resolve(run.file))) return false;
+    start = end;
+  }
+  return true;
+}
+
+export async function checkReplaceable(flag: string, path: string, isEarlier: IsEarlier): Promise<void> {
   const stats = await statsOf(path);
   if (!stats?.isFile() || stats.size === 0n || streamAt(path)) return;
-  // A file that cannot be read is not plainly anything.
+  // A file that cannot be read or parsed is no output of ours.
   const earlier = await readFile(path)
     .then(isEarlier)
     .catch(() => false);
   if (earlier) return;
   throw invalid(
-    `${flag} would replace ${path}, which is not an earlier output of that kind; choose another name, or give --force`,
+    `${flag} would replace ${path}, which is not an unedited output for this input; choose another name, or give --force`,
   );
 }

@@ -4,7 +4,7 @@ import { type Features, selectFeatures } from '../../table/prepare/features.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
 import { type ReadOptions, readTable, type Table } from '../../table/read.ts';
 import { readInput } from '../files/read.ts';
-import { rewording, say } from '../process/messages.ts';
+import { rewording, sayOf } from '../process/messages.ts';
 
 export interface Input extends Features {
   file: string;
@@ -38,7 +38,7 @@ export function loadInput(
     const table = await readTable(await readInput(file), read);
     const options = optionsFor(table);
     const features = distanceFeatures(table, options) ?? selectFeatures(table, options);
-    for (const note of features.notes) say(`${file}: ${note}`);
+    for (const note of features.notes) sayOf(file, note);
     return { ...features, file, table };
   });
 }

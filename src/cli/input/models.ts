@@ -17,7 +17,7 @@ import { widthsOf } from '../../table/prepare/variables.ts';
 import type { ReadOptions, Table } from '../../table/read.ts';
 import { type Result, runJob } from '../backends/job.ts';
 import { readInput } from '../files/read.ts';
-import { say } from '../process/messages.ts';
+import { sayOf } from '../process/messages.ts';
 import { type Input, inFile, loadInput, splitLists } from './load.ts';
 
 export function openModel(file: string): Promise<Model> {
@@ -50,8 +50,9 @@ function checkWidth(model: Model, { file, table, columns, points, weights }: Inp
   const width = table.columns.length;
   const wider = width > columns.length + (weights ? 1 : 0);
   if (model.columns && !model.readings && wider && widthsOf(table).has(undefined)) {
-    say(
-      `${file}: Took only ${columns.length} of the ${width} columns, by their places in the model's own file; check that this one is laid out alike.`,
+    sayOf(
+      file,
+      `Took only ${columns.length} of the ${width} columns, by their places in the model's own file; check that this one is laid out alike.`,
     );
   }
 }
@@ -71,7 +72,7 @@ export async function modelText(result: Predictor & Clustering, input: Input): P
   const byRows = result.centers !== undefined && !equal(await labelsUnder(result, input), result.labels);
   const text = saveModel(result, { points, recipe, byRows });
   if (text.includes('\n  "points": [')) {
-    say(`${file}: The model holds the features of this file's rows, so share it only as you would the data.`);
+    sayOf(file, "The model holds the features of this file's rows, so share it only as you would the data.");
   }
   return text;
 }

@@ -3,9 +3,14 @@ import { ForelError } from '../../base/errors.ts';
 import { printAbove } from './progress.ts';
 
 let quiet = false;
+let severalFiles = false;
 
 export function keepQuiet(): void {
   quiet = true;
+}
+
+export function nameFiles(): void {
+  severalFiles = true;
 }
 
 /** Text from files and their names must not steer the terminal, or reorder what it shows. */
@@ -21,6 +26,11 @@ function print(message: string): void {
 /** Tells the user, on standard error. */
 export function say(message: string): void {
   if (!quiet) print(message);
+}
+
+/** Tells the user of one file, which is named only after `nameFiles`. */
+export function sayOf(file: string, message: string): void {
+  say(severalFiles ? `${file}: ${message}` : message);
 }
 
 export function complain(message: string): void {

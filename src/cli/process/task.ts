@@ -1,5 +1,5 @@
 import { interrupted } from './interruption.ts';
-import { say } from './messages.ts';
+import { sayOf } from './messages.ts';
 import { showProgress } from './progress.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -12,6 +12,7 @@ export class Task {
   private readonly label: string;
   private readonly seconds: number;
   private readonly late = new AbortController();
+  private readonly said = new Set<string>();
   private deadline: number;
   private timer?: NodeJS.Timeout;
 
@@ -25,8 +26,10 @@ export class Task {
     this.watch();
   }
 
+  /** A message that was said before is not repeated. */
   say(message: string): void {
-    say(`${this.file}: ${message}`);
+    if (!this.said.has(message)) sayOf(this.file, message);
+    this.said.add(message);
   }
 
   progress(fraction: number, stage: string): void {

@@ -14,13 +14,28 @@ export interface Described extends Clustering, Partial<Iterated> {
 
 const MOST_SIZES_SHOWN = 20;
 
-function describeSizes({ sizes, labels }: Clustering, verb = 'Found'): string {
+/** Such as "152, 123, 67 rows, and 5 rows of noise (-1)". */
+function listSizes({ sizes, labels }: Clustering): string {
   const noise = sizes.reduce((rest, size) => rest - size, labels.length);
-  if (sizes.length === 0) return 'Found no cluster: every row is noise (-1).';
   const shown =
     sizes.slice(0, MOST_SIZES_SHOWN).join(', ') + (sizes.length > MOST_SIZES_SHOWN ? ', ...' : '');
-  const rest = noise > 0 ? `, and ${counted(noise, 'row')} of noise (-1)` : '';
-  return `${verb} ${counted(sizes.length, 'cluster')}, of ${shown} rows${rest}.`;
+  return `${shown} rows${noise > 0 ? `, and ${counted(noise, 'row')} of noise (-1)` : ''}`;
+}
+
+function describeSizes(result: Clustering, verb = 'Found'): string {
+  const { length } = result.sizes;
+  if (length === 0) return 'Found no cluster: every row is noise (-1).';
+  return `${verb} ${counted(length, 'cluster')}, of ${listSizes(result)}.`;
+}
+
+/** A `reason` has already said how many clusters there are. */
+function describeResult(result: Described, k?: number): string {
+  const { reason, sizes } = result;
+  const found = reason
+    ? `${reason} ${sizes.length === 1 ? 'It has' : 'They have'} ${listSizes(result)}.`
+    : describeSizes(result);
+  if (k === undefined || k === sizes.length) return found;
+  return `${found} That is ${sizes.length < k ? 'fewer' : 'more'} than the ${k} asked for.`;
 }
 
 export function describePrediction(labelled: Clustering): string {
@@ -35,16 +50,14 @@ export function describeChoice({ k, tried, scores, structured }: Omit<Choice, 'r
   return `Chose k = ${k}, which has the best mean silhouette (${curve}).${doubt}`;
 }
 
+/** The result is the last note. */
 export function describeClusters(
   result: Described,
   asked: { k?: number; radius?: number },
   { metric, recipe }: Input,
 ): string[] {
-  const { sizes, radius, converged, optimal, reason } = result;
-  const notes = [...(reason ? [reason] : []), describeSizes(result)];
-  if (asked.k !== undefined && sizes.length !== asked.k) {
-    notes.push(`That is ${sizes.length < asked.k ? 'fewer' : 'more'} than the ${asked.k} asked for.`);
-  }
+  const { radius, converged, optimal } = result;
+  const notes: string[] = [];
   if (radius !== undefined && asked.radius === undefined) {
     const [words, unit] = recipe.scaling
       ? [' standard deviations', 'sd']
@@ -60,5 +73,5 @@ export function describeClusters(
         ? 'The clusters meet the limits on weight, but are not proven the best that do.'
         : 'The cut is the best one found, not proven optimal; --search-budget searches longer.',
     );
-  return notes;
+  return [...notes, describeResult(result, asked.k)];
 }

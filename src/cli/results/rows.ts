@@ -2,14 +2,15 @@
 import { extname } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 import { readTable } from '../../table/read.ts';
-import { type Column, type ReadOptions, type Table, unnamed } from '../../table/table.ts';
-import { addedColumns, freeName, hasOwnFormat, type RowFormat, writeTable } from '../../table/write.ts';
+import type { Added, ReadOptions, Table } from '../../table/table.ts';
+import { addedColumns, hasOwnFormat, type RowFormat, writeTable } from '../../table/write.ts';
 import { formatNamed, wrongFormat } from '../files/formats.ts';
 import type { OutputSettings } from '../files/plan.ts';
 import { checkReplaceable } from '../files/replacing.ts';
 import type { Chunks } from '../files/write.ts';
 import type { Input } from '../input/load.ts';
-import { say } from '../process/messages.ts';
+import { sayOf } from '../process/messages.ts';
+import { isEarlierRows } from './earlier.ts';
 import { placesOf, pointsText } from './geojson.ts';
 
 /** The formats that the table can come back in, by name. */
@@ -40,25 +41,6 @@ function chooseFormat({ file, table }: Input, flag: string, path = ''): RowForma
   throw invalid(`${wrongFormat(flag, path, Object.keys(formats)).message}, or add --json`);
 }
 
-function sameCells(a: Column, b: Column): boolean {
-  const [ours, theirs] = a.values && b.values ? [a.values, b.values] : [a.cells, b.cells];
-  return (
-    ours.length === theirs.length &&
-    Array.prototype.every.call(ours, (cell, row) => Object.is(cell, theirs[row]))
-  );
-}
-
-/** It has the first column that this run would add; or, having no names, it is the input with that many more. */
-function isEarlierRows({ columns, format }: Table, input: Table, names: string[]): boolean {
-  const name = freeName(input, names[0]);
-  const width = input.columns.length;
-  const last = columns.slice(format === 'json' ? 0 : names[0] === 'cluster' ? -1 : width);
-  if (last.some((column) => column.name === name)) return true;
-  if (columns.length !== width + names.length || !columns[width].name.startsWith(unnamed(0).slice(0, -1)))
-    return false;
-  return input.columns.every((column, c) => sameCells(column, columns[c]));
-}
-
 /**
  * Refuses, before any clustering, a `path` that the rows cannot go to. Gives the function that makes them, from
  * row-major values for the new columns.
@@ -73,22 +55,21 @@ export async function planRows(
   const flag = settings.outDir === undefined ? '--out' : '--out-dir';
   const format = chooseFormat(input, flag, path);
   const placeOf = format === 'GeoJSON' ? placesOf(input, flag) : undefined;
+  const decimal = settings.decimal ?? variables.find((variable) => variable.decimal)?.decimal;
+  const write = async (added: Added[]): Promise<Chunks> =>
+    placeOf ? pointsText(input, placeOf, added) : writeTable(table, added, format as RowFormat, decimal);
   if (path !== undefined && !settings.force) {
     const reading = format === 'own' ? settings : { header: true };
+    const byModel = settings.init !== undefined;
     await checkReplaceable(flag, path, async (bytes) =>
-      isEarlierRows(await readTable(bytes, reading), table, names),
+      isEarlierRows(bytes, await readTable(bytes, reading), table, { names, byModel, write }),
     );
   }
-  return async (values) => {
+  return (values) => {
     const added = addedColumns(table, rows, values, names);
     for (const [c, { name }] of added.entries())
-      if (name !== names[c]) say(`${file} already has a "${names[c]}" column, so the new one is "${name}".`);
-    if (placeOf) return pointsText(input, placeOf, added);
-    return writeTable(
-      table,
-      added,
-      format as RowFormat,
-      settings.decimal ?? variables.find(({ decimal }) => decimal)?.decimal,
-    );
+      if (name !== names[c])
+        sayOf(file, `There is already a "${names[c]}" column, so the new one is "${name}".`);
+    return write(added);
   };
 }

@@ -13,7 +13,7 @@ import type { Cluster, Overview } from './overview.ts';
 
 const OWN = ['cluster', 'size', 'central_rows', 'description'];
 
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, ' '));
 }
 
