@@ -1,7 +1,7 @@
 /** Writes values as CSV that a spreadsheet shows and does not run. */
 import Papa from 'papaparse';
 import { isMissing, looksNumeric } from './numbers.ts';
-import { type Field, spell } from './table.ts';
+import { type Field, Spelt, spell } from './table.ts';
 
 /** Text that a spreadsheet would run. One set to semicolons splits a cell there, quoted or not. */
 const FORMULA = /(^|;)(?=[\s"]*[-+=@＝＋－＠])/g;
@@ -21,7 +21,10 @@ export function markForExcel(fields: readonly Field[]): string {
 /** It comes in pieces, as it can outgrow a string. */
 export function* csvOf(fields: readonly Field[], delimiter = ',', mark = ''): Generator<string> {
   const lines = (rows: string[][]): string => `${Papa.unparse(rows, { delimiter, newline: '\n' })}\n`;
-  const cellOf = (value: unknown): string => (typeof value === 'string' ? asText(value) : spell(value));
+  const cellOf = (value: unknown): string => {
+    const safe = typeof value === 'number' || (value instanceof Spelt && typeof value.value === 'number');
+    return safe ? spell(value) : asText(spell(value));
+  };
   yield mark + lines([fields.map(({ name }) => asText(name))]);
   const { length } = fields[0].data;
   for (let first = 0; first < length; first += PIECE_ROWS) {

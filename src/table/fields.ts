@@ -1,22 +1,26 @@
 /** Tables of typed values: those of binary files, and a program's own records. */
 import { invalid, show } from '../base/errors.ts';
 import { checkShape } from './limits.ts';
-import { type Column, type Field, numberColumn, spell, type Table, unnamed } from './table.ts';
-import { type List, vectorColumns } from './vectors.ts';
+import { type Column, type Field, numberColumn, Spelt, spell, type Table, unnamed } from './table.ts';
+import { type List, sparseLists, vectorColumns } from './vectors.ts';
 
 type Fields = Record<string, unknown>;
 
 const isAbsent = (value: unknown): boolean => value === null || value === undefined;
 const isNumber = (value: unknown): boolean => typeof value === 'number' || typeof value === 'bigint';
+const isDecimal = (value: unknown): boolean => value instanceof Spelt && !value.kind && isNumber(value.value);
+const isTime = (value: unknown): boolean => value instanceof Spelt && value.kind !== undefined;
 const isFraction = (value: unknown): boolean => typeof value === 'number' && !Number.isInteger(value);
 const isRecord = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !(Symbol.iterator in value || value instanceof Date);
+  typeof value === 'object' &&
+  value !== null &&
+  !(Symbol.iterator in value || value instanceof Date || value instanceof Spelt);
 
 /** Bytes are no list of numbers. */
-export function listOf(value: unknown): List {
+function listOf(value: unknown): List {
   if (isAbsent(value)) return [];
   if (Array.isArray(value))
-    return value.every((item) => isNumber(item) || isAbsent(item)) ? value : undefined;
+    return value.every((item) => isNumber(item) || isAbsent(item) || isDecimal(item)) ? value : undefined;
   return ArrayBuffer.isView(value) && !(value instanceof Uint8Array) ? (value as Float64Array) : undefined;
 }
 
@@ -30,29 +34,33 @@ function fieldsOf(records: readonly unknown[], nameOf: (key: string) => string):
   }));
 }
 
-function pointColumns(points: readonly unknown[]): Column[] {
+function pointColumns(points: readonly unknown[], projected?: boolean): Column[] {
   return ['longitude', 'latitude'].map((name, axis) => {
     const at = (point: unknown): number =>
       (point as { coordinates: number[] } | null)?.coordinates[axis] ?? NaN;
-    return numberColumn(name, Float64Array.from(points, at), { geometry: true });
+    return numberColumn(name, Float64Array.from(points, at), { geometry: true, projected });
   });
 }
 
+/** A value as it is clustered. A time stays one. */
+function clustered(value: unknown): unknown {
+  return value instanceof Spelt && !value.kind ? value.value : value;
+}
+
 /** Nested fields get dotted names, and each element of a vector gets a column, as in JSON. */
-function columnsOf(table: Table, { name, data }: Field): Column[] {
+function columnsOf(table: Table, { name, data, projected }: Field): Column[] {
   if (data instanceof Float64Array) return [numberColumn(name, data)];
-  const all = Array.from(data);
+  const all = Array.from(data, clustered);
   const present = all.filter((value) => !isAbsent(value));
-  if (present.every(isNumber))
-    return [
-      numberColumn(
-        name,
-        Float64Array.from(all, (value) => Number(value ?? NaN)),
-      ),
-    ];
+  const numbers = (): Float64Array => Float64Array.from(all, (value) => Number(value ?? NaN));
+  if (present.every(isNumber)) return [numberColumn(name, numbers())];
+  if (present.every(isTime)) return [{ name, cells: all.map(spell), values: numbers(), temporal: true }];
   if (present.every(isRecord)) {
-    if (present.every(({ type, coordinates }) => type === 'Point' && coordinates)) return pointColumns(all);
-    return fieldsOf(all, (key) => `${name}.${key}`).flatMap((field) => columnsOf(table, field));
+    if (present.every(({ type, coordinates }) => type === 'Point' && coordinates))
+      return pointColumns(all, projected);
+    const lists = sparseLists(all as (Fields | null)[]);
+    const vector = lists && vectorColumns(table, `${name}.values`, lists);
+    return vector ?? fieldsOf(all, (key) => `${name}.${key}`).flatMap((field) => columnsOf(table, field));
   }
   const vector = present.some(listOf) && vectorColumns(table, name, all.map(listOf));
   return (

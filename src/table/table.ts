@@ -16,6 +16,8 @@ export interface Column {
   projected?: boolean;
   /** Whether it has fractions that are a format's own numbers, and so have a decimal point. */
   literal?: boolean;
+  /** Whether it holds times of day or durations. Its values, which count ticks, are a feature only if it is named. */
+  temporal?: boolean;
   /** Why it cannot be a feature. That matters only if it is chosen. */
   fault?: string;
 }
@@ -24,6 +26,29 @@ export interface Column {
 export interface Field {
   name: string;
   data: ArrayLike<unknown>;
+  /** Whether it holds geometries whose coordinates are not degrees. */
+  projected?: boolean;
+}
+
+/** A typed value that JavaScript cannot hold exactly, such as a decimal. `text` is written, and `value` is clustered. */
+export class Spelt {
+  constructor(
+    readonly text: string,
+    readonly value: unknown,
+    readonly kind?: 'time' | 'duration',
+  ) {}
+
+  valueOf(): unknown {
+    return this.value;
+  }
+
+  /** A number stays one where that loses no digit. */
+  toJSON(): unknown {
+    return typeof this.value === 'number' &&
+      String(this.value) === this.text.replace(/\.0+$|(?<=\.\d*[1-9])0+$/, '')
+      ? this.value
+      : this.text;
+  }
 }
 
 /** A column to add, with null for a row that was skipped. */
@@ -67,8 +92,8 @@ export interface Table {
   source?: TextSource;
   /** Of all but JSON. */
   fields?: Field[];
-  /** A Parquet file's bytes, whose schema its output keeps. */
-  parquet?: Uint8Array;
+  /** Of a Parquet or Arrow file, whose types a Parquet output keeps. */
+  bytes?: Uint8Array;
 }
 
 /** The file's content decides whatever is left out. */
@@ -99,6 +124,7 @@ export function tally<T>(items: Iterable<T>): [T, number][] {
 
 function plain(_: string, value: unknown): unknown {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (value instanceof Uint8Array || value === Infinity || value === -Infinity) return spell(value);
   return ArrayBuffer.isView(value) ? [...(value as Float64Array)] : value;
 }
 
@@ -107,16 +133,9 @@ export function spell(value: unknown): string {
   if (value === null || value === undefined || Number.isNaN(value)) return '';
   if (value instanceof Uint8Array)
     return `\\x${Array.from(value, (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+  if (value instanceof Spelt) return value.text;
   if (value instanceof Date) return value.toJSON()?.replace(/(T00:00:00)?\.000Z$|Z$/, '') ?? '';
   return typeof value === 'object' ? JSON.stringify(value, plain) : String(value);
-}
-
-/** A time in UTC, from ticks of 10^-`digits` seconds since 1970. */
-export function spellInstant(ticks: bigint, digits: number): string {
-  const second = 10n ** BigInt(digits);
-  const rest = ((ticks % second) + second) % second;
-  const date = new Date(1000 * Number((ticks - rest) / second));
-  return rest ? `${date.toJSON()?.slice(0, -4)}${String(rest).padStart(digits, '0')}` : spell(date);
 }
 
 /** Its cells are spelt only if they are asked for. */

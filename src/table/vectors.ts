@@ -1,6 +1,6 @@
 /** Columns that hold a list of numbers in each row. */
 import { show } from '../base/errors.ts';
-import { checkShape } from './limits.ts';
+import { checkShape, LIMITS } from './limits.ts';
 import { isMissing, parseNumber } from './numbers.ts';
 import { type Column, NEARLY_ALL, numberColumn, placeOf, type Table, tally } from './table.ts';
 
@@ -14,12 +14,44 @@ const OPENING = new RegExp(
   'i',
 );
 
-export function looksLikeVector(cell: string): boolean {
-  return OPENING.test(cell);
+/** A sparse vector as Spark prints one, with its size, indices and values. */
+const SPARK = /^\((\d+), ?\[([\d, ]*)\], ?\[(.*)\]\)$/;
+
+/** Absent if these are no sparse vector, or if `rowCount` such vectors would pass the limits. */
+function dense(size: number, indices: List, values: List, rowCount: number): List {
+  const fits = size >= 1 && size <= LIMITS.columns && size * rowCount <= LIMITS.numbers;
+  if (!fits || !indices || indices.length !== values?.length) return undefined;
+  const list = new Float64Array(size);
+  for (let at = 0; at < indices.length; at++) {
+    const index = Number(indices[at]);
+    if (!(index in list)) return undefined;
+    list[index] = Number(values[at] ?? NaN);
+  }
+  return list;
 }
 
-function parseList(cell: string): List {
+/** The vectors that Spark saves as records, in which type 0 is sparse and 1 is dense. Absent unless some are sparse. */
+export function sparseLists(records: readonly (Record<string, unknown> | null)[]): List[] | undefined {
+  const isSpark = (record: object): boolean =>
+    Object.keys(record).sort().join() === 'indices,size,type,values';
+  if (!records.every((record) => !record || isSpark(record)) || !records.some((record) => record?.indices))
+    return undefined;
+  const lists = records.map((record) =>
+    record?.indices
+      ? dense(Number(record.size), record.indices as List, record.values as List, records.length)
+      : ((record?.values ?? []) as List),
+  );
+  return lists.includes(undefined) ? undefined : lists;
+}
+
+export function looksLikeVector(cell: string): boolean {
+  return OPENING.test(cell) || SPARK.test(cell);
+}
+
+function parseList(cell: string, rowCount: number): List {
   if (isMissing(cell)) return [];
+  const sparse = SPARK.exec(cell);
+  if (sparse) return dense(Number(sparse[1]), parseList(sparse[2], 1), parseList(sparse[3], 1), rowCount);
   const inside = /[[({]+([^\])}]*)/.exec(cell)?.[1] ?? cell;
   const items = inside.match(/[^\s,;|]+/g) ?? [];
   const values = Float64Array.from(items, (item) => parseNumber(item, '.'));
@@ -42,15 +74,32 @@ export function vectorColumns(table: Table, name: string, lists: readonly List[]
   });
 }
 
+function sparseFault(name: string): string {
+  return `${show(name)} holds sparse vectors that are too wide, or not laid out as Spark's Parquet or CSV has them; they must be dense`;
+}
+
 /** The table's columns, with each that holds vectors as text parted into its elements. */
 export function partVectors(table: Table): Column[] {
+  const names = new Set(table.columns.map(({ name, vector }) => vector ?? name));
   return table.columns.flatMap((column) => {
+    const { name } = column;
+    // The parts of a sparse vector that was not made dense would pass for measurements.
+    const stem = /^(.*)\.(indices|values|size|type)$/.exec(column.vector ?? name)?.[1];
+    if (stem !== undefined && names.has(`${stem}.indices`) && names.has(`${stem}.values`))
+      return Object.assign(column, { vector: stem, fault: sparseFault(stem) });
     const first = column.values ? undefined : column.cells.find((cell) => !isMissing(cell) && cell !== '[]');
     if (first === undefined || !looksLikeVector(first)) return column;
-    const { name, cells } = column;
+    const { cells } = column;
     const cut = cells.findIndex((cell) => /[\s,]\.\.\.[\s,]/.test(cell));
-    if (cut < 0) return vectorColumns(table, name, cells.map(parseList)) ?? column;
-    const fault = `${placeOf(table, cut)} has a vector in ${show(name)} that was cut short with "..." when it was saved`;
-    return { name, cells, vector: name, fault };
+    if (cut >= 0) {
+      const fault = `${placeOf(table, cut)} has a vector in ${show(name)} that was cut short with "..." when it was saved`;
+      return { name, cells, vector: name, fault };
+    }
+    const parted = vectorColumns(
+      table,
+      name,
+      cells.map((cell) => parseList(cell, cells.length)),
+    );
+    return parted ?? (SPARK.test(first) ? { name, cells, vector: name, fault: sparseFault(name) } : column);
   });
 }

@@ -68,20 +68,29 @@ export function hasOwnFormat({ source, format }: Table): boolean {
   return source !== undefined || format === 'npy';
 }
 
-/** The table with more columns, in the `decimal` mark of its others. JSON can be written only in its own format. */
-export async function writeTable(
+type Chunks = Iterable<Uint8Array | string>;
+
+/**
+ * Refuses a table that the format cannot hold. Else gives the function that writes it with more columns, in the `decimal`
+ * mark of its others. JSON can be written only in its own format.
+ */
+export async function tableWriter(
   table: Table,
-  added: Added[],
   format: RowFormat = hasOwnFormat(table) ? 'own' : 'CSV',
   decimal?: DecimalMark,
-): Promise<Iterable<Uint8Array | string>> {
-  if (format === 'own') return [inOwnFormat(table, added, decimal)];
-  if (format === 'Parquet')
-    return [await (await import('./binary/write-parquet.ts')).writeParquet(table, added)];
-  const fields = [...(table.fields ?? []), ...added];
-  return csvOf(
-    fields,
-    format === 'TSV' ? '\t' : ',',
-    table.format === 'workbook' ? markForExcel(fields) : '',
-  );
+): Promise<(added: Added[]) => Chunks> {
+  if (format === 'own') return (added) => [inOwnFormat(table, added, decimal)];
+  if (format === 'Parquet') return (await import('./binary/write-parquet.ts')).parquetWriter(table);
+  return (added) => {
+    const fields = [...(table.fields ?? []), ...added];
+    return csvOf(
+      fields,
+      format === 'TSV' ? '\t' : ',',
+      table.format === 'workbook' ? markForExcel(fields) : '',
+    );
+  };
+}
+
+export async function writeTable(table: Table, added: Added[], format?: RowFormat): Promise<Chunks> {
+  return (await tableWriter(table, format))(added);
 }

@@ -48,7 +48,7 @@ describe('new coordinates', () => {
     expect(JSON.parse(read('plain.json'))).toMatchObject({ data: [-0.5, 0.5], variances: [0.5] });
     const table = completed(readRecords([{ a: 1 }, { a: 2 }]));
     const added = addedColumns(table, Int32Array.of(0, 1), Float64Array.of(-0.5, 0.5), ['pc_1']);
-    write('plain.parquet', [...(await writeTable(table, added, 'Parquet'))][0]);
+    write('plain.parquet', Buffer.concat([...(await writeTable(table, added, 'Parquet'))]));
     expect(succeeded(await run('pca plain.parquet --columns a'))).toBe(
       'a,pc_1,pc_1_2\n1,-0.5,-0.5\n2,0.5,0.5\n',
     );

@@ -91,7 +91,7 @@ it("keeps a Parquet file's schema, and its times to the nanosecond", async () =>
   const again = new Uint8Array(await rewrite(bytes, {}, 'Parquet'));
   expect(parquetMetadata(again.buffer).schema.slice(1, 3)).toMatchObject(schema.slice(1));
   expect(String(await rewrite(again))).toBe(
-    'at,a,cluster,cluster_2\n1970-01-01T00:00:00.000000001,1.5,0,0\n1970-01-02,3,1,1\n',
+    'at,a,cluster,cluster_2\n1970-01-01T00:00:00.000000001Z,1.5,0,0\n1970-01-02T00:00:00Z,3,1,1\n',
   );
 });
 
@@ -137,6 +137,13 @@ describe('limits', () => {
     await expectTooLarge(zipSync(files), 'cells of text');
     files[sheet] = strToU8(strFromU8(files[sheet]).replace('XFD1048576', 'D250001'));
     await expectTooLarge(zipSync(files), '250,000 rows in a sheet');
+  });
+
+  it('hold for all sheets together', async () => {
+    const files = unzipSync(workbook({ A: ROWS, B: ROWS, C: ROWS }));
+    for (const name of Object.keys(files))
+      files[name] = strToU8(strFromU8(files[name]).replace('"D3"', '"ALL10000"'));
+    await expectTooLarge(zipSync(files), 'cells of text');
   });
 
   it('hold for the rows of a small Parquet file', () => {

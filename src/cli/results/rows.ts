@@ -3,12 +3,12 @@ import { extname } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 import { readTable } from '../../table/read.ts';
 import type { Added, ReadOptions, Table } from '../../table/table.ts';
-import { addedColumns, hasOwnFormat, type RowFormat, writeTable } from '../../table/write.ts';
+import { addedColumns, hasOwnFormat, type RowFormat, tableWriter } from '../../table/write.ts';
 import { formatNamed, wrongFormat } from '../files/formats.ts';
 import type { OutputSettings } from '../files/plan.ts';
 import { checkReplaceable } from '../files/replacing.ts';
 import type { Chunks } from '../files/write.ts';
-import type { Input } from '../input/load.ts';
+import { type Input, inFile } from '../input/load.ts';
 import { sayOf } from '../process/messages.ts';
 import { isEarlierRows } from './earlier.ts';
 import { placesOf, pointsText } from './geojson.ts';
@@ -56,8 +56,10 @@ export async function planRows(
   const format = chooseFormat(input, flag, path);
   const placeOf = format === 'GeoJSON' ? placesOf(input, flag) : undefined;
   const decimal = settings.decimal ?? variables.find((variable) => variable.decimal)?.decimal;
-  const write = async (added: Added[]): Promise<Chunks> =>
-    placeOf ? pointsText(input, placeOf, added) : writeTable(table, added, format as RowFormat, decimal);
+  const writer = placeOf
+    ? (added: Added[]): Chunks => pointsText(input, placeOf, added)
+    : await inFile(file, () => tableWriter(table, format as RowFormat, decimal));
+  const write = async (added: Added[]): Promise<Chunks> => writer(added);
   if (path !== undefined && !settings.force) {
     const reading = format === 'own' ? settings : { header: true };
     const byModel = settings.init !== undefined;

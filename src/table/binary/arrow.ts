@@ -1,10 +1,40 @@
 /** Arrow's file and stream formats, which include Feather. */
-import { CompressionType, type DataType, setCompressionCodec, Type, tableFromIPC } from '@uwdata/flechette';
+import {
+  type Field as ArrowField,
+  type Table as ArrowTable,
+  CompressionType,
+  Endianness,
+  IntervalUnit,
+  setCompressionCodec,
+  Type,
+  tableFromIPC,
+} from '@uwdata/flechette';
 import { decompress as unzstd } from 'fzstd';
 import { decompress as unlz4 } from 'lz4js';
+import { invalid, show } from '../../base/errors.ts';
 import { tableOf } from '../fields.ts';
 import { checkLimit, checkShape } from '../limits.ts';
-import { spellInstant, type Table } from '../table.ts';
+import { spell, type Table } from '../table.ts';
+import { geometriesIn } from './geometries.ts';
+import {
+  type Convert,
+  converted,
+  decimalOf,
+  eachField,
+  eachItem,
+  geometryOf,
+  intervalText,
+  jsonOf,
+  timeOf,
+  timestampText,
+  uuidText,
+} from './spelling.ts';
+
+const EXTENSIONS = new Map<string | undefined, Convert>([
+  ['geoarrow.wkb', geometryOf],
+  ['arrow.uuid', uuidText],
+  ['arrow.json', jsonOf],
+]);
 
 function setCodecs(): void {
   let unpacked = 0;
@@ -25,21 +55,84 @@ function setCodecs(): void {
   );
 }
 
-function plainValue(value: unknown, type: DataType): unknown {
-  if (type.typeId === Type.Timestamp && typeof value === 'bigint') return spellInstant(value, 3 * type.unit);
-  // Elsewhere these are raw bytes.
-  return value instanceof Uint8Array && 'children' in type ? [...value] : value;
+/** The table with its values as stored: ticks, unscaled decimals and well-known binary. Dates are in milliseconds. */
+export function decodeArrow(bytes: Uint8Array, useGeoJSON = false): ArrowTable {
+  setCodecs();
+  const options = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true, useGeoJSON };
+  // A copy starts on a boundary of eight bytes.
+  return tableFromIPC(new Uint8Array(bytes), options);
+}
+
+/** Reads only the first message, the schema, as flechette would take the offsets in the others for little-endian. */
+function checkByteOrder(bytes: Uint8Array): void {
+  // A message opens with -1 and its length. Before it, a file has its magic word and padding.
+  const start = bytes.subarray(0, 65).indexOf(0xff);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (start < 0 || view.getInt32(start) !== -1) return;
+  const { schema } = tableFromIPC(bytes.subarray(start, start + 8 + view.getInt32(start + 4, true)));
+  if (schema.endianness === Endianness.Big)
+    throw invalid('the Arrow file is big-endian; read it with pyarrow, and save it again');
+}
+
+export const extensionOf = ({ metadata }: ArrowField): string | undefined =>
+  metadata?.get('ARROW:extension:name');
+
+/** From a field's stored values to those of a table. */
+export function converterOf(field: ArrowField): Convert {
+  const { type } = field;
+  const known = EXTENSIONS.get(extensionOf(field));
+  if (known) return known;
+  switch (type.typeId) {
+    case Type.Decimal:
+      return (units) => decimalOf(BigInt(units), type.scale);
+    case Type.Date:
+      return (milliseconds) => timestampText(BigInt(milliseconds), 3);
+    case Type.Time:
+      return (ticks) => timeOf(ticks, 3 * type.unit);
+    case Type.Duration:
+      return (ticks) => timeOf(ticks, 3 * type.unit, 'duration');
+    case Type.Timestamp:
+      return (ticks) => timestampText(ticks, 3 * type.unit, Boolean(type.timezone));
+    case Type.Interval:
+      if (type.unit === IntervalUnit.YEAR_MONTH) return (months) => intervalText(months, 0, 0, 0);
+      if (type.unit === IntervalUnit.DAY_TIME) return ([days, ticks]) => intervalText(0, days, ticks, 3);
+      return ([months, days, ticks]) => intervalText(months, days, ticks, 9);
+    case Type.Dictionary:
+      return converterOf({ ...field, type: type.dictionary });
+    case Type.RunEndEncoded:
+      return converterOf(type.children[1]);
+    case Type.Struct:
+      return eachField(type.children.map((child) => [child.name, converterOf(child)]));
+    case Type.Map: {
+      const [key, value] = (type.children[0].type as { children: ArrowField[] }).children.map(converterOf);
+      return (pairs: unknown[][]) =>
+        Object.fromEntries(pairs.map(([k, v]) => [spell(converted(key, k)), converted(value, v)]));
+    }
+    case Type.Union:
+      // A value does not tell which member it is of.
+      if (type.children.some((child) => !('children' in child.type) && converterOf(child)))
+        throw invalid(
+          `${show(field.name)} is a union with times or decimals, which is not read; give it one type`,
+        );
+      return undefined;
+  }
+  if (!('children' in type)) return undefined;
+  const item = converterOf(type.children[0]);
+  // Elsewhere a Uint8Array is raw bytes.
+  return item ? eachItem(item) : (list) => (list instanceof Uint8Array ? [...list] : list);
 }
 
 export function readArrow(bytes: Uint8Array): Table {
-  setCodecs();
-  const options = { useBigInt: true, useDate: true, useBigIntTimestamp: true, useGeoJSON: true };
-  // A copy starts on a boundary of eight bytes.
-  const arrow = tableFromIPC(new Uint8Array(bytes), options);
+  checkByteOrder(bytes);
+  const arrow = decodeArrow(bytes);
   checkShape(arrow.numRows, arrow.numCols, 'numbers');
-  const fields = arrow.schema.fields.map(({ name, type }, c) => ({
-    name,
-    data: Array.from(arrow.getChildAt(c), (value) => plainValue(value, type)),
-  }));
-  return tableOf('arrow', fields);
+  const geometry = geometriesIn(arrow.schema.metadata);
+  const fields = arrow.schema.fields.map((field, c) => {
+    const { binary, projected } = geometry(field.name, field.metadata);
+    // flechette has the only reader of well-known text.
+    const column = (extensionOf(field) === 'geoarrow.wkt' ? decodeArrow(bytes, true) : arrow).getChildAt(c);
+    const data = eachItem(binary ? geometryOf : converterOf(field))(column) as unknown[];
+    return { name: field.name, data, projected };
+  });
+  return tableOf('arrow', fields, { bytes });
 }

@@ -1,13 +1,12 @@
 /** Excel's .xlsx. */
-import { strFromU8, unzipSync } from 'fflate';
 import readSheets from 'read-excel-file/universal';
 import { invalid, show } from '../../base/errors.ts';
 import { readDelimited } from '../delimited/read.ts';
 import { tableOf } from '../fields.ts';
-import { checkLimit, checkShape } from '../limits.ts';
 import { looksNumeric } from '../numbers.ts';
 import { type ReadOptions, spell, type Table } from '../table.ts';
 import { foreignFormat } from './foreign.ts';
+import { checkSize, correctTimes, sheetParts, unzip } from './workbook-xml.ts';
 
 interface Sheet {
   sheet: string;
@@ -16,31 +15,6 @@ interface Sheet {
 
 /** A sheet with under this share of the fullest one's numbers is taken for notes. */
 const NOTES = 0.1;
-
-/** The reader unpacks all, and fills each sheet's whole rectangle, so the limits are checked first. */
-async function checkSize(bytes: Uint8Array): Promise<void> {
-  let size = 0;
-  const sheets = unzipSync(bytes, {
-    filter({ name, originalSize }): boolean {
-      size += originalSize;
-      checkLimit('bytes when unpacked', size);
-      return /^xl\/worksheets\/[^/]*\.xml$/.test(name);
-    },
-  });
-  if (Object.keys(sheets).length === 0) throw await foreignFormat(bytes);
-  for (const xml of Object.values(sheets)) {
-    let [rows, columns] = [0, 0];
-    for (const [, letters, row] of strFromU8(xml).matchAll(/\br="([A-Z]+)(\d+)"[^>/]*>/g)) {
-      rows = Math.max(rows, Number(row));
-      columns = Math.max(
-        columns,
-        [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0),
-      );
-    }
-    checkShape(rows, columns, 'cells of text');
-    checkLimit('rows in a sheet', rows);
-  }
-}
 
 function chooseSheet(sheets: Sheet[], name?: string): Sheet {
   const list = (some: Sheet[]): string => some.map(({ sheet }) => show(sheet)).join(', ');
@@ -58,9 +32,14 @@ function chooseSheet(sheets: Sheet[], name?: string): Sheet {
 }
 
 export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Promise<Table> {
-  await checkSize(bytes);
+  const parts = unzip(bytes);
+  const xmls = sheetParts(parts);
+  if (!xmls.some(Boolean)) throw await foreignFormat(bytes);
+  checkSize(xmls);
   const sheets: Sheet[] = await readSheets(bytes, { trim: false });
-  const { sheet, data } = chooseSheet(sheets, options.sheet);
+  const chosen = chooseSheet(sheets, options.sheet);
+  const { sheet, data } = chosen;
+  correctTimes(data, xmls[sheets.indexOf(chosen)], parts['xl/styles.xml']);
   // Titles, the header and footnotes are found as in text, with a line for each row.
   const oneLine = (value: unknown): string =>
     typeof value === 'number'
