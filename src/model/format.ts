@@ -6,7 +6,7 @@ import { type ModelExtras, modelOf, type Predictor } from './from-result.ts';
 import { type Fields, type Model, RULES, readModel } from './model.ts';
 
 const FORMAT = 'forel-model';
-const VERSION = 2;
+const VERSION = 3;
 
 /** A field with no value is written as null, so that a lost one is noticed and cannot change the labels. */
 const COMMON_FIELDS = ['method', 'metric', 'dimensions', 'columns', 'scaling', 'readings', 'sizes', 'rule'];

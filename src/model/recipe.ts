@@ -14,6 +14,12 @@ export interface ColumnScale {
 export interface ColumnReading {
   /** Of a category: the value is 1 where the cell has this level, and else 0. */
   level?: string;
+  /** Of a category: whether a spreadsheet's error, such as #REF!, is a gap and not a level. */
+  errors?: boolean;
+  /** Whether true and yes are 1, and false and no are 0. */
+  boolean?: boolean;
+  /** The numbers that stand for a gap, such as -999. */
+  codes?: number[];
   /** The value of a gap. Without it, a row with a gap is skipped. */
   fill?: number;
   /** What the cells had beside their digits, and their decimal mark. */
@@ -71,6 +77,9 @@ export function readScaling(given: unknown, dimensions: number): ColumnScale[] {
 
 const READING: Record<keyof ColumnReading, (value: unknown) => boolean> = {
   level: (value) => typeof value === 'string',
+  errors: (value) => typeof value === 'boolean',
+  boolean: (value) => typeof value === 'boolean',
+  codes: (value) => Array.isArray(value) && value.every(Number.isFinite),
   fill: Number.isFinite,
   unit: (value) => typeof value === 'string',
   decimal: (value) => value === '.' || value === ',',
@@ -82,7 +91,8 @@ export function readReadings(given: unknown, dimensions: number): ColumnReading[
     if (typeof entry !== 'object' || entry === null) throw invalid(`readings entry ${at} is ${show(entry)}`);
     const fields = Object.entries(READING).flatMap(([name, fits]) => {
       const value = (entry as Record<string, unknown>)[name];
-      if (value === undefined || fits(value)) return value === undefined ? [] : [[name, value]];
+      if (value === undefined || fits(value))
+        return value === undefined ? [] : [[name, Array.isArray(value) ? [...value] : value]];
       throw invalid(`readings entry ${at} has the ${name} ${show(value)}`);
     });
     return Object.fromEntries(fields);

@@ -18,10 +18,11 @@ export function fold(text: string): string {
 /** A vector is named once. */
 export function listNames(columns: readonly Column[], most = 12): string {
   const names = [...new Set(columns.map((column) => column.vector ?? column))];
+  // "and 1 more" is no shorter than the name.
   const shown = names
-    .slice(0, most)
+    .slice(0, names.length > most + 1 ? most : undefined)
     .map((entry) => show(typeof entry === 'string' ? `${entry}[]` : entry.name));
-  return shown.join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - most} more` : '');
 }
 
 /** The columns with this name, or failing that with this name in another letter case. */

@@ -4,6 +4,7 @@ import { invalid, show } from '../base/errors.ts';
 import { checkNames, oneOf } from '../base/options.ts';
 import { readRecipe } from '../model/recipe.ts';
 import { readRecords } from './fields.ts';
+import { refuseDistances } from './prepare/distance-table.ts';
 import { type Prepared, selectFeatures } from './prepare/features.ts';
 import { type FeatureOptions, MISSING_RULES } from './prepare/options.ts';
 import { SCALES } from './prepare/scale.ts';
@@ -15,7 +16,7 @@ export type { Prepared };
 
 export interface PrepareOptions extends FeatureOptions, ReadOptions {}
 
-const FEATURES = ['columns', 'exclude', 'categories', 'scale', 'metric', 'flat'] as const;
+const FEATURES = ['columns', 'exclude', 'categories', 'keepCodes', 'scale', 'metric', 'flat'] as const;
 const OTHERS = [
   'missing',
   'weights',
@@ -34,6 +35,7 @@ function checkOptions(options: PrepareOptions): void {
   oneOf('scale', options.scale, SCALES);
   oneOf('missing', options.missing, MISSING_RULES);
   oneOf('categories', options.categories, [false, true]);
+  oneOf('keepCodes', options.keepCodes, [false, true]);
   oneOf('decimal', options.decimal, ['.', ',']);
   for (const name of ['columns', 'exclude'] as const) {
     const list = options[name] ?? [];
@@ -59,9 +61,8 @@ export async function prepare(
 ): Promise<Prepared> {
   checkOptions(options);
   const recipe = options.recipe === undefined ? undefined : readRecipe(options.recipe);
-  const { variables: _, ...prepared } = selectFeatures(await tableFrom(input, options), {
-    ...options,
-    recipe,
-  });
+  const table = await tableFrom(input, options);
+  refuseDistances(table, options);
+  const { variables: _, ...prepared } = selectFeatures(table, { ...options, recipe });
   return prepared;
 }

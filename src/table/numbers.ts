@@ -10,6 +10,8 @@ export interface Amount {
 }
 
 const MISSING = /^(|na|n\/a|#n\/a|<na>|nan|null|none|\\n|[-–—?.])$/i;
+/** #DIV/0!, #NAME? and their translations, those of #N/A, and LibreOffice's Err:502. */
+const SHEET_ERROR = /^(#[¡¿]?\p{Lu}[\p{Lu}/0]+[!?]|#NV|#\p{Lu}\/\p{Lu}|Err:\d{3})$/u;
 const PLAIN = {
   '.': /^[-+−]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i,
   ',': /^[-+−]?(\d+(,\d*)?|,\d+)(e[-+]?\d+)?$/i,
@@ -30,8 +32,12 @@ const DRESSED = new RegExp(
 );
 const ACCOUNTANTS_ZERO = /^(\p{Sc})\s*-$|^-\s*(\p{Sc})$/u;
 
+export function isSheetError(cell: string): boolean {
+  return SHEET_ERROR.test(cell) && !MISSING.test(cell);
+}
+
 export function isMissing(cell: string): boolean {
-  return MISSING.test(cell);
+  return MISSING.test(cell) || SHEET_ERROR.test(cell);
 }
 
 export function isPlain(cell: string, mark: DecimalMark): boolean {

@@ -136,6 +136,14 @@ describe.each([
     ],
     [0, 1, -1],
   ],
+  [
+    'v3-codes',
+    [
+      [1, 0],
+      [5, 1],
+    ],
+    [0, 1],
+  ],
   ['v2-mixture', line(0, 5, 9, -30), [0, 1, 1, 1]],
 ])('the saved model %s', (name, points, labels, options = {}) => {
   const text = readFileSync(new URL(`../fixtures/models/${name}.json`, import.meta.url), 'utf8');
@@ -152,7 +160,7 @@ describe.each([
   test('is refused when cut short, or from a newer release', () => {
     for (let end = 0; end < text.length; end += 7)
       expect(() => loadModel(text.slice(0, end))).toThrow(refusal(/not valid JSON/));
-    expectDamaged({ version: 3, rule: 'a later rule' }, /version 3.*newer.*upgrade/);
+    expectDamaged({ version: 4, rule: 'a later rule' }, /version 4.*newer.*upgrade/);
   });
 
   test('is refused when a field is missing, mistyped or of the wrong length', () => {

@@ -173,7 +173,9 @@ describe('categories', () => {
   ]);
 
   it('are named when left out, and decide when asked for', async () => {
-    expect((await features(plans)).notes.join()).toContain('"plan", "region" (category); --categories');
+    expect((await features(plans, { exclude: ['region'] })).notes.join()).toContain(
+      '"plan" (category); --categories',
+    );
     expect((await expectGroups(plans, 3, { categories: true })).columns).toEqual(['spend', 'plan', 'region']);
     await expectGroups(plans, 3, { columns: ['plan'] });
   });

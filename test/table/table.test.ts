@@ -110,7 +110,7 @@ describe('scaling', () => {
   });
 
   it.each([{ scale: 'none' }, { metric: 'cosine' }])('keeps the units given %j', async (options) => {
-    expect(await values(unequal, options)).toEqual([0, 0, 2, 22]);
+    expect(await values('a,b\n1,0\n2,22\n', options)).toEqual([1, 0, 2, 22]);
   });
 
   it('tells a constant column from a tiny one', async () => {
@@ -132,7 +132,7 @@ describe('writing', () => {
   it('returns a spreadsheet export as it was typed', async () => {
     const text = '\uFEFFid;x\r\n007;3,5\r\n008; \r\n';
     expect(await values(text)).toEqual([3.5]);
-    expect((await features(text)).notes).toContain('Skipped 1 of 2 rows for a missing value, in "x".');
+    expect((await features(text)).notes).toContain('Skipped 1 of 2 rows that have no values.');
     expect(String(await rewrite(text))).toBe('\uFEFFid;x;cluster\r\n007;3,5;0\r\n008; ;\r\n');
   });
 

@@ -32,12 +32,21 @@ function treatmentOf(column: Column, { variables, recipe, metric, rows }: Featur
 export function entriesOf(table: Table, job: Job, features?: Features): ColumnEntry[] {
   const reasons = reasonsOf(table, job);
   const used = new Set(features?.variables.map(({ column }) => column));
+  const worded = new Set(
+    features?.variables.flatMap(({ column, level, boolean }) =>
+      level !== undefined || boolean ? column : [],
+    ),
+  );
   const entries = new Map<string, ColumnEntry>();
   for (const column of table.columns) {
     const name = column.vector === undefined ? keyOf(table, column) : `${column.vector}[]`;
     if (entries.get(name)?.used || (entries.has(name) && !used.has(column))) continue;
     const reason = reasons.get(column);
-    const own = reason && !used.has(column) ? reasonToLeaveOut(table, column, true) : reason;
+    const own = worded.has(column)
+      ? 'category'
+      : reason && !used.has(column)
+        ? reasonToLeaveOut(table, column, true)
+        : reason;
     const idle =
       name === job.reading.weights
         ? 'the weights'

@@ -1,4 +1,5 @@
 import { keyOf } from '../../../src/table/columns.ts';
+import { refuseDistances } from '../../../src/table/prepare/distance-table.ts';
 import { type Features, selectFeatures } from '../../../src/table/prepare/features.ts';
 import { latitudeFirst } from '../../../src/table/prepare/places.ts';
 import type { Table } from '../../../src/table/read.ts';
@@ -16,6 +17,7 @@ export interface Dataset extends Features {
 
 function featuresOf(table: Table, { reading, metric }: Job, flat: boolean): Features {
   const options = { ...reading, decimal: reading.format?.decimal, metric, flat };
+  refuseDistances(table, options);
   const features = selectFeatures(table, options);
   if (!maySwap(features)) return features;
   // Ticks have no order, so the values decide, as they do on the command line with no --columns.

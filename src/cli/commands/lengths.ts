@@ -4,12 +4,25 @@ import { invalid } from '../../base/errors.ts';
 import { kebabCase } from '../../methods/catalog/names.ts';
 import type { MethodEntry } from '../../methods/catalog/types.ts';
 import { EARTH_RADIUS } from '../../space/haversine.ts';
-import { METRES } from '../../table/prepare/places.ts';
+import type { FeatureOptions } from '../../table/prepare/options.ts';
+import { METRES, namedPlace } from '../../table/prepare/places.ts';
+import type { Table } from '../../table/table.ts';
 import type { Input } from '../input/load.ts';
 import type { Settings } from './settings.ts';
 
 /** Its unit is one of `METRES`, or `sd` for the standard deviations of scaled columns. */
 export type Length = number | { value: number; unit: string };
+
+/** A length in metres asks for the table's places, whatever other columns it has, unless the options choose otherwise. */
+export function placesFor(method: MethodEntry, settings: Settings, table: Table): FeatureOptions {
+  const { metric, columns, scale } = settings;
+  const inMetres = method.options
+    .flatMap((option) => ('length' in option ? ((settings[option.name] as Length | Length[]) ?? []) : []))
+    .some((length) => typeof length === 'object' && length.unit in METRES);
+  const free = !metric && !columns && scale !== 'standard' && method.metrics.includes('haversine');
+  const place = inMetres && free ? namedPlace(table.columns) : undefined;
+  return place && !place[0].projected ? { metric: 'haversine' } : {};
+}
 
 /** What is wrong with a bare length, if the preparation has changed the units unasked. */
 function doubtOf(

@@ -29,7 +29,7 @@ import { picturesOf } from '../results/report/pictures.ts';
 import { planRows } from '../results/rows.ts';
 import { summaryText } from '../results/summary.ts';
 import { type Products, runBatch, type Turn } from './batch.ts';
-import { withLengths } from './lengths.ts';
+import { placesFor, withLengths } from './lengths.ts';
 import { checkSettings, otherFiles, type Settings, writesRows } from './settings.ts';
 import { openStart, startOptions } from './start.ts';
 
@@ -130,7 +130,12 @@ async function clusterFile(
   const flat = !method.metrics.includes('haversine');
   const input = await (start
     ? loadForModel(file, start, given)
-    : loadInput(file, given, (table) => ({ ...given, ...splitLists(table, given), flat })));
+    : loadInput(file, given, (table) => ({
+        ...given,
+        ...splitLists(table, given),
+        ...placesFor(method, given, table),
+        flat,
+      })));
   const { table, points, columns, metric, recipe, weights } = input;
   if (input.distances) checkDistances(input, method, given);
   zonePlaces(input, given.summary);

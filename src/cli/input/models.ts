@@ -27,7 +27,15 @@ export function openModel(file: string): Promise<Model> {
 /** How to read this table for the model. The user may repeat the options that chose them, but not contradict them. */
 function modelColumns(model: Model, table: Table, given: FeatureOptions): FeatureOptions {
   const lists = splitLists(table, given);
-  if (!model.columns) return { ...lists, metric: model.metric, scale: 'none', missing: 'skip' };
+  if (!model.columns)
+    return {
+      ...lists,
+      metric: model.metric,
+      scale: 'none',
+      missing: 'skip',
+      categories: false,
+      keepCodes: true,
+    };
   const find = (names: readonly string[] = []) => names.flatMap((name) => findColumns(table, name));
   const needed = [...new Set(model.columns)].map((name) => findColumn(table, name));
   const barred = find([...(lists.exclude ?? []), ...(given.weights === undefined ? [] : [given.weights])]);

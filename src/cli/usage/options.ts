@@ -75,7 +75,11 @@ function columnOptions(usual: string): Option[] {
   return [
     new Option('--columns <a,b>', `the features (default: ${usual})`).argParser(collect),
     new Option('--exclude <a,b>', 'columns to leave out').argParser(collect),
-    new Option('--categories', 'also use the columns of text that have few levels'),
+    new Option(
+      '--categories',
+      'use the columns of text that have few levels (default: if they outnumber the measurements)',
+    ),
+    new Option('--no-categories', 'leave them out'),
     new Option('--missing <rule>', 'fill a gap in a measurement (the default), or skip its row').choices(
       MISSING_RULES,
     ),
@@ -157,6 +161,7 @@ export function optionGroups(method: MethodEntry): Record<string, Option[]> {
     ],
     'Input:': [
       ...columnOptions('every measured numeric column'),
+      new Option('--keep-codes', 'take numbers such as -999 as they are, and not as gaps'),
       ...(method.weights ? [new Option('--weights <column>', 'the column of masses')] : []),
       new Option(
         '--scale <rule>',

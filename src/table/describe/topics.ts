@@ -21,14 +21,37 @@ export interface Topic {
   texts: string[];
 }
 
+/** What is not prose: scripts and styles, tags, BBCode, entities, and then links, addresses and paths. */
+const MARKUP =
+  /<(script|style)\b.*?(<\/\1>|$)|<[/!]?[a-z-][^<>]*>|<[a-z]+ [^<>]*=[^<>]*$|\[\/?(url|img|quote|code|[biu])(=[^\]]*)?\]|&#?\w+;/gs;
+const LINK =
+  /\]\([^\s)]*\)|(\b[a-z]+:\/\/|\bwww\.|\b[\w.+-]+@(?=[\w-]+\.)|\b[\w.-]+\.(com|org|net|[a-z]{2})\/|(?<!\S)\/\w+\/)[!-~]*/g;
+/** The end of a name such as c++ or f#. */
+const SUFFIX = /^(\+\+|#)(?![\p{L}+#])/u;
+const ESCAPES: [RegExp, string][] = [
+  [/&amp;/g, '&'],
+  [/&lt;/g, '<'],
+  [/&gt;/g, '>'],
+  [/&(apos|rsquo|#0?39|#x27|#8217);/g, "'"],
+];
+
 let segmenter: Intl.Segmenter | undefined;
 
-/** The distinct words of a text, in any language. */
+function proseOf(text: string): string {
+  const start = text.slice(0, 4 * READ).toLowerCase();
+  const plain = ESCAPES.reduce((rest, [entity, character]) => rest.replace(entity, character), start);
+  return plain.replace(MARKUP, ' ').replace(LINK, ' ').slice(0, READ);
+}
+
+/** The distinct words of a text's prose, in any language. */
 function wordsOf(text: string): Set<string> {
   segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+  const prose = proseOf(text);
   const words = new Set<string>();
-  for (const { segment } of segmenter.segment(text.slice(0, READ).toLowerCase()))
-    if (/\p{L}/u.test(segment)) words.add(segment);
+  for (const { segment, index } of segmenter.segment(prose)) {
+    const end = index + segment.length;
+    if (/\p{L}/u.test(segment)) words.add(segment + (SUFFIX.exec(prose.slice(end, end + 3))?.[0] ?? ''));
+  }
   return words;
 }
 
@@ -39,13 +62,16 @@ export function textBeside(table: Table, { variables }: Features): Column | unde
     return undefined;
   const used = new Set(variables.map(({ column }) => column));
   const step = Math.ceil(table.rowCount / 50);
-  const wordCount = ({ cells }: Column): number =>
-    cells.reduce((sum, cell, row) => sum + (row % step === 0 ? wordsOf(cell).size : 0), 0);
+  const sampleOf = ({ cells }: Column): string[] => cells.filter((_, row) => row % step === 0);
+  // An identifier such as 3f2a-9c1b has many pieces, but no spaces. Some scripts have none either.
+  const wordCount = (cell: string): number =>
+    Math.min(wordsOf(cell).size, /[^!-~]/.test(cell) ? Infinity : 1);
   return table.columns
     .filter(
       (column) => !used.has(column) && !column.values && reasonToLeaveOut(table, column, false) === 'text',
     )
-    .map((column) => ({ column, words: wordCount(column) }))
+    .map((column) => ({ column, words: sampleOf(column).reduce((sum, cell) => sum + wordCount(cell), 0) }))
+    .filter(({ words }) => words > 0)
     .sort((a, b) => b.words - a.words)[0]?.column;
 }
 

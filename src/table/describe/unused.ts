@@ -1,7 +1,9 @@
 /** The columns that were not clustered by, but that a reader will ask about. */
 import { ForelError } from '../../base/errors.ts';
 import type { DecimalMark } from '../numbers.ts';
+import { withCodes } from '../prepare/codes.ts';
 import type { Features } from '../prepare/features.ts';
+import { blankCodes } from '../prepare/gaps.ts';
 import { hasFewLevels } from '../prepare/levels.ts';
 import { reasonToLeaveOut } from '../prepare/reasons.ts';
 import { levelVariables, readVariables, type Variable } from '../prepare/variables.ts';
@@ -10,10 +12,11 @@ import { type Profile, profileOf } from './profiles.ts';
 
 function variablesOf(table: Table, column: Column, decimal?: DecimalMark): Variable[] {
   const reason = reasonToLeaveOut(table, column, false);
-  if (reason)
-    return /category|identifier|date/.test(reason) && hasFewLevels(column) ? levelVariables(column) : [];
+  if (/category|identifier|date|target/.test(reason ?? '') && hasFewLevels(column))
+    return levelVariables(column);
+  if (reason && reason !== 'target') return [];
   try {
-    return readVariables(table, [column], new Set(), decimal);
+    return blankCodes(withCodes(readVariables(table, [column], new Set(), decimal)), []);
   } catch (error) {
     // A column may have been left out for its bad cells.
     if (error instanceof ForelError) return [];

@@ -1,16 +1,20 @@
 /** Which columns of a table are the features. */
 import { invalid, show } from '../../base/errors.ts';
 import { findColumns, listNames } from '../columns.ts';
+import { isPlain } from '../numbers.ts';
 import type { Column, Table } from '../table.ts';
 import { groupsOf, isEmbedding } from './kinds.ts';
+import { isBoolean } from './levels.ts';
 import type { FeatureOptions } from './options.ts';
 import { namedPlace } from './places.ts';
-import { type Reason, reasonToLeaveOut } from './reasons.ts';
+import { isTarget, type Reason, reasonToLeaveOut } from './reasons.ts';
 
 export interface Choice {
   used: Column[];
   /** Those of `used` that hold text. */
   categories: Set<Column>;
+  /** Those of `used` whose true and false are 1 and 0. They are not among `categories`. */
+  booleans: Set<Column>;
   leftOut: Map<Column, Reason>;
 }
 
@@ -32,13 +36,27 @@ export function keepsConstants({ metric = 'euclidean' }: FeatureOptions): boolea
   return metric !== 'euclidean' && metric !== 'haversine' && metric !== 'manhattan';
 }
 
+/** Whether the metric asks only if values match, or are present. */
+export function matches({ metric }: FeatureOptions): boolean {
+  return metric === 'hamming' || metric === 'jaccard';
+}
+
+/** Whether a column that is mostly gaps is left out. It would be mostly its own mean. */
+export function dropsSparse(options: FeatureOptions): boolean {
+  return options.missing !== 'skip' && !matches(options);
+}
+
 /** Why each of the candidates is left out, for those that are. */
 function reasonsAmong(table: Table, candidates: Column[], options: FeatureOptions): Map<Column, Reason> {
   const reasons = new Map<Column, Reason>();
   for (const column of candidates) {
-    const reason = reasonToLeaveOut(table, column, options.missing !== 'skip');
+    const reason =
+      matches(options) && !isTarget(column) && isBoolean(column)
+        ? undefined
+        : reasonToLeaveOut(table, column, dropsSparse(options));
     if (reason) reasons.set(column, reason);
   }
+  const measured = candidates.filter((column) => !reasons.has(column));
   const only = (used: Column[], reason: Reason): void => {
     for (const column of candidates) if (!reasons.has(column)) reasons.set(column, reason);
     for (const column of used) reasons.delete(column);
@@ -55,9 +73,19 @@ function reasonsAmong(table: Table, candidates: Column[], options: FeatureOption
   else if (vector) only(vector, 'beside a vector');
   else if (keepsConstants(options)) admit('constant');
   if (options.categories) admit('category');
+  else if (options.categories === undefined && !place && !vector) {
+    const worded = candidates.filter((column) => reasons.get(column) === 'category');
+    const answers = worded.filter((column) => !isTarget(column));
+    const isPlace = measured.length === 2 && namedPlace(measured);
+    // A quadratic form has a row for each column, so none may be added.
+    if (answers.length > measured.length && !isPlace && typeof options.metric !== 'object') {
+      for (const column of worded) reasons.set(column, 'target');
+      for (const column of answers) reasons.delete(column);
+    }
+  }
   // With nothing else to go on, these are the data.
   if (reasons.size === candidates.length) admit('mostly empty');
-  if (reasons.size === candidates.length) admit('constant', 'row number');
+  if (reasons.size === candidates.length) admit('constant', 'row number', 'target');
   return reasons;
 }
 
@@ -86,14 +114,21 @@ export function chooseColumns(table: Table, options: FeatureOptions): Choice {
     const causes = leftOut.size > 0 ? `: ${describeLeftOut(leftOut)}` : '';
     throw invalid(`no measured numeric column is left${causes}; the file needs one (or give ${cure})`);
   }
-  return { used, categories: new Set(listed || options.categories ? used.filter(textual) : []), leftOut };
+  const booleans = new Set(matches(options) ? used.filter(isBoolean) : []);
+  const worded = used.filter(
+    (column) => !booleans.has(column) && !column.values && !column.cells.every((cell) => isPlain(cell, '.')),
+  );
+  return { used, categories: new Set(worded.filter(textual)), booleans, leftOut };
 }
 
 export function describeLeftOut(leftOut: Choice['leftOut']): string {
   return [...new Set(leftOut.values())]
     .map(
       (reason) =>
-        `${listNames([...leftOut.keys()].filter((column) => leftOut.get(column) === reason))} (${reason})`,
+        `${listNames(
+          [...leftOut.keys()].filter((column) => leftOut.get(column) === reason),
+          5,
+        )} (${reason})`,
     )
     .join('; ');
 }

@@ -1,4 +1,4 @@
-/** A square table of distances, which is known by its shape, its labels and its zero diagonal. */
+/** A square table of distances or similarities, which is known by its shape, its labels and its diagonal. */
 import { identity, pick, where } from '../../base/arrays.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { fold } from '../columns.ts';
@@ -7,9 +7,15 @@ import type { Column, Table } from '../table.ts';
 import { readValues } from '../values.ts';
 import type { Features } from './features.ts';
 import type { FeatureOptions } from './options.ts';
+import { pairColumns } from './pairs.ts';
+import { withoutGaps } from './spread.ts';
 
-/** The two halves of a table may differ by this share, through rounding. */
+/** The two halves of a table may differ by this share of its greatest value, through rounding. */
 const ROUNDING = 1e-6;
+/** A diagonal is level if it varies by no more than this share of each column's range. */
+const NEARLY = 0.01;
+/** A smaller table of points may be symmetric by chance. */
+const LEAST_SYMMETRIC = 4;
 
 const holdsNumbers = (column: Column): boolean =>
   column.values !== undefined || column.cells.every((cell) => looksNumeric(cell) || isMissing(cell));
@@ -43,13 +49,51 @@ function squareOf({ columns, rowCount }: Table): Square | undefined {
   return isSquare ? { rows: identity(rowCount), columns: numeric, labelled: false } : undefined;
 }
 
+function greatestOf(matrix: Float64Array[]): number {
+  return matrix.reduce((most, values) => withoutGaps(values).reduce((a, b) => Math.max(a, b), most), 0);
+}
+
+/** Whether each cell of the diagonal is missing, or is nearly `level` for the range of its column. */
+function diagonalIs(level: number, matrix: Float64Array[]): boolean {
+  return matrix.every((values, c) => {
+    const range = withoutGaps(values).reduce((most, value) => Math.max(most, Math.abs(value - level)), 0);
+    return !(Math.abs(values[c] - level) > NEARLY * range);
+  });
+}
+
+/** Whether the halves agree where both have values, and are not all one value, as those of one-hot rows are. */
+function isSymmetric(matrix: Float64Array[]): boolean {
+  const agree = matrix.every((values, c) =>
+    values.every((value, row) => !(Math.abs(value - matrix[row][c]) > NEARLY * Math.abs(value))),
+  );
+  const others = matrix.flatMap((values, c) =>
+    [...new Set(withoutGaps(values.filter((_, row) => row !== c)))].slice(0, 2),
+  );
+  return agree && matrix.length >= LEAST_SYMMETRIC && new Set(others).size > 1;
+}
+
+/** The similarity of each row to itself, if all have the same and none is exceeded. */
+function fullSimilarity(matrix: Float64Array[]): number | undefined {
+  const top = greatestOf(matrix);
+  return top > 0 && diagonalIs(top, matrix) ? top : undefined;
+}
+
+function refusePairs(table: Table): void {
+  const ends = pairColumns(table);
+  if (!ends) return;
+  throw invalid(
+    `it is a list of pairs, of ${show(ends[0].name)} and ${show(ends[1].name)}; pivot it into a square table of distances (or give --columns, to cluster the pairs themselves)`,
+  );
+}
+
 /**
  * Its points are the rows of distances, which serve to draw and describe them. One half may be empty. A choice of
- * columns or of a metric makes it an ordinary table.
+ * columns or of a metric makes it an ordinary table. Other tables of how pairs of things relate are refused.
  */
 export function distanceFeatures(table: Table, options: FeatureOptions): Features | undefined {
-  const square =
-    (options.columns ?? options.metric ?? options.exclude ?? options.recipe) ? undefined : squareOf(table);
+  if (options.columns ?? options.metric ?? options.exclude ?? options.recipe) return undefined;
+  refusePairs(table);
+  const square = squareOf(table);
   if (!square) return undefined;
   const { rows, columns, labelled } = square;
   const size = rows.length;
@@ -60,23 +104,35 @@ export function distanceFeatures(table: Table, options: FeatureOptions): Feature
     cells: Array.from(rows, (row) => column.cells[row]),
   });
   const own = columns.map(cellsOf);
-  if (
-    own.some(
-      ({ cells }, c) => /[1-9]/.test(cells[c].replace(/e.*/i, '')) || (!labelled && isMissing(cells[c])),
-    )
-  )
+  if (!own.every(({ cells }, c) => looksNumeric(cells[c]) || (labelled && isMissing(cells[c]))))
     return undefined;
   const part = { ...table, rowCount: size, lines: Array.from(rows, (row) => table.lines[row]) };
   const variables = readValues(part, own, options.decimal);
+  const matrix = variables.map(({ values }) => values);
+  let top: number | undefined;
+  if (!diagonalIs(0, matrix)) {
+    const symmetric = isSymmetric(matrix);
+    top = symmetric || (labelled && size >= 3) ? fullSimilarity(matrix) : undefined;
+    if (top === undefined && !symmetric) return undefined;
+    if (top === undefined)
+      throw invalid(
+        'it is symmetric, as a table of similarities or covariances is, but its diagonal is neither 0 nor its greatest value throughout; turn it into distances (or give --metric euclidean)',
+      );
+  }
+  const kind = top === undefined ? 'distances' : 'similarities';
+  // Rounding can also leave a distance just under 0.
+  const slack = ROUNDING * greatestOf(matrix);
 
   const data = new Float64Array(size * size);
   const condensed = new Float64Array((size * (size - 1)) / 2);
   for (let i = 0, at = 0; i < size; i++) {
     for (let j = i + 1; j < size; j++) {
       const [above, below] = [variables[j].values[i], variables[i].values[j]];
-      const length = Number.isNaN(above) ? below : above;
-      if (!(length >= 0) || Math.abs(above - below) > ROUNDING * length) {
-        if (!labelled) return undefined;
+      const value = Number.isNaN(above) ? below : above;
+      const signed = top === undefined ? value : top - value;
+      const length = signed < 0 && signed >= -slack ? 0 : signed;
+      if (!(length >= 0) || Math.abs(above - below) > slack) {
+        if (!labelled && !isSymmetric(matrix)) return undefined;
         const found =
           length >= 0
             ? `${above} one way and ${below} the other`
@@ -84,7 +140,7 @@ export function distanceFeatures(table: Table, options: FeatureOptions): Feature
               ? 'missing'
               : 'negative';
         throw invalid(
-          `it is a table of distances, but that between ${show(columns[i].name)} and ${show(columns[j].name)} is ${found}; correct it (or give --metric euclidean)`,
+          `it is a table of ${kind}, but that between ${show(columns[i].name)} and ${show(columns[j].name)} is ${found}; correct it (or give --metric euclidean)`,
         );
       }
       condensed[at++] = data[i * size + j] = data[j * size + i] = length;
@@ -99,7 +155,7 @@ export function distanceFeatures(table: Table, options: FeatureOptions): Feature
     columns: names,
     notes: [
       ...table.notes,
-      `Read a table of the distances between ${size} rows${size < table.rowCount ? `, and skipped ${table.rowCount - size} that have no column` : ''}; --metric euclidean takes its rows as points.`,
+      `Read a table of the ${kind} between ${size} rows${top === undefined ? '' : `, with ${top} minus each as the distance`}${size < table.rowCount ? `, and skipped ${table.rowCount - size} that have no column` : ''}; --metric euclidean takes its rows as points.`,
     ],
     recipe: { metric: 'euclidean', columns: names },
     variables: variables.map((variable, c) => {
@@ -108,4 +164,13 @@ export function distanceFeatures(table: Table, options: FeatureOptions): Feature
       return { ...variable, column: columns[c], values };
     }),
   };
+}
+
+/** For callers that can take only points. */
+export function refuseDistances(table: Table, options: FeatureOptions): void {
+  if (distanceFeatures(table, options)) {
+    throw invalid(
+      'it is a table of distances or similarities, and not of points; cluster it with the forel command (or give --metric euclidean)',
+    );
+  }
 }

@@ -1,20 +1,22 @@
 /** From a table to points: the features and their metric, then the rows, then a recipe, which is applied. */
 
-import { identity, pick } from '../../base/arrays.ts';
+import { pick } from '../../base/arrays.ts';
 import { invalid, show } from '../../base/errors.ts';
 import type { Condensed, Metric } from '../../base/types.ts';
 import { type ColumnReading, type Recipe, scaleValue, UNSCALED } from '../../model/recipe.ts';
 import { findColumn, keyOf, listNames } from '../columns.ts';
-import { type Column, placeOf, type Table } from '../table.ts';
+import type { Column, Table } from '../table.ts';
 import { readValues } from '../values.ts';
-import { chooseColumns, describeLeftOut, keepsConstants } from './choose.ts';
+import { chooseColumns, describeLeftOut, dropsSparse, keepsConstants, matches } from './choose.ts';
+import { withCodes } from './codes.ts';
+import { blankCodes, chooseRows, fillOf } from './gaps.ts';
 import { groupsOf, isEmbedding, isLatitude, isLongitude } from './kinds.ts';
 import type { FeatureOptions } from './options.ts';
 import { asPlace, latitudeFirst } from './places.ts';
-import { chooseScaling, neutralValue } from './scale.ts';
-import { isRoundingNoise } from './spread.ts';
-import { findTotals } from './totals.ts';
-import { findVariables, readVariables, type Variable, widthsOf } from './variables.ts';
+import type { Reason } from './reasons.ts';
+import { chooseScaling } from './scale.ts';
+import { isRoundingNoise, withoutGaps } from './spread.ts';
+import { columnsOf, findVariables, readVariables, type Variable, widthsOf } from './variables.ts';
 
 export interface Prepared {
   /** `prepared` tells `predict` that a model's scaling has been applied. */
@@ -45,12 +47,8 @@ interface Selection {
   filled: boolean[];
 }
 
-/** A mean is no place, and no category. */
-const UNFILLED: readonly Metric[] = ['haversine', 'hamming', 'jaccard'];
-
-const columnsOf = (variables: readonly Variable[]): Column[] => [
-  ...new Set(variables.map(({ column }) => column)),
-];
+/** The features that a note names. */
+const NAMED = 8;
 
 /** Places are measured along the globe and embeddings by their angles, unless the user or the method says otherwise. */
 function chooseMetric(
@@ -83,8 +81,14 @@ function chooseMetric(
 }
 
 function select(table: Table, options: FeatureOptions, notes: string[]): Selection {
-  const { used, categories, leftOut } = chooseColumns(table, options);
-  let variables = readVariables(table, used, categories, options.decimal);
+  const { used, categories, booleans, leftOut } = chooseColumns(table, options);
+  const read = readVariables(table, used, categories, options.decimal, booleans);
+  const ofCodes: string[] = [];
+  let variables = blankCodes(
+    options.keepCodes ? read : withCodes(read),
+    ofCodes,
+    '; --keep-codes keeps such numbers',
+  );
   const groups = groupsOf(used.filter((column) => !categories.has(column)));
   const embeddings = groups.filter((group) => isEmbedding(group, table.rowCount));
   const whole = new Set(
@@ -94,31 +98,43 @@ function select(table: Table, options: FeatureOptions, notes: string[]): Selecti
   );
   const isNoise = ({ column, level, values }: Variable): boolean =>
     level === undefined && !whole.has(column) && isRoundingNoise(values);
-  if (!options.columns && !keepsConstants(options) && !variables.every(isNoise)) {
-    for (const { column } of variables.filter(isNoise)) leftOut.set(column, 'constant');
+  const isMostlyCodes = ({ codes, values }: Variable): boolean =>
+    codes !== undefined && 2 * withoutGaps(values).length < values.length;
+  const leaveOut = (is: (variable: Variable) => boolean, reason: Reason): void => {
+    if (options.columns || variables.every(is)) return;
+    for (const { column } of variables.filter(is)) leftOut.set(column, reason);
     variables = variables.filter(({ column }) => !leftOut.has(column));
-  }
+  };
+  if (dropsSparse(options))
+    leaveOut((each) => !whole.has(each.column) && isMostlyCodes(each), 'mostly empty');
+  if (!keepsConstants(options)) leaveOut(isNoise, 'constant');
 
   const kept = columnsOf(variables);
-  notes.push(`Using ${listNames(kept)}.`);
+  const unasked = categories.size > 0 && !options.categories && !options.columns;
+  notes.push(
+    `Using ${listNames(kept, NAMED)}${unasked ? '; --no-categories leaves out the categories' : ''}.`,
+  );
   if (leftOut.size > 0) {
-    const advice = [...leftOut.values()].includes('category') ? '; --categories uses the categories too' : '';
+    const advice = [...leftOut.values()].includes('category') ? '; --categories adds categories' : '';
     notes.push(`Left out ${describeLeftOut(leftOut)}${advice}.`);
   }
+  notes.push(...ofCodes);
   const embedding = categories.size === 0 && embeddings.length === groups.length;
   const [metric, ordered] = chooseMetric(variables, embedding, options, notes);
   return {
     used: options.metric === 'haversine' ? columnsOf(ordered) : kept,
     variables: ordered,
     metric,
-    filled: ordered.map(({ column }) => !UNFILLED.includes(metric) && !whole.has(column)),
+    // A mean is no place, and no part of a vector.
+    filled: ordered.map(({ column }) => matches(options) || (metric !== 'haversine' && !whole.has(column))),
   };
 }
 
 function follow(table: Table, recipe: Recipe, { decimal }: FeatureOptions, notes: string[]): Selection {
-  const variables = findVariables(table, recipe, decimal, notes);
-  const used = columnsOf(variables);
-  notes.push(`Using ${listNames(used)}.`);
+  const found = findVariables(table, recipe, decimal, notes);
+  const used = columnsOf(found);
+  notes.push(`Using ${listNames(used, NAMED)}.`);
+  const variables = blankCodes(found, notes);
   const filled = variables.map((_, c) => recipe.readings?.[c].fill !== undefined);
   return { used, variables, metric: recipe.metric, filled };
 }
@@ -131,64 +147,6 @@ function describeParts(table: Table, used: Column[]): string[] {
       ? `Took only ${count} of the ${width} values in ${show(name)}.`
       : [];
   });
-}
-
-/** The rows that get points: not sums, and not those with a gap that cannot be filled or with nothing else. */
-function chooseRows(
-  table: Table,
-  { variables, filled }: Selection,
-  weights: Variable[],
-  notes: string[],
-): Int32Array {
-  const summed = variables.filter(({ column, level }) => level === undefined && column.vector === undefined);
-  const totals = new Set(
-    findTotals(
-      table,
-      summed.map(({ values }) => values),
-    ),
-  );
-  if (totals.size > 0) {
-    const [first] = totals;
-    const more = totals.size > 1 ? `, and ${totals.size - 1} more` : '';
-    notes.push(`Skipped ${placeOf(table, first)}, a row of totals${more}.`);
-  }
-  const candidates = identity(table.rowCount).filter((row) => !totals.has(row));
-  const hasGap = ({ values }: Variable, row: number): boolean => Number.isNaN(values[row]);
-  const needed = [...variables.filter((_, c) => !filled[c]), ...weights].filter(({ values }) =>
-    values.includes(NaN),
-  );
-  const complete = (row: number): boolean =>
-    !needed.some((each) => hasGap(each, row)) && !variables.every((each) => hasGap(each, row));
-  const rows = candidates.filter(complete);
-  const gapsIn = (some: Variable[], among: Int32Array): string =>
-    listNames(columnsOf(some.filter((each) => among.some((row) => hasGap(each, row)))));
-
-  if (rows.length < candidates.length) {
-    const gaps = gapsIn(
-      [...variables, ...weights],
-      candidates.filter((row) => !complete(row)),
-    );
-    if (rows.length === 0) throw invalid(`every row has a missing value, in ${gaps}`);
-    notes.push(
-      `Skipped ${candidates.length - rows.length} of ${table.rowCount} rows for a missing value, in ${gaps}.`,
-    );
-  }
-  const gappy = variables.filter(({ values }, c) => filled[c] && values.includes(NaN));
-  const mended = rows.filter((row) => gappy.some((each) => hasGap(each, row)));
-  if (mended.length > 0) {
-    notes.push(
-      `Filled gaps in ${mended.length} of ${table.rowCount} rows with the column's mean, in ${gapsIn(gappy, mended)}; --missing skip leaves such rows out.`,
-    );
-  }
-  return rows;
-}
-
-/** Under a cosine that the user did not ask for, a zero vector is a missing one. */
-function withDirections(rows: Int32Array, variables: readonly Variable[], notes: string[]): Int32Array {
-  const kept = rows.filter((row) => variables.some(({ values }) => values[row] !== 0));
-  if (kept.length === 0 || kept.length === rows.length) return rows;
-  notes.push(`Skipped ${rows.length - kept.length} rows whose vector is zero, and so has no direction.`);
-  return kept;
 }
 
 function writeRecipe(
@@ -211,10 +169,21 @@ function writeRecipe(
     notes,
   );
   const widths = widthsOf(table);
-  const readings = variables.map(({ column, level, unit, decimal, values }, c): ColumnReading => {
-    const fill = filled[c] ? neutralValue(values, scaling?.[c]) : undefined;
-    return { level, fill, unit, decimal, width: widths.get(column.vector) };
-  });
+  const readings = variables.map(
+    ({ column, level, boolean, codes, unit, decimal, values }, c): ColumnReading => {
+      const fill = filled[c] ? fillOf(metric, values, scaling?.[c]) : undefined;
+      return {
+        level,
+        errors: level === undefined ? undefined : true,
+        boolean,
+        codes,
+        fill,
+        unit,
+        decimal,
+        width: widths.get(column.vector),
+      };
+    },
+  );
   const shared = new Set(table.columns.map(({ name }) => name)).size < table.columns.length;
   return {
     metric,
@@ -255,8 +224,10 @@ export function selectFeatures(table: Table, options: FeatureOptions = {}): Feat
     weighing,
     options.decimal ?? variables.find(({ decimal }) => decimal)?.decimal,
   ).map((numbers) => ({ ...numbers, column: weighing[0] }));
-  let rows = chooseRows(table, selection, masses, notes);
-  if (metric === 'cosine' && options.metric === undefined) rows = withDirections(rows, variables, notes);
+  const centred = options.recipe
+    ? metric !== 'cosine' && options.recipe.scaling !== undefined
+    : options.scale === 'standard';
+  const rows = chooseRows(table, selection, masses, centred, notes);
   const recipe = options.recipe ?? writeRecipe(table, selection, rows, options, notes);
   return {
     points: applyRecipe(recipe, variables, rows),

@@ -1,9 +1,12 @@
 /** Categories: columns of text whose few values recur. */
+import { invalid, show } from '../../base/errors.ts';
 import { fold } from '../columns.ts';
-import { isMissing } from '../numbers.ts';
-import type { Column } from '../table.ts';
+import { isMissing, isSheetError } from '../numbers.ts';
+import { type Column, placeOf, type Table } from '../table.ts';
 
 const FEW_LEVELS = 30;
+const YES = /^(true|t|yes|y|1(\.0)?)$/i;
+const NO = /^(false|f|no|n|0(\.0)?)$/i;
 
 /** Among words, "None" is an answer. */
 function isGap(cell: string): boolean {
@@ -31,12 +34,32 @@ export function hasFewLevels(column: Column): boolean {
 }
 
 /** For each row: 1 if it has the level, 0 if it has another, and NaN if it has none. */
-export function indicator({ cells }: Column, level: string): Float64Array {
+export function indicator({ cells }: Column, level: string, errorsAreGaps = true): Float64Array {
+  const hasNone = (cell: string): boolean => isGap(cell) && (errorsAreGaps || !isSheetError(cell));
   const known = new Map<string, number>();
   return new Float64Array(cells.length).map((_, row) => {
     const cell = cells[row];
-    const value = known.get(cell) ?? (isGap(cell) ? NaN : Number(fold(cell) === fold(level)));
+    const value = known.get(cell) ?? (hasNone(cell) ? NaN : Number(fold(cell) === fold(level)));
     known.set(cell, value);
     return value;
+  });
+}
+
+/** Whether the column holds true and false, or yes and no, in words. */
+export function isBoolean(column: Column): boolean {
+  if (column.values) return false;
+  const { cells } = column;
+  return (
+    cells.every((cell) => YES.test(cell) || NO.test(cell) || isMissing(cell)) &&
+    cells.some((cell) => /^[tfyn]/i.test(cell) && !isMissing(cell))
+  );
+}
+
+/** For each row: 1 for true or yes, 0 for false or no, and NaN for a gap. */
+export function truthValues(table: Table, { name, cells }: Column): Float64Array {
+  return Float64Array.from(cells, (cell, row) => {
+    if (YES.test(cell) || NO.test(cell)) return Number(YES.test(cell));
+    if (isMissing(cell)) return NaN;
+    throw invalid(`${placeOf(table, row)}, column ${show(name)}: ${show(cell)} is neither true nor false`);
   });
 }

@@ -9,13 +9,15 @@ export interface FeatureOptions {
   /** By default, every measured numeric column. One that holds text is a category. */
   columns?: readonly string[];
   exclude?: readonly string[];
-  /** Also use the columns of text that have few levels. */
+  /** Whether to use the columns of text that have few levels. By default, if they outnumber the measurements. */
   categories?: boolean;
   /** The column of masses. */
   weights?: string;
   scale?: Scale;
   /** What a gap in a measurement does to its row. */
   missing?: (typeof MISSING_RULES)[number];
+  /** Takes numbers such as -999 as they are, and not as codes for a gap. */
+  keepCodes?: boolean;
   /** By default the features decide. */
   metric?: Metric;
   /** Whether the method works only on a flat space, so that places and directions stay Euclidean. */

@@ -1,5 +1,6 @@
 /** Latitude and longitude. */
 import { invalid } from '../../base/errors.ts';
+import { words } from '../columns.ts';
 import type { Column } from '../table.ts';
 import { axisOf, isLatitude, isLongitude } from './kinds.ts';
 import type { Variable } from './variables.ts';
@@ -10,11 +11,12 @@ export const METRES: Readonly<Record<string, number>> = { m: 1, km: 1000, ft: 0.
 const within = ({ values }: Variable, limit: number): boolean =>
   !values.some((value) => Math.abs(value) > limit);
 
-/** The one latitude and the one longitude among these, in that order. */
+/** The one latitude and the one longitude among these, in that order. Of several, `lat` goes before `lat error`. */
 export function namedPlace(columns: readonly Column[]): Column[] | undefined {
-  const [latitudes, longitudes] = [isLatitude, isLongitude].map((is) =>
-    columns.filter(({ name }) => is(name)),
-  );
+  const [latitudes, longitudes] = [isLatitude, isLongitude].map((is) => {
+    const named = columns.filter(({ name }) => is(name));
+    return named.length > 1 ? named.filter(({ name }) => !words(name).includes(' ')) : named;
+  });
   const found = latitudes.length === 1 && longitudes.length === 1 && latitudes[0] !== longitudes[0];
   return found ? [latitudes[0], longitudes[0]] : undefined;
 }

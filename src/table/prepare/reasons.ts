@@ -12,6 +12,7 @@ export type Reason =
   | 'category'
   | 'date'
   | 'identifier'
+  | 'target'
   | 'row number'
   | 'constant'
   | 'not a coordinate'
@@ -21,10 +22,16 @@ export type Reason =
 const CODE =
   /(^| )(ids?|uid|key|code|zip\d?|zipcode|postal|post(al)?code|plz|fips|geoid|sku|ean|isbn|phone|no|nr|number)$/;
 const CLASS = /(^| )(date|label|class|cluster( \d+)?)$/;
-const INDEX = /^(#|index|idx|row|(row|user|customer|object)id|unnamed 0|index level \d|(id|date) .*)$/;
+/** The whole name of a column that holds the answer, whatever its values. */
+const TARGET =
+  /^((true|target|class) )?(target|label|class|outcome|churn|ground truth|cluster( \d+)?)s?( names?)?$/;
+const INDEX =
+  /^(#|index|idx|row( ?names?)?|(row|user|customer|object)id|unnamed 0|index level \d|(id|date) .*)$/;
 /** "Lines of code" are counted, whatever the last word. */
 const QUANTITY = /(^| )(per|of|in|num|n|count|total|mean|avg|average) /;
 const DATE = /(^| )(date|datetime|timestamp)( |$)|(created|updated) at$/;
+/** "Orders to date" and "days since start date" are counted up to a date. */
+const UP_TO_DATE = / (to|since|until|till|before|after) (.* )?date( |$)/;
 const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
 /** A gap makes pandas write whole numbers as 12.0, and a spreadsheet may group an identifier's digits. */
 const WHOLE = /^[-+']?(\d+([.,]0)?|\d{1,3}([,'’\s]\d{3})+)$/;
@@ -84,7 +91,8 @@ function roughNumbers(column: Column): Rough | undefined {
 }
 
 /** Why these numbers stand for things or times, if they do. */
-function reasonInName(name: string, { numbers, whole, padded }: Rough): Reason | undefined {
+function reasonInName(full: string, { numbers, whole, padded }: Rough): Reason | undefined {
+  const name = full.replace(UP_TO_DATE, ' ').trim();
   if (DATE.test(name) && numbers.every((value) => value >= (whole ? 1e4 : 1e8))) return 'date';
   if (!whole) return undefined;
   // Partner_No with 0 and 1 is an answer, not a number.
@@ -95,25 +103,40 @@ function reasonInName(name: string, { numbers, whole, padded }: Rough): Reason |
   return years || numbers.every((value) => COMPACT_DATE.test(String(value))) ? 'date' : undefined;
 }
 
-/** They rise, nearly always by one, as when some rows have been taken out. */
-function countsUp(numbers: Float64Array): boolean {
-  let ones = 0;
-  for (let at = 1; at < numbers.length; at++) {
-    if (numbers[at] <= numbers[at - 1]) return false;
-    if (numbers[at] === numbers[at - 1] + 1) ones++;
+/**
+ * Whether they rise as identifiers do: nearly always by one, or with no leap if they are the table's `first` numbers.
+ * A sorted measurement rises too, so those must also be too close together to have no ties by chance, or all within
+ * a tenth of a large number.
+ */
+function countsUp(numbers: Float64Array, first: () => boolean): boolean {
+  const count = numbers.length - 1;
+  let [ones, least, most] = [0, Infinity, 0];
+  for (let at = 0; at < count; at++) {
+    const step = numbers[at + 1] - numbers[at];
+    if (step <= 0) return false;
+    if (step === 1) ones++;
+    [least, most] = [Math.min(least, step), Math.max(most, step)];
   }
-  return ones >= 0.8 * (numbers.length - 1);
+  if (ones >= 0.8 * count) return true;
+  const range = numbers[count] - numbers[0];
+  const expectedTies = count ** 2 / (2 * range);
+  const unlikely = (expectedTies >= 4 && least < most) || (numbers[0] >= 1e4 && range < numbers[0] / 10);
+  return unlikely && most < Math.max(range / 5, (3 * range) / count) && first();
 }
 
-function isRowNumber({ name }: Column, { numbers, whole }: Rough, { columns, format }: Table): boolean {
+function isRowNumber(own: Column, { numbers, whole }: Rough, { columns, format }: Table): boolean {
   if (!whole) return false;
-  const first = name === unnamed(0) && format !== 'npy';
+  const first = own.name === unnamed(0) && format !== 'npy';
   // pandas and R leave their index without a name.
   if (first && columns.some((column) => !(column.vector ?? column.name).startsWith('column '))) return true;
   const enough = numbers.length >= LEAST_NUMBERED_ROWS;
   return enough
-    ? countsUp(numbers)
+    ? countsUp(numbers, () => columns.find(roughNumbers) === own)
     : first && numbers.every((value, at) => value === at + numbers[0] && value <= at + 1);
+}
+
+export function isTarget({ name, vector }: Column): boolean {
+  return vector === undefined && TARGET.test(words(name));
 }
 
 /** `fills` is whether gaps are filled, which makes no sense where they are most of a column. */
@@ -123,6 +146,7 @@ export function reasonToLeaveOut(table: Table, column: Column, fills: boolean): 
   const rough = roughNumbers(column);
   if (!rough) return hasFewLevels(column) ? 'category' : 'text';
   if (rough.present === 0) return 'empty';
+  if (isTarget(column)) return 'target';
   const reason = reasonInName(words(vector ?? name), rough);
   // A vector is used whole, or not at all.
   if (vector !== undefined) return reason === 'identifier' ? reason : undefined;

@@ -87,13 +87,8 @@ function autoScales(measured: Variable[], forced: boolean, notes: string[]): Map
   const logged = blocks.flatMap(({ log, members }) => (log ? members[0].column : []));
   if (blocks.length === 0 || (!unequal && !forced && logged.length === 0)) return new Map();
 
-  if (logged.length > 0) notes.push(`Took the logarithm of ${listNames(logged)}, for a very heavy tail.`);
-  const cause = forced
-    ? 'so that each weighs as much as a category'
-    : logged.length > 0
-      ? 'as their units differ'
-      : `as one's standard deviation is over ${GREATEST_RATIO} times another's`;
-  notes.push(`Standardised the columns, ${cause}; --scale none keeps their units.`);
+  const logs = logged.length > 0 ? `, after a logarithm of the heavy-tailed ${listNames(logged, 3)}` : '';
+  notes.push(`Standardised the columns${logs}; --scale none keeps their units.`);
   return new Map(
     blocks.flatMap(({ members, unit, log }) =>
       members.map((member): [Variable, ColumnScale] => [

@@ -5,15 +5,23 @@ import { findColumn, fold, listNames } from '../columns.ts';
 import type { DecimalMark } from '../numbers.ts';
 import { type Column, type Table, unnamed } from '../table.ts';
 import { type Numbers, readValues } from '../values.ts';
-import { indicator, levelsOf } from './levels.ts';
+import { indicator, levelsOf, truthValues } from './levels.ts';
 
 /** Its values are for every row of the table, in the file's units. */
 export interface Variable extends Numbers {
   column: Column;
   level?: string;
+  /** Whether it was read from true and false. */
+  boolean?: boolean;
+  /** The numbers that stand for a gap. */
+  codes?: number[];
 }
 
 const MOST_LEVELS = 200;
+
+export function columnsOf(variables: readonly Variable[]): Column[] {
+  return [...new Set(variables.map(({ column }) => column))];
+}
 
 export function nameOf({ column, level }: Pick<Variable, 'column' | 'level'>): string {
   return level === undefined ? column.name : `${column.name}=${level}`;
@@ -32,10 +40,12 @@ export function readVariables(
   columns: readonly Column[],
   categories: ReadonlySet<Column>,
   decimal?: DecimalMark,
+  booleans: ReadonlySet<Column> = new Set(),
 ): Variable[] {
-  const measured = columns.filter((column) => !categories.has(column));
+  const measured = columns.filter((column) => !categories.has(column) && !booleans.has(column));
   const numbers = new Map(readValues(table, measured, decimal).map((each, c) => [measured[c], each]));
-  return columns.flatMap((column) => {
+  return columns.flatMap((column): Variable | Variable[] => {
+    if (booleans.has(column)) return { column, boolean: true, values: truthValues(table, column) };
     const read = numbers.get(column);
     return read ? { ...read, column } : levelVariables(column);
   });
@@ -58,7 +68,7 @@ export function findVariables(
   notes: string[],
 ): Variable[] {
   const wanted = columns.map((name, c) => ({ column: findColumn(table, name), ...readings?.[c] }));
-  const measured = wanted.filter(({ level }) => level === undefined);
+  const measured = wanted.filter(({ level, boolean }) => level === undefined && !boolean);
   const read = readValues(
     table,
     measured.map(({ column }) => column),
@@ -67,20 +77,21 @@ export function findVariables(
   );
   const widths = widthsOf(table);
   let next = 0;
-  const variables = wanted.map(({ column, level, width, unit }): Variable => {
+  const variables = wanted.map(({ column, level, errors = false, boolean, codes, width, unit }): Variable => {
     const found = widths.get(column.vector) ?? width;
     if (width !== undefined && found !== width) {
       const what = column.vector === undefined ? 'the file has' : `${show(column.vector)} has`;
       throw invalid(`${what} ${found} columns, but the model was made from ${width}`);
     }
-    if (level !== undefined) return { column, level, values: indicator(column, level) };
+    if (level !== undefined) return { column, level, values: indicator(column, level, errors) };
+    if (boolean) return { column, boolean, values: truthValues(table, column) };
     const numbers = read[next++];
     if (unit !== undefined && (numbers.unit ?? unit) !== unit) {
       throw invalid(
         `the column ${show(column.name)} is in ${show(numbers.unit)}, but the model's was in ${show(unit)}`,
       );
     }
-    return { ...numbers, column };
+    return { ...numbers, column, codes };
   });
 
   const known = new Set(
