@@ -41,6 +41,8 @@ async function readText(bytes: Uint8Array, options: ReadOptions): Promise<Table>
   checkRowCount(bytes, options);
   const encoded = await decodeText(bytes, options.encoding);
   if (encoded.text.includes('\0') || encoded.text.startsWith('%PDF-')) throw await foreignFormat(bytes);
+  if (encoded.text.startsWith('```'))
+    throw invalid('line 1 is a Markdown fence (```); remove it, and the one that closes it');
   const json = options.delimiter === undefined && looksLikeJson(encoded.text);
   const table = (json ? readJson : readDelimited)(encoded, options);
   // Only names show a wrong guess.

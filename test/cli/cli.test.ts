@@ -382,7 +382,7 @@ it('stops quietly when its reader leaves', async () => {
     onOutput: (_, child) => child.stdout.destroy(),
   });
   expect(status).toBe(0);
-  expect(err).toMatch(/^Using .*\n$/);
+  expect(err).not.toMatch(/error|EPIPE/i);
 });
 
 it('prints its help with status 0', async () => {

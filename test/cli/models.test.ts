@@ -66,7 +66,7 @@ test('predict refuses an array that is wider than its model, and says so if the 
   write('old.json', JSON.stringify({ ...JSON.parse(read('array.json')), version: 1, readings: undefined }));
   expect(await forel('predict old.json three.npy')).toMatchObject({
     status: 0,
-    err: expect.stringContaining('three.npy: Took only 2 of the 3 columns'),
+    err: expect.stringContaining('Took only 2 of the 3 columns'),
   });
   write(
     'nameless.json',

@@ -90,6 +90,7 @@ describe('files as they are saved', () => {
     ['x,y\n1,2\n3,4,5\n6,7,8\n9,1,2\n', 'line 3 has 3 cell'],
     ['n,x\na,1\n\nb\nc,3\nd,4\n', 'line 4 has 1 cell'],
     ['x,y\n1.5,oops\n2,3\n4,5\n', 'line 2, column "y": "oops"'],
+    ['```csv\nx,y\n1,2\n3,4\n```\n', 'Markdown fence'],
     ['PK\x03\x04\x14\0\0\0', 'workbook'],
   ])('passes over no row of %j', async (text, message) => {
     await expect(features(text)).rejects.toThrow(refusal(message));

@@ -25,10 +25,10 @@ const LINE_RECORD = /\S[^\r\n]*/g;
 
 const SHAPE_LIST = /^(geometry\.)?(coordinates|geometries|arcs)$/;
 
-/** A comment or a Markdown fence above JSON is an error in JSON, and no title of a table. */
+/** A comment above JSON is an error in JSON, and no title of a table. */
 export function looksLikeJson(text: string): boolean {
   const opening = text.slice(0, 1 << 16).replaceAll(SEPARATOR, '');
-  return OPENING.test(opening.replace(/^(\s*(\/[/*]|#|```).*)+/, ''));
+  return OPENING.test(opening.replace(/^(\s*(\/[/*]|#).*)+/, ''));
 }
 
 /** What Python writes and JSON lacks, with valid JSON of the same length to take its place. */
