@@ -181,6 +181,26 @@ it("tells a workbook's times and durations from its dates", async () => {
   });
 });
 
+it('reads an Arrow file whose dictionary follows its rows', async () => {
+  const table = f.tableFromArrays({ x: [1.5, 9], plan: ['b', 'a'] });
+  const file = Buffer.from(f.tableToIPC(table, { format: 'file' }));
+  // The messages are the schema, the dictionary, the rows and the end mark. The footer has the middle two's offsets.
+  const [, dictionary, rows, end] = Array.from(
+    file.toString('latin1').matchAll(/\xff{4}(?=..\0\0)/gs),
+    ({ index }) => index,
+  );
+  const moved = Buffer.concat([
+    file.subarray(0, dictionary),
+    file.subarray(rows, end),
+    file.subarray(dictionary, rows),
+    file.subarray(end),
+  ]);
+  const entryOf = (offset) => file.indexOf(new Uint8Array(BigInt64Array.of(BigInt(offset)).buffer), end);
+  moved.writeUInt32LE(dictionary, entryOf(rows));
+  moved.writeUInt32LE(dictionary + end - rows, entryOf(dictionary));
+  expect(String(await rewrite(moved, X))).toBe('x,plan,cluster\n1.5,b,0\n9,a,1\n');
+});
+
 it('refuses big-endian Arrow by name', () => {
   // A stream of one message: a schema with no fields, whose endianness is 1.
   const message =

@@ -1,20 +1,23 @@
 /** Arrow's file and stream formats, which include Feather. */
+/// <reference path="./flechette.d.ts" />
 import {
   type Field as ArrowField,
   type Table as ArrowTable,
   CompressionType,
   Endianness,
   IntervalUnit,
-  setCompressionCodec,
   Type,
-  tableFromIPC,
 } from '@uwdata/flechette';
+import { setCompressionCodec } from '@uwdata/flechette/src/compression.js';
+import { decodeIPC } from '@uwdata/flechette/src/decode/decode-ipc.js';
+import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
 import { decompress as unzstd } from 'fzstd';
 import { decompress as unlz4 } from 'lz4js';
 import { invalid, show } from '../../base/errors.ts';
 import { tableOf } from '../fields.ts';
 import { checkLimit, checkShape } from '../limits.ts';
 import { spell, type Table } from '../table.ts';
+import { startsWith } from './foreign.ts';
 import { geometriesIn } from './geometries.ts';
 import {
   type Convert,
@@ -60,18 +63,12 @@ export function decodeArrow(bytes: Uint8Array, useGeoJSON = false): ArrowTable {
   setCodecs();
   const options = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true, useGeoJSON };
   // A copy starts on a boundary of eight bytes.
-  return tableFromIPC(new Uint8Array(bytes), options);
-}
-
-/** Reads only the first message, the schema, as flechette would take the offsets in the others for little-endian. */
-function checkByteOrder(bytes: Uint8Array): void {
-  // A message opens with -1 and its length. Before it, a file has its magic word and padding.
-  const start = bytes.subarray(0, 65).indexOf(0xff);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  if (start < 0 || view.getInt32(start) !== -1) return;
-  const { schema } = tableFromIPC(bytes.subarray(start, start + 8 + view.getInt32(start + 4, true)));
-  if (schema.endianness === Endianness.Big)
+  const messages = decodeIPC(new Uint8Array(bytes));
+  if (messages.schema?.endianness === Endianness.Big)
     throw invalid('the Arrow file is big-endian; read it with pyarrow, and save it again');
+  // Unlike a stream, a file may have its dictionaries after its rows, where polars puts them.
+  if (startsWith(bytes, 'ARROW1')) messages.dictsBeforeRecord = undefined;
+  return createTable(messages, options);
 }
 
 export const extensionOf = ({ metadata }: ArrowField): string | undefined =>
@@ -123,7 +120,6 @@ export function converterOf(field: ArrowField): Convert {
 }
 
 export function readArrow(bytes: Uint8Array): Table {
-  checkByteOrder(bytes);
   const arrow = decodeArrow(bytes);
   checkShape(arrow.numRows, arrow.numCols, 'numbers');
   const geometry = geometriesIn(arrow.schema.metadata);
