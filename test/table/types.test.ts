@@ -71,11 +71,10 @@ describe.each([
     ]);
   });
 
-  it('a decimal is a number, and a duration that is named counts its ticks', async () => {
+  it('a decimal is a number, and a time is a feature only when named', async () => {
     const options = { columns: ['account', 'took'], scale: 'none', missing: 'skip' };
     expect(await values(bytes, options)).toEqual([1.2345678901234568e18, 108e6, -0.05, -1500]);
-    const { columns } = await readTable(bytes);
-    expect(columns.filter(({ temporal }) => temporal).map(({ name }) => name)).toEqual(['opens', 'took']);
+    expect((await features(bytes)).columns.filter((name) => /opens|took/.test(name))).toEqual([]);
   });
 });
 

@@ -143,6 +143,7 @@ export function isTarget({ name, vector }: Column): boolean {
 export function reasonToLeaveOut(table: Table, column: Column, fills: boolean): Reason | undefined {
   const { name, vector, fault } = column;
   if (vector !== undefined && fault) return undefined;
+  if (column.temporal) return 'date';
   const rough = roughNumbers(column);
   if (!rough) return hasFewLevels(column) ? 'category' : 'text';
   if (rough.present === 0) return 'empty';
