@@ -38,6 +38,19 @@ function lanesPassing(squares: usize, modifiers: usize, back: usize, gate: usize
   return inline.always(lanesOf(a, b, c, d));
 }
 
+function under(squares: usize, limit: v128, back: usize): v128 {
+  return f32x4.lt(v128.load(squares), f32x4.pmax(limit, v128.load(back)));
+}
+
+/** The lanes of 16 float32 squares that are under `limit`, or under their own gates at `back`. */
+export function lanesUnder(squares: usize, limit: f32, back: usize): i32 {
+  const own = f32x4.splat(limit);
+  const a = inline.always(under(squares, own, back));
+  const b = inline.always(under(squares + 16, own, back + 16));
+  const c = inline.always(under(squares + 32, own, back + 32));
+  return inline.always(lanesOf(a, b, c, inline.always(under(squares + 48, own, back + 48))));
+}
+
 /**
  * The first stripe from `first` in which a target passes its own gate in `backGates`, or that of `query` or of the
  * query after it; else `end`. It sets `hitLanes`.

@@ -1,6 +1,7 @@
 import { ABSENT } from '../src/base/kernel-constants';
 import { coarseAt, coarseStripeBytes } from './coarse';
-import { allowance, gainOf, hitLanes, nextHit, setGate } from './gates';
+import { fold, foldedSquares } from './folds';
+import { allowance, gainOf, hitLanes, lanesUnder, nextHit, setGate } from './gates';
 import { floatAt, intAt, pointAt, rowBytesOf, STEP, setFloat } from './layout';
 import { insert, listOf, worstOf } from './lists';
 import {
@@ -42,6 +43,11 @@ function limitOf(list: usize): f32 {
 }
 
 function renewBackGate(target: i32): void {
+  // Under the other folds there are no coarse copies, and a gate is just the list's worst key.
+  if (fold) {
+    setFloat(backGates, target, worstOf(listOf(backLists, target)));
+    return;
+  }
   const share: f32 = ward ? floatAt(modifiers, target) + greatestModifier : 1;
   setFloat(backGates, target, limitOf(listOf(backLists, target)) * share + allowance(d));
 }
@@ -83,8 +89,9 @@ function squareOf(query: i32, target: i32): f32 {
 
 /** Measures a query against these lanes of a stripe in float32. */
 function measure(query: i32, stripe: i32, hits: i32): void {
-  const whole = popcnt(hits) >= MANY_HITS;
-  if (whole) squaresOfOne(pointAt(queries, query, d), points + <usize>(stripe * d) * STEP, d, squares);
+  const whole = fold !== 0 || popcnt(hits) >= MANY_HITS;
+  if (whole && !fold)
+    squaresOfOne(pointAt(queries, query, d), points + <usize>(stripe * d) * STEP, d, squares);
   const oneBlock = backLists === lists;
   const group = intAt(queryGroups, query);
   const own = floatAt(queryModifiers, query);
@@ -132,6 +139,20 @@ export function scanAll(first: i32, end: i32, firstStripe: i32, endStripe: i32):
         if (hits & 0xffff) measure(query, stripe, hits & 0xffff);
         if (hits >>> 16 && other !== query) measure(other, stripe, hits >>> 16);
       }
+    }
+  }
+}
+
+/** `scanAll` under the other folds, which measures every pair in float32. */
+export function scanFolded(first: i32, end: i32, firstStripe: i32, endStripe: i32): void {
+  for (let stripe = firstStripe; stripe < endStripe; stripe++) {
+    const targets = points + <usize>(stripe * d) * STEP;
+    for (let query = first; query < end; query++) {
+      foldedSquares(pointAt(queries, query, d), targets, d, d, squares);
+      const hits = inline.always(
+        lanesUnder(squares, worstOf(listOf(lists, query)), backGates + <usize>stripe * STEP),
+      );
+      if (hits) measure(query, stripe, hits);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { ARC, FAR, GREATEST, LINE, PLAIN, POWER, SQUARE } from '../src/base/kernel-constants';
+import { fold, foldedSquares } from './folds';
 import { floatAt, intAt, pointAt, STEP } from './layout';
 import { chunkedSquares } from './squares';
 
@@ -110,7 +111,9 @@ let d = 0;
 let chunk = 0;
 
 function measure(source: i32, stripe: usize): void {
-  inline.always(chunkedSquares(pointAt(sources, source, d), stripe, d, chunk, squares));
+  const point = pointAt(sources, source, d);
+  if (fold) foldedSquares(point, stripe, d, chunk, squares);
+  else inline.always(chunkedSquares(point, stripe, d, chunk, squares));
 }
 
 function folded(sum: v128, at: usize, weight: v128, greatest: bool): v128 {

@@ -1,2 +1,3 @@
+// include: lib/block.wgsl
 // include: lib/registers.wgsl
 // include: lib/nearest-all.wgsl

@@ -30,6 +30,7 @@ export { type Hdbscan, type HdbscanOptions, hdbscan } from './methods/density/hd
 export { type Forel, type ForelOptions, type ForelStep, forel } from './methods/forel/forel.ts';
 export { type ForelTree, type ForelTreeOptions, forelTree } from './methods/forel/forel-tree.ts';
 export { type Kmeans, type KmeansOptions, type KmeansStep, kmeans } from './methods/kmeans/kmeans.ts';
+export { type Leiden, type LeidenOptions, leiden } from './methods/leiden/leiden.ts';
 export { type CutDendrogramOptions, cutDendrogram, type Merges } from './methods/linkage/cut-dendrogram.ts';
 export { type Dendrogram, type LinkageOptions, linkage } from './methods/linkage/linkage.ts';
 export { type HierarchyNode, toHierarchy } from './methods/linkage/to-hierarchy.ts';

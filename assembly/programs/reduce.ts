@@ -1,1 +1,2 @@
+export { setFold } from '../folds';
 export { reduce, setLaw } from '../reduce';

@@ -36,3 +36,7 @@ fn chunkedSquares(quad: u32, stripe: u32, dimensions: u32, chunk: u32) -> Block 
   }
   return total;
 }
+
+fn wholeSquares(quad: u32, stripe: u32, dimensions: u32) -> Block {
+  return blockSquares(quad, stripe, dimensions, 0u, dimensions);
+}

@@ -8,6 +8,7 @@ struct Params {
   dimensions: u32,
   count: u32,
   ward: u32,
+  fold: u32,
   slices: u32,
   firstStripe: u32,
   endStripe: u32,

@@ -1,5 +1,4 @@
 // The shape in which each thread loads its own block. See tile.wgsl for the other.
-// include: block.wgsl
 
 const QUADS = 64u;
 const SLICES = 1u;
@@ -13,5 +12,5 @@ fn squaresOf(quad: u32, stripe: u32, wanted: bool, place: vec3u) -> Block {
   if (!wanted) {
     return Block();
   }
-  return blockSquares(quad, stripe, params.dimensions, 0u, params.dimensions);
+  return wholeSquares(quad, stripe, params.dimensions);
 }

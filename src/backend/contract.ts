@@ -10,6 +10,8 @@ export interface Packed {
   size: number;
   dimensions: number;
   values: Float32Array;
+  /** `SQUARES` unless it says otherwise. Searches, sums and `squaredChords` take every fold. */
+  fold?: number;
 }
 
 export function offsetOf(point: number, dimensions: number): number {
@@ -178,6 +180,25 @@ export interface Seeds {
   rows: Int32Array;
   /** Each restart's last total. */
   totals: Float64Array;
+}
+
+/**
+ * Two blocks of points on an integer grid, row by row. A point is `words` words: its squared norm, then its 16-bit
+ * coordinates two to a word. Norms are at most `COARSE_RADIUS`, so squares are exact and alike on every backend.
+ */
+export interface GridTile {
+  /** They last until the next tile is drawn. */
+  queries: Int32Array;
+  targets: Int32Array;
+  /** Gets the squared distances: a row for each query, `padded(targets)` wide. */
+  take(squares: Int32Array): void;
+}
+
+export interface GridJob {
+  words: number;
+  /** Pairs of points in all the tiles, which are taken in any order. */
+  pairs: number;
+  tiles: IterableIterator<GridTile>;
 }
 
 /** In the order of `LINE`, `SQUARE` and `ARC`. */

@@ -8,6 +8,7 @@ import type {
   Assigner,
   CentroidLinks,
   Centroids,
+  GridJob,
   Layout,
   LayoutPlan,
   Packed,
@@ -22,6 +23,7 @@ import type {
   TermLaw,
 } from './contract.ts';
 import { assigner as cpuAssigner } from './cpu/assigner.ts';
+import { gridSquares as cpuGridSquares } from './cpu/grid-squares.ts';
 import { layout as cpuLayout } from './cpu/layout.ts';
 import type { Machine } from './cpu/machine.ts';
 import { reducer as cpuReducer } from './cpu/reducer.ts';
@@ -31,6 +33,7 @@ import { spheres as cpuSpheres } from './cpu/spheres.ts';
 import { squaredChords as cpuSquaredChords } from './cpu/squared-chords.ts';
 import { assigner as gpuAssigner } from './webgpu/assigner.ts';
 import { centroidLinks as gpuCentroidLinks } from './webgpu/centroid-links.ts';
+import { gridSquares as gpuGridSquares } from './webgpu/grid-squares.ts';
 import { layout as gpuLayout } from './webgpu/layout.ts';
 import { reducer as gpuReducer } from './webgpu/reducer.ts';
 import { search as gpuSearch } from './webgpu/search.ts';
@@ -81,6 +84,10 @@ export function assigner(on: Backend, rows: Rows, mostCenters: number, summands?
 
 export function seed(on: Backend, seeding: Seeding, progress: Progress): Promise<Seeds> {
   return dispatch(on, cpuSeed, gpuSeed, seeding, progress);
+}
+
+export function gridSquares(on: Backend, job: GridJob, progress: Progress): Promise<void> {
+  return dispatch(on, cpuGridSquares, gpuGridSquares, job, progress);
 }
 
 export function reducer(on: Backend, points: Packed, near: Float32Array, law: TermLaw): Reducer {

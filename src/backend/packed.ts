@@ -2,10 +2,15 @@ import { pick } from '../base/arrays.ts';
 import { LANES, offsetOf, type Packed, padded } from './contract.ts';
 
 /** Up to `count` points from `start`, a multiple of `LANES`, sharing their memory. */
-export function slicePacked({ size, dimensions, values }: Packed, start: number, count: number): Packed {
+export function slicePacked(
+  { size, dimensions, values, fold }: Packed,
+  start: number,
+  count: number,
+): Packed {
   const taken = Math.min(count, size - start);
   return {
     size: taken,
+    fold,
     dimensions,
     values: values.subarray(start * dimensions, (start + padded(taken)) * dimensions),
   };
@@ -14,14 +19,14 @@ export function slicePacked({ size, dimensions, values }: Packed, start: number,
 /** The given points: a copy, unless they are all of them in order. */
 export function pickPacked(packed: Packed, points: Int32Array): Packed {
   if (points.length === packed.size && points.every((point, p) => point === p)) return packed;
-  const { dimensions, values: all } = packed;
+  const { dimensions, values: all, fold } = packed;
   const values = new Float32Array(padded(points.length) * dimensions);
   for (let p = 0; p < points.length; p++) {
     const from = offsetOf(points[p], dimensions);
     const to = offsetOf(p, dimensions);
     for (let c = 0; c < dimensions * LANES; c += LANES) values[to + c] = all[from + c];
   }
-  return { size: points.length, dimensions, values };
+  return { size: points.length, dimensions, values, fold };
 }
 
 /** The entries of the given points, in whole stripes like `pickPacked`'s. The padding repeats entry 0. */

@@ -20,6 +20,7 @@ export const minClusterSize = 5;
 export const neighbors = 5;
 /** Of `nearestNeighbors` and of a map. */
 export const nearest = 15;
+export const resolution = 1;
 export const dimensions = 2;
 export const minDistance = 0.1;
 export const setSize = 3;

@@ -32,6 +32,17 @@ export const CLOSE_CALL = 2;
 /** Points that one workgroup tests against a sphere. */
 export const TILE = 256;
 
+/**
+ * How a kernel folds two points' coordinates into a chord: the root of Σ (a - b)²; Σ |a - b|; 2³² times the share that
+ * differ; or 2³² times Jaccard's distance, where all coordinates but the last hold bits, and the last counts them.
+ */
+export const SQUARES = 0;
+export const GAPS = 1;
+export const UNEQUAL = 2;
+export const BITS = 3;
+/** The chord of a share of 1, under the last two. */
+export const WHOLE = 4294967296.0;
+
 /** How a length grows with y = chord·2⁻³²: as y, y² or asin y. */
 export const LINE = 0;
 export const SQUARE = 1;

@@ -7,12 +7,10 @@ import { invalid } from '../base/errors.ts';
 import { Quantizer } from '../exact/filter/quantizer.ts';
 import { NearestCenter } from '../exact/settle/nearest-center.ts';
 import { firstRowsWithin, nearestRows } from '../exact/settle/nearest-rows.ts';
-import { sweptLists } from '../exact/settle/sweep.ts';
 import { likeliest, offsetsOf } from '../methods/mixture/gaussians.ts';
-import { isPlain, unlessPlain } from '../space/geometry.ts';
-import { PlainRows } from '../space/plain-rows.ts';
+import { readAnySpace } from '../space/any-space.ts';
 import { readMatrix } from '../space/points.ts';
-import { readSpace, type Space } from '../space/space.ts';
+import type { Space } from '../space/space.ts';
 import type { Model } from './model.ts';
 import { scaleValue } from './recipe.ts';
 
@@ -59,7 +57,7 @@ export function readQueries(newPoints: unknown, { dimensions, scaling, metric, r
   if (scaling && !(newPoints as { prepared?: boolean }).prepared) {
     for (let at = 0; at < values.length; at++) values[at] = scaleValue(values[at], scaling[at % width]);
   }
-  return readSpace({ data: values, dimensions: width }, unlessPlain(metric), 'newPoints');
+  return readAnySpace({ data: values, dimensions: width }, metric, 'newPoints');
 }
 
 // Centres are not normalised again: that could move them by a rounding, and a row on a border with them.
@@ -133,7 +131,7 @@ function nearestRowInSpheres(model: Model & { rule: 'first-sphere' }, queries: S
 }
 
 function nearestRow(model: Model & { rule: 'nearest-core' | 'nearest-row' }, queries: Space): Labeller {
-  const { method, metric, points: data, dimensions, labels } = model;
+  const { method, points: data, dimensions, labels } = model;
   if (!data) throw invalid(`predict needs { points }, the rows that ${method} ran on`);
   const targets = data.length > 0 ? queries.read('points', { data, dimensions }) : queries.with(data);
   const reach = (label: number): number =>
@@ -141,11 +139,6 @@ function nearestRow(model: Model & { rule: 'nearest-core' | 'nearest-row' }, que
   return {
     targets,
     async label(call) {
-      if (isPlain(metric) && targets.size > 0) {
-        const [held, asked] = [targets, queries].map(({ rows }) => PlainRows.of(rows, metric));
-        const { indices, lengths } = await sweptLists(held, 1, call.progress, asked);
-        return within(indices, lengths, labels, reach);
-      }
       const found = await nearestRows(targets, queries, call);
       return within(found, lengthsTo(found, queries, targets), labels, reach);
     },

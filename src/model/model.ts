@@ -7,9 +7,9 @@ import { nonNegative, oneOf, wholeNumber } from '../base/options.ts';
 import { originOf } from '../base/origin.ts';
 import type { Metric, Origin } from '../base/types.ts';
 import { offsetsOf } from '../methods/mixture/gaussians.ts';
+import { readAnySpace } from '../space/any-space.ts';
 import { isPlain } from '../space/geometry.ts';
 import { readLabels } from '../space/labels.ts';
-import { readLengths } from '../space/lengths.ts';
 import { isList, readMatrix } from '../space/points.ts';
 import { readGeometry } from '../space/space.ts';
 import {
@@ -142,7 +142,7 @@ function readRule(fields: Fields, { metric, dimensions, sizes }: Header): Rule {
 
   const points = fields.points === undefined ? undefined : coordinates('points', count);
   // Refuses a row that the metric cannot measure.
-  if (points?.length) readLengths({ data: points, dimensions }, metric);
+  if (points?.length) readAnySpace({ data: points, dimensions }, metric);
   if (rule === 'nearest-core') return { rule, points, labels, radius: nonNegative('radius', fields.radius) };
   const centers = fields.centers === undefined ? undefined : coordinates('centers', sizes.length);
   const given = fields.reaches === undefined ? undefined : readList('reaches', fields.reaches, sizes.length);

@@ -7,6 +7,7 @@ export { type ForelTree, type ForelTreeOptions, forelTree } from './forel-tree.t
 export { type Hdbscan, type HdbscanOptions, hdbscan } from './hdbscan.ts';
 export { type Isodata, type IsodataOptions, isodata } from './isodata.ts';
 export { type Kmeans, type KmeansOptions, kmeans } from './kmeans.ts';
+export { type LeidenOptions, leiden } from './leiden.ts';
 export { cutDendrogram, linkage } from './linkage.ts';
 export { type Macqueen, type MacqueenOptions, macqueen } from './macqueen.ts';
 export {

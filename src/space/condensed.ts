@@ -4,18 +4,12 @@ import { isList } from './points.ts';
 
 const MAX_SIZE = 20_000;
 
-/** Lengths between numbered rows. A `Space` is one. */
-export interface Lengths {
-  size: number;
-  length(i: number, j: number): number;
-}
-
 export function isCondensed(input: unknown): input is Condensed {
   return typeof input === 'object' && input !== null && 'condensed' in input;
 }
 
 /** Checks and copies the caller's own dissimilarities. */
-export function readCondensed({ condensed, size }: Condensed, metric: unknown): Lengths & Condensed {
+export function readCondensed({ condensed, size }: Condensed, metric: unknown): Condensed {
   if (metric !== undefined) throw invalid('metric cannot go with a condensed matrix, which has its lengths');
   if (!Number.isInteger(size) || size < 1)
     throw invalid(`size must be a whole number of at least 1, not ${show(size)}`);
@@ -40,6 +34,5 @@ export function readCondensed({ condensed, size }: Condensed, metric: unknown): 
       values[at] = value + 0;
     }
   }
-  const above = (i: number, j: number): number => values[i * size - (i * (i + 3)) / 2 + j - 1];
-  return { size, condensed: values, length: (i, j) => (i < j ? above(i, j) : i > j ? above(j, i) : 0) };
+  return { size, condensed: values };
 }

@@ -1,6 +1,6 @@
 import type { Matrix } from './points.ts';
 
-/** The metrics that have no `Geometry`. */
+/** The metrics that have no means. */
 export type PlainMetric = 'manhattan' | 'hamming' | 'jaccard';
 
 export function isPlain(metric: unknown): metric is PlainMetric {
@@ -14,9 +14,17 @@ export function unlessPlain<T>(metric: T): T | undefined {
 
 /**
  * A metric, seen two ways. `length` is the exact view, on the caller's own values. Kernels see a
- * *chord*: the Euclidean distance between two rows' vectors (after `transform`), which rises with length.
+ * *chord*, which rises with length: the Euclidean distance between two rows' vectors (after `transform`), or their `fold`.
  */
 export interface Geometry {
+  /** Set where there are no means, and so no use for `square` and `centerRow`: a kernel's fold, or `GIVEN`. */
+  fold?: number;
+  /** Set where rows are codes and not coordinates, and must reach a kernel unchanged: its chord for a length of 1. */
+  gain?: number;
+  /** Checks the caller's rows, and gives those that `length` takes. */
+  encode?(rows: Matrix): Matrix;
+  /** The caller's columns, where `encode` changes their number. */
+  columns?: number;
   /** Whether vectors lie on the unit sphere. */
   spherical: boolean;
   /** Checks rows and rewrites them so that rows at length 0 are equal. Only a sphere needs it. */

@@ -10,7 +10,7 @@ import { haversine } from './haversine.ts';
 import { type Floats, type Matrix, readPoints } from './points.ts';
 import { quadratic } from './quadratic.ts';
 
-/** Checked points under a metric. Every decision that a kernel leaves open is settled from these. */
+/** Checked points under a metric, or the row numbers of a caller's matrix. Every decision that a kernel leaves open is settled from these. */
 export class Space {
   readonly size: number;
   readonly geometry: Geometry;
@@ -60,15 +60,15 @@ export class Space {
   /** More of the caller's points, under the same metric. */
   read(name: string, points: unknown): Space {
     const rows = readPoints(name, points);
-    if (rows.width !== this.rows.width) {
-      throw invalid(`${name} has ${rows.width} columns, where ${this.rows.width} are needed`);
-    }
+    const { columns = this.rows.width } = this.geometry;
+    if (rows.width !== columns)
+      throw invalid(`${name} has ${rows.width} columns, where ${columns} are needed`);
     return normalized(this.geometry, rows, name);
   }
 }
 
-function normalized(geometry: Geometry, rows: Matrix, name: string): Space {
-  if (!geometry.normalize) return new Space(geometry, rows);
+export function normalized(geometry: Geometry, rows: Matrix, name: string): Space {
+  if (!geometry.normalize) return new Space(geometry, geometry.encode?.(rows) ?? rows);
   const { size, width, values } = rows;
   const wide = { size, width, values: values instanceof Float64Array ? values : new Float64Array(values) };
   geometry.normalize(wide, name);
@@ -94,6 +94,7 @@ export function readGeometry(metric: unknown, width: number): Geometry {
   );
 }
 
+/** Points under a metric that has means. `readAnySpace` takes the others too. */
 export function readSpace(points: unknown, metric: unknown, name = 'points'): Space {
   if (isCondensed(points)) throw needsMeans('a condensed matrix');
   const rows = readPoints(name, points);

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { perform } from '../../src/backend/call.ts';
 import { Progress } from '../../src/base/progress.ts';
 import { frameNeighborhoods } from '../../src/exact/filter/gaps.ts';
-import { buildTree } from '../../src/exact/settle/build-tree.ts';
+import { RowIndex } from '../../src/exact/row-index.ts';
 import * as forel from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
 import { readSpace } from '../../src/space/space.ts';
@@ -55,7 +55,7 @@ describe.each(Object.entries(GAPPED))('with %s', (_, make) => {
       measured++;
       return length(...ends);
     };
-    await perform({}, 0, (call) => buildTree(space, call));
+    await perform({}, 0, (call) => new RowIndex(space).spanningTree(call));
     expect(measured).toBeLessThan(10 * space.size);
   });
 });

@@ -2,19 +2,23 @@ import { describe, expect, test } from 'vitest';
 import { loadModel, saveModel } from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
 import peers from '../fixtures/peers.json';
-import { expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
 import { condense, expectFields } from '../support/centers.ts';
-import { blobs } from '../support/data.ts';
+import { blobs, integers, mapCells, table, uniform } from '../support/data.ts';
 
 describe.each(peers.metrics)('$metric', ({ metric, points, first, single, radius, core, silhouette }) => {
   const labels = points.map((_, row) => row % 3);
   const matrix = condense(points, metric);
 
   test('agrees with SciPy and scikit-learn', async () => {
-    expectClose((await onCpu('distances', points, { metric })).data.subarray(0, points.length), first, 1e-6);
+    for (const [, on] of BACKENDS)
+      expectClose((await on('distances', points, { metric })).data.subarray(0, points.length), first, 1e-6);
     expectClose((await onBoth('spanningTree', [points, { metric }])).lengths, single, 1e-12);
     expect([...(await onCpu('dbscan', points, { metric, radius, minPoints: 4 })).core]).toEqual(core);
-    expectClose([(await onCpu('silhouette', points, labels, { metric })).mean], [silhouette]);
+    expectClose((await onCpu('silhouette', matrix, labels, {})).mean, silhouette);
+    // Kernels' sums over all pairs are promised to 1e-5, under every metric.
+    for (const [, on] of BACKENDS)
+      expectClose((await on('silhouette', points, labels, { metric })).mean, silhouette, 0, 1e-5);
   });
 
   test.each([
@@ -30,7 +34,7 @@ describe.each(peers.metrics)('$metric', ({ metric, points, first, single, radius
     '%s %o gives the reference’s answer, from the rows and from their matrix',
     async (name, options, fields) => {
       const expected = { ...reference }[name](points, { ...options, metric });
-      expectFields(await onCpu(name, points, { ...options, metric }), expected, fields);
+      expectFields(await onBoth(name, [points, { ...options, metric }]), expected, fields);
       expectFields(await onCpu(name, matrix, options), expected, fields);
     },
   );
@@ -40,9 +44,11 @@ describe.each(peers.metrics)('$metric', ({ metric, points, first, single, radius
     expect(await onCpu('representatives', points, labels, { metric })).toEqual(central);
     expect(await onCpu('representatives', matrix, labels, {})).toEqual(central);
     const choice = await onCpu('chooseK', points, { metric, max: 4 });
-    expectFields(await onCpu('chooseK', matrix, { max: 4 }), choice, ['k', 'scores', 'structured']);
+    const given = await onCpu('chooseK', matrix, { max: 4 });
+    expectFields(given, choice, ['k', 'structured']);
+    expectClose(choice.scores, given.scores, 0, 1e-5);
     expectClose(
-      [choice.scores[choice.k - 2]],
+      [given.scores[choice.k - 2]],
       [reference.silhouette(points, choice.result.labels, { metric }).mean],
     );
     expectFields(
@@ -72,3 +78,48 @@ test('refuses Ward’s linkage, and Manhattan distances that would overflow', as
   await expectRefused(onCpu('linkage', blobs(9, 2, 2), { metric: 'manhattan' }), /"average"/);
   await expectRefused(onCpu('spanningTree', [[1e308], [-1e308]], { metric: 'manhattan' }), /overflow/);
 });
+
+describe.each([
+  ['manhattan', 'blobs far from zero', mapCells(blobs(260, 37, 5, 2), (x) => x + 1e6)],
+  ['manhattan', 'groups too tight for float32', blobs(200, 3, 3, 1e9)],
+  ['manhattan', 'a fill value', [...uniform(150, 4), [1e37, 0, 0, 0]]],
+  ['hamming', 'values that float32 would round to one', mapCells(integers(260, 9, 3), (x) => 1 + x * 1e-12)],
+  ['hamming', 'masses of ties', table(530, 530, (row, c) => Number(row === c))],
+  ['jaccard', 'sparse baskets, some empty', mapCells(integers(260, 100, 40), (x) => Number(x === 0))],
+  ['jaccard', 'fingerprints', integers(150, 1100, 2)],
+])('%s with %s', (metric, _, points) => {
+  const matrix = condense(points, metric);
+
+  test('finds the matrix’s tree and neighbours on both backends', async () => {
+    const tree = await onBoth('spanningTree', [points, { metric }]);
+    expectFields(tree, reference.spanningTree(points, { metric }), ['from', 'to', 'lengths']);
+    expectFields(await onCpu('spanningTree', matrix, {}), tree, ['from', 'to', 'lengths']);
+    const lists = await onBoth('nearestNeighbors', [points, { metric, count: 7 }]);
+    expectFields(await onCpu('nearestNeighbors', matrix, { count: 7 }), lists, ['indices', 'lengths']);
+    const to = { metric, count: 3, to: points.slice(20) };
+    const some = points.slice(0, 30);
+    expectFields(await onBoth('nearestNeighbors', [some, to]), reference.nearestNeighbors(some, to), [
+      'indices',
+      'lengths',
+    ]);
+  });
+
+  test.each(['average', 'complete'])('merges alike on both backends under %s linkage', async (method) => {
+    const rows = points.slice(-150);
+    const { merges } = await onBoth('linkage', [rows, { metric, method }], ['merges']);
+    const last = (await onCpu('linkage', condense(rows, metric), { method })).merges.at(-2);
+    // Averages of counts tie exactly, and rounding may then pick another of the equal merges.
+    if (method === 'complete' || metric === 'manhattan') expectClose(merges.at(-2), last, 1e-5);
+  });
+});
+
+test.each(['manhattan', 'hamming', 'jaccard'])(
+  'umap keeps groups apart under %s, from rows or their matrix',
+  async (metric) => {
+    const points = mapCells(integers(150, 60, 10), (x, row, c) => Number(c % 3 === row % 3 ? x < 8 : x < 1));
+    const map = await onBoth('umap', [points, { metric }]);
+    expect((await onCpu('umap', condense(points, metric), {})).data).toEqual(map.data);
+    const { indices } = await onCpu('nearestNeighbors', map, { count: 1 });
+    expect(indices.every((other, row) => other % 3 === row % 3)).toBe(true);
+  },
+);

@@ -14,6 +14,7 @@ const CALLS = {
   spanningTree: [NARROW, {}],
   nearestNeighbors: [WIDE, {}],
   umap: [WIDE.slice(0, 12), {}],
+  leiden: [WIDE, {}],
   treeCut: [WIDE, { k: 3 }],
   forel: [NARROW, { radius: 3 }],
   forelTree: [WIDE, { k: 2, radius: 4 }],

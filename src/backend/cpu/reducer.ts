@@ -1,4 +1,5 @@
 import program from '../../../assembly/programs/reduce.ts?wasm';
+import { SQUARES } from '../../base/kernel-constants.ts';
 import type { Progress } from '../../base/progress.ts';
 import { LANES, type Packed, padded, type Reducer, sumChunk, type TermLaw } from '../contract.ts';
 import { slicePacked } from '../packed.ts';
@@ -11,7 +12,7 @@ const FEWEST_POINTS = 512;
 
 interface Shard {
   core: Core;
-  code: Code<'reduce' | 'setLaw'>;
+  code: Code<'reduce' | 'setFold' | 'setLaw'>;
   /** Its points, padded. */
   width: number;
   points: number;
@@ -54,6 +55,7 @@ export function reducer(machine: Machine, points: Packed, near: Float32Array, la
           ends.length,
           out,
         ];
+        code.setFold(points.fold ?? SQUARES);
         code.setLaw(law.curve, law.scale, law.mode, law.exponent);
         for (let stripe = 0; stripe < stripes; stripe += step) {
           code.reduce(...common, stripe, Math.min(stripes, stripe + step));

@@ -101,7 +101,8 @@ export function search(machine: Machine, targets: Targets): Search {
         : mirrored
           ? size / 2
           : size;
-      const cost = asked * compared * (dimensions + 8);
+      // A float32 pair costs about four coarse ones.
+      const cost = asked * compared * (dimensions + 8) * (points.fold ? 4 : 1);
       const cores = await machine.cores(cost, asked / FEWEST_QUERIES / (mirrored ? 2 : 1));
 
       const roomy = Math.min(MOST_POINTS, Math.max(FEWEST_QUERIES, MOST_VALUES / dimensions));

@@ -1,4 +1,5 @@
 import program from '../../../assembly/programs/chords.ts?wasm';
+import folded from '../../../assembly/programs/folded-chords.ts?wasm';
 import type { Progress } from '../../base/progress.ts';
 import { LANES, type Packed, padded, sumChunk } from '../contract.ts';
 import type { Core } from './core.ts';
@@ -10,8 +11,9 @@ export async function squaredChordsTo(
   points: number,
   size: number,
   progress: Progress,
+  source = program,
 ): Promise<Float32Array> {
-  const code = await core.load<'squaredChords'>(program);
+  const code = await core.load<'squaredChords'>(source);
   const width = padded(size);
   const bytes = 4 * a.size * width;
   const [rows, out] = [core.put(a.values), core.allocate(bytes)];
@@ -33,7 +35,10 @@ export async function squaredChords(
   progress: Progress,
 ): Promise<Float32Array> {
   const points = core.put(b.values);
-  const squares = (await squaredChordsTo(core, a, points, b.size, progress)).slice();
+  if (a.fold) (await core.load<'setFold'>(folded)).setFold(a.fold);
+  const squares = (
+    await squaredChordsTo(core, a, points, b.size, progress, a.fold ? folded : program)
+  ).slice();
   core.free(points);
   return squares;
 }

@@ -1,6 +1,7 @@
 // One tile of a search, on one core.
 
 import program from '../../../assembly/programs/search.ts?wasm';
+import { SQUARES } from '../../base/kernel-constants.ts';
 import type { Progress } from '../../base/progress.ts';
 import { LANES, type Nearest, type NearestRequest, type Packed, padded } from '../contract.ts';
 import { inVectors, putCopies } from './coarse.ts';
@@ -14,8 +15,10 @@ type Routine =
   | 'coarsen'
   | 'openLists'
   | 'scanAll'
+  | 'scanFolded'
   | 'scanTree'
   | 'setCopies'
+  | 'setFold'
   | 'setLists'
   | 'setMirror'
   | 'setQueries'
@@ -83,8 +86,9 @@ export class TileRunner {
     const [from, to, [queryGroups], [queryModifiers], [groups], [modifiers], [boxesAt] = [0]] =
       await this.hold(boxes ? [asking, asked, ...tags, boxes] : [asking, asked, ...tags], progress);
     const listed = mirrored && queries !== targets ? [queries, targets] : [queries];
-    const { dimensions } = asked;
+    const { dimensions, fold = SQUARES } = asked;
     const stripes = padded(targets.size) / LANES;
+    code.setFold(fold);
     code.setLists(request.count);
     const lists = listed.map((block) => this.open(block, request));
     /** The targets' gates, or with boxes a count. */
@@ -100,7 +104,7 @@ export class TileRunner {
       const skipped = queries === targets ? first : 0;
       if (boxes) code.scanTree(first, end, boxesAt, this.leaves);
       else {
-        code.scanAll(first, end, skipped / LANES, stripes);
+        code[fold ? 'scanFolded' : 'scanAll'](first, end, skipped / LANES, stripes);
         core.work.pairs += (end - first) * (targets.size - skipped);
       }
       if (progress.due) await progress.step();
@@ -117,7 +121,7 @@ export class TileRunner {
     this.core.free(...[...this.held.values()].flat());
   }
 
-  /** Has just these on the core. Points get their two copies too, unless there are boxes. */
+  /** Has just these on the core. Points get their two copies too, where `scanAll` needs them. */
   private async hold(wanted: (Packed | ArrayBufferView)[], progress: Progress): Promise<number[][]> {
     const { core, held } = this;
     for (const [each, addresses] of held) {
@@ -131,7 +135,9 @@ export class TileRunner {
       const address = await core.upload(isArray ? each : each.values, progress);
       held.set(each, [
         address,
-        ...(isArray || this.boxes ? [] : putCopies(core, this.code, address, each, this.scale)),
+        ...(isArray || this.boxes || each.fold
+          ? [0, 0]
+          : putCopies(core, this.code, address, each, this.scale)),
       ]);
     }
     return wanted.map((each) => held.get(each) as number[]);

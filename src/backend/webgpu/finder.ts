@@ -1,9 +1,11 @@
 import nearestAll from '../../../shaders/nearest-all.wgsl';
+import nearestAllFolded from '../../../shaders/nearest-all-folded.wgsl';
 import nearestAllTiled from '../../../shaders/nearest-all-tiled.wgsl';
 import nearestBegin from '../../../shaders/nearest-begin.wgsl';
 import nearestLeft from '../../../shaders/nearest-left.wgsl';
 import nearestSort from '../../../shaders/nearest-sort.wgsl';
 import nearestTree from '../../../shaders/nearest-tree.wgsl';
+import { SQUARES } from '../../base/kernel-constants.ts';
 import type { Progress } from '../../base/progress.ts';
 import { LANES, type Packed, padded } from '../contract.ts';
 import { Compacted } from './compacted.ts';
@@ -67,12 +69,12 @@ const heapTurns = (count: number): number => Math.log2(count) + 2;
 /** Targets on the device, and the two ways to search them. */
 export class Finder {
   private readonly session: Session;
-  private readonly points: Pick<Packed, 'size' | 'dimensions'>;
+  private readonly points: Omit<Packed, 'values'>;
   private readonly shards: Shard[];
   /** Absent when searches compare all pairs. */
   readonly tree?: Tree;
 
-  constructor(session: Session, points: Pick<Packed, 'size' | 'dimensions'>, shards: Shard[], tree?: Tree) {
+  constructor(session: Session, points: Omit<Packed, 'values'>, shards: Shard[], tree?: Tree) {
     this.session = session;
     this.points = points;
     this.shards = shards;
@@ -148,11 +150,13 @@ export class Finder {
   private async compareAll(job: Job, progress: Progress): Promise<void> {
     const { session, points } = this;
     const { hardware } = session;
-    const { dimensions } = points;
+    const { dimensions, fold = SQUARES } = points;
     const { count } = job;
     const stripes = padded(points.size) / LANES;
     const pairs = job.size * points.size;
-    const fastest = await fasterOf(session, [nearestAll, nearestAllTiled], dimensions, pairs * dimensions);
+    const fastest = fold
+      ? nearestAllFolded
+      : await fasterOf(session, [nearestAll, nearestAllTiled], dimensions, pairs * dimensions);
     const size = evenly(job.size, this.room(job));
     // One thread merges a query's slices, which must not take longer than they save.
     const most = Math.min(
@@ -161,7 +165,7 @@ export class Finder {
       hardware.maxTurns / (2 * count * heapTurns(count)) - 4,
       (2 * BATCH_BYTES) / (ENTRY_BYTES * count * size),
     );
-    const kernel = most < fastest.workgroup[1] ? nearestAll : fastest;
+    const kernel = !fold && most < fastest.workgroup[1] ? nearestAll : fastest;
     const slices = slicesFor(hardware, kernel, size / 4, dimensions, most);
     await this.inBatches(job, size, slices, progress, async ({ params, buffers }, stage) => {
       for (const shard of this.shards) {
@@ -169,7 +173,7 @@ export class Finder {
         const end = shardStripe + padded(shard.size) / LANES;
         const step = {
           kernel,
-          params: { ...params, shardStripe },
+          params: { ...params, fold, shardStripe },
           buffers: { ...buffers, points: shard.buffer },
           threads: params.size / 4,
           slices,

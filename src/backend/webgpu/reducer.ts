@@ -1,10 +1,12 @@
 import kernel from '../../../shaders/reduce.wgsl';
+import folded from '../../../shaders/reduce-folded.wgsl';
+import { SQUARES } from '../../base/kernel-constants.ts';
 import { LANES, type Packed, padded, type Reducer, sumChunk, type TermLaw } from '../contract.ts';
 import type { Session } from './session.ts';
 import { acrossShards, putShards, SHARD } from './shards.ts';
 
 export function reducer(session: Session, points: Packed, near: Float32Array, law: TermLaw): Reducer {
-  const { dimensions } = points;
+  const { dimensions, fold = SQUARES } = points;
   const { hardware } = session;
   const shards = putShards(session, points, SHARD).map((shard) => ({
     ...shard,
@@ -33,8 +35,8 @@ export function reducer(session: Session, points: Packed, near: Float32Array, la
           ),
         );
         session.record({
-          kernel,
-          params: { ...law, quads, dimensions, chunk: sumChunk(dimensions), pieces: ends.length, each },
+          kernel: fold ? folded : kernel,
+          params: { ...law, quads, dimensions, fold, chunk: sumChunk(dimensions), pieces: ends.length, each },
           buffers: { ...given, queries: buffer, near, sums },
           threads: quads,
           slices: Math.ceil(ends.length / each),

@@ -1,4 +1,6 @@
-import kernel from '../../../shaders/squared-chords.wgsl';
+import squared from '../../../shaders/squared-chords.wgsl';
+import folded from '../../../shaders/squared-chords-folded.wgsl';
+import { SQUARES } from '../../base/kernel-constants.ts';
 import { LANES, type Packed, padded, sumChunk } from '../contract.ts';
 import type { Session } from './session.ts';
 
@@ -8,14 +10,15 @@ export async function squaredChordsTo(
   a: Packed,
   points: GPUBuffer,
   size: number,
+  kernel = squared,
 ): Promise<Float32Array> {
-  const { dimensions } = a;
+  const { dimensions, fold = SQUARES } = a;
   const quads = Math.ceil(a.size / 4);
   const stripes = padded(size) / LANES;
   const rowBytes = 4 * stripes * LANES;
   const queries = session.put('rows', a.values);
   const squares = session.allocate('squared chords', 4 * quads * rowBytes);
-  const params = { quads, stripes, dimensions, chunk: sumChunk(dimensions) };
+  const params = { quads, stripes, dimensions, fold, chunk: sumChunk(dimensions) };
   const buffers = { queries, points, squares };
   session.record({ kernel, params, buffers, threads: quads * stripes, turns: 2 * dimensions });
   session.work.pairs += a.size * size;
@@ -26,7 +29,7 @@ export async function squaredChordsTo(
 
 export async function squaredChords(session: Session, a: Packed, b: Packed): Promise<Float32Array> {
   const points = session.put('columns', b.values);
-  const squares = await squaredChordsTo(session, a, points, b.size);
+  const squares = await squaredChordsTo(session, a, points, b.size, a.fold ? folded : squared);
   session.free(points);
   return squares;
 }

@@ -2,6 +2,7 @@ import type { Bounded, Targets } from '../../backend/contract.ts';
 import { pick } from '../../base/arrays.ts';
 import type { Progress } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
+import { GIVEN } from '../../space/any-space.ts';
 import type { Matrix } from '../../space/points.ts';
 import { buildBoxTree } from './box-tree.ts';
 import type { Quantizer } from './quantizer.ts';
@@ -24,8 +25,8 @@ function finite(boxes: Float64Array): Float32Array {
 }
 
 /** Whether boxes rule out enough to beat comparing all pairs. */
-export function boxesHelp(size: number, dimensions: number): boolean {
-  return dimensions <= Math.max(4, Math.log2(size) - 5);
+export function boxesHelp(size: number, dimensions: number, fold?: number): boolean {
+  return !fold && dimensions <= Math.max(4, Math.log2(size) - 5);
 }
 
 /** Packs rows in the order that searches like best, with boxes where they help. */
@@ -35,9 +36,11 @@ export async function arrange(
   given: Int32Array,
   progress: Progress,
 ): Promise<Arranged> {
-  if (!boxesHelp(given.length, quantizer.dimensions)) {
-    // In a sorted file every next row could be a new nearest, and each costs a heap insertion.
-    const rows = shuffle(given.slice(), createRandom(0));
+  const { fold } = quantizer.geometry;
+  if (!boxesHelp(given.length, quantizer.dimensions, fold)) {
+    // In a sorted file every next row could be a new nearest, and each costs a heap insertion. A matrix is read
+    // fastest in order.
+    const rows = fold === GIVEN ? given : shuffle(given.slice(), createRandom(0));
     return { rows, points: await quantizer.pack(vectors, progress, rows) };
   }
   const { order, boxes, points } = await buildBoxTree(

@@ -79,7 +79,7 @@ function closeColumn(
 export async function frameNeighborhoods(space: Space, progress: Progress, radius = 0): Promise<Quantized> {
   const { geometry, vectors } = space;
   const plain = { quantizer: new Quantizer(space), vectors };
-  if (geometry.spherical || geometry.transform) return plain;
+  if (geometry.spherical || geometry.transform || geometry.fold) return plain;
   const gap = Math.max(GAP * (await spacingOf(space, progress)), 8 * radius);
   // Rounding must stay relative, and the closed columns finite.
   if (!(gap > 1e-280 && gap < 1e280 && plain.quantizer.extent > EXTENT * gap)) return plain;

@@ -11,10 +11,12 @@ import {
 } from '../../backend/contract.ts';
 import { search } from '../../backend/operations.ts';
 import { FAR } from '../../base/kernel-constants.ts';
+import { GIVEN } from '../../space/any-space.ts';
 import type { Matrix } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 import { type Arranged, arrange } from './arrange.ts';
 import { frameNeighborhoods } from './gaps.ts';
+import { matrixSearch } from './matrix-search.ts';
 import type { Quantizer } from './quantizer.ts';
 import { summarizeGroups, summarizeModifiers } from './summaries.ts';
 
@@ -52,7 +54,8 @@ export class Neighbors {
     this.rows = rows;
     this.points = points;
     this.leaves = leavesOf({ points, boxes });
-    this.search = search(call.backend, { points, boxes });
+    this.search =
+      points.fold === GIVEN ? matrixSearch(quantizer, points) : search(call.backend, { points, boxes });
   }
 
   /** For searches among these rows of a space. `radius` is a length within which they must be quick. */

@@ -76,6 +76,9 @@ function packRow(
  *
  * So |c - c̃| ≤ `relative`·c̃ + slack(a), with either end as a. `relative` is (2d + 32)u where (d + 18)u is needed,
  * which covers the second-order terms and the host's own arithmetic on bounds.
+ *
+ * A Manhattan chord is a sum with no root to halve its error, so `relative` is doubled, and its norms are at most
+ * sqrt(d) times the Euclidean ones. Hamming's and Jaccard's counts are exact, and only their division rounds.
  */
 export class Quantizer {
   readonly dimensions: number;
@@ -99,6 +102,8 @@ export class Quantizer {
   private readonly center: Float64Array;
   private readonly scale: number;
   private readonly chordScale: number;
+  /** The most that a point's norm under the metric can be, for each unit of its Euclidean one. */
+  private readonly normWeight: number;
 
   /** A quantizer that holds all of `spaces`, centred on the first. */
   constructor(...spaces: Space[]) {
@@ -106,15 +111,17 @@ export class Quantizer {
     this.geometry = geometry;
     this.dimensions = vectors.width;
     this.rowCost = vectors.width * (geometry.transform ? vectors.width : 1);
-    this.center = halfCenter(vectors);
+    const { fold, gain } = geometry;
+    this.center = gain ? new Float64Array(vectors.width) : halfCenter(vectors);
     const extent = geometry.spherical
       ? 1
       : Math.max(...spaces.map((space) => halfExtent(space.vectors, this.center)));
     this.squareScale = unitScale(Math.max(extent, 1e-150)) * SQUARE_EXTENT;
-    this.scale = unitScale(Math.max(extent, 1e-280)) * EXTENT;
-    this.chordScale = 2 * (geometry.transform?.scale ?? 1);
+    this.scale = gain ? 2 : unitScale(Math.max(extent, 1e-280)) * EXTENT;
+    this.chordScale = gain ? 2 / gain : 2 * (geometry.transform?.scale ?? 1);
+    this.normWeight = gain ? 0 : fold ? Math.sqrt(vectors.width) : 1;
     this.fine = 4 * geometry.error;
-    this.relative = (vectors.width + 16) * 2 * UNIT + this.fine;
+    this.relative = (vectors.width + 16) * (fold ? 4 : 2) * UNIT + this.fine;
     this.perNorm = 3.1 * UNIT + this.fine;
     this.extent = 2 * extent;
     this.exactFloor = 1e-300 + 4 * (geometry.floor / this.chordScale) * this.scale;
@@ -160,7 +167,7 @@ export class Quantizer {
 
   /** The error that a placed point of this norm brings to its chords. */
   slackAt(norm: number): number {
-    return norm * (2.01 * UNIT + this.fine) + this.floor;
+    return norm * this.normWeight * (2.01 * UNIT + this.fine) + this.floor;
   }
 
   /** The least that the true chord can be, given a kernel's. */
@@ -224,7 +231,15 @@ export class Quantizer {
       for (let p = first; p < end; p++)
         slack[p] = this.slackAt(round(rows ? rows[p] : p, offsetOf(p, dimensions)));
     });
-    return { size, dimensions, values, slack, relative: this.relative, horizon: this.horizon ** 2 };
+    return {
+      size,
+      dimensions,
+      values,
+      fold: this.geometry.fold,
+      slack,
+      relative: this.relative,
+      horizon: this.horizon ** 2,
+    };
   }
 
   /**

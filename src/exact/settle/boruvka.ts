@@ -1,8 +1,7 @@
 // Borůvka's rounds: every component takes its shortest edge out.
 //
 // Each point keeps a few candidates and a lower bound on all other points outside its component. Components only
-// grow, so the
-// bound stays true, and a point searches again only when its bound could still win.
+// grow, so the bound stays true, and a point searches again only when its bound could still win.
 
 import { type Call, part } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
@@ -16,13 +15,12 @@ import { ShortestEdges } from './shortest-edges.ts';
 
 /** Candidates asked for when those kept all tie. */
 const ON_TIES = 64;
-/** A core's square is cut to this, so that its key stays under `FAR`. */
-const GREATEST_TRAIT = 1e36;
+/** A core distance's square is cut to this, so that its key stays under `FAR`. */
+const GREATEST_MODIFIER = 1e36;
 
-/** Makes an edge's length max(d(a, b), core(a), core(b)). */
 export interface Reachability {
-  /** By position. */
-  cores: Float64Array;
+  /** By position. They make an edge's length max(d(a, b), core(a), core(b)). */
+  cores?: Float64Array;
   /** Each position's nearest others by plain chord, `KEPT` slots or more. They spare the first search. */
   nearest?: Nearest;
 }
@@ -33,7 +31,7 @@ interface Round {
   release?(): void;
 }
 
-/** Lists stay on the backend if it keeps them. Core distances have brought theirs to the host already. */
+/** Lists stay on the backend if it keeps them. Given ones, and those of core distances, are on the host already. */
 async function linksOf(
   index: Neighbors,
   best: ShortestEdges,
@@ -41,7 +39,7 @@ async function linksOf(
   nearest: Nearest | undefined,
   call: Call,
 ): Promise<Round> {
-  const held = modifiers ? undefined : index.links(KEPT);
+  const held = modifiers || nearest ? undefined : index.links(KEPT);
   if (held) {
     return {
       async contend({ progress }) {
@@ -60,8 +58,8 @@ async function linksOf(
   }
   const size = index.rows.length;
   const links = new HostLinks(index, best, modifiers, nearest && nearest.targets.length / size);
-  for (let p = 0; nearest && modifiers && p < size; p++) {
-    links.adopt(p, nearest, modifiers);
+  for (let p = 0; nearest && p < size; p++) {
+    links.adopt(p, nearest);
     if (p % 4096 === 4095) await call.progress.step();
   }
   return links;
@@ -72,13 +70,13 @@ export async function boruvka(
   space: Space,
   index: Neighbors,
   call: Call,
-  edges: EdgeList,
+  edges: Pick<EdgeList, 'add'>,
   reachability?: Reachability,
 ): Promise<void> {
   const { quantizer } = index;
   const { cores, nearest } = reachability ?? {};
   const modifiers =
-    cores && new Float32Array(cores.map((core) => Math.min(GREATEST_TRAIT, quantizer.toChord(core) ** 2)));
+    cores && new Float32Array(cores.map((core) => Math.min(GREATEST_MODIFIER, quantizer.toChord(core) ** 2)));
   const best = new ShortestEdges(space, index, cores);
   const links = await linksOf(index, best, modifiers, nearest, call);
   const settler = new Settler(index);

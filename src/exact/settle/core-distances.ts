@@ -57,7 +57,7 @@ export async function coreDistances(
   masses: Float64Array,
   minPoints: number,
   call: Call,
-): Promise<Reachability> {
+): Promise<Reachability & { cores: Float64Array }> {
   const { rows, quantizer } = index;
   const size = rows.length;
   const groups = identity(size);

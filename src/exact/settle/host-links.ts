@@ -45,13 +45,13 @@ export class HostLinks {
   }
 
   /** Takes a list by plain chord as a point's first candidates, sorted again by their keys with the cores. */
-  adopt(p: number, { targets, keys }: Nearest, modifiers: Float32Array): void {
-    const { candidates, chords, width } = this;
+  adopt(p: number, { targets, keys }: Nearest): void {
+    const { candidates, chords, modifiers, width } = this;
     const start = p * width;
-    const own = modifiers[p];
+    const own = modifiers?.[p] ?? 0;
     for (let next = start; next < start + width; next++) {
       const q = targets[next];
-      const chord = Math.fround(Math.sqrt(Math.max(keys[next], own, q < 0 ? 0 : modifiers[q])));
+      const chord = Math.fround(Math.sqrt(Math.max(keys[next], own, q < 0 || !modifiers ? 0 : modifiers[q])));
       let at = next;
       for (; at > start && chords[at - 1] > chord; at--) {
         chords[at] = chords[at - 1];

@@ -75,8 +75,10 @@ export class HostSearch {
       const limit = chord < 0 ? -1 : chord * (1 + quantizer.fine) + slack;
       return placed ? limit : quantizer.unscale(limit);
     };
-    // Rounding keeps order, so a Euclidean length to a box is at most that to any of its rows, to the last bit.
+    // Rounding keeps order, so a length to a box is at most that to any of its rows, to the last bit.
     const outdoes = !placed && quantizer.geometry.curve === 'line' ? visitor.outdoes : undefined;
+    const { fold, gain, length } = quantizer.geometry;
+    const measure = fold ? length : distance;
     const nodes = padded(points.size);
     const stride = 2 * width + 1;
     let limit = limitOf(reach);
@@ -84,11 +86,12 @@ export class HostSearch {
     for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
       if (groups[nodes + node] === group || groups[nodes + node] === ABSENT) continue;
       let outside = false;
-      for (let c = 0, at = node * stride; c < width; c++) {
+      // Codes are no coordinates, so their boxes say nothing of lengths.
+      for (let c = 0, at = node * stride; c < width && !gain; c++) {
         query[width + c] = Math.min(Math.max(query[c], boxes[at + c]), boxes[at + width + c]);
         outside ||= query[width + c] !== query[c];
       }
-      const toBox = outside ? distance(ends, 0, ends, 1) : 0;
+      const toBox = outside ? measure(ends, 0, ends, 1) : 0;
       if (toBox > limit || outdoes?.(toBox, lowest[node])) continue;
       if (node < leaves) {
         const axis = boxes[node * stride + 2 * width];
@@ -98,7 +101,7 @@ export class HostSearch {
       }
       for (let p = (node - leaves) * LANES, end = p + LANES; p < end; p++) {
         if (groups[p] === group || groups[p] === ABSENT) continue;
-        const chord = distance(ends, 0, points, p);
+        const chord = measure(ends, 0, points, p);
         if (chord <= limit && !outdoes?.(chord, rows[order[p]])) limit = limitOf(visitor.visit(order[p]));
       }
     }

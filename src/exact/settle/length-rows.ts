@@ -16,7 +16,8 @@ export class LengthRows {
     this.space = space;
     this.workspace = workspace;
     this.query = workspace.array(Float64Array, width);
-    if (!workspace.code || space.geometry.transform || space.geometry.curve === 'arc') return;
+    const { fold, transform, curve } = space.geometry;
+    if (!workspace.code || fold || transform || curve === 'arc') return;
     this.packed = workspace.array<Floats>(
       values instanceof Float32Array ? Float32Array : Float64Array,
       padded(size) * width,

@@ -1,9 +1,10 @@
-// Each row's exact nearest rows. Equal rows are searched once, as masses of ties would defeat the filter.
+// Lists of nearest rows. Equal rows are searched once, as masses of ties would defeat the filter.
 
 import type { Call } from '../../backend/call.ts';
+import type { Nearest } from '../../backend/contract.ts';
 import { identity } from '../../base/arrays.ts';
 import { Shortlist } from '../../base/shortlist.ts';
-import { findDuplicates } from '../../space/duplicates.ts';
+import type { Duplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
 import { Neighbors } from '../filter/neighbors.ts';
 import { Quantizer } from '../filter/quantizer.ts';
@@ -12,8 +13,61 @@ import { Settler } from './settler.ts';
 
 /** `count` slots a row, nearest first, and the lower row on a tie. */
 export interface NeighborLists {
+  count: number;
   indices: Int32Array;
   lengths: Float64Array;
+}
+
+export function emptyLists(size: number, count: number): NeighborLists {
+  return { count, indices: new Int32Array(size * count), lengths: new Float64Array(size * count) };
+}
+
+/** The `count` nearest of the distinct rows of `space`: to each other, or to each of `queries`. */
+export async function exactLists(
+  space: Space,
+  count: number,
+  call: Call,
+  queries?: Space,
+): Promise<NeighborLists> {
+  const from = queries ?? space;
+  const lists = emptyLists(from.size, count);
+  if (count === 0) return lists;
+  const [all, asking] = [identity(space.size), identity(from.size)];
+  const index = await (queries
+    ? Neighbors.withQuantizer(new Quantizer(space, queries), space.vectors, all, call)
+    : Neighbors.of(space, all, call));
+  const { rows, quantizer } = index;
+  const write = (row: number, { ids, values }: Shortlist): void => {
+    for (let slot = 0; slot < count; slot++) {
+      lists.indices[row * count + slot] = ids[slot];
+      lists.lengths[row * count + slot] = values[slot];
+    }
+  };
+  const visitor = nearestVisitor(
+    rows,
+    count,
+    { measure: (a, b) => from.length(a, b, space), toChord: (length) => quantizer.toChord(length) },
+    write,
+    queries ? asking : rows,
+  );
+  const settler = new Settler(index);
+  await (queries
+    ? settler.fromRows(queries.vectors, asking, visitor, call)
+    : settler.fromPositions(all, { groups: all }, visitor, call));
+  index.release();
+  return lists;
+}
+
+/** The first `count` of each list. */
+export function shortened({ count: held, indices, lengths }: NeighborLists, count: number): NeighborLists {
+  if (count === held) return { count, indices, lengths };
+  const lists = emptyLists(indices.length / held, count);
+  for (let at = 0; at < lists.indices.length; at++) {
+    const from = at + Math.floor(at / count) * (held - count);
+    lists.indices[at] = indices[from];
+    lists.lengths[at] = lengths[from];
+  }
+  return lists;
 }
 
 /** For each row, the next one that is equal to it, or -1. */
@@ -27,17 +81,14 @@ function nextCopies(first: Int32Array): Int32Array {
   return next;
 }
 
-/** The `count` nearest other rows of `space`, or nearest rows of `to`. There must be that many. */
-export async function neighborLists(
-  space: Space,
+/** Lists among all rows, from lists among the distinct ones. They are the rows' own, unless they are of so many `queries`. */
+export function withCopies(
+  given: NeighborLists,
   count: number,
-  call: Call,
-  to?: Space,
-): Promise<NeighborLists> {
-  const targets = to ?? space;
-  const indices = new Int32Array(space.size * count);
-  const lengths = new Float64Array(indices.length);
-  const { distinct, first } = await findDuplicates(targets.rows, call.progress);
+  { distinct, first }: Duplicates,
+  queries?: number,
+): NeighborLists {
+  const lists = emptyLists(queries ?? first.length, count);
   const next = nextCopies(first);
   const all = new Shortlist(count + 1);
   const offerCopies = (row: number, length: number): void => {
@@ -48,35 +99,42 @@ export async function neighborLists(
     )
       all.offer(copy, length);
   };
-  const write = (row: number, { ids, values, size }: Shortlist): void => {
+  for (let list = 0; list < (queries ?? distinct.length); list++) {
     all.size = 0;
-    if (!to) offerCopies(row, 0);
-    for (let slot = 0; slot < size; slot++) offerCopies(ids[slot], values[slot]);
-    for (let copy = row; copy >= 0; copy = to ? -1 : next[copy]) {
-      for (let slot = 0, at = copy * count; at < (copy + 1) * count; slot++) {
-        if (!to && all.ids[slot] === copy) continue;
-        indices[at] = all.ids[slot];
-        lengths[at++] = all.values[slot];
+    if (!queries) offerCopies(distinct[list], 0);
+    for (let at = list * given.count; at < (list + 1) * given.count; at++)
+      offerCopies(distinct[given.indices[at]], given.lengths[at]);
+    for (let row = queries ? list : distinct[list]; row >= 0; row = queries ? -1 : next[row]) {
+      for (let slot = 0, at = row * count; at < (row + 1) * count; slot++) {
+        if (!queries && all.ids[slot] === row) continue;
+        lists.indices[at] = all.ids[slot];
+        lists.lengths[at++] = all.values[slot];
       }
     }
-  };
+  }
+  return lists;
+}
 
-  const index = await (to
-    ? Neighbors.withQuantizer(new Quantizer(to, space), to.vectors, distinct, call)
-    : Neighbors.of(space, distinct, call));
-  const { rows, quantizer } = index;
-  const visitor = nearestVisitor(
-    rows,
-    count,
-    { measure: (a, b) => space.length(a, b, targets), toChord: (length) => quantizer.toChord(length) },
-    write,
-    to ? identity(space.size) : rows,
-  );
-  const positions = identity(rows.length);
-  const settler = new Settler(index);
-  await (to
-    ? settler.fromRows(space.vectors, identity(space.size), visitor, call)
-    : settler.fromPositions(positions, { groups: positions }, visitor, call));
-  index.release();
-  return { indices, lengths };
+/** Exact lists as a kernel would have given them, by position. There are none if they are shorter than `least`. */
+export function asCandidates(
+  { count, indices, lengths }: NeighborLists,
+  { rows, quantizer }: Neighbors,
+  least: number,
+): Nearest | undefined {
+  if (count < least) return undefined;
+  const slots = Math.min(count, 4 * least);
+  const positions = new Int32Array(rows.length);
+  for (let p = 0; p < rows.length; p++) positions[rows[p]] = p;
+  const nearest = {
+    targets: new Int32Array(rows.length * slots),
+    keys: new Float32Array(rows.length * slots),
+  };
+  for (let at = 0; at < nearest.keys.length; at++) {
+    const from = rows[Math.floor(at / slots)] * count + (at % slots);
+    // Past the horizon a kernel's chord is only a lower bound, which the search would have cut off.
+    const chord = Math.min(quantizer.horizon, quantizer.toChord(lengths[from]));
+    nearest.targets[at] = chord < quantizer.horizon ? positions[indices[from]] : -1;
+    nearest.keys[at] = chord * chord;
+  }
+  return nearest;
 }

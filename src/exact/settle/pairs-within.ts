@@ -1,6 +1,7 @@
 import { type Call, part } from '../../backend/call.ts';
 import { slicePacked } from '../../backend/packed.ts';
 import { identity } from '../../base/arrays.ts';
+import { GIVEN } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
 import { boxesHelp } from '../filter/arrange.ts';
 import { forEachChordBlock } from '../filter/chord-blocks.ts';
@@ -9,12 +10,12 @@ import { Neighbors } from '../filter/neighbors.ts';
 import { Settler } from './settler.ts';
 import { rowsWithin } from './within.ts';
 
-/** Rows a turn, few enough that a sink that refuses is soon heard. */
-const TURN = 1024;
+/** Rows per batch. Small, so that a callback that throws stops the search early. */
+const BATCH_ROWS = 1024;
 
 type PairSink = (lower: number, higher: number) => void;
 
-async function searchBoxes(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
+async function searchLists(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
   const all = identity(space.size);
   const index = await Neighbors.of(space, all, part(call, 0, 0), radius);
   const settler = new Settler(index);
@@ -22,7 +23,7 @@ async function searchBoxes(space: Space, radius: number, add: PairSink, call: Ca
     for (const other of found) if (row < other) add(row, other);
   };
   const balls = { groups: all, count: 64, radius: () => radius, sink };
-  const turn = Math.max(TURN, space.size >> 6);
+  const turn = Math.max(BATCH_ROWS, space.size >> 6);
   for (let top = 0; top < space.size; top += turn) {
     const stage = part(call, top / space.size, Math.min(1, (top + turn) / space.size));
     await rowsWithin(space, index, settler, all.subarray(top, top + turn), balls, stage);
@@ -35,11 +36,11 @@ async function compareAll(space: Space, radius: number, add: PairSink, call: Cal
   const points = await quantizer.pack(vectors, call.progress);
   const chord = quantizer.toChord(radius);
   const doneAt = (row: number): number => 1 - Math.max(0, 1 - row / space.size) ** 2;
-  for (let top = 0; top < space.size; top += TURN) {
+  for (let top = 0; top < space.size; top += BATCH_ROWS) {
     await forEachChordBlock(
-      slicePacked(points, top, TURN),
+      slicePacked(points, top, BATCH_ROWS),
       slicePacked(points, top, space.size),
-      part(call, doneAt(top), doneAt(top + TURN)),
+      part(call, doneAt(top), doneAt(top + BATCH_ROWS)),
       (row, start, squares) => {
         const a = top + row;
         const limit = quantizer.squareLimit(chord, points.slack[a]);
@@ -54,5 +55,7 @@ async function compareAll(space: Space, radius: number, add: PairSink, call: Cal
 
 /** Gives `add` each pair of rows within `radius`, boundary included. */
 export function pairsWithin(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
-  return (boxesHelp(space.size, space.vectors.width) ? searchBoxes : compareAll)(space, radius, add, call);
+  const { fold } = space.geometry;
+  const byLists = fold === GIVEN || boxesHelp(space.size, space.vectors.width, fold);
+  return (byLists ? searchLists : compareAll)(space, radius, add, call);
 }

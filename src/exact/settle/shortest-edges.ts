@@ -75,7 +75,7 @@ export class ShortestEdges {
   }
 
   /** Ends a round: joins the components along their best edges, which go to `edges`. */
-  take(edges: EdgeList): void {
+  take(edges: Pick<EdgeList, 'add'>): void {
     const { from, to, lengths, sets } = this;
     const { rows } = this.index;
     for (let group = 0; group < from.length; group++) {

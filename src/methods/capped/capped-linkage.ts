@@ -8,7 +8,7 @@ import { nonNegative, rowCount } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
 import { UnionFind } from '../../base/union-find.ts';
-import { treeCost } from '../../exact/settle/build-tree.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { readSpace } from '../../space/space.ts';
 import { cappedMerges } from './capped-merges.ts';
@@ -35,7 +35,7 @@ export async function cappedLinkage(points: Points, options: CappedLinkageOption
   const origin = originOf('cappedLinkage', options.metric);
   const cap = nonNegative('maxDiameter', options.maxDiameter);
   const k = options.k === undefined ? 1 : rowCount('k', options.k, space.size);
-  return perform(options, treeCost(space), async (call) => {
+  return perform(options, new RowIndex(space).cost(), async (call) => {
     const edges = new EdgeList(space.size - 1);
     const { distinct, first } = await findDuplicates(space.rows, call.progress);
     for (let row = 0; row < space.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);

@@ -7,12 +7,12 @@ import { checkNames, oneOf, readSeed, wholeNumber } from '../../base/options.ts'
 import { originOf } from '../../base/origin.ts';
 import { Progress } from '../../base/progress.ts';
 import type { BackendName, Clustering, Condensed, Metric, Points } from '../../base/types.ts';
-import { isCondensed, type Lengths, readCondensed } from '../../space/condensed.ts';
+import { hasMeans, readAnySpace } from '../../space/any-space.ts';
+import { isCondensed, readCondensed } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { isPlain } from '../../space/geometry.ts';
-import { readLengths } from '../../space/lengths.ts';
 import { isList, readPoints } from '../../space/points.ts';
-import { Space } from '../../space/space.ts';
+import type { Space } from '../../space/space.ts';
 import { Scorer } from './scores.ts';
 import { type Range, searchK } from './search.ts';
 import { type AnySeries, type MethodWithK, type OptionsOf, type ResultOf, SERIES } from './series.ts';
@@ -56,15 +56,14 @@ function copyOf(input: Points | Condensed): Points | Condensed {
 }
 
 async function readRange(
-  source: Lengths,
+  source: Space,
   progress: Progress,
   least: unknown = DEFAULTS.minK,
   most?: unknown,
 ): Promise<Range> {
   const min = wholeNumber('min', least, 2);
   const max = wholeNumber('max', most ?? Math.max(DEFAULTS.maxK, min), min);
-  const distinct =
-    source instanceof Space ? (await findDuplicates(source.rows, progress)).distinct.length : source.size;
+  const distinct = (await findDuplicates(source.rows, progress)).distinct.length;
   // A silhouette needs a cluster of two rows.
   const allowed = Math.min(distinct, source.size - 1);
   if (allowed >= min)
@@ -99,7 +98,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
     oneOf('method', method ?? (plain ? 'referenceSets' : undefined), Object.keys(SERIES) as MethodWithK[])
   ] as AnySeries;
   const input = copyOf(points);
-  const source = readLengths(input, own.metric);
+  const source = readAnySpace(input, own.metric);
   if (own.metric !== undefined) own.metric = originOf('chooseK', own.metric as Metric).metric;
   if (isList(own.weights)) own.weights = Array.from(own.weights);
   const seed = readSeed(own.seed);
@@ -133,7 +132,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
         }),
       onBackend: (body, done) => perform(at(done), scorer.cost, body),
       isStructured: async (k, score) =>
-        source instanceof Space
+        hasMeans(source)
           ? (await perform(at(0), 0, async (call) => ({ found: await hasStructure(source, k, seed, call) })))
               .found
           : score > WEAKEST,

@@ -6,8 +6,8 @@ import { numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
 import type { Clustering } from '../../base/types.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { gatherLengths, kernelWidth } from '../../space/lengths.ts';
+import { kernelWidth } from '../../space/any-space.ts';
+import type { Space } from '../../space/space.ts';
 import { exactSilhouettes, roughSilhouettes, type Silhouettes } from '../mean-distances/silhouettes.ts';
 
 const SAMPLE = 5000;
@@ -45,16 +45,16 @@ async function leastOf(
 
 export class Scorer {
   private readonly rows: Int32Array;
-  private readonly sample: Lengths;
+  private readonly sample: Space;
 
-  private constructor(rows: Int32Array, sample: Lengths) {
+  private constructor(rows: Int32Array, sample: Space) {
     this.rows = rows;
     this.sample = sample;
   }
 
-  static async of(source: Lengths, seed: number, progress: Progress): Promise<Scorer> {
+  static async of(source: Space, seed: number, progress: Progress): Promise<Scorer> {
     const rows = sampleRows(source.size, SAMPLE, seed);
-    return new Scorer(rows, await gatherLengths(source, rows, progress));
+    return new Scorer(rows, await source.gather(rows, progress));
   }
 
   /** In coordinate pairs, of one score. */

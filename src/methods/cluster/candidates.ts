@@ -33,7 +33,7 @@ export async function mapOf(
 ): Promise<Survey | undefined> {
   if (space.vectors.width <= WIDE || space.size < FEWEST_MAPPED) return undefined;
   const isNear = (_: number, at: number): boolean => at % count < MAP.neighbors;
-  const lists = { indices: indices.filter(isNear), lengths: lengths.filter(isNear) };
+  const lists = { count: MAP.neighbors, indices: indices.filter(isNear), lengths: lengths.filter(isNear) };
   const values = await embed(space, lists, { ...MAP, seed }, part(call, 0, 0.9));
   const map = new Space(euclidean(MAP.dimensions), { size: space.size, width: MAP.dimensions, values });
   return survey(map, Math.max(...SCALES), part(call, 0.9, 1));

@@ -7,7 +7,7 @@ import { numberByFirstRow } from '../../base/labels.ts';
 import { readSeed, rowCount } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Centered, Clustering, Metric, Origin, Points } from '../../base/types.ts';
-import { treeCost } from '../../exact/settle/build-tree.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { nearestRows } from '../../exact/settle/nearest-rows.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { readSpace, type Space } from '../../space/space.ts';
@@ -143,6 +143,6 @@ export async function cluster(points: Points, options: ClusterOptions = {}): Pro
   const { metric } = originOf('cluster', options.metric);
   const k = options.k === undefined ? undefined : rowCount('k', options.k, space.size);
   const seed = readSeed(options.seed);
-  const cost = 2 * treeCost(space) * Math.min(1, SAMPLE / space.size);
+  const cost = 2 * new RowIndex(space).cost() * Math.min(1, SAMPLE / space.size);
   return perform(options, cost, async (call) => ({ metric, ...(await findClusters(space, k, seed, call)) }));
 }

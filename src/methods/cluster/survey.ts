@@ -3,8 +3,8 @@
 import { type Call, part } from '../../backend/call.ts';
 import { countSizes, labelCount } from '../../base/labels.ts';
 import type { Edges } from '../../base/types.ts';
-import { buildTree } from '../../exact/settle/build-tree.ts';
-import { type NeighborLists, neighborLists } from '../../exact/settle/neighbor-lists.ts';
+import { RowIndex } from '../../exact/row-index.ts';
+import type { NeighborLists } from '../../exact/settle/neighbor-lists.ts';
 import type { Space } from '../../space/space.ts';
 
 /** The neighbours that make a row's edges in the graph. */
@@ -21,8 +21,9 @@ export interface Survey extends NeighborLists {
 /** There are two rows at least. */
 export async function survey(space: Space, most: number, call: Call): Promise<Survey> {
   const count = Math.min(most, space.size - 1);
-  const { indices, lengths } = await neighborLists(space, count, part(call, 0, 0.6));
-  const tree = await buildTree(space, part(call, 0.6, 1));
+  const index = new RowIndex(space);
+  const { indices, lengths } = await index.nearest(count, part(call, 0, 0.6));
+  const tree = await index.spanningTree(part(call, 0.6, 1));
   for (const each of [lengths, tree.lengths])
     for (let at = 0; at < each.length; at++)
       each[at] = Math.min(Number.MAX_VALUE, space.geometry.toChord(each[at]));

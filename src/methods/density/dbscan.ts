@@ -1,20 +1,17 @@
 // DBSCAN, by Ester, Kriegel, Sander and Xu: rows with enough neighbours are cores, cores within the radius of each
 // other share a cluster, and the rest join a near core or are noise.
 
-import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { unitScale } from '../../space/euclidean.ts';
-import { readLengths } from '../../space/lengths.ts';
-import { Space } from '../../space/space.ts';
 import { readWeights, type Weights } from '../../space/weights.ts';
 import { Balls } from './balls.ts';
-import { type CoreGroups, sweptGroups } from './by-sweeps.ts';
-import { densityCost } from './cost.ts';
 import { gatherSites } from './sites.ts';
 
 export interface DbscanOptions extends CallOptions {
@@ -51,26 +48,20 @@ function inWholeUnits(
  */
 export async function dbscan(points: Points | Condensed, options: DbscanOptions): Promise<Dbscan> {
   checkOptions('dbscan', options, ['radius', 'minPoints', 'metric', 'weights']);
-  const source = readLengths(points, options.metric);
+  const index = RowIndex.of(points, options.metric);
   const origin = originOf('dbscan', options.metric);
   const radius = nonNegative('radius', options.radius);
   const minPoints = wholeNumber('minPoints', options.minPoints ?? DEFAULTS.minPoints, 1);
-  const weights = readWeights(options.weights, source.size);
+  const weights = readWeights(options.weights, index.size);
   const { masses, wanted } = weights ? inWholeUnits(weights, minPoints) : { wanted: minPoints };
 
-  const byBalls = async (space: Space, call: Call): Promise<CoreGroups> => {
-    const sites = await gatherSites(space, call, masses, radius);
+  return perform(options, index.cost(minPoints), async (call) => {
+    const sites = await gatherSites(index, call, masses, radius);
     const balls = new Balls(sites, radius);
     const dense = await balls.findCore(wanted, part(call, 0, 0.55));
     const components = await balls.connect(part(call, 0.55, 0.95));
     const groups = await balls.attachBorders(components, part(call, 0.95, 1));
-    const core = where(space.size, (row) => dense[sites.positions[row]] === 1 && masses?.[row] !== 0).slice();
-    return { core, groups: pick(groups, sites.positions) };
-  };
-  return perform(options, source instanceof Space ? densityCost(source, minPoints) : 0, async (call) => {
-    const { core, groups } = await (source instanceof Space
-      ? byBalls(source, call)
-      : sweptGroups(source, radius, { masses, wanted }, call.progress));
-    return { ...origin, ...numberByFirstRow(groups), core, radius };
+    const core = where(index.size, (row) => dense[sites.positions[row]] === 1 && masses?.[row] !== 0).slice();
+    return { ...origin, ...numberByFirstRow(pick(groups, sites.positions)), core, radius };
   });
 }

@@ -3,21 +3,18 @@
 // mass.ts).
 
 import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
-import { pick, where } from '../../base/arrays.ts';
+import { identity, pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { groupsByFirstRow, numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative, oneOf, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
+import type { Distinct } from '../../exact/row-index.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { nearestRows } from '../../exact/settle/nearest-rows.ts';
-import { nearestAmong, sweepAll } from '../../exact/settle/sweep.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { findDuplicates } from '../../space/duplicates.ts';
-import { gatherLengths, readLengths } from '../../space/lengths.ts';
-import { Space } from '../../space/space.ts';
-import { sweptDuplicates, sweptReachability } from './by-sweeps.ts';
+import { GIVEN } from '../../space/any-space.ts';
+import type { Space } from '../../space/space.ts';
 import { condense } from './condense.ts';
-import { densityCost } from './cost.ts';
 import { type Choice, excessOfMass, outlierScoresOf, type Selection } from './excess-of-mass.ts';
 import { reachabilityTree } from './reachability-tree.ts';
 
@@ -57,12 +54,8 @@ interface Settings extends Choice {
   assignNoise: boolean;
 }
 
-async function assignToNearest(source: Lengths, groups: Int32Array, call: Call): Promise<void> {
+async function assignToNearest(source: Space, groups: Int32Array, call: Call): Promise<void> {
   const held = where(source.size, (row) => groups[row] >= 0);
-  if (!(source instanceof Space))
-    return sweepAll(source, call.progress, (row, lengths) => {
-      if (groups[row] < 0) groups[row] = groups[nearestAmong(lengths, held)];
-    });
   const noise = where(source.size, (row) => groups[row] < 0);
   const nearest = await nearestRows(
     await source.gather(held, call.progress),
@@ -72,25 +65,33 @@ async function assignToNearest(source: Lengths, groups: Int32Array, call: Call):
   for (const [at, row] of noise.entries()) groups[row] = groups[held[nearest[at]]];
 }
 
+/** The distinct rows. In a matrix, a row at length 0 from an earlier one is a copy of that. */
+async function distinctRows(index: RowIndex, call: Call): Promise<Pick<Distinct, 'index' | 'places'>> {
+  if (index.space.geometry.fold !== GIVEN || index.size === 1) return index.distinct(call.progress);
+  const { indices, lengths } = await index.nearest(1, call);
+  const first = identity(index.size);
+  for (const row of first) if (lengths[row] === 0 && indices[row] < row) first[row] = first[indices[row]];
+  const rows = where(index.size, (row) => first[row] === row);
+  return { index: new RowIndex(index.space.pick(rows)), places: numberByFirstRow(first).labels };
+}
+
 async function select(
-  source: Lengths,
+  index: RowIndex,
   settings: Settings,
   call: Call,
 ): Promise<Selection & { outlierScores: Float64Array }> {
   const { minClusterSize, minPoints, assignNoise } = settings;
-  const { size } = source;
+  const { size } = index;
   if (size < Math.max(minPoints, minClusterSize)) {
     const [probabilities, outlierScores, reaches] = [size, size, 0].map((length) => new Float64Array(length));
     return { groups: new Int32Array(size).fill(-1), probabilities, outlierScores, reaches };
   }
-  const edges = await (source instanceof Space
-    ? reachabilityTree(source, minPoints, part(call, 0, 0.9))
-    : sweptReachability(source, minPoints, call.progress.part(0, 0.9)));
+  const edges = await reachabilityTree(index, minPoints, part(call, 0, 0.9));
   const tree = await condense(edges, minClusterSize, call.progress);
   const selection = excessOfMass(tree, settings);
   const { groups, reaches } = selection;
   if (assignNoise && groups.some((group) => group >= 0)) {
-    await assignToNearest(source, groups, part(call, 0.9, 1));
+    await assignToNearest(index.space, groups, part(call, 0.9, 1));
     reaches.fill(Number.MAX_VALUE);
   }
   return { ...selection, outlierScores: outlierScoresOf(tree) };
@@ -104,7 +105,7 @@ async function select(
  */
 export async function hdbscan(points: Points | Condensed, options: HdbscanOptions = {}): Promise<Hdbscan> {
   checkOptions('hdbscan', options, ['minClusterSize', 'minPoints', 'mergeDistance', ...FLAGS, 'metric']);
-  const source = readLengths(points, options.metric);
+  const index = RowIndex.of(points, options.metric);
   const origin = originOf('hdbscan', options.metric);
   const minClusterSize = wholeNumber('minClusterSize', options.minClusterSize ?? DEFAULTS.minClusterSize, 2);
   const minPoints = wholeNumber('minPoints', options.minPoints ?? minClusterSize, 1);
@@ -114,19 +115,9 @@ export async function hdbscan(points: Points | Condensed, options: HdbscanOption
   );
   const settings = { minClusterSize, minPoints, mergeDistance, allowSingleCluster, assignNoise };
 
-  return perform(options, source instanceof Space ? densityCost(source, minPoints) : 0, async (call) => {
-    const { progress } = part(call, 0, 0);
-    const copies =
-      distinct &&
-      (await (source instanceof Space
-        ? findDuplicates(source.rows, progress)
-        : sweptDuplicates(source, progress)));
-    const found = await select(
-      copies ? await gatherLengths(source, copies.distinct, progress) : source,
-      settings,
-      call,
-    );
-    const places = copies && numberByFirstRow(copies.first).labels;
+  return perform(options, index.cost(minPoints), async (call) => {
+    const { index: rows, places } = distinct ? await distinctRows(index, part(call, 0, 0)) : { index };
+    const found = await select(rows, settings, call);
     const byRow = <T extends Int32Array | Float64Array>(values: T): T =>
       places ? pick(values, places) : values;
     return {

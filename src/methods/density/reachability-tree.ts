@@ -4,14 +4,14 @@
 import { type Call, part } from '../../backend/call.ts';
 import { EdgeList } from '../../base/edge-list.ts';
 import type { Edges } from '../../base/types.ts';
+import type { RowIndex } from '../../exact/row-index.ts';
 import { boruvka } from '../../exact/settle/boruvka.ts';
 import { coreDistances } from '../../exact/settle/core-distances.ts';
-import type { Space } from '../../space/space.ts';
 import { gatherSites } from './sites.ts';
 
 /** A least spanning tree under mutual reachability. There must be `minPoints` rows. */
-export async function reachabilityTree(space: Space, minPoints: number, call: Call): Promise<Edges> {
-  const { index, masses, positions } = await gatherSites(space, call);
+export async function reachabilityTree(rows: RowIndex, minPoints: number, call: Call): Promise<Edges> {
+  const { space, index, masses, positions } = await gatherSites(rows, call);
   const reachability = await coreDistances(space, index, masses, minPoints, part(call, 0, 0.5));
   const edges = new EdgeList(space.size - 1);
   for (let row = 0; row < space.size; row++) {

@@ -1,7 +1,7 @@
 import type { Call } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
 import { Neighbors } from '../../exact/filter/neighbors.ts';
-import { findDuplicates } from '../../space/duplicates.ts';
+import type { RowIndex } from '../../exact/row-index.ts';
 import type { Space } from '../../space/space.ts';
 
 /** The distinct rows of a space on a backend, each with the mass of all its copies. */
@@ -16,12 +16,13 @@ export interface Sites {
 
 /** Without `masses` each row counts 1. The first copy that has mass stands for the others. `radius` is for `Neighbors`. */
 export async function gatherSites(
-  space: Space,
+  rows: RowIndex,
   call: Call,
   masses?: Float64Array,
   radius?: number,
 ): Promise<Sites> {
-  const { distinct, first } = await findDuplicates(space.rows, call.progress);
+  const { space } = rows;
+  const { distinct, first } = await rows.distinct(call.progress);
   const totals = new Float64Array(space.size);
   const standing = first.slice();
   for (let row = 0; row < space.size; row++) {

@@ -4,7 +4,7 @@ import { type Call, part } from '../../backend/call.ts';
 import { identity, pick, where } from '../../base/arrays.ts';
 import { readMaxIterations } from '../../base/options.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
-import { buildTree } from '../../exact/settle/build-tree.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import type { Space } from '../../space/space.ts';
 import type { Weights } from '../../space/weights.ts';
 import { adjustedRand } from '../measures/adjusted-rand.ts';
@@ -40,7 +40,7 @@ export async function chooseRadius(
   const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
   if (rows.length < Math.max(2, k)) return { radius: 0, suits: () => true };
   const sample = await space.gather(rows.sort(), call.progress);
-  const tree = await buildTree(sample, call);
+  const tree = await new RowIndex(sample).spanningTree(call);
   // The default floor is a share of the total, so the masses are brought to a mean of 1.
   const given = all && pick(all.masses, rows);
   const mean = given ? given.reduce((sum, mass) => sum + mass) / rows.length : 1;

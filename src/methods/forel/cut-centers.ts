@@ -1,6 +1,6 @@
 import { type Call, part } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
-import { buildTree } from '../../exact/settle/build-tree.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { nearestRows } from '../../exact/settle/nearest-rows.ts';
 import type { Space } from '../../space/space.ts';
 import { type Cut, type CutSettings, cutTree } from '../tree-cut/cut-tree.ts';
@@ -15,7 +15,7 @@ export async function cutCenters(
   const heavy = where(centers.size, (sphere) => masses[sphere] > 0);
   const light = where(centers.size, (sphere) => masses[sphere] === 0);
   const vertices = centers.pick(heavy);
-  const tree = await buildTree(vertices, part(call, 0, 0.7));
+  const tree = await new RowIndex(vertices).spanningTree(part(call, 0, 0.7));
   const cut = await cutTree(tree, { ...settings, masses: pick(masses, heavy) }, call.progress.part(0.7, 1));
   const nearest = await nearestRows(vertices, centers.pick(light), part(call, 1, 1));
   const labels = new Int32Array(centers.size);

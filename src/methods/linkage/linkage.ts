@@ -1,16 +1,15 @@
 // Agglomerative hierarchical clustering. joins.ts picks the solver: the spanning tree for single linkage, ward.ts for
 // Ward's, and pairwise.ts for the rest.
 
-import { type Call, type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { BackendName, Condensed, Edges, Metric, Origin, Points } from '../../base/types.ts';
-import { treeCost } from '../../exact/settle/build-tree.ts';
-import { readLengths } from '../../space/lengths.ts';
-import { Space } from '../../space/space.ts';
+import type { BackendName, Condensed, Metric, Origin, Points } from '../../base/types.ts';
+import { RowIndex } from '../../exact/row-index.ts';
+import { hasMeans, kernelWidth } from '../../space/any-space.ts';
 import { leafOrder, mergesOf } from './dendrogram.ts';
-import { type Criterion, joinLengths, joinPoints } from './joins.ts';
+import { type Criterion, joinRows } from './joins.ts';
 
 const METHODS = ['ward', 'single', 'complete', 'average', 'power'] as const;
 const CRITERIA = { ward: 'ward', single: -Infinity, complete: Infinity, average: 1 } as const;
@@ -54,21 +53,16 @@ function readCriterion({ method: given, exponent }: LinkageOptions): Criterion {
 export async function linkage(input: Points | Condensed, options: LinkageOptions = {}): Promise<Dendrogram> {
   checkOptions('linkage', options, ['method', 'exponent', 'metric']);
   const criterion = readCriterion(options);
-  const source = readLengths(input, options.metric);
+  const index = RowIndex.of(input, options.metric);
   const origin = originOf('linkage', options.metric);
-  const finish = async (joins: Edges, { progress }: Call): Promise<Omit<Dendrogram, 'backend'>> => {
-    await progress.step();
-    const merges = mergesOf(joins);
-    return { ...origin, merges, order: leafOrder(merges) };
-  };
-  if (source instanceof Space) {
-    const allPairs = criterion !== 'ward' && criterion > -Infinity;
-    const cost = allPairs ? source.size ** 2 * Math.max(0, source.vectors.width - 8) : treeCost(source);
-    return perform(options, cost, async (call) => finish(await joinPoints(source, criterion, call), call));
-  }
-  if (criterion === 'ward')
+  if (criterion === 'ward' && !hasMeans(index.space))
     throw invalid(
       `method "ward" needs points that have means; with ${options.metric ? `the metric ${show(options.metric)}` : 'a condensed matrix'} choose another, such as "average"`,
     );
-  return perform(options, 0, async (call) => finish(await joinLengths(source, criterion, call), call));
+  const allPairs = criterion !== 'ward' && criterion > -Infinity;
+  const cost = allPairs ? index.size ** 2 * Math.max(0, kernelWidth(index.space) - 8) : index.cost();
+  return perform(options, cost, async (call) => {
+    const merges = mergesOf(await joinRows(index, criterion, call));
+    return { ...origin, merges, order: leafOrder(merges) };
+  });
 }

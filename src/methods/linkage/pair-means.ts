@@ -1,8 +1,7 @@
 import type { Progress } from '../../base/progress.ts';
 import { PowerMean } from '../../exact/pairs/power-mean.ts';
 import { forEachLengthRow } from '../../exact/settle/length-rows.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { Space } from '../../space/space.ts';
+import type { Space } from '../../space/space.ts';
 import type { Linkage } from './candidates.ts';
 import type { Branch, Forest } from './forest.ts';
 
@@ -13,11 +12,11 @@ const QUICK = 4096;
 /** The power mean of the lengths across two clusters, in float64 and in an order fixed by their merges. */
 export class PairMeans implements Linkage {
   readonly mean: PowerMean;
-  private readonly lengths: Lengths;
+  private readonly lengths: Space;
   private readonly forest: Forest;
   private readonly known = new Map<number, number>();
 
-  constructor(lengths: Lengths, forest: Forest, exponent: number) {
+  constructor(lengths: Space, forest: Forest, exponent: number) {
     this.lengths = lengths;
     this.forest = forest;
     this.mean = new PowerMean(exponent);
@@ -45,7 +44,7 @@ export class PairMeans implements Linkage {
     if (a.root > b.root) return this.settleSlowly(b, a, progress);
     const slow =
       a.count * b.count > QUICK && this.mean.exponent !== Infinity && this.recall(a, b) === undefined;
-    if (slow && this.lengths instanceof Space) {
+    if (slow) {
       const { mean, forest } = this;
       const { leafWeights } = forest;
       const [rows, columns] = [forest.members(a), forest.members(b)];

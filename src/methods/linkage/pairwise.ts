@@ -9,7 +9,7 @@ import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { farthestAcross } from '../../exact/pairs/farthest.ts';
 import { PairTerms } from '../../exact/pairs/pair-terms.ts';
 import { nearestByLength } from '../../exact/settle/nearest-by-length.ts';
-import type { Lengths } from '../../space/condensed.ts';
+import { GIVEN } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
 import { Candidates } from './candidates.ts';
 import { mergeByChain } from './chain.ts';
@@ -89,8 +89,8 @@ async function sharpenHeights(
 }
 
 /** The merges, in order, of the linkage by a power mean of lengths that the host measures. */
-export async function mergeByLengths(
-  lengths: Lengths,
+async function mergeByLengths(
+  lengths: Space,
   forest: Forest,
   exponent: number,
   progress: Progress,
@@ -118,7 +118,8 @@ export async function mergeByPairs(
   room = roomFor(forest.size),
 ): Promise<Merge[]> {
   const means = new PairMeans(space, forest, exponent);
-  if (isTied(means, forest.roots())) return mergeByLengths(space, forest, exponent, call.progress);
+  if (space.geometry.fold === GIVEN || isTied(means, forest.roots()))
+    return mergeByLengths(space, forest, exponent, call.progress);
   const quantizer = new Quantizer(space);
   const terms = new PairTerms(space, quantizer, exponent);
   const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, part(call, 0, 0.25));
@@ -126,7 +127,7 @@ export async function mergeByPairs(
   const rows = fits ? kernelRows(space, quantizer, terms, forest, call) : hostRows(means);
   let done = 0.25;
   const crowded = (): boolean =>
-    !boxesHelp(space.size, quantizer.dimensions) && room < SHARE_HELD * forest.live ** 2;
+    !boxesHelp(space.size, quantizer.dimensions, space.geometry.fold) && room < SHARE_HELD * forest.live ** 2;
   for (let before = Infinity; crowded() && forest.live < 0.8 * before; ) {
     const round = call.progress.part(done, done + (0.9 - done) / 3);
     done += (0.9 - done) / 3;

@@ -30,12 +30,13 @@ function fitMemberships(lengths: Float64Array, goal: number, out: Float64Array):
 
 /**
  * Joins two rows with the chance a + b - ab, where a and b are their memberships in each other's lists. `order` gives the
- * row of each point of the graph. A point keeps its own list, and as many of those that list it as a layout allows.
+ * row of each point of the graph. A point keeps its own list, and those that list it up to `mostEdges` in all.
  */
 export async function fuzzyGraph(
   { indices, lengths }: NeighborLists,
   order: Int32Array,
   progress: Progress,
+  mostEdges = MOST_EDGES,
 ): Promise<Graph> {
   const size = order.length;
   const count = indices.length / size;
@@ -59,7 +60,7 @@ export async function fuzzyGraph(
     }
   });
   for (let point = 0; point < size; point++)
-    starts[point + 1] = starts[point] + Math.min(MOST_EDGES, starts[point + 1]);
+    starts[point + 1] = starts[point] + Math.min(mostEdges, starts[point + 1]);
 
   const edges = new Int32Array(2 * starts[size]);
   const free = starts.map((start) => start + count);

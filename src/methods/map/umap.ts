@@ -5,13 +5,9 @@ import { type CallOptions, checkCallback, checkOptions, part, perform } from '..
 import { pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
-import { numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative, readSeed, wholeNumber } from '../../base/options.ts';
-import type { BackendName, Metric, Points, StepListener } from '../../base/types.ts';
-import { treeCost } from '../../exact/settle/build-tree.ts';
-import { neighborLists } from '../../exact/settle/neighbor-lists.ts';
-import { findDuplicates } from '../../space/duplicates.ts';
-import { readSpace } from '../../space/space.ts';
+import type { BackendName, Condensed, Metric, Points, StepListener } from '../../base/types.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { embed, type MapSettings } from './embed.ts';
 
 /** The kernels' limits. */
@@ -51,40 +47,40 @@ function atMost(name: string, value: number, most: number): number {
   throw invalid(`${name} must be at most ${most}, not ${value}`);
 }
 
+/** The option `neighbors` of the methods that build the map's graph. */
+export function readNeighborCount(given: unknown): number {
+  return atMost('neighbors', wholeNumber('neighbors', given ?? DEFAULTS.nearest, 2), MOST_NEIGHBORS);
+}
+
 /**
  * A map on which near rows stay near. With p the chance that two rows are neighbours, and q = 1/(1 + a·d²ᵇ) at
  * their distance d on the map, stochastic descent lowers -Σ p·ln q + (1 - p)·ln(1 - q). Equal rows share a place.
  */
-export async function umap(points: Points, options: UmapOptions = {}): Promise<Umap> {
+export async function umap(points: Points | Condensed, options: UmapOptions = {}): Promise<Umap> {
   checkOptions('umap', options, ['dimensions', 'neighbors', 'minDistance', 'metric', 'seed', 'onStep']);
   const { onStep } = options;
   checkCallback('onStep', onStep);
-  const space = readSpace(points, options.metric);
+  const all = RowIndex.of(points, options.metric);
   const dimensions = atMost(
     'dimensions',
     wholeNumber('dimensions', options.dimensions ?? DEFAULTS.dimensions, 1),
     MOST_DIMENSIONS,
   );
-  const neighbors = atMost(
-    'neighbors',
-    wholeNumber('neighbors', options.neighbors ?? DEFAULTS.nearest, 2),
-    MOST_NEIGHBORS,
-  );
+  const neighbors = readNeighborCount(options.neighbors);
   const minDistance = atMost(
     'minDistance',
     nonNegative('minDistance', options.minDistance ?? DEFAULTS.minDistance),
     1,
   );
   const seed = readSeed(options.seed);
-  const cost = treeCost(space);
-  const searching = cost / (cost + LAYOUT_COST * space.size);
+  const cost = all.cost();
+  const searching = cost / (cost + LAYOUT_COST * all.size);
 
-  return perform(options, cost + LAYOUT_COST * space.size, async (call) => {
-    const { distinct, first } = await findDuplicates(space.rows, call.progress);
-    if (distinct.length === 1) return { data: new Float64Array(space.size * dimensions), dimensions };
-    const { labels: sites } = numberByFirstRow(first);
+  return perform(options, cost + LAYOUT_COST * all.size, async (call) => {
+    const { index, distinct, places } = await all.distinct(call.progress);
+    if (distinct.length === 1) return { data: new Float64Array(all.size * dimensions), dimensions };
     const ofAllRows = (data: Float64Array): Float64Array =>
-      distinct.length < space.size ? pick(data, sites, dimensions) : data;
+      distinct.length < all.size ? pick(data, places, dimensions) : data;
     const settings: MapSettings = {
       dimensions,
       minDistance,
@@ -92,8 +88,10 @@ export async function umap(points: Points, options: UmapOptions = {}): Promise<U
       onEpoch:
         onStep && ((epoch, epochs, data) => onStep({ epoch, epochs, data: ofAllRows(data), dimensions })),
     };
-    const rows = await space.gather(distinct, call.progress);
-    const lists = await neighborLists(rows, Math.min(neighbors, rows.size - 1), part(call, 0, searching));
-    return { data: ofAllRows(await embed(rows, lists, settings, part(call, searching, 1))), dimensions };
+    const lists = await index.nearest(Math.min(neighbors, index.size - 1), part(call, 0, searching), seed);
+    return {
+      data: ofAllRows(await embed(index.space, lists, settings, part(call, searching, 1))),
+      dimensions,
+    };
   });
 }

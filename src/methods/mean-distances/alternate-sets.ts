@@ -7,13 +7,12 @@ import { countSizes, groupsByFirstRow, membersOf, numberByFirstRow } from '../..
 import type { Progress } from '../../base/progress.ts';
 import { orderBy } from '../../base/sort.ts';
 import type { Iterated, StepListener } from '../../base/types.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { Space } from '../../space/space.ts';
+import type { Space } from '../../space/space.ts';
 import { centralRows } from './central-rows.ts';
-import { hostSums, kernelSums, sumTo } from './length-sums.ts';
+import { kernelSums, sumTo } from './length-sums.ts';
 import { nearestSets } from './nearest-set.ts';
 import { bestSeeding, type Seeding } from './seeding.ts';
-import { reportObjective, summableLengths, summableSpace } from './summable.ts';
+import { reportObjective, summableSpace } from './summable.ts';
 
 export interface ReferenceSetsStep {
   /** From 1. */
@@ -41,7 +40,7 @@ interface Class {
 
 /** Gives each class that is too small for a set the rows nearest its seed, from classes with some to spare. */
 async function fillClasses(
-  source: Lengths,
+  source: Space,
   start: Seeding,
   setSize: number,
   progress: Progress,
@@ -63,7 +62,7 @@ async function fillClasses(
 
 /** The classes with their sets. A class that has not changed keeps the set that it had `before`. */
 async function chooseSets(
-  source: Lengths,
+  source: Space,
   classes: Int32Array[],
   before: Class[],
   setSize: number,
@@ -79,7 +78,7 @@ async function chooseSets(
 }
 
 async function sumOfMeans(
-  source: Lengths,
+  source: Space,
   labels: Int32Array,
   classes: Class[],
   progress: Progress,
@@ -94,15 +93,14 @@ async function sumOfMeans(
 
 /** Chooses each class's set and each row's class in turn, from a seeded start, until no label changes. */
 export async function alternateSets(
-  given: Lengths,
+  given: Space,
   { k, setSize, maxIterations, random, onStep }: Settings,
   call: Call,
 ): Promise<State & Iterated & { sizes: Int32Array }> {
-  const { source, unit } =
-    given instanceof Space ? summableSpace(given) : await summableLengths(given, call.progress.part(0, 0.05));
+  const { source, unit } = summableSpace(given);
   const start = await bestSeeding(source, k, random, part(call, 0.05, 0.15));
   const count = start.seeds.length;
-  const sums = source instanceof Space ? kernelSums(source, call) : hostSums(source);
+  const sums = kernelSums(source, call);
   let labels = await fillClasses(source, start, setSize, call.progress.part(0.15, 0.2));
   let classes: Class[] = [];
   const state = async (): Promise<State> => ({

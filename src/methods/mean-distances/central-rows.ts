@@ -1,11 +1,8 @@
 import type { Call } from '../../backend/call.ts';
-import { identity, pick, where } from '../../base/arrays.ts';
-import type { Progress } from '../../base/progress.ts';
-import type { Lengths } from '../../space/condensed.ts';
+import { identity, where } from '../../base/arrays.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
-import { gatherLengths } from '../../space/lengths.ts';
-import { Space } from '../../space/space.ts';
-import { kernelSums, sumTo, sweptSums } from './length-sums.ts';
+import type { Space } from '../../space/space.ts';
+import { kernelSums, sumTo } from './length-sums.ts';
 
 /** Under this many coordinate pairs, the host is done before a backend has started. */
 const FEW_PAIRS = 2 ** 15;
@@ -22,28 +19,13 @@ async function contenders(cluster: Space, count: number, call: Call): Promise<In
   return rows;
 }
 
-async function centralBySweeps(
-  source: Lengths,
-  members: Int32Array,
-  count: number,
-  progress: Progress,
-): Promise<Int32Array> {
-  let order = identity(members.length);
-  if (members.length === 0) return order;
-  await sweptSums(await gatherLengths(source, members, progress)).forEach([order], progress, (_, sums) => {
-    order = order.toSorted((a, b) => sums[a] - sums[b] || a - b);
-  });
-  return pick(members, order.subarray(0, count));
-}
-
 /** The `count` of `members`, which rise, with the least summed length to them all: least first, then lowest. */
 export async function centralRows(
-  source: Lengths,
+  source: Space,
   members: Int32Array,
   count: number,
   call: Call,
 ): Promise<Int32Array> {
-  if (!(source instanceof Space)) return centralBySweeps(source, members, count, call.progress);
   let open = identity(members.length);
   let first = open;
   if (members.length ** 2 * source.rows.width > FEW_PAIRS) {

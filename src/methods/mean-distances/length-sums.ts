@@ -3,11 +3,8 @@ import type { Progress } from '../../base/progress.ts';
 import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { GroupSums } from '../../exact/pairs/group-sums.ts';
 import { PairTerms } from '../../exact/pairs/pair-terms.ts';
-import { Sweep } from '../../exact/settle/sweep.ts';
-import type { Lengths } from '../../space/condensed.ts';
+import { GIVEN } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
-
-const SWEPT_UNIT = 2 ** -30;
 
 /** For a group of rows, every row's summed length to its members. */
 export interface LengthSums {
@@ -23,14 +20,15 @@ export interface LengthSums {
 }
 
 /** The float64 sum that settles close calls. Its order is that of `members`, so it is the same everywhere. */
-export function sumTo(lengths: Lengths, row: number, members: ArrayLike<number>): number {
+export function sumTo(lengths: Space, row: number, members: ArrayLike<number>): number {
   let sum = 0;
   for (let i = 0; i < members.length; i++) sum += lengths.length(row, members[i]);
   return sum;
 }
 
-/** Sums from the backend's kernels. The space must be summable. */
+/** Sums from the backend's kernels, or of a matrix from the host. The space must be summable. */
 export function kernelSums(space: Space, call: Call): LengthSums {
+  if (space.geometry.fold === GIVEN) return hostSums(space);
   const quantizer = new Quantizer(space);
   const terms = new PairTerms(space, quantizer, 1);
   const groupSums = new GroupSums(space, quantizer, terms, call);
@@ -47,7 +45,7 @@ export function kernelSums(space: Space, call: Call): LengthSums {
 }
 
 /** The sums of `sumTo` themselves. */
-export function hostSums(lengths: Lengths): LengthSums {
+export function hostSums(lengths: Space): LengthSums {
   const sums = new Float64Array(lengths.size);
   return {
     error: 0,
@@ -61,30 +59,6 @@ export function hostSums(lengths: Lengths): LengthSums {
         }
         sink(group, sums);
       }
-    },
-    release() {},
-  };
-}
-
-/** The sums of `sumTo` in units of 2³⁰, which cannot overflow, from a sweep for each member. */
-export function sweptSums(source: Lengths): LengthSums {
-  const sums = new Float64Array(source.size);
-  return {
-    error: 0,
-    async forEach(groups, progress, sink) {
-      const sweep = await Sweep.of(source, progress);
-      const add = (lengths: Float64Array): void => {
-        for (let row = 0; row < sums.length; row++) sums[row] += lengths[row] * SWEPT_UNIT;
-      };
-      for (const [group, members] of groups.entries()) {
-        sums.fill(0);
-        for (const [at, member] of members.entries()) {
-          add(sweep.from(member));
-          if (progress.due) await progress.step((group + at / members.length) / groups.length);
-        }
-        sink(group, sums);
-      }
-      sweep.release();
     },
     release() {},
   };

@@ -1,8 +1,8 @@
 import type { Progress } from '../../base/progress.ts';
-import type { Lengths } from '../../space/condensed.ts';
+import type { Space } from '../../space/space.ts';
 import { type LengthSums, sumTo } from './length-sums.ts';
 
-function settle(source: Lengths, row: number, sets: Int32Array[]): number {
+function settle(source: Space, row: number, sets: Int32Array[]): number {
   let [best, least] = [0, Infinity];
   for (let set = 0; set < sets.length; set++) {
     const sum = sumTo(source, row, sets[set]);
@@ -13,7 +13,7 @@ function settle(source: Lengths, row: number, sets: Int32Array[]): number {
 
 /** Each row's set of least mean length, the lowest on a tie; a set's own rows get that set. Sets are equally large. */
 export async function nearestSets(
-  source: Lengths,
+  source: Space,
   sums: LengthSums,
   sets: Int32Array[],
   progress: Progress,

@@ -16,8 +16,7 @@ import type {
   Points,
   StepListener,
 } from '../../base/types.ts';
-import { readLengths } from '../../space/lengths.ts';
-import { Space } from '../../space/space.ts';
+import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
 import { alternateSets, type ReferenceSetsStep } from './alternate-sets.ts';
 
 export type { ReferenceSetsStep };
@@ -58,14 +57,14 @@ export async function referenceSets(
   checkOptions('referenceSets', options, ['k', 'setSize', 'maxIterations', 'metric', 'seed', 'onStep']);
   const { onStep } = options;
   checkCallback('onStep', onStep);
-  const given = readLengths(input, options.metric);
+  const given = readAnySpace(input, options.metric);
   const origin = originOf('referenceSets', options.metric);
   const k = rowCount('k', options.k, given.size);
   const setSize = readSetSize(options.setSize, k, given.size);
   const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
-  const cost = given instanceof Space ? (given.size * given.vectors.values.length) / k : 0;
+  const cost = (given.size ** 2 * kernelWidth(given)) / k;
   return perform(options, cost, async (call) => ({
     ...origin,
     ...(await alternateSets(given, { k, setSize, maxIterations, random: createRandom(seed), onStep }, call)),

@@ -2,9 +2,8 @@ import { type CallOptions, checkOptions, part, perform } from '../../backend/cal
 import { labelCount, membersOf } from '../../base/labels.ts';
 import { wholeNumber } from '../../base/options.ts';
 import type { Condensed, Metric, Points } from '../../base/types.ts';
+import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
 import { readLabels } from '../../space/labels.ts';
-import { kernelWidth, readLengths } from '../../space/lengths.ts';
-import { Space } from '../../space/space.ts';
 import { centralRows } from './central-rows.ts';
 import { summableSpace } from './summable.ts';
 
@@ -28,13 +27,13 @@ export async function representatives(
 ): Promise<number[][]> {
   checkOptions('representatives', options, ['count', 'metric']);
   const count = wholeNumber('count', options.count ?? 5, 1);
-  const given = readLengths(points, options.metric);
+  const given = readAnySpace(points, options.metric);
   const read = readLabels('labels', labels, given.size, -1, Math.max(given.size, LABELS));
   const clusters = membersOf(read, labelCount(read));
   const pairs = clusters.reduce((sum, members) => sum + members.length ** 2, 0);
 
   const { rows } = await perform(options, pairs * kernelWidth(given), async (call) => {
-    const source = given instanceof Space ? summableSpace(given).source : given;
+    const { source } = summableSpace(given);
     const rows: number[][] = [];
     let done = 0;
     for (const members of clusters) {

@@ -3,8 +3,8 @@ import type { Progress } from '../../base/progress.ts';
 import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { NearestCenter } from '../../exact/settle/nearest-center.ts';
 import { seedCenters, trialsFor } from '../../exact/settle/seeding.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { Space } from '../../space/space.ts';
+import { hasMeans } from '../../space/any-space.ts';
+import type { Space } from '../../space/space.ts';
 
 /** Greedy k-means++ rows, each row's nearest of them, and Σ D² to those. */
 export interface Seeding {
@@ -35,15 +35,20 @@ function draw(chances: Float64Array, random: () => number): number {
   return row;
 }
 
-/** `seedCenters` for a caller's matrix, with the same draws. */
+/** `seedCenters` where there are no means, with the same draws. */
 async function seedLengths(
-  lengths: Lengths,
+  lengths: Space,
   k: number,
   random: () => number,
   progress: Progress,
 ): Promise<Seeding> {
+  // Chords are lengths in a unit that keeps their squares in range.
+  const quantizer = new Quantizer(lengths);
   const squaresTo = (seed: number): Float64Array =>
-    Float64Array.from({ length: lengths.size }, (_, row) => lengths.length(seed, row) ** 2);
+    Float64Array.from(
+      { length: lengths.size },
+      (_, row) => (quantizer.toChord(lengths.length(seed, row)) * 2 ** 400) ** 2,
+    );
   const seeds = [draw(new Float64Array(lengths.size).fill(1), random)];
   const squares = squaresTo(seeds[0]);
   const labels = new Int32Array(lengths.size);
@@ -66,13 +71,12 @@ async function seedLengths(
  * move rows between neighbouring clusters cannot repair that.
  */
 export async function bestSeeding(
-  source: Lengths,
+  source: Space,
   k: number,
   random: () => number,
   call: Call,
 ): Promise<Seeding> {
-  const nearest =
-    source instanceof Space ? new NearestCenter(source, new Quantizer(source), k, call) : undefined;
+  const nearest = hasMeans(source) ? new NearestCenter(source, new Quantizer(source), k, call) : undefined;
   const draws = Math.min(5, Math.ceil(100 / k));
   let best: Seeding | undefined;
   let drawn = 0;

@@ -1,8 +1,8 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { invalid } from '../../base/errors.ts';
 import type { BackendName, Condensed, Metric, Points } from '../../base/types.ts';
+import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
 import { readLabels } from '../../space/labels.ts';
-import { kernelWidth, readLengths } from '../../space/lengths.ts';
 import { roughSilhouettes } from './silhouettes.ts';
 
 export interface SilhouetteOptions extends CallOptions {
@@ -46,7 +46,7 @@ export async function silhouette(
   options: SilhouetteOptions = {},
 ): Promise<Silhouette> {
   checkOptions('silhouette', options, ['metric']);
-  const source = readLengths(points, options.metric);
+  const source = readAnySpace(points, options.metric);
   const clusters = readClusters(labels, source.size);
   return perform(options, source.size ** 2 * kernelWidth(source), async (call) => {
     const { mean, values } = await roughSilhouettes(source, clusters, call);

@@ -4,10 +4,8 @@ import type { Call } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
 import { membersOf, numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { gatherLengths } from '../../space/lengths.ts';
-import { Space } from '../../space/space.ts';
-import { hostSums, kernelSums, type LengthSums, sweptSums } from './length-sums.ts';
+import type { Space } from '../../space/space.ts';
+import { hostSums, kernelSums, type LengthSums } from './length-sums.ts';
 import { summableSpace } from './summable.ts';
 
 export interface Silhouettes {
@@ -18,7 +16,7 @@ export interface Silhouettes {
 }
 
 async function silhouettesBy(
-  source: Lengths,
+  source: Space,
   given: Int32Array,
   open: (clustered: Space) => LengthSums,
   progress: Progress,
@@ -28,8 +26,7 @@ async function silhouettesBy(
   const { labels, sizes } = numberByFirstRow(pick(given, rows), source.size);
   if (sizes.length < 2) return { mean: 0, values, error: 0 };
 
-  const clustered = await gatherLengths(source, rows, progress);
-  const sums = clustered instanceof Space ? open(summableSpace(clustered).source) : sweptSums(clustered);
+  const sums = open(summableSpace(await source.gather(rows, progress)).source);
   const own = new Float64Array(rows.length);
   const nearest = new Float64Array(rows.length).fill(Infinity);
   await sums.forEach(membersOf(labels, sizes.length), progress, (group, to) => {
@@ -52,13 +49,13 @@ async function silhouettesBy(
 }
 
 /** Silhouettes from the backend's sums, for labels from -1 to n - 1. With under two clusters all are 0. */
-export function roughSilhouettes(source: Lengths, labels: Int32Array, call: Call): Promise<Silhouettes> {
+export function roughSilhouettes(source: Space, labels: Int32Array, call: Call): Promise<Silhouettes> {
   return silhouettesBy(source, labels, (clustered) => kernelSums(clustered, call), call.progress);
 }
 
 /** The same in float64 on the host, to settle two means whose errors overlap. It depends on the partition alone. */
 export function exactSilhouettes(
-  source: Lengths,
+  source: Space,
   labels: Int32Array,
   progress: Progress,
 ): Promise<Silhouettes> {

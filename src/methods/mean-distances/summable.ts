@@ -1,13 +1,10 @@
 import { invalid } from '../../base/errors.ts';
-import type { Progress } from '../../base/progress.ts';
 import { Quantizer } from '../../exact/filter/quantizer.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { unitScale } from '../../space/euclidean.ts';
-import type { Space } from '../../space/space.ts';
+import { Space } from '../../space/space.ts';
 
 /** Lengths in a `unit`, a power of two, in which a sum over all pairs cannot overflow. */
-export interface Summable<T extends Lengths> {
-  source: T;
+export interface Summable {
+  source: Space;
   unit: number;
 }
 
@@ -15,25 +12,20 @@ export interface Summable<T extends Lengths> {
 const WIDEST = 2 ** 940;
 const SHRINK = 2 ** -90;
 
-export function summableSpace(space: Space): Summable<Space> {
+function shrunk(space: Space): Space {
+  const { geometry, rows } = space;
+  const { gain, length } = geometry;
+  if (!gain) return space.with(rows.values.map((value) => value * SHRINK));
+  return new Space({ ...geometry, gain: gain / SHRINK, length: (...pair) => length(...pair) * SHRINK }, rows);
+}
+
+export function summableSpace(space: Space): Summable {
   let [source, unit] = [space, 1];
   while (!source.geometry.spherical && new Quantizer(source).unscale(2 ** 32) > WIDEST) {
-    source = source.with(source.rows.values.map((value) => value * SHRINK));
+    source = shrunk(source);
     unit /= SHRINK;
   }
   return { source, unit };
-}
-
-/** The greatest length becomes about 2⁴⁸⁰, so that sums of squares are in range too. */
-export async function summableLengths(lengths: Lengths, progress: Progress): Promise<Summable<Lengths>> {
-  const { size } = lengths;
-  let greatest = 1e-150;
-  for (let i = 0; i < size; i++) {
-    for (let j = i + 1; j < size; j++) greatest = Math.max(greatest, lengths.length(i, j));
-    if (progress.due) await progress.step(1 - (1 - i / size) ** 2);
-  }
-  const scale = unitScale(greatest) * 2 ** 480;
-  return { source: { size, length: (i, j) => lengths.length(i, j) * scale }, unit: 1 / scale };
 }
 
 /** An objective in the caller's units. */

@@ -2,10 +2,8 @@ import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
 import type { BackendName, Metric, Points } from '../../base/types.ts';
 import { allLengths } from '../../exact/settle/all-lengths.ts';
-import { sweepAll } from '../../exact/settle/sweep.ts';
-import { isPlain, unlessPlain } from '../../space/geometry.ts';
-import { PlainRows } from '../../space/plain-rows.ts';
-import { readSpace } from '../../space/space.ts';
+import { readAnySpace } from '../../space/any-space.ts';
+import { isCondensed } from '../../space/condensed.ts';
 
 export interface DistancesOptions extends CallOptions {
   /** The points of the columns; by default the same as the rows. */
@@ -27,8 +25,9 @@ const MAX_ENTRIES = 500_000_000;
 /** The matrix of lengths from every point to every point of `to`. */
 export async function distances(points: Points, options: DistancesOptions = {}): Promise<Distances> {
   checkOptions('distances', options, ['to', 'metric']);
-  const { metric } = options;
-  const from = readSpace(points, unlessPlain(metric));
+  if (isCondensed(points))
+    throw invalid('distances takes points; a condensed matrix has its distances already');
+  const from = readAnySpace(points, options.metric);
   const to = options.to === undefined ? from : from.read('to', options.to);
   const [rows, columns] = [from.size, to.size];
   if (rows * columns > MAX_ENTRIES) {
@@ -40,14 +39,7 @@ export async function distances(points: Points, options: DistancesOptions = {}):
   // The host reads every entry on either backend, so only wide points are worth a GPU.
   return perform(options, rows * columns * Math.max(0, from.vectors.width - 16), async (call) => {
     const data = new Float32Array(rows * columns);
-    let largest = 0;
-    const write = (row: number, lengths: Float64Array): void => {
-      data.set(lengths, row * columns);
-      for (let at = 0; at < columns; at++) largest = Math.max(largest, lengths[at]);
-    };
-    if (isPlain(metric))
-      await sweepAll(PlainRows.of(to.rows, metric), call.progress, write, PlainRows.of(from.rows, metric));
-    else largest = await allLengths(from, to, data, call);
+    const largest = await allLengths(from, to, data, call);
     if (Math.fround(largest) === Infinity || (largest > 0 && largest < 1e-33)) {
       throw invalid(`the greatest distance, ${largest}, does not fit in float32; rescale the points`);
     }

@@ -1,14 +1,11 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
-import { wholeNumber } from '../../base/options.ts';
-import type { BackendName, Metric, Points } from '../../base/types.ts';
-import { treeCost } from '../../exact/settle/build-tree.ts';
-import { neighborLists } from '../../exact/settle/neighbor-lists.ts';
-import { sweptLists } from '../../exact/settle/sweep.ts';
-import { isPlain, unlessPlain } from '../../space/geometry.ts';
-import { PlainRows } from '../../space/plain-rows.ts';
-import { readSpace } from '../../space/space.ts';
+import { oneOf, readSeed, wholeNumber } from '../../base/options.ts';
+import type { BackendName, Condensed, Metric, Points } from '../../base/types.ts';
+import { RowIndex } from '../../exact/row-index.ts';
+import { readAnySpace } from '../../space/any-space.ts';
+import { isCondensed } from '../../space/condensed.ts';
 
 const MOST_ENTRIES = 2e8;
 
@@ -17,7 +14,10 @@ export interface NearestNeighborsOptions extends CallOptions {
   count?: number;
   /** The points to look among. Without them, a row's neighbours are the other rows. */
   to?: Points;
+  /** Lets a large search of wide rows miss a few of the nearest, to be several times as fast. */
+  approximate?: boolean;
   metric?: Metric;
+  seed?: number;
 }
 
 export interface NearestNeighbors {
@@ -28,15 +28,17 @@ export interface NearestNeighbors {
   backend: BackendName;
 }
 
-/** Each row's exact nearest rows. */
+/** Each row's nearest rows, which are exact unless `approximate` is set. */
 export async function nearestNeighbors(
-  points: Points,
+  points: Points | Condensed,
   options: NearestNeighborsOptions = {},
 ): Promise<NearestNeighbors> {
-  checkOptions('nearestNeighbors', options, ['count', 'to', 'metric']);
-  const { metric } = options;
-  const space = readSpace(points, unlessPlain(metric));
+  checkOptions('nearestNeighbors', options, ['count', 'to', 'approximate', 'metric', 'seed']);
+  if (isCondensed(points) && options.to !== undefined) throw invalid('to cannot go with a condensed matrix');
+  const space = readAnySpace(points, options.metric);
   const to = options.to === undefined ? undefined : space.read('to', options.to);
+  const seed = readSeed(options.seed);
+  const approximate = oneOf('approximate', options.approximate, [false, true]);
   const most = to?.size ?? space.size - 1;
   const count = wholeNumber('count', options.count ?? Math.max(1, Math.min(most, DEFAULTS.nearest)), 1);
   if (count > most)
@@ -48,19 +50,14 @@ export async function nearestNeighbors(
       'too-large',
       `${count} neighbours of ${space.size} rows are over the limit of ${MOST_ENTRIES} in all`,
     );
-  const cost = to ? (treeCost(to) * space.size) / to.size : treeCost(space);
-  return perform(options, cost, async (call) => {
-    const lists = await (isPlain(metric)
-      ? sweptLists(
-          PlainRows.of((to ?? space).rows, metric),
-          count,
-          call.progress,
-          to && PlainRows.of(space.rows, metric),
-        )
-      : neighborLists(space, count, call, to));
+  const index = new RowIndex(to ?? space);
+  return perform(options, (index.cost() * space.size) / index.size, async (call) => {
+    const lists = await (to
+      ? index.nearestTo(space, count, call)
+      : index.nearest(count, call, approximate ? seed : undefined));
     const far = lists.lengths.indexOf(Infinity);
     if (far >= 0)
       throw invalid(`the distance from row ${Math.floor(far / count)} to a neighbour overflows float64`);
-    return { ...lists, count };
+    return lists;
   });
 }

@@ -3,10 +3,10 @@ import { identity, pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
 import { ABSENT } from '../../base/kernel-constants.ts';
 import { orderBy } from '../../base/sort.ts';
+import type { RowIndex } from '../../exact/row-index.ts';
 import { nearestByLength } from '../../exact/settle/nearest-by-length.ts';
 import { Settler } from '../../exact/settle/settler.ts';
 import { rowsWithin } from '../../exact/settle/within.ts';
-import type { Space } from '../../space/space.ts';
 import { gatherSites, type Sites } from '../density/sites.ts';
 
 /** The most rows of a ball that are kept from the first search, so that memory stays linear. */
@@ -46,9 +46,10 @@ async function findReaches(
  * For each row, the row that starts its cluster. By rising radius, the length to its `neighbors`-th nearest
  * other row, each free row takes all free rows within that radius.
  */
-export async function denseFirst(space: Space, neighbors: number, call: Call): Promise<Int32Array> {
+export async function denseFirst(rows: RowIndex, neighbors: number, call: Call): Promise<Int32Array> {
+  const { space } = rows;
   // Equal rows have the same radius and are taken together, so only the first is looked at.
-  const sites = await gatherSites(space, part(call, 0, 0));
+  const sites = await gatherSites(rows, part(call, 0, 0));
   const { index, positions } = sites;
   const { radii, balls } = await findReaches(sites, neighbors, part(call, 0, 0.9));
   const first = pick(index.rows, positions);

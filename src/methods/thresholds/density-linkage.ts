@@ -8,7 +8,7 @@ import { numberByFirstRow } from '../../base/labels.ts';
 import { rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
-import { buildTree, treeCost } from '../../exact/settle/build-tree.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { readSpace } from '../../space/space.ts';
 import { denseFirst } from './dense-first.ts';
 import { linkClusters } from './link-clusters.ts';
@@ -42,14 +42,17 @@ export async function densityLinkage(
   options: DensityLinkageOptions = {},
 ): Promise<DensityLinkage> {
   checkOptions('densityLinkage', options, ['neighbors', 'k', 'metric']);
-  const space = readSpace(points, options.metric);
+  const index = new RowIndex(readSpace(points, options.metric));
   const origin = originOf('densityLinkage', options.metric);
-  const neighbors = readNeighbors(options.neighbors, space.size);
-  const k = options.k === undefined ? space.size : rowCount('k', options.k, space.size);
-  const share = k < space.size ? 0.4 : 1;
-  return perform(options, treeCost(space), async (call) => {
-    const dense = numberByFirstRow(await denseFirst(space, neighbors, part(call, 0, share)));
+  const neighbors = readNeighbors(options.neighbors, index.size);
+  const k = options.k === undefined ? index.size : rowCount('k', options.k, index.size);
+  const share = k < index.size ? 0.4 : 1;
+  return perform(options, index.cost(), async (call) => {
+    const dense = numberByFirstRow(await denseFirst(index, neighbors, part(call, 0, share)));
     if (dense.sizes.length <= k) return { ...origin, ...dense };
-    return { ...origin, ...linkClusters(dense, await buildTree(space, part(call, share, 1)), k) };
+    return {
+      ...origin,
+      ...linkClusters(dense, await index.spanningTree(part(call, share, 1)), k),
+    };
   });
 }

@@ -1,16 +1,13 @@
 import { type Call, part } from '../../backend/call.ts';
-import { identity } from '../../base/arrays.ts';
 import { ForelError } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Edges } from '../../base/types.ts';
 import { UnionFind } from '../../base/union-find.ts';
-import { treeOf } from '../../exact/settle/build-tree.ts';
-import type { Lengths } from '../../space/condensed.ts';
-import { findDuplicates } from '../../space/duplicates.ts';
-import { Space } from '../../space/space.ts';
+import type { RowIndex } from '../../exact/row-index.ts';
+import type { Space } from '../../space/space.ts';
 import { forEachClique } from './cliques.ts';
-import { type Graph, graphOfLengths, graphOfSpace, narrow } from './close-pairs.ts';
+import { type Graph, graphWithin, narrow } from './close-pairs.ts';
 
 /** Limits on the cliques of all levels together, and on the rows that they list. */
 const MAX_CLIQUES = 1_000_000;
@@ -28,8 +25,8 @@ function classesOf(groups: Int32Array): Level {
 }
 
 /** The connected components at each threshold, which are those of the spanning tree's short edges. */
-export async function componentLevels(lengths: Lengths, thresholds: number[], call: Call): Promise<Level[]> {
-  return levelsOfTree(await treeOf(lengths, part(call, 0, 0.9)), thresholds, call.progress.part(0.9, 1));
+export async function componentLevels(index: RowIndex, thresholds: number[], call: Call): Promise<Level[]> {
+  return levelsOfTree(await index.spanningTree(part(call, 0, 0.9)), thresholds, call.progress.part(0.9, 1));
 }
 
 async function levelsOfTree(tree: Edges, thresholds: number[], progress: Progress): Promise<Level[]> {
@@ -61,7 +58,7 @@ function refuse(what: string, threshold: number, limit: number): never {
 /** `graph` holds the pairs within the last threshold, and is used up. Vertex v stands for the equal rows `copies[v]`. */
 async function cliquesOfGraph(
   graph: Graph,
-  lengths: Lengths,
+  lengths: Space,
   copies: number[][],
   thresholds: number[],
   progress: Progress,
@@ -94,19 +91,14 @@ async function cliquesOfGraph(
 }
 
 /** The maximal cliques at each threshold. */
-export async function cliqueLevels(lengths: Lengths, thresholds: number[], call: Call): Promise<Level[]> {
+export async function cliqueLevels(rows: RowIndex, thresholds: number[], call: Call): Promise<Level[]> {
   const widest = thresholds[thresholds.length - 1];
   const [search, progress] = [part(call, 0, 0.5), call.progress.part(0.5, 1)];
-  if (!(lengths instanceof Space)) {
-    const graph = await graphOfLengths(lengths, widest, search.progress);
-    return cliquesOfGraph(graph, lengths, classesOf(identity(lengths.size)), thresholds, progress);
-  }
   // Equal rows are in the same cliques.
-  const { distinct, first } = await findDuplicates(lengths.rows, call.progress);
-  const space = await lengths.gather(distinct, call.progress);
+  const { index, first } = await rows.distinct(call.progress);
   return cliquesOfGraph(
-    await graphOfSpace(space, widest, search),
-    space,
+    await graphWithin(index, widest, search),
+    index.space,
     classesOf(first),
     thresholds,
     progress,

@@ -6,8 +6,7 @@ import { invalid, show } from '../../base/errors.ts';
 import { nonNegative, oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { BackendName, Condensed, Metric, Origin, Points } from '../../base/types.ts';
-import { treeCost } from '../../exact/settle/build-tree.ts';
-import { readLengths } from '../../space/lengths.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { isList } from '../../space/points.ts';
 import { cliqueLevels, componentLevels } from './levels.ts';
 
@@ -46,10 +45,10 @@ export async function thresholdClasses(
   checkOptions('thresholdClasses', options, ['thresholds', 'overlap', 'metric']);
   const thresholds = readThresholds(options.thresholds);
   const classes = oneOf('overlap', options.overlap, [false, true]) ? cliqueLevels : componentLevels;
-  const lengths = readLengths(input, options.metric);
+  const index = RowIndex.of(input, options.metric);
   const origin = originOf('thresholdClasses', options.metric);
-  return perform(options, treeCost(lengths), async (call) => ({
+  return perform(options, index.cost(), async (call) => ({
     ...origin,
-    levels: await classes(lengths, thresholds, call),
+    levels: await classes(index, thresholds, call),
   }));
 }

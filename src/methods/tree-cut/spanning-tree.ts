@@ -1,8 +1,7 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Condensed, Metric, Points, SpanningTree } from '../../base/types.ts';
-import { treeCost, treeOf } from '../../exact/settle/build-tree.ts';
-import { readLengths } from '../../space/lengths.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 
 export interface SpanningTreeOptions extends CallOptions {
   metric?: Metric;
@@ -17,10 +16,10 @@ export async function spanningTree(
   options: SpanningTreeOptions = {},
 ): Promise<SpanningTree> {
   checkOptions('spanningTree', options, ['metric']);
-  const space = readLengths(points, options.metric);
+  const index = RowIndex.of(points, options.metric);
   const origin = originOf('spanningTree', options.metric);
-  return perform(options, treeCost(space), async (call) => ({
+  return perform(options, index.cost(), async (call) => ({
     ...origin,
-    ...(await treeOf(space, call)),
+    ...(await index.spanningTree(call)),
   }));
 }

@@ -7,8 +7,7 @@ import { invalid } from '../../base/errors.ts';
 import { nonNegative, oneOf, rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
-import { treeCost, treeOf } from '../../exact/settle/build-tree.ts';
-import { readLengths } from '../../space/lengths.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import { CRITERIA, type Cut, type CutSettings, cutTree } from './cut-tree.ts';
 import { isTree, readTree, type Tree } from './read-tree.ts';
 
@@ -36,12 +35,12 @@ export interface TreeCut extends Clustering, Cut, Origin {}
 export async function treeCut(input: Points | Condensed | Tree, options: TreeCutOptions): Promise<TreeCut> {
   checkOptions('treeCut', options, ['k', 'minClusterSize', 'criterion', 'searchBudget', 'metric']);
   if (isTree(input)) return cutGivenTree(input, options);
-  const space = readLengths(input, options.metric);
+  const index = RowIndex.of(input, options.metric);
   const origin = originOf('treeCut', options.metric);
-  const settings = readSettings(options, space.size);
-  checkFloorFits(settings, space.size);
-  return perform(options, treeCost(space), async (call) => {
-    const tree = await treeOf(space, part(call, 0, 0.9));
+  const settings = readSettings(options, index.size);
+  checkFloorFits(settings, index.size);
+  return perform(options, index.cost(), async (call) => {
+    const tree = await index.spanningTree(part(call, 0, 0.9));
     return { ...origin, ...(await cutTree(tree, settings, call.progress.part(0.9, 1))) };
   });
 }

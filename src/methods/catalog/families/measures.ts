@@ -35,10 +35,16 @@ export const MEASURES: readonly MethodEntry[] = [
   {
     name: 'nearestNeighbors',
     title: 'Nearest neighbours',
-    summary: "Find each row's nearest rows, exactly",
+    summary: "Find each row's nearest rows",
     options: [
       { name: 'count', kind: 'integer', min: 1, default: DEFAULTS.nearest, help: 'neighbours of each row' },
       { name: 'to', kind: 'points', help: 'look among the rows of this file instead' },
+      {
+        name: 'approximate',
+        kind: 'flag',
+        help: 'miss about 3% of the neighbours where that is much faster',
+      },
+      SEED,
     ],
     metrics: ALL_METRICS,
     weights: false,
@@ -78,7 +84,7 @@ export const MEASURES: readonly MethodEntry[] = [
       },
       SEED,
     ],
-    metrics: METRICS,
+    metrics: ALL_METRICS,
     weights: false,
     output: 'points',
     axis: 'umap',

@@ -1,0 +1,1 @@
+export { setFold, squaredChords } from '../folds';

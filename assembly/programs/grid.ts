@@ -1,0 +1,1 @@
+export { gridSquares, toStripes } from '../grid';

@@ -1,1 +1,0 @@
-export { hamming, jaccard, manhattan } from '../plain-metrics';

@@ -1,0 +1,2 @@
+// include: lib/folded-block.wgsl
+// include: lib/squared-chords.wgsl

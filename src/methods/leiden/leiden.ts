@@ -1,0 +1,83 @@
+// Communities on the map's graph of neighbours (network.ts), by the Leiden algorithm (communities.ts).
+
+import type { CallOptions } from '../../backend/call.ts';
+import { checkOptions, part, perform } from '../../backend/call.ts';
+import { pick } from '../../base/arrays.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { invalid } from '../../base/errors.ts';
+import { labelCount, numberByFirstRow } from '../../base/labels.ts';
+import { nonNegative, readSeed, rowCount } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
+import type { Progress } from '../../base/progress.ts';
+import { createRandom } from '../../base/random.ts';
+import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
+import { RowIndex } from '../../exact/row-index.ts';
+import type { Space } from '../../space/space.ts';
+import { readNeighborCount } from '../map/umap.ts';
+import { communitiesOf } from './communities.ts';
+import { communityMerges, merged } from './merges.ts';
+import type { Network } from './network.ts';
+import { modularityOf, networkOf } from './network.ts';
+
+export interface LeidenOptions extends CallOptions {
+  /** The other rows that each is tied to: by default 15. */
+  neighbors?: number;
+  /** A greater one gives more and smaller clusters: by default 1. */
+  resolution?: number;
+  /** The number of clusters, in place of a resolution. */
+  k?: number;
+  metric?: Metric;
+  seed?: number;
+}
+
+export interface Leiden extends Clustering, Origin {
+  /** At the resolution given, or under `k` at 1. */
+  modularity: number;
+}
+
+/** Exactly `k` communities: the resolution doubles from 1 until there are enough, and those are merged down. */
+async function communitiesFor(
+  network: Network,
+  space: Space,
+  k: number,
+  random: () => number,
+  progress: Progress,
+): Promise<Int32Array> {
+  for (let resolution = 1; ; resolution *= 2) {
+    const labels = await communitiesOf(network, resolution, random, progress);
+    if (labelCount(labels) >= k)
+      return merged(labels, await communityMerges(network, space, labels, k, progress));
+  }
+}
+
+/**
+ * Leiden communities on UMAP's graph of neighbours. They raise the modularity Σ w/m - γ·(d/2m)², where w is the weight
+ * inside a community, d its summed degree, m the graph's weight and γ the resolution. Equal rows are one node, so there
+ * are fewer than `k` clusters only when there are fewer distinct rows.
+ */
+export async function leiden(points: Points | Condensed, options: LeidenOptions = {}): Promise<Leiden> {
+  checkOptions('leiden', options, ['neighbors', 'resolution', 'k', 'metric', 'seed']);
+  const all = RowIndex.of(points, options.metric);
+  const origin = originOf('leiden', options.metric);
+  const neighbors = readNeighborCount(options.neighbors);
+  const k = options.k === undefined ? undefined : rowCount('k', options.k, all.size);
+  if (k && options.resolution !== undefined) throw invalid('give leiden either k or resolution, not both');
+  const resolution = nonNegative('resolution', options.resolution ?? DEFAULTS.resolution);
+  if (resolution === Infinity) throw invalid('resolution must be finite, not Infinity');
+  const seed = readSeed(options.seed);
+  return perform(options, all.cost(), async (call) => {
+    const { index, places } = await all.distinct(call.progress);
+    if (index.size === 1) return { ...origin, ...numberByFirstRow(places), modularity: 0 };
+    const lists = await index.nearest(Math.min(neighbors, index.size - 1), part(call, 0, 0.7), seed);
+    const network = await networkOf(lists, call.progress);
+    const [random, progress] = [createRandom(seed), call.progress.part(0.7, 1)];
+    const labels = await (k
+      ? communitiesFor(network, index.space, Math.min(k, index.size), random, progress)
+      : communitiesOf(network, resolution, random, progress));
+    return {
+      ...origin,
+      ...numberByFirstRow(pick(labels, places)),
+      modularity: modularityOf(network, labels, resolution),
+    };
+  });
+}
