@@ -19,6 +19,7 @@ export type Peer =
   | 'scikit-learn'
   | 'faiss'
   | 'umap-learn'
+  | 'pynndescent'
   | 'umap-js'
   | 'embedding-atlas';
 
@@ -121,7 +122,10 @@ export const SUITES = {
   maps: [
     job(plain('nearestNeighbors', { count: 15 }), 'embeddings', 20_000, ['scikit-learn', 1.3]),
     job(plain('umap', {}), 'embeddings', 20_000, ['umap-learn', 1], ['umap-js', 10], ['embedding-atlas', 1]),
-    job(plain('umap', {}), 'embeddings', 100_000),
+    job(plain('nearestNeighbors', { count: 15, approximate: true }), 'images', 70_000, ['pynndescent', 1]),
+    job(plain('umap', {}), 'images', 70_000, ['umap-learn', 2]),
+    job(plain('leiden', {}), 'images', 70_000),
+    ...sizes(plain('umap', {}), '128-D', 30_000, 300_000),
   ],
   calls: [
     job(tree, 'table', 20_000),
@@ -132,7 +136,7 @@ export const SUITES = {
     job(plain('gaussianMixture', { k: 16 }), '16-D', 50_000),
     job(zones(), 'places', 50_000),
     job(zones(500), 'places', 50_000),
-    job(plain('spanningTree', { metric: 'manhattan' }), 'table', 20_000, ['fastcluster', 2]),
+    job(plain('spanningTree', { metric: 'manhattan' }), 'table', 20_000, ['fastcluster', 4]),
   ],
   growth: [
     ...sizes(tree, 'plane', 10_000, 100_000),

@@ -66,6 +66,23 @@ function withFill({ data, dimensions }: Cloud, step: number): Cloud {
   return { data, dimensions };
 }
 
+/** Images of 28 x 28 bytes from the gzipped .npy file in `IMAGES`, and then the same moved by a pixel in six directions. */
+function images(size: number): Cloud {
+  if (!process.env.IMAGES)
+    throw new Error('set IMAGES to a gzipped .npy file of 10,000 images of 28 x 28 bytes');
+  const file = process.getBuiltinModule('node:fs').readFileSync(process.env.IMAGES);
+  const bytes = process
+    .getBuiltinModule('node:zlib')
+    .gunzipSync(file)
+    .subarray(-10_000 * 784);
+  const shifts = [0, 1, 28, -1, -28, 29, -29];
+  return filled(
+    size,
+    784,
+    (i, c) => bytes[(i % 10_000) * 784 + ((c + 784 - shifts[Math.floor(i / 10_000)]) % 784)],
+  );
+}
+
 const plane = (size: number): Cloud => mixture(size, 2, 30, 15);
 const table = (size: number): Cloud => mixture(size, 32, 50, 1);
 
@@ -73,6 +90,7 @@ export const WORKLOADS = {
   plane,
   table,
   pixels,
+  images,
   /** Latitude and longitude: towns in a country. */
   places(size: number): Cloud {
     const { data } = plane(size);

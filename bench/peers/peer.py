@@ -39,6 +39,13 @@ def prepare():
 
         return faiss, train
 
+    if peer == "pynndescent":
+        import pynndescent
+
+        # Its lists hold the row itself. A small call compiles it.
+        search = lambda rows: pynndescent.NNDescent(rows, n_neighbors=options["count"] + 1, n_jobs=-1).neighbor_graph
+        search(points[:4500].copy())
+        return pynndescent, lambda: search(points)
     if peer == "umap-learn":
         import umap
 

@@ -13,6 +13,9 @@ import type { Space } from '../space/space.ts';
 import { approximateLists } from './approximate/lists.ts';
 import { boxesHelp } from './filter/arrange.ts';
 import { Neighbors } from './filter/neighbors.ts';
+import type { LengthSums } from './pairs/length-sums.ts';
+import { kernelSums } from './pairs/length-sums.ts';
+import { summableSpace } from './pairs/summable.ts';
 import { boruvka } from './settle/boruvka.ts';
 import { KEPT } from './settle/host-links.ts';
 import type { NeighborLists } from './settle/neighbor-lists.ts';
@@ -96,6 +99,11 @@ export class RowIndex {
   /** Gives `add` each pair of rows within `radius`, boundary included. */
   within(radius: number, add: (lower: number, higher: number) => void, call: Call): Promise<void> {
     return pairsWithin(this.space, radius, add, call);
+  }
+
+  /** Sums of lengths by group, in a unit of their own in which they cannot overflow. */
+  sums(call: Call): LengthSums {
+    return kernelSums(summableSpace(this.space).source, call);
   }
 
   /** The minimum spanning tree, by Borůvka's rounds. Exact lists that have been kept spare it the first search. */

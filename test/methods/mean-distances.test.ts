@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Workspace } from '../../src/backend/cpu/workspace.ts';
 import { Progress } from '../../src/base/progress.ts';
+import { hostSums } from '../../src/exact/pairs/length-sums.ts';
 import { LengthRows } from '../../src/exact/settle/length-rows.ts';
 import * as forel from '../../src/index.ts';
-import { hostSums } from '../../src/methods/mean-distances/length-sums.ts';
 import { Misplaced } from '../../src/methods/mean-distances/misplaced.ts';
 import * as reference from '../../src/reference/index.ts';
 import { readSpace } from '../../src/space/space.ts';

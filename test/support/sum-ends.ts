@@ -1,6 +1,6 @@
 import { perform } from '../../src/backend/call.ts';
+import { kernelSums } from '../../src/exact/pairs/length-sums.ts';
 import { createContext } from '../../src/index.ts';
-import { kernelSums } from '../../src/methods/mean-distances/length-sums.ts';
 import { readSpace } from '../../src/space/space.ts';
 
 /** Runs in the page, under default limits: the worst relative error of all rows' sums to the first and last row. */

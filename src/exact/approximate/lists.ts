@@ -162,9 +162,7 @@ export async function approximateLists(
   const cells = await trainCells(grid, shuffled, part(call, 0, 0.05));
   // The sample comes from the other end, as a row that trained a cell lies nearer to its centre than others do.
   const probes = await countProbes(grid, cells, shuffled.subarray(-SAMPLE), count, part(call, 0.05, 0.1));
-  if (globalThis.process?.env.DBG) console.log('probes', probes, performance.now());
   if (!probes) return undefined;
   const found = await searchCells(grid, cells.centers, probes, count, part(call, 0.1, 0.9));
-  if (globalThis.process?.env.DBG) console.log('searched', performance.now());
   return measured(space, grid, found, part(call, 0.9, 1));
 }

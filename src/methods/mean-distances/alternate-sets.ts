@@ -7,12 +7,12 @@ import { countSizes, groupsByFirstRow, membersOf, numberByFirstRow } from '../..
 import type { Progress } from '../../base/progress.ts';
 import { orderBy } from '../../base/sort.ts';
 import type { Iterated, StepListener } from '../../base/types.ts';
+import { kernelSums, sumTo } from '../../exact/pairs/length-sums.ts';
+import { reportObjective, summableSpace } from '../../exact/pairs/summable.ts';
 import type { Space } from '../../space/space.ts';
 import { centralRows } from './central-rows.ts';
-import { kernelSums, sumTo } from './length-sums.ts';
 import { nearestSets } from './nearest-set.ts';
 import { bestSeeding, type Seeding } from './seeding.ts';
-import { reportObjective, summableSpace } from './summable.ts';
 
 export interface ReferenceSetsStep {
   /** From 1. */

@@ -1,8 +1,8 @@
 import type { Call } from '../../backend/call.ts';
 import { identity, where } from '../../base/arrays.ts';
+import { kernelSums, sumTo } from '../../exact/pairs/length-sums.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
-import { kernelSums, sumTo } from './length-sums.ts';
 
 /** Under this many coordinate pairs, the host is done before a backend has started. */
 const FEW_PAIRS = 2 ** 15;

@@ -6,10 +6,10 @@ import type { Workspace } from '../../backend/cpu/workspace.ts';
 import { countSizes } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Iterated } from '../../base/types.ts';
+import type { LengthSums } from '../../exact/pairs/length-sums.ts';
 import { LengthRows } from '../../exact/settle/length-rows.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
-import type { LengthSums } from './length-sums.ts';
 import { ENTRIES, SumBounds } from './sum-bounds.ts';
 import { WithinMean } from './within-mean.ts';
 

@@ -1,6 +1,7 @@
 import type { Progress } from '../../base/progress.ts';
+import type { LengthSums } from '../../exact/pairs/length-sums.ts';
+import { sumTo } from '../../exact/pairs/length-sums.ts';
 import type { Space } from '../../space/space.ts';
-import { type LengthSums, sumTo } from './length-sums.ts';
 
 function settle(source: Space, row: number, sets: Int32Array[]): number {
   let [best, least] = [0, Infinity];

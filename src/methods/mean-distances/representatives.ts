@@ -2,10 +2,10 @@ import { type CallOptions, checkOptions, part, perform } from '../../backend/cal
 import { labelCount, membersOf } from '../../base/labels.ts';
 import { wholeNumber } from '../../base/options.ts';
 import type { Condensed, Metric, Points } from '../../base/types.ts';
+import { summableSpace } from '../../exact/pairs/summable.ts';
 import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
 import { readLabels } from '../../space/labels.ts';
 import { centralRows } from './central-rows.ts';
-import { summableSpace } from './summable.ts';
 
 export interface RepresentativesOptions extends CallOptions {
   /** Rows for each cluster, by default 5. A smaller cluster gives all that it has. */

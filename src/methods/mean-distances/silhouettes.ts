@@ -4,9 +4,11 @@ import type { Call } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
 import { membersOf, numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
+import type { LengthSums } from '../../exact/pairs/length-sums.ts';
+import { hostSums } from '../../exact/pairs/length-sums.ts';
+import { summableSpace } from '../../exact/pairs/summable.ts';
+import { RowIndex } from '../../exact/row-index.ts';
 import type { Space } from '../../space/space.ts';
-import { hostSums, kernelSums, type LengthSums } from './length-sums.ts';
-import { summableSpace } from './summable.ts';
 
 export interface Silhouettes {
   mean: number;
@@ -26,7 +28,7 @@ async function silhouettesBy(
   const { labels, sizes } = numberByFirstRow(pick(given, rows), source.size);
   if (sizes.length < 2) return { mean: 0, values, error: 0 };
 
-  const sums = open(summableSpace(await source.gather(rows, progress)).source);
+  const sums = open(await source.gather(rows, progress));
   const own = new Float64Array(rows.length);
   const nearest = new Float64Array(rows.length).fill(Infinity);
   await sums.forEach(membersOf(labels, sizes.length), progress, (group, to) => {
@@ -50,7 +52,7 @@ async function silhouettesBy(
 
 /** Silhouettes from the backend's sums, for labels from -1 to n - 1. With under two clusters all are 0. */
 export function roughSilhouettes(source: Space, labels: Int32Array, call: Call): Promise<Silhouettes> {
-  return silhouettesBy(source, labels, (clustered) => kernelSums(clustered, call), call.progress);
+  return silhouettesBy(source, labels, (clustered) => new RowIndex(clustered).sums(call), call.progress);
 }
 
 /** The same in float64 on the host, to settle two means whose errors overlap. It depends on the partition alone. */
@@ -59,5 +61,5 @@ export function exactSilhouettes(
   labels: Int32Array,
   progress: Progress,
 ): Promise<Silhouettes> {
-  return silhouettesBy(source, labels, hostSums, progress);
+  return silhouettesBy(source, labels, (clustered) => hostSums(summableSpace(clustered).source), progress);
 }

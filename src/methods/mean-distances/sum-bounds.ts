@@ -2,7 +2,7 @@ import type { Workspace } from '../../backend/cpu/workspace.ts';
 import { where } from '../../base/arrays.ts';
 import { membersOf } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
-import type { LengthSums } from './length-sums.ts';
+import type { LengthSums } from '../../exact/pairs/length-sums.ts';
 
 /** Entries in the table of rows by clusters: 268 MB. */
 export const ENTRIES = 2 ** 25;

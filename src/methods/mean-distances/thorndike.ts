@@ -8,12 +8,12 @@ import { readMaxIterations, readSeed } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';
 import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from '../../base/types.ts';
+import { kernelSums } from '../../exact/pairs/length-sums.ts';
+import { reportObjective, summableSpace } from '../../exact/pairs/summable.ts';
 import { readSpace } from '../../space/space.ts';
 import { readStart } from '../kmeans/start.ts';
-import { kernelSums } from './length-sums.ts';
 import { Misplaced } from './misplaced.ts';
 import { bestSeeding } from './seeding.ts';
-import { reportObjective, summableSpace } from './summable.ts';
 
 export interface ThorndikeStep {
   /** The iteration, from 1, and the row that it has just moved; 0 and -1 for the starting clusters. */

@@ -1,6 +1,6 @@
 import { invalid } from '../../base/errors.ts';
-import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { Space } from '../../space/space.ts';
+import { Quantizer } from '../filter/quantizer.ts';
 
 /** Lengths in a `unit`, a power of two, in which a sum over all pairs cannot overflow. */
 export interface Summable {

@@ -1,10 +1,10 @@
 import type { Call } from '../../backend/call.ts';
 import type { Progress } from '../../base/progress.ts';
-import { Quantizer } from '../../exact/filter/quantizer.ts';
-import { GroupSums } from '../../exact/pairs/group-sums.ts';
-import { PairTerms } from '../../exact/pairs/pair-terms.ts';
 import { GIVEN } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
+import { Quantizer } from '../filter/quantizer.ts';
+import { GroupSums } from './group-sums.ts';
+import { PairTerms } from './pair-terms.ts';
 
 /** For a group of rows, every row's summed length to its members. */
 export interface LengthSums {
