@@ -1,7 +1,7 @@
 import { pick } from '../../base/arrays.ts';
 import type { Block } from './grid.ts';
 
-/** For each point of a grid, the `count` least of the (square, id) pairs offered. Their order and repeats do not matter. */
+/** For each point of a grid, the `count` least of the (square, id) pairs offered. Their order does not matter. */
 export class GridLists {
   readonly count: number;
   readonly ids: Int32Array;
@@ -20,17 +20,28 @@ export class GridLists {
     return this.ids.subarray(point * this.count, (point + 1) * this.count);
   }
 
-  /** Offers each target to each query, whose list is at its own number, or at `listOf` that. */
+  /**
+   * Offers each target to each query, which must not have met it yet. A query's list is at its own number, or at `listOf`
+   * that. Targets whose square is over `ratio` times the least may be left out.
+   */
   offerTargets(
     { queries, targets }: Block,
     squares: Int32Array,
     stride: number,
-    listOf?: Map<number, number>,
+    { listOf, ratio }: { listOf?: Map<number, number>; ratio?: number } = {},
   ): void {
     for (let q = 0; q < queries.length; q++) {
       const list = listOf?.get(queries[q]) ?? queries[q];
-      for (let t = 0, at = q * stride, worst = this.worst[list]; t < targets.length; t++, at++)
-        if (squares[at] <= worst) worst = this.offer(list, targets[t], squares[at]);
+      const [start, end] = [q * stride, q * stride + targets.length];
+      let limit = this.worst[list];
+      if (ratio) {
+        let least = limit;
+        for (let at = start; at < end; at++) if (squares[at] < least) least = squares[at];
+        limit = Math.min(limit, (least + 1) * ratio) | 0;
+      }
+      for (let at = start; at < end; at++)
+        if (squares[at] <= limit)
+          limit = Math.min(limit, this.insert(list, targets[at - start], squares[at]));
     }
   }
 
@@ -47,21 +58,27 @@ export class GridLists {
     }
   }
 
-  /** Gives the list's last square afterwards. */
+  /** `insert`, unless the list has that id already. */
   private offer(list: number, id: number, square: number): number {
+    const { ids, count } = this;
+    for (let at = list * count; at < (list + 1) * count; at++) if (ids[at] === id) return this.worst[list];
+    return this.insert(list, id, square);
+  }
+
+  /** Gives the list's last square afterwards. */
+  private insert(list: number, id: number, square: number): number {
     const { ids, squares, count } = this;
     const start = list * count;
     const last = start + count - 1;
-    let slot = last + 1;
-    while (
-      slot > start &&
-      (square < squares[slot - 1] || (square === squares[slot - 1] && id < ids[slot - 1]))
-    )
-      slot--;
-    if (slot > last || (slot > start && ids[slot - 1] === id)) return squares[last];
-    for (let at = last; at > slot; at--) {
-      ids[at] = ids[at - 1];
-      squares[at] = squares[at - 1];
+    if (square > squares[last] || (square === squares[last] && id > ids[last])) return squares[last];
+    let slot = last;
+    for (
+      ;
+      slot > start && (square < squares[slot - 1] || (square === squares[slot - 1] && id < ids[slot - 1]));
+      slot--
+    ) {
+      ids[slot] = ids[slot - 1];
+      squares[slot] = squares[slot - 1];
     }
     ids[slot] = id;
     squares[slot] = square;

@@ -3,8 +3,9 @@
 
 import type { Call } from '../../backend/call.ts';
 import { part } from '../../backend/call.ts';
-import { identity, pick, where } from '../../base/arrays.ts';
+import { concat, identity, pick, where } from '../../base/arrays.ts';
 import { membersOf } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import { hasMeans } from '../../space/any-space.ts';
@@ -19,13 +20,11 @@ const [FEWEST_ROWS, FEWEST_COLUMNS] = [8192, 24];
 /** Cells for each root of the number of rows; rows that train each cell; and Lloyd's iterations. */
 const [CELLS, TRAINED, ITERATIONS] = [1.5, 16, 3];
 /** Rows whose true neighbours are found, and the share of those that the probes must reach. */
-const [SAMPLE, RECALL] = [200, 0.97];
+const [SAMPLE, RECALL] = [200, 0.965];
 /** The most of all ordered pairs that may be compared. The exact search compares half. */
 const MOST_SHARE = 0.25;
 /** Under this square, rounding to the grid can move a length by a hundredth. */
 const RESOLVED = 2 ** 12;
-/** The most probes held at a time. */
-const BATCH = 2 ** 22;
 
 /** The `count` nearest of all `targets` to each of the rows, which are distinct. The lists are in their order. */
 async function nearestOf(
@@ -38,7 +37,7 @@ async function nearestOf(
   const lists = new GridLists(rows.length, count);
   const listOf = new Map(Array.from(rows, (row, at) => [row, at]));
   await grid.compare(targets, [{ queries: rows, targets: identity(targets.size) }], call, (...tile) =>
-    lists.offerTargets(...tile, listOf),
+    lists.offerTargets(...tile, { listOf }),
   );
   return lists;
 }
@@ -63,85 +62,130 @@ async function trainCells(
   }
 }
 
+/** A row probes its nearest `most` cells, but none whose centre's square is over `ratio` times the nearest one's. */
+interface Probes {
+  most: number;
+  ratio: number;
+}
+
+/** How many times the square to a row's nearest centre that to its `rank`-th is. */
+function ratioOf({ squares, count }: GridLists, list: number, rank: number): number {
+  return (squares[list * count + rank] + 1) / (squares[list * count] + 1);
+}
+
 /**
- * The fewest probes that find `RECALL` of the sample's neighbours, or nothing if the exact search is the better. A pair
+ * The cheapest probes that find `RECALL` of the sample's neighbours, or nothing if the exact search is the better. A pair
  * is found when either row probes the other's cell.
  */
-async function countProbes(
+async function chooseProbes(
   grid: Grid,
   { centers, shares }: { centers: Grid; shares: number[] },
   sample: Int32Array,
   count: number,
   call: Call,
-): Promise<number | undefined> {
+): Promise<Probes | undefined> {
   const truth = await nearestOf(grid, sample, grid, count + 1, part(call, 0, 0.8));
   const blurred = where(sample.length, (at) => truth.squares[at * truth.count + count] < RESOLVED).length;
   if (blurred / sample.length + grid.clipped / grid.size > (1 - RECALL) / 2) return undefined;
-  const involved = [...new Set([...sample, ...truth.ids])];
-  const most = Math.ceil(MOST_SHARE * centers.size);
-  const ranked = await nearestOf(grid, Int32Array.from(involved), centers, most, part(call, 0.8, 1));
-  const cellsOf = new Map(involved.map((row, at) => [row, ranked.of(at)]));
-  const probesFor = (a: number, b: number): number =>
-    (cellsOf.get(a) as Int32Array).indexOf((cellsOf.get(b) as Int32Array)[0]) + 1 || Infinity;
-  const needed = Array.from(sample, (row, at) =>
-    Array.from(truth.of(at).subarray(1), (other) => Math.min(probesFor(row, other), probesFor(other, row))),
+  const involved = Int32Array.from(new Set([...sample, ...truth.ids]));
+  const ranked = await nearestOf(
+    grid,
+    involved,
+    centers,
+    Math.ceil(MOST_SHARE * centers.size),
+    part(call, 0.8, 1),
   );
-  const probes = Float64Array.from(needed.flat()).sort()[Math.floor(RECALL * sample.length * count)];
-  let compared = 0;
-  for (let at = 0; at < sample.length; at++)
-    for (const cell of ranked.of(at).subarray(0, probes)) compared += shares[cell];
-  return probes <= most && compared <= MOST_SHARE * sample.length ? probes : undefined;
+  const listOf = new Map(Array.from(involved, (row, at) => [row, at]));
+  const reach = (from: number, to: number): Probes => {
+    const rank = ranked.of(from).indexOf(ranked.of(to)[0]);
+    return { most: rank + 1 || Infinity, ratio: ratioOf(ranked, from, rank) };
+  };
+  const pairs = Array.from(sample, (_, at) =>
+    Array.from(truth.of(at).subarray(1), (row) => listOf.get(row) as number).map((other) => [
+      reach(at, other),
+      reach(other, at),
+    ]),
+  ).flat();
+  let best: Probes | undefined;
+  for (let most = 1, least = MOST_SHARE * sample.length; most <= ranked.count; most = Math.ceil(1.3 * most)) {
+    const needed = Float64Array.from(pairs, (ways) =>
+      Math.min(...ways.map((way) => (way.most <= most ? way.ratio : Infinity))),
+    );
+    const ratio = needed.sort()[Math.floor(RECALL * pairs.length)];
+    // Each cell on a row's list costs about as much as a few rows do.
+    let compared = (4 * most * sample.length) / grid.size;
+    for (let at = 0; at < sample.length; at++)
+      for (let rank = 0; rank < most && ratioOf(ranked, at, rank) <= ratio; rank++)
+        compared += shares[ranked.of(at)[rank]];
+    if (ratio < Infinity && compared < least) [best, least] = [{ most, ratio }, compared];
+  }
+  return best;
 }
 
 /** Each row's nearest among the rows of its probes, and among those that probe its own cell. It lists itself too. */
 async function searchCells(
   grid: Grid,
   centers: Grid,
-  probes: number,
+  { most, ratio }: Probes,
   count: number,
   call: Call,
-): Promise<GridLists> {
+): Promise<{ found: GridLists; members: Int32Array[] }> {
   const { size } = grid;
-  const ranked = new GridLists(size, probes);
+  const ranked = new GridLists(size, most);
   const all = { queries: identity(size), targets: identity(centers.size) };
-  await grid.compare(centers, [all], part(call, 0, 0.25), (...tile) => ranked.offerTargets(...tile));
+  await grid.compare(centers, [all], part(call, 0, 0.25), (...tile) =>
+    ranked.offerTargets(...tile, { ratio }),
+  );
   const members = membersOf(
-    all.queries.map((row) => ranked.ids[row * probes]),
+    all.queries.map((row) => ranked.ids[row * most]),
     centers.size,
   );
-  const lists = new GridLists(size, count + 1);
+  const found = new GridLists(size, count + 1);
   // A row's own cell comes first, which fills its list with near rows and spares most later insertions.
   const own = members.map((rows) => ({ queries: rows, targets: rows }));
-  await grid.compare(grid, own, part(call, 0.25, 0.35), (...tile) => lists.offerTargets(...tile));
-  for (let first = 1, step = Math.ceil(BATCH / size); first < probes; first += step) {
-    const end = Math.min(probes, first + step);
-    const probing: number[][] = members.map(() => []);
-    await call.progress.each(size, 4 * step, (from, to) => {
-      for (let row = from; row < to; row++)
-        for (let rank = first; rank < end; rank++) probing[ranked.ids[row * probes + rank]].push(row);
-    });
-    const blocks = members.map((targets, cell) => ({ queries: Int32Array.from(probing[cell]), targets }));
-    const stage = part(part(call, 0.35, 1), (first - 1) / (probes - 1), (end - 1) / (probes - 1));
-    await grid.compare(grid, blocks, stage, (...tile) => lists.offerBoth(...tile));
-  }
-  return lists;
+  await grid.compare(grid, own, part(call, 0.25, 0.35), (...tile) => found.offerTargets(...tile));
+  const probing: number[][] = members.map(() => []);
+  await call.progress.each(size, 4 * most, (first, end) => {
+    for (let row = first; row < end; row++)
+      for (
+        let rank = 1;
+        rank < most && ranked.ids[row * most + rank] >= 0 && ratioOf(ranked, row, rank) <= ratio;
+        rank++
+      )
+        probing[ranked.ids[row * most + rank]].push(row);
+  });
+  const blocks = members.map((targets, cell) => ({ queries: Int32Array.from(probing[cell]), targets }));
+  await grid.compare(grid, blocks, part(call, 0.35, 1), (...tile) => found.offerBoth(...tile));
+  // A row that has met too few others is compared with all.
+  const short = where(size, (row) => found.ids[row * found.count + count] < 0);
+  await grid.compare(grid, [{ queries: short, targets: all.queries }], part(call, 1, 1), (...tile) =>
+    found.offerBoth(...tile),
+  );
+  return { found, members };
 }
 
-/** Lists by the metric's own lengths. A row that met too few others is searched among all. */
-async function measured(space: Space, grid: Grid, found: GridLists, call: Call): Promise<NeighborLists> {
+/** Lists by the metric's own lengths. Rows go cell by cell, which keeps their neighbours in the processor's cache. */
+async function measured(
+  space: Space,
+  found: GridLists,
+  order: Int32Array,
+  progress: Progress,
+): Promise<NeighborLists> {
   const count = found.count - 1;
-  const short = where(space.size, (row) => found.ids[row * found.count + count] < 0);
-  await grid.compare(grid, [{ queries: short, targets: identity(space.size) }], part(call, 0, 0), (...tile) =>
-    found.offerTargets(...tile),
-  );
   const lists = emptyLists(space.size, count);
+  const { indices, lengths } = lists;
   const list = new Shortlist(count);
-  await call.progress.each(space.size, count * grid.dimensions, (first, end) => {
-    for (let row = first; row < end; row++) {
+  indices.fill(-1);
+  const lengthOf = (row: number, other: number): number => {
+    for (let at = other * count; at < (other + 1) * count; at++) if (indices[at] === row) return lengths[at];
+    return space.length(row, other);
+  };
+  await progress.each(space.size, count * space.rows.width, (first, end) => {
+    for (const row of order.subarray(first, end)) {
       list.size = 0;
-      for (const other of found.of(row)) if (other !== row) list.offer(other, space.length(row, other));
-      lists.indices.set(list.ids.subarray(0, count), row * count);
-      lists.lengths.set(list.values.subarray(0, count), row * count);
+      for (const other of found.of(row)) if (other !== row) list.offer(other, lengthOf(row, other));
+      indices.set(list.ids.subarray(0, count), row * count);
+      lengths.set(list.values.subarray(0, count), row * count);
     }
   });
   return lists;
@@ -161,8 +205,8 @@ export async function approximateLists(
   const shuffled = shuffle(identity(size), createRandom(seed));
   const cells = await trainCells(grid, shuffled, part(call, 0, 0.05));
   // The sample comes from the other end, as a row that trained a cell lies nearer to its centre than others do.
-  const probes = await countProbes(grid, cells, shuffled.subarray(-SAMPLE), count, part(call, 0.05, 0.1));
+  const probes = await chooseProbes(grid, cells, shuffled.subarray(-SAMPLE), count, part(call, 0.05, 0.1));
   if (!probes) return undefined;
-  const found = await searchCells(grid, cells.centers, probes, count, part(call, 0.1, 0.9));
-  return measured(space, grid, found, part(call, 0.9, 1));
+  const { found, members } = await searchCells(grid, cells.centers, probes, count, part(call, 0.1, 0.9));
+  return measured(space, found, concat(members), call.progress);
 }
