@@ -24,7 +24,7 @@ const LAYERS: Record<string, string[][]> = {
     ['context.ts'],
     ['call.ts'],
   ],
-  'src/exact': [['filter'], ['settle', 'pairs']],
+  'src/exact': [['filter'], ['settle', 'pairs'], ['approximate'], ['row-index.ts']],
   // As in docs/command-line.md.
   'src/cli': [
     ['chrome', 'process'],

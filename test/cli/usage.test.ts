@@ -23,7 +23,11 @@ it.each(METHODS)('the help explains each option of $name', ({ name, options }) =
 });
 
 it('the catalog has no number of its own for a default', () => {
-  const shared = { 'nearestNeighbors count': 'nearest', 'umap neighbors': 'nearest' };
+  const shared = {
+    'nearestNeighbors count': 'nearest',
+    'umap neighbors': 'nearest',
+    'leiden neighbors': 'nearest',
+  };
   for (const method of METHODS) {
     for (const { name, default: shown } of method.options)
       if (typeof shown === 'number')

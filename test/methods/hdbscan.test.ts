@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { perform } from '../../src/backend/call.ts';
 import { shuffle } from '../../src/base/random.ts';
+import { RowIndex } from '../../src/exact/row-index.ts';
 import { coreDistances } from '../../src/exact/settle/core-distances.ts';
 import { reachabilityTree } from '../../src/methods/density/reachability-tree.ts';
 import { gatherSites } from '../../src/methods/density/sites.ts';
@@ -21,7 +22,7 @@ async function expectTextbook(points, options) {
 
 async function coresOf(points, minPoints) {
   const { cores } = await perform({}, 0, async (call) => {
-    const sites = await gatherSites(readSpace(points, 'euclidean'), call);
+    const sites = await gatherSites(RowIndex.of(points, 'euclidean'), call);
     const found = await coreDistances(sites.space, sites.index, sites.masses, minPoints, call);
     return { cores: Array.from(sites.positions, (p) => found.cores[p]) };
   });
@@ -60,7 +61,9 @@ function primLengths(space, minPoints) {
 test.each(ALL_CASES)('the tree is a least one on %s', async (_, points, metric) => {
   const space = readSpace(points, metric);
   for (const minPoints of [2, 7, Math.min(66, space.size)]) {
-    const { lengths } = await perform({}, 0, (call) => reachabilityTree(space, minPoints, call));
+    const { lengths } = await perform({}, 0, (call) =>
+      reachabilityTree(new RowIndex(space), minPoints, call),
+    );
     expect(lengths).toEqual(primLengths(space, minPoints));
   }
 });

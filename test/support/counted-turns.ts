@@ -37,6 +37,13 @@ const CALLS = {
   'sums over pairs': ['thorndike', wide, { initialLabels: wide.map((_, row) => row % 4) }],
   spheres: ['forel', blobs(9000, 4, 1), { radius: 30 }],
   'wide spheres': ['forel', blobs(2000, 70, 2), { radius: 40 }],
+  'other folds': ['linkage', wide.slice(0, 100), { metric: 'manhattan', method: 'average' }],
+  'a block of other folds': [
+    'thresholdClasses',
+    wide.slice(0, 40),
+    { metric: 'jaccard', thresholds: [0], overlap: true },
+  ],
+  'cells on a grid': ['nearestNeighbors', blobs(8192, 24, 200), { count: 2, approximate: true }],
   map: ['umap', blobs(40, 5, 2), { dimensions: 3 }],
   centroids: ['linkage', blobs(300, 12, 4), {}],
 };
@@ -60,7 +67,8 @@ export async function overLimit(tiled, most = LIMIT) {
   session.close();
   const answer = ([name, points, options], on) =>
     library[name](points, { ...options, context: on }).then(
-      ({ labels, to, order, data }) => (labels ?? to ?? order ?? data).join(),
+      ({ labels, to, order, data, indices, levels }) =>
+        (labels ?? to ?? order ?? data ?? indices ?? levels).join(),
       String,
     );
   const failed = [];

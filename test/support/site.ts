@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import puppeteer, { type Browser, type Connection, type Page } from 'puppeteer-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, inject } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, inject, vi } from 'vitest';
 import { findChrome } from '../../src/cli/chrome/find.ts';
 import { CONNECTION, launchChrome } from '../../src/cli/chrome/launch.ts';
 
@@ -50,7 +50,8 @@ export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true, lin
       await site.page.click(selector);
       const { name, guid } = await saved;
       session.removeAllListeners('Browser.downloadProgress');
-      return { name, bytes: await readFile(join(site.folder, guid)) };
+      // Chrome may report a download as complete just before it gives the file its name.
+      return { name, bytes: await vi.waitFor(() => readFile(join(site.folder, guid)), 5000) };
     },
   } as Site;
 
