@@ -24,7 +24,7 @@ export {
   cappedLinkage,
 } from './methods/capped/capped-linkage.ts';
 export { type Choice, type ChooseKOptions, chooseK } from './methods/choose-k/choose-k.ts';
-export { type Cluster, type ClusterOptions, cluster } from './methods/cluster/cluster.ts';
+export { type Alternative, type Cluster, type ClusterOptions, cluster } from './methods/cluster/cluster.ts';
 export { type Dbscan, type DbscanOptions, dbscan } from './methods/density/dbscan.ts';
 export { type Hdbscan, type HdbscanOptions, hdbscan } from './methods/density/hdbscan.ts';
 export { type Forel, type ForelOptions, type ForelStep, forel } from './methods/forel/forel.ts';

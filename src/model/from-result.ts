@@ -20,6 +20,7 @@ export interface Predictor extends Partial<Spheres> {
   metric?: Metric;
   labels?: ArrayLike<number>;
   sizes: ArrayLike<number>;
+  byRows?: boolean;
   core?: ArrayLike<number>;
   reaches?: ArrayLike<number>;
   proportions?: ArrayLike<number>;
@@ -75,7 +76,7 @@ function byCoreRows({ labels: given, sizes, core: listed, radius }: Predictor): 
 }
 
 function ruleOf(result: Predictor, { points, byRows }: ModelExtras): Fields {
-  if (!byRows) {
+  if (!byRows && !result.byRows) {
     if (result.method === 'forel') return bySpheres(result);
     if (result.method === 'dbscan') return byCoreRows(result);
     const { proportions, factors } = result;

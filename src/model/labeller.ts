@@ -1,13 +1,12 @@
 /** A model's rule, applied to new points. */
 
 import { type Call, part } from '../backend/call.ts';
-import { Mixer } from '../backend/cpu/mixer.ts';
 import { where } from '../base/arrays.ts';
 import { invalid } from '../base/errors.ts';
 import { Quantizer } from '../exact/filter/quantizer.ts';
 import { NearestCenter } from '../exact/settle/nearest-center.ts';
 import { firstRowsWithin, nearestRows } from '../exact/settle/nearest-rows.ts';
-import { likeliest, offsetsOf } from '../methods/mixture/gaussians.ts';
+import { likeliestOf } from '../methods/mixture/mixture-model.ts';
 import { readAnySpace } from '../space/any-space.ts';
 import { readMatrix } from '../space/points.ts';
 import type { Space } from '../space/space.ts';
@@ -73,31 +72,17 @@ function nearestCenter(centers: Float64Array, queries: Space): Labeller {
   };
 }
 
-function likeliestComponent(
-  { centers, proportions, factors }: Model & { rule: 'mixture' },
-  queries: Space,
-): Labeller {
-  const targets = queries.with(centers);
+function likeliestComponent(model: Model & { rule: 'mixture' }, queries: Space): Labeller {
+  const targets = queries.with(model.centers);
   return {
     targets,
-    async label({ backend, progress }) {
-      const { size, width, values } = queries.rows;
-      const rows = { size, width, at: (row: number) => values.subarray(row * width, (row + 1) * width) };
-      const mixer = await Mixer.of(backend, rows, undefined, size * factors.length, progress);
-      const memberships = new Float64Array(size * targets.size);
-      const offsets = offsetsOf(proportions, factors, width);
-      await mixer.pass(
-        { full: factors.length > centers.length, means: centers, factors, offsets },
-        progress,
-        { memberships },
-      );
-      mixer.release();
+    async label(call) {
+      const { labels, memberships } = await likeliestOf(model, queries, call);
       const lost = memberships.findIndex(Number.isNaN);
       if (lost >= 0)
         throw invalid(
           `newPoints row ${Math.floor(lost / targets.size)} is too far from every component for float64`,
         );
-      const labels = likeliest(memberships, targets.size);
       return { labels, lengths: lengthsTo(labels, queries, targets), memberships };
     },
   };

@@ -15,6 +15,9 @@ const SAMPLE = 1024;
 /** Limits on a tile: its targets, its pairs, the words of its queries, and its pairs times words. */
 const [MOST_TARGETS, MOST_PAIRS, MOST_WORDS, MOST_PRODUCTS] = [1024, 2 ** 18, 2 ** 19, 2 ** 26];
 
+/** Under this square, rounding to the grid can move a length by a hundredth. */
+export const RESOLVED = 2 ** 12;
+
 /** Some points of one grid against some of another. */
 export interface Block {
   queries: Int32Array;

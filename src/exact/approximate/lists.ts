@@ -3,7 +3,7 @@
 
 import type { Call } from '../../backend/call.ts';
 import { part } from '../../backend/call.ts';
-import { concat, identity, pick, where } from '../../base/arrays.ts';
+import { concat, identity, where } from '../../base/arrays.ts';
 import { membersOf } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
@@ -12,55 +12,16 @@ import { hasMeans } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
 import type { NeighborLists } from '../settle/neighbor-lists.ts';
 import { emptyLists } from '../settle/neighbor-lists.ts';
-import { Grid } from './grid.ts';
+import { nearestOf, trainCells } from './cells.ts';
+import { Grid, RESOLVED } from './grid.ts';
 import { GridLists } from './grid-lists.ts';
 
 /** Fewer rows or columns are searched exactly about as fast. */
 const [FEWEST_ROWS, FEWEST_COLUMNS] = [8192, 24];
-/** Cells for each root of the number of rows; rows that train each cell; and Lloyd's iterations. */
-const [CELLS, TRAINED, ITERATIONS] = [1.5, 16, 3];
 /** Rows whose true neighbours are found, and the share of those that the probes must reach. */
 const [SAMPLE, RECALL] = [200, 0.965];
 /** The most of all ordered pairs that may be compared. The exact search compares half. */
 const MOST_SHARE = 0.25;
-/** Under this square, rounding to the grid can move a length by a hundredth. */
-const RESOLVED = 2 ** 12;
-
-/** The `count` nearest of all `targets` to each of the rows, which are distinct. The lists are in their order. */
-async function nearestOf(
-  grid: Grid,
-  rows: Int32Array,
-  targets: Grid,
-  count: number,
-  call: Call,
-): Promise<GridLists> {
-  const lists = new GridLists(rows.length, count);
-  const listOf = new Map(Array.from(rows, (row, at) => [row, at]));
-  await grid.compare(targets, [{ queries: rows, targets: identity(targets.size) }], call, (...tile) =>
-    lists.offerTargets(...tile, { listOf }),
-  );
-  return lists;
-}
-
-/** The cells' centres, by k-means on the `shuffled` rows' first; and the share of the rows in each cell. */
-async function trainCells(
-  grid: Grid,
-  shuffled: Int32Array,
-  call: Call,
-): Promise<{ centers: Grid; shares: number[] }> {
-  const centers = new Grid(Math.round(CELLS * Math.sqrt(grid.size)), grid.dimensions);
-  const rows = shuffled.subarray(0, TRAINED * centers.size);
-  let cells: Int32Array[] = Array.from({ length: centers.size }, (_, cell) => Int32Array.of(cell));
-  for (let turn = 0; ; turn++) {
-    await call.progress.each(cells.length, TRAINED * grid.dimensions, (first, end) => {
-      for (let cell = first; cell < end; cell++)
-        if (cells[cell].length > 0) centers.setMean(cell, grid, pick(rows, cells[cell]));
-    });
-    if (turn === ITERATIONS) return { centers, shares: cells.map(({ length }) => length / rows.length) };
-    const stage = part(call, turn / ITERATIONS, (turn + 1) / ITERATIONS);
-    cells = membersOf((await nearestOf(grid, rows, centers, 1, stage)).ids, centers.size);
-  }
-}
 
 /** A row probes its nearest `most` cells, but none whose centre's square is over `ratio` times the nearest one's. */
 interface Probes {

@@ -5,12 +5,12 @@ import type { Call } from '../../backend/call.ts';
 import { dot } from '../../base/arrays.ts';
 import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
-import { euclidean } from '../../space/euclidean.ts';
 import { log } from '../../space/logarithms.ts';
-import { Space } from '../../space/space.ts';
+import type { Space } from '../../space/space.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
 import { CenteredRows } from '../map/centered.ts';
 import { leadingAxes } from '../map/components.ts';
+import { flatSpace } from '../map/coordinates.ts';
 import { sampleRows } from './scores.ts';
 
 const SAMPLE = 2000;
@@ -18,10 +18,6 @@ const SAMPLE = 2000;
 const AXES = 16;
 /** Chance moves the logarithm of that share by about 1/sqrt(n), and the luck of k-means by a little more. */
 const [ERRORS, LUCK] = [3, 0.02];
-
-function flatSpace(size: number, width: number, values: Float64Array): Space {
-  return new Space(euclidean(width), { size, width, values });
-}
 
 /** The variance along each leading axis, and then equal shares of the rest. */
 async function variancesOf(space: Space, progress: Progress): Promise<number[]> {
@@ -45,41 +41,45 @@ async function logLeft(space: Space, k: number, seed: number, call: Call): Promi
   return log((await usualKmeans(space, k, undefined, seed, call, 3)).measureInertia() / dot(values, values));
 }
 
-export async function hasStructure(given: Space, k: number, seed: number, call: Call): Promise<boolean> {
-  const { progress } = call;
-  const centered = await CenteredRows.of(
-    await given.gather(sampleRows(given.size, Math.max(SAMPLE, 20 * k), seed), progress),
-    progress,
-  );
+/** The rows about their mean, and the deviation along each principal axis. */
+export async function centeredOf(
+  given: Space,
+  progress: Progress,
+): Promise<{ space: Space; deviations: number[] }> {
+  const centered = await CenteredRows.of(given, progress);
   const { size, width } = centered;
   const values = new Float64Array(size * width);
   await progress.each(size, 4 * width, (first, end) => {
     for (let row = first; row < end; row++) values.set(centered.at(row), row * width);
   });
-  const space = flatSpace(size, width, values);
-  const deviations = (await variancesOf(space, progress)).map(Math.sqrt);
-  if (deviations[0] === 0) return false;
-  const left = await logLeft(space, k, seed, call);
-  const random = createRandom(~seed);
-  // A sum of twelve even draws stands in for a Gaussian one.
-  for (const terms of [1, 12]) {
-    // A few rows would make the comparison itself a matter of chance.
-    const rows = Math.max(size, SAMPLE / 4);
+  const space = flatSpace(width, values);
+  return { space, deviations: (await variancesOf(space, progress)).map(Math.sqrt) };
+}
+
+/** Uniform noise, and then Gaussian noise, with these deviations. A sum of twelve even draws stands in for a Gaussian one. */
+export function noisesLike(deviations: number[], rows: number, random: () => number): Space[] {
+  return [1, 12].map((terms) => {
     const draws = new Float64Array(rows * deviations.length).map((_, at) => {
       let sum = 0;
       for (let term = 0; term < terms; term++) sum += random() - 0.5;
-      return sum * deviations[at % deviations.length];
+      return sum * deviations[at % deviations.length] * Math.sqrt(12 / terms);
     });
-    const usual =
-      (await logLeft(flatSpace(rows, deviations.length, draws), k, seed, call)) +
-      log((1 - k / size) / (1 - k / rows));
-    if (
-      !(
-        left <
-        usual - (ERRORS * Math.sqrt(Math.max(1, k / 4))) / Math.sqrt(size * spreadOver(deviations)) - LUCK
-      )
-    )
-      return false;
+    return flatSpace(deviations.length, draws);
+  });
+}
+
+export async function hasStructure(given: Space, k: number, seed: number, call: Call): Promise<boolean> {
+  const sample = await given.gather(sampleRows(given.size, Math.max(SAMPLE, 20 * k), seed), call.progress);
+  const { space, deviations } = await centeredOf(sample, call.progress);
+  if (deviations[0] === 0) return false;
+  const { size } = space;
+  const left = await logLeft(space, k, seed, call);
+  const margin = (ERRORS * Math.sqrt(Math.max(1, k / 4))) / Math.sqrt(size * spreadOver(deviations)) + LUCK;
+  // A few rows would make the comparison itself a matter of chance.
+  const rows = Math.max(size, SAMPLE / 4);
+  for (const noise of noisesLike(deviations, rows, createRandom(~seed))) {
+    const usual = (await logLeft(noise, k, seed, call)) + log((1 - k / size) / (1 - k / rows));
+    if (!(left < usual - margin)) return false;
   }
   return true;
 }

@@ -1,85 +1,237 @@
-// The clusterings that `cluster` chooses among.
+// The second stage of `cluster`: four families of methods, each of which gives clusterings of several sizes.
 
-import { type Call, part } from '../../backend/call.ts';
-import { dot, pick } from '../../base/arrays.ts';
+import type { Call } from '../../backend/call.ts';
+import { part } from '../../backend/call.ts';
+import { equal, pick } from '../../base/arrays.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { addScaled } from '../../base/eigen.ts';
+import { labelCount, numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
-import { euclidean } from '../../space/euclidean.ts';
-import { Space } from '../../space/space.ts';
-import { embed } from '../map/embed.ts';
-import { type Fit, Fitter } from '../mixture/fitter.ts';
+import { createRandom } from '../../base/random.ts';
+import type { Edges } from '../../base/types.ts';
+import { Quantizer } from '../../exact/filter/quantizer.ts';
+import { RowIndex } from '../../exact/row-index.ts';
+import { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import type { Space } from '../../space/space.ts';
+import { sampleRows } from '../choose-k/scores.ts';
+import { usualKmeans } from '../kmeans/kmeans.ts';
+import type { Clusters } from '../kmeans/partition.ts';
+import { bestOfRestarts } from '../kmeans/restarts.ts';
+import type { Start } from '../kmeans/start.ts';
+import { communitiesOf, finerThan } from '../leiden/communities.ts';
+import type { Affinity } from '../leiden/merges.ts';
+import { BY_MODULARITY, BY_RESOLUTION, mergeDown } from '../leiden/merges.ts';
+import { cutDendrogram } from '../linkage/cut-dendrogram.ts';
+import { mergesOf } from '../linkage/dendrogram.ts';
+import { joinRows } from '../linkage/joins.ts';
+import { standardAxes } from '../map/coordinates.ts';
+import type { FitSettings } from '../mixture/fitter.ts';
+import { Fitter } from '../mixture/fitter.ts';
+import type { MixtureModel } from '../mixture/mixture-model.ts';
+import { likeliestOf, modelOfFit } from '../mixture/mixture-model.ts';
 import { cutTree } from '../tree-cut/cut-tree.ts';
-import type { Candidate } from './judge.ts';
-import { SCALES } from './peaks.ts';
-import { type Survey, survey } from './survey.ts';
+import { densityPeaks } from './peaks.ts';
+import { bestFirst, meanSilhouette, modularityIn, separationIn } from './scores.ts';
+import type { Survey } from './survey.ts';
 
-/** A map is drawn of rows with more columns than this, if there are so many of them. */
-const [WIDE, FEWEST_MAPPED] = [8, 200];
-export const MAP = { dimensions: 2, neighbors: 15, epochs: 200, minDistance: 0 };
-const MIXTURE = { covariance: 'auto', tolerance: 1e-4, maxIterations: 50 } as const;
-/** The products in one pass of a spherical mixture, up to which one is tried. */
-const MOST_PRODUCTS = 2 ** 24;
-/** A mixture is sure if its rows' doubt averages under this, and its means are so many standard deviations apart. */
-const [DOUBT, APART] = [0.02, 2];
+export type MethodName = 'kmeans' | 'gaussianMixture' | 'leiden' | 'densityPeaks' | 'treeCut';
 
-export async function treeLabels({ tree }: Survey, k: number, progress: Progress): Promise<Int32Array> {
-  return (await cutTree(tree, { k, criterion: 'spread', searchBudget: 5e5 }, progress)).labels;
+export interface Candidate {
+  method: MethodName;
+  /** Of the surveyed rows, numbered from 0 with no gaps. */
+  labels: Int32Array;
+  /** A mixture's components, in the survey's coordinates. */
+  mixture?: MixtureModel;
+  /** A mixture's mean chance that a row is in another component than its own. */
+  doubt?: number;
 }
 
-/** The survey of a map of the rows, if they are wide. */
-export async function mapOf(
-  { space, indices, lengths, count }: Survey,
+interface Request {
+  /** Without it, a family tries several numbers of clusters. */
+  k?: number;
+  seed: number;
+  /** What the families before this one have given. */
+  earlier: Candidate[][];
+}
+
+/** The clustering that the family itself prefers is first. */
+type Family = (survey: Survey, request: Request, call: Call) => Promise<Candidate[]>;
+
+/** The numbers of clusters that are tried: each up to 10, and then a fifth more at a time. */
+const SIZES = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 18, 22, 27, 33, 40, 50, 64, 80, 100];
+/** Rows on which k-means' silhouettes are measured. */
+const COMPARED = 800;
+/** A search over rising sizes ends when this many in a row have not been better. */
+const MISSES = 9;
+/** Mixtures start from each k-means of up to this many clusters, and from slices across this many axes. */
+const [FEW, AXES] = [6, 4];
+const MIXTURE = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
+
+const sizesFor = ({ sample }: Survey): number[] => SIZES.filter((k) => k === 2 || k <= sample.size / 8);
+
+function candidate(method: MethodName, groups: Int32Array): Candidate {
+  return { method, labels: numberByFirstRow(groups, labelCount(groups)).labels };
+}
+
+/** A short run of k-means from given labels, or the best of that and runs from seeded draws. */
+export function kmeansFrom(
+  space: Space,
+  start: Start,
+  restarts: number,
   seed: number,
   call: Call,
-): Promise<Survey | undefined> {
-  if (space.vectors.width <= WIDE || space.size < FEWEST_MAPPED) return undefined;
-  const isNear = (_: number, at: number): boolean => at % count < MAP.neighbors;
-  const lists = { count: MAP.neighbors, indices: indices.filter(isNear), lengths: lengths.filter(isNear) };
-  const values = await embed(space, lists, { ...MAP, seed }, part(call, 0, 0.9));
-  const map = new Space(euclidean(MAP.dimensions), { size: space.size, width: MAP.dimensions, values });
-  return survey(map, Math.max(...SCALES), part(call, 0.9, 1));
-}
-
-/** Whether each mean is far from every other, by the other's own covariance. A core inside a halo is not. */
-function liesApart({ means, factors, full, proportions }: Fit): boolean {
-  const width = means.length / proportions.length;
-  const gap = new Float64Array(width);
-  const squareTo = (a: number, b: number): number => {
-    for (let c = 0; c < width; c++) gap[c] = means[a * width + c] - means[b * width + c];
-    const whitened = gap.map((x, r) =>
-      full ? dot(gap, factors.subarray((b * width + r) * width)) : x * factors[b * width + r],
-    );
-    return dot(whitened, whitened);
+): Promise<Clusters> {
+  const settings = {
+    large: false,
+    jancey: false,
+    reseed: true,
+    maxIterations: 30,
+    tolerance: DEFAULTS.tolerance,
   };
-  return proportions.every((_, a) => proportions.every((_, b) => a === b || squareTo(a, b) > APART * APART));
+  return bestOfRestarts(space, undefined, { ...settings, start, restarts, random: createRandom(seed) }, call);
 }
 
-/** A mixture from each start, the one of least BIC first. `copies` weigh the rows. */
-export async function mixtures(
-  space: Space,
-  copies: Float64Array,
-  starts: Int32Array[],
-  k: number,
-  call: Call,
-): Promise<Candidate[]> {
-  if (space.vectors.values.length * k > MOST_PRODUCTS) return [];
-  const fitter = await Fitter.of(space, { masses: copies, unit: 1 }, k, call);
+/** Gives the silhouette of a few rows of the sample, under labels of all its rows. */
+function silhouetteIn(sample: Space): (labels: Int32Array) => number {
+  const rows = sampleRows(sample.size, COMPARED, 0);
+  const lengths = Array.from(rows, (a) =>
+    new Float64Array(rows.length).map((_, b) => sample.length(a, rows[b]) / COMPARED),
+  );
+  const sums = new Float64Array(rows.length);
+  return (all) => {
+    const labels = pick(all, rows);
+    return meanSilhouette(labels, (cluster) => {
+      sums.fill(0);
+      for (let row = 0; row < rows.length; row++)
+        if (labels[row] === cluster) addScaled(sums, lengths[row], 1);
+      return sums;
+    });
+  };
+}
+
+/** Round groups, from the cuts of Ward's linkage, which need no luck. It prefers the greatest silhouette times modularity. */
+const byCenters: Family = async (survey, { k, seed }, call) => {
+  const { sample, coordinates, lists } = survey;
+  const merges = mergesOf(await joinRows(new RowIndex(sample), 'ward', call));
+  const sizes = k ? [k] : sizesFor(survey);
+  const silhouette = k ? () => 0 : silhouetteIn(sample);
+  const nearest = new NearestCenter(coordinates, new Quantizer(coordinates), Math.max(...sizes), call);
+  const found: (Candidate & { score: number })[] = [];
+  for (const size of sizes) {
+    const start = { k: size, labels: cutDendrogram({ merges }, { k: size }).labels };
+    const fit = await kmeansFrom(sample, start, size <= DEFAULTS.maxK ? 3 : 1, seed, call);
+    const next = candidate('kmeans', (await nearest.assign(sample.with(fit.centers), call.progress)).labels);
+    found.push({
+      ...next,
+      score: silhouette(fit.labels) * Math.max(0.01, modularityIn(lists, next.labels, 10)),
+    });
+    if (
+      size > DEFAULTS.maxK &&
+      found.indexOf(bestFirst(found, ({ score }) => score)[0]) < found.length - MISSES
+    )
+      break;
+  }
+  nearest.release();
+  return bestFirst(found, ({ score }) => score);
+};
+
+/** The sample in `k` slices across the principal axis on which that leaves the least share of the variance. */
+async function slicesOf(axes: Space[], k: number, seed: number, call: Call): Promise<Int32Array> {
+  const fits = [];
+  for (const axis of axes) fits.push(await usualKmeans(axis, k, undefined, seed, call, 1));
+  return bestFirst(fits, (fit) => -fit.measureInertia())[0].labels;
+}
+
+/**
+ * Long or unequal groups. It prefers the least BIC. It starts from the other families' clusterings, and from slices,
+ * which find parallel groups that all of those cut across.
+ */
+const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, earlier }, call) => {
+  const { progress } = call;
+  const few = (earlier[0] ?? []).filter(({ labels }) => labelCount(labels) <= FEW);
+  const starts = [...new Set([...few, ...earlier.map(([first]) => first)])].map(
+    ({ labels }): [Int32Array, FitSettings] => [
+      numberByFirstRow(pick(labels, sampled), labels.length).labels,
+      MIXTURE,
+    ],
+  );
+  const axes = await standardAxes(sample, AXES, progress);
+  for (const size of k ? [k] : [2, 3, 4, 5])
+    if (size <= FEW && axes.length > 1 && sample.size > 8 * sample.rows.width)
+      starts.push([await slicesOf(axes, size, seed, call), { ...MIXTURE, covariance: 'tied' }]);
+  const fitter = await Fitter.of(sample, undefined, k ?? FEW, call);
   const found: (Candidate & { bic: number })[] = [];
-  for (const [turn, start] of starts.entries()) {
-    const progress = call.progress.part(turn / starts.length, (turn + 1) / starts.length);
-    const { fit, labels, memberships } = await fitter.label(
-      await fitter.fit(start, k, MIXTURE, progress, 2 ** 25),
-      false,
-      progress,
-    );
-    const chances = pick(
-      memberships,
-      labels.map((label, row) => row * fit.proportions.length + label),
-    );
-    const doubt = 1 - chances.reduce((sum, chance) => sum + chance) / labels.length;
-    found.push({ method: 'gaussianMixture', labels, bic: fit.bic, sure: doubt < DOUBT && liesApart(fit) });
+  for (const [at, [start, settings]] of starts.entries()) {
+    if (
+      labelCount(start) > DEFAULTS.farthestK ||
+      starts.slice(0, at).some(([other, how]) => how === settings && equal(other, start))
+    )
+      continue;
+    const fit = await fitter.fit(start, labelCount(start), settings, progress, 2 ** 22);
+    const mixture = modelOfFit(fitter.rows, fit);
+    const { labels, memberships } = await likeliestOf(mixture, coordinates, call);
+    const doubt =
+      1 -
+      labels.reduce((sum, label, row) => sum + memberships[row * fit.proportions.length + label], 0) /
+        labels.length;
+    found.push({ ...candidate('gaussianMixture', labels), mixture, bic: fit.bic, doubt });
   }
   fitter.release();
-  return found
-    .sort((a, b) => a.bic - b.bic)
-    .map((each, rank) => ({ ...each, sure: each.sure && rank === 0 }));
+  return bestFirst(found, ({ bic }) => -bic);
+};
+
+/** Communities in the graph of neighbours, at falling resolutions. It prefers high modularity and separation. */
+const byCommunities: Family = async ({ network, space, lists, tree }, { k, seed }, { progress }) => {
+  const random = createRandom(seed);
+  if (k) {
+    const fine = await finerThan(network, k, random, progress);
+    const merge = async (affinity: Affinity): Promise<Candidate> =>
+      candidate('leiden', await mergeDown(network, space, fine, k, affinity, progress));
+    return [await merge(BY_MODULARITY), await merge(BY_RESOLUTION)];
+  }
+  const found: Int32Array[] = [];
+  for (const resolution of [2, 1, 0.5, 0.25, 0.1, 0.03])
+    found.push(await communitiesOf(network, resolution, random, progress, found.at(-1)));
+  const separation = separationIn(tree, lists);
+  const score = (labels: Int32Array): number => modularityIn(lists, labels, 10) * (1 + separation(labels));
+  return bestFirst(found, score).map((labels) => candidate('leiden', labels));
+};
+
+export async function treeLabels(tree: Edges, k: number, progress: Progress): Promise<Int32Array> {
+  return (await cutTree(tree, { k, criterion: 'spread', searchBudget: 1e4 }, progress)).labels;
+}
+
+/** Shapes with gaps or valleys between them. It prefers the peaks of density, if there are as many as are wanted. */
+const byValleys: Family = async (survey, { k }, { progress }) => {
+  const peaks = (await densityPeaks(survey, progress)).map((labels) => candidate('densityPeaks', labels));
+  const cuts: Candidate[] = [];
+  for (const size of k ? [k] : sizesFor(survey).filter((each) => each <= DEFAULTS.maxK))
+    cuts.push(candidate('treeCut', await treeLabels(survey.tree, size, progress)));
+  return [...peaks.filter(({ labels }) => !k || labelCount(labels) === k), ...cuts];
+};
+
+/** Each family with those that it starts from, by the methods that it gives. */
+const NEEDED: Readonly<Record<MethodName, Family[]>> = {
+  kmeans: [byCenters],
+  gaussianMixture: [byCenters, byMixtures],
+  leiden: [byCommunities],
+  densityPeaks: [byValleys],
+  treeCut: [byValleys],
+};
+
+/** The clusterings of each family, or of just those that `only` needs. */
+export async function candidatesOf(
+  survey: Survey,
+  { k, seed, only }: { k?: number; seed: number; only?: MethodName },
+  call: Call,
+): Promise<Candidate[][]> {
+  const families = only ? NEEDED[only] : [byCenters, byCommunities, byValleys, byMixtures];
+  const earlier: Candidate[][] = [];
+  for (const [at, family] of families.entries()) {
+    earlier.push(
+      await family(survey, { k, seed, earlier }, part(call, at / families.length, at / families.length)),
+    );
+    await call.progress.step((at + 1) / families.length);
+  }
+  return earlier;
 }

@@ -1,148 +1,174 @@
-// One call that finds the clusters. It surveys a sample of the distinct rows, finds k if that is not given, and keeps the
-// best of the few methods that suit.
+// One call that finds the clusters, in four stages: a survey of the rows (survey.ts), candidates from four families of
+// methods (candidates.ts), one judge (judge.ts), and one test for no structure (noise.ts).
 
-import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
-import { pick } from '../../base/arrays.ts';
+import type { Call, CallOptions } from '../../backend/call.ts';
+import { checkOptions, part, perform } from '../../backend/call.ts';
+import { equal, pick } from '../../base/arrays.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { invalid } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
-import { readSeed, rowCount } from '../../base/options.ts';
+import { readSeed, rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { Centered, Clustering, Metric, Origin, Points } from '../../base/types.ts';
+import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
-import { nearestRows } from '../../exact/settle/nearest-rows.ts';
-import { findDuplicates } from '../../space/duplicates.ts';
-import { readSpace, type Space } from '../../space/space.ts';
+import { hasMeans } from '../../space/any-space.ts';
+import type { Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
-import { mapOf, mixtures, treeLabels } from './candidates.ts';
-import { type Count, countClusters, recount } from './count.ts';
-import { dithered } from './dither.ts';
-import { type Candidate, judge, type MethodName } from './judge.ts';
-import { SCALES } from './peaks.ts';
-import { type Survey, survey } from './survey.ts';
+import type { MethodName } from './candidates.ts';
+import { candidatesOf, treeLabels } from './candidates.ts';
+import type { Extended } from './extend.ts';
+import { Extender, withCenters } from './extend.ts';
+import type { Judged } from './judge.ts';
+import { judge } from './judge.ts';
+import { isNoise } from './noise.ts';
+import { reasonFor, reasonForOne } from './reason.ts';
+import { ALIKE, agreement } from './scores.ts';
+import { stabilityOf } from './stability.ts';
+import type { Survey } from './survey.ts';
+import { surveyOf } from './survey.ts';
 
-/** Rows that are surveyed: this many, and so many for each cluster asked for. The others follow their nearest. */
+/** Rows that are surveyed: this many, and so many for each cluster asked for. The others follow them. */
 const [SAMPLE, SAMPLE_EACH] = [10_000, 20];
-const [FEW_VALUES, REPEATS] = [30, 5];
 
 export interface ClusterOptions extends CallOptions {
   /** The number of clusters. Without it, that is found too. */
   k?: number;
+  /** Gives this one of the `alternatives`, counted from 1, in place of the best clustering. */
+  alternative?: number;
   metric?: Metric;
   seed?: number;
 }
 
-/** It has `centers` if it is k-means'. */
-export interface Cluster extends Clustering, Partial<Centered>, Origin {
-  /** What was chosen. */
+export interface Alternative {
+  labels: Int32Array;
+  sizes: Int32Array;
+  method: MethodName;
+}
+
+/** It has `centers` wherever the metric has means, and a mixture's fields if a mixture labels the rows. */
+export interface Cluster extends Clustering, Omit<Extended, 'method'>, Origin {
   method: MethodName;
   /** What was chosen and why, as a sentence. */
   reason: string;
+  /** For each cluster, from 0 to 1: how much of it comes back when its method runs on a part of the rows. */
+  stability: Float64Array;
+  /** The best coarser clustering, the best finer one, and the best other of this size, as far as there are any. */
+  alternatives: Alternative[];
 }
 
-type Answer = Omit<Cluster, 'backend' | 'metric'>;
-
-/** The surveyed rows, and how many of the sample each stands for. */
-interface Sites {
-  rows: Int32Array;
-  copies: Float64Array;
+export interface Verdict {
   survey: Survey;
-  map?: Survey;
+  /** Best first. */
+  judged: Judged[];
+  /** Whether the rows are one cluster after all. */
+  noise: boolean;
 }
 
-async function chooseAmong(
+/** The four stages on these rows. There is no verdict if they are all equal, or too few for `k`. */
+export async function verdictOf(
   space: Space,
-  sites: Sites,
-  { k, found }: Count,
+  rows: Int32Array,
+  k: number | undefined,
   seed: number,
   call: Call,
-): Promise<Answer> {
-  const { rows, copies, survey, map } = sites;
-  const { labels, sizes, centers } = await usualKmeans(space, k, undefined, seed, part(call, 0, 0.3));
-  const candidates: Candidate[] = [{ method: 'kmeans', labels: pick(labels, rows) }];
-  if (k <= rows.length) {
-    candidates.push({ method: 'treeCut', labels: await treeLabels(survey, k, call.progress.part(0.3, 0.4)) });
-    const starts = candidates.map((candidate) => candidate.labels);
-    candidates.push(...(await mixtures(survey.space, copies, starts, k, part(call, 0.4, 0.8))));
-    if (map)
-      candidates.push({ method: 'umap', labels: await treeLabels(map, k, call.progress.part(0.8, 0.9)) });
-  }
-  const {
-    method,
-    reason,
-    labels: chosen,
-  } = judge(
-    survey,
-    found ? [...candidates.filter(({ method }) => method !== 'treeCut'), found] : candidates,
-    found !== undefined,
-  );
-  if (method === 'kmeans') return { method, reason, labels, sizes, centers };
-  const nearest =
-    survey.space === space ? undefined : await nearestRows(survey.space, space, part(call, 0.9, 1));
-  return { method, reason, ...numberByFirstRow(nearest ? pick(chosen, nearest) : chosen, k) };
+): Promise<Verdict | undefined> {
+  const survey = await surveyOf(space, rows, k ?? 0, part(call, 0, 0.3));
+  if (!survey || survey.rows.length < (k ?? 2)) return undefined;
+  const families = await candidatesOf(survey, { k, seed }, part(call, 0.3, 0.9));
+  const judged = await judge(survey, families, k, call.progress);
+  if (k || judged.length === 0) return { survey, judged, noise: !k };
+  const starts = [...new Set([judged[0].labels, families[families.length - 1][0].labels])];
+  const noise = await isNoise(survey, judged[0], starts, part(call, 0.9, 1));
+  // A split of noise is of use only if it is into a few parts.
+  return { survey, judged: noise ? judged.filter((each) => each.k <= DEFAULTS.maxK) : judged, noise };
 }
 
-async function findClusters(space: Space, k: number | undefined, seed: number, call: Call): Promise<Answer> {
-  const byKmeans = async (count: number, reason: string): Promise<Answer> => {
-    const { labels, sizes, centers } = await usualKmeans(
-      space,
-      count,
-      undefined,
-      seed,
-      part(call, 0.9, 1),
-      1,
-    );
-    return { method: 'kmeans', reason, labels, sizes, centers };
-  };
-  if (k === 1) return byKmeans(1, 'One cluster was asked for.');
-  const sampled = sampleRows(space.size, Math.max(SAMPLE, SAMPLE_EACH * (k ?? 0)), seed);
-  const sample = await space.gather(sampled, call.progress);
-  const spread = await dithered(sample, seed, call.progress);
-  const { distinct, first } = await findDuplicates(spread.rows, call.progress);
-  if (distinct.length === 1)
-    return byKmeans(k ?? 1, 'The rows are equal, or nearly all are, so there is nothing to choose.');
-  const own = await survey(
-    await spread.gather(distinct, call.progress),
-    k ? 15 : Math.max(...SCALES),
-    part(call, 0, 0.2),
-  );
-  const sites: Sites = {
-    rows: pick(sampled, distinct),
-    copies: new Float64Array(numberByFirstRow(first).sizes),
-    survey: own,
-    map: await mapOf(own, seed, part(call, 0.2, 0.5)),
-  };
-  let count = k ? { k, evidence: '' } : await countClusters(own, sites.map, seed, part(call, 0.5, 0.6));
-  // So few distinct rows have no density, and their repeats are all that there is to go by.
-  if (!count && distinct.length <= FEW_VALUES && sample.size >= REPEATS * distinct.length)
-    return byKmeans(
-      distinct.length,
-      `Found ${distinct.length} clusters, one for each of the rows that are repeated.`,
-    );
-  if (!count)
-    return byKmeans(
-      1,
-      'Found one cluster: the rows have no gap or valley, and fall into groups no better than one Gaussian or uniform noise would.',
-    );
-  let answer = await chooseAmong(space, sites, count, seed, part(call, 0.6, 0.9));
-  const fewer =
-    answer.method === 'kmeans' &&
-    (await recount(own, count, pick(answer.labels, sites.rows), seed, part(call, 0.9, 0.95)));
-  if (fewer) [count, answer] = [fewer, await chooseAmong(space, sites, fewer, seed, part(call, 0.95, 1))];
-  const start = k ? `For ${k} clusters,` : `Found ${answer.sizes.length} clusters ${count.evidence}, and`;
-  return { ...answer, reason: `${start} ${answer.reason}.` };
+/** Of each kind of alternative to `best`, the best that differs from it and from those before. */
+function runnersUp(best: Judged, judged: Judged[]): Judged[] {
+  const taken = [best];
+  for (const side of [-1, 1, 0]) {
+    const isNew = ({ labels }: Judged): boolean =>
+      taken.every((other) => agreement(labels, other.labels) < ALIKE);
+    const next = judged.find((each) => Math.sign(each.k - best.k) === side && isNew(each));
+    if (next) taken.push(next);
+  }
+  return taken.slice(1);
+}
+
+/** Where there is nothing to choose among. */
+async function plainly(space: Space, k: number, seed: number, call: Call): Promise<Extended> {
+  if (hasMeans(space)) {
+    const { labels, sizes, centers } = await usualKmeans(space, k, undefined, seed, call, 1);
+    return { method: 'kmeans', labels, sizes, centers };
+  }
+  if (k === 1) return { method: 'treeCut', ...numberByFirstRow(new Int32Array(space.size)) };
+  const { index, places } = await new RowIndex(space).distinct(call.progress);
+  const labels = await treeLabels(await index.spanningTree(call), Math.min(k, index.size), call.progress);
+  return { method: 'treeCut', ...numberByFirstRow(pick(labels, places)) };
+}
+
+/** The answer, and then its alternatives. */
+async function answersOf(
+  space: Space,
+  rows: Int32Array,
+  k: number | undefined,
+  seed: number,
+  call: Call,
+): Promise<(Extended & { reason: string })[]> {
+  const verdict = k === 1 ? undefined : await verdictOf(space, rows, k, seed, part(call, 0, 0.8));
+  const last = part(call, 0.8, 0.8);
+  const answers: (Extended & { reason: string })[] = [];
+  if (verdict?.judged.length) {
+    const { survey, judged } = verdict;
+    const extender = new Extender(space, survey, last);
+    for (const candidate of [judged[0], ...runnersUp(judged[0], judged)]) {
+      const answer = await extender.extend(candidate);
+      const { length } = answer.sizes;
+      // A cluster is lost where it held only copies of rows that mostly lie in another.
+      const isNew = answers.every(({ labels }) => !equal(labels, answer.labels));
+      if (isNew && (k ? length === k : length > 1))
+        answers.push({ ...answer, reason: reasonFor(candidate, length, Boolean(k)) });
+    }
+  }
+  if (answers.length > 0 && !verdict?.noise) return answers;
+  const reason = k
+    ? `Made ${k === 1 ? 'one cluster, as asked' : 'the clusters directly, as the distinct rows are too few to compare methods on'}.`
+    : verdict
+      ? reasonForOne(answers[0]?.sizes.length)
+      : 'Found one cluster: the rows are equal, or nearly all are.';
+  return [{ ...(await plainly(space, k ?? 1, seed, last)), reason }, ...answers];
 }
 
 /**
- * Finds the clusters, with or without `k`, and labels every row. Without `k` it counts the peaks of density; for wide rows
- * also on a map; and failing those, goes by k-means' silhouettes. It then tries k-means, the tree cut and Gaussian
- * mixtures, and as a rule keeps the one that least often parts a row from its nearest neighbours.
+ * Finds the clusters, with or without `k`, and labels every row. k-means, Gaussian mixtures, Leiden communities and
+ * density each propose clusterings. The best agrees with the other methods, and has gaps between its clusters.
  */
-export async function cluster(points: Points, options: ClusterOptions = {}): Promise<Cluster> {
-  checkOptions('cluster', options, ['k', 'metric', 'seed']);
-  const space = readSpace(points, options.metric);
+export async function cluster(points: Points | Condensed, options: ClusterOptions = {}): Promise<Cluster> {
+  checkOptions('cluster', options, ['k', 'alternative', 'metric', 'seed']);
+  const index = RowIndex.of(points, options.metric);
+  const { space, size } = index;
   const { metric } = originOf('cluster', options.metric);
-  const k = options.k === undefined ? undefined : rowCount('k', options.k, space.size);
+  const k = options.k === undefined ? undefined : rowCount('k', options.k, size);
+  const taken = wholeNumber('alternative', options.alternative ?? 0, 0);
   const seed = readSeed(options.seed);
-  const cost = 2 * new RowIndex(space).cost() * Math.min(1, SAMPLE / space.size);
-  return perform(options, cost, async (call) => ({ metric, ...(await findClusters(space, k, seed, call)) }));
+  // The sample does not follow the seed, so that two seeds judge the same rows.
+  const rows = sampleRows(size, Math.max(SAMPLE, SAMPLE_EACH * (k ?? 0)), 0);
+  return perform(options, (2 * index.cost() * rows.length) / size, async (call) => {
+    const answers = await answersOf(space, rows, k, seed, call);
+    if (taken >= answers.length)
+      throw invalid(
+        `alternative must be at most ${answers.length - 1}, the number that these rows have, not ${taken}`,
+      );
+    const answer = answers[taken];
+    return {
+      metric,
+      ...(await withCenters(space, answer, call.progress)),
+      reason: answer.reason,
+      stability: await stabilityOf(space, rows, answer, seed, part(call, 0.8, 1)),
+      alternatives: answers
+        .slice(1)
+        .map(({ labels, sizes, method }) => ({ labels: labels.slice(), sizes: sizes.slice(), method })),
+    };
+  });
 }

@@ -1,73 +1,66 @@
-// Which of several clusterings into k to keep.
+// The third stage of `cluster`: one score for every candidate.
 
-import { cutShare, type Survey, TIED } from './survey.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { countSizes, labelCount } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
+import { exp, log } from '../../space/logarithms.ts';
+import type { Candidate, MethodName } from './candidates.ts';
+import { ALIKE, agreement, bestFirst, modularityIn, separationIn } from './scores.ts';
+import type { Survey } from './survey.ts';
 
-export type MethodName = 'kmeans' | 'treeCut' | 'gaussianMixture' | 'densityPeaks' | 'umap';
+/**
+ * Weights, against 1 for agreeing with one family. They were fitted on labelled tables, embeddings and shapes. A real gap
+ * must outweigh two families that cut across it; the other terms only decide among close candidates.
+ */
+const [GAPS, MODULARITY, SMALLEST, SURE, PLAIN] = [16, 2, 0.55, 0.7, 0.25];
+/** A mixture is sure while its rows' chance of another component averages under about this. */
+const DOUBT = 0.03;
 
-export interface Candidate {
-  method: MethodName;
-  /** Of the surveyed rows. */
-  labels: Int32Array;
-  /** Of a mixture: whether it is sure of nearly every row, and its components lie apart. */
-  sure?: boolean;
-}
-
-export interface Verdict extends Candidate {
-  reason: string;
-}
-
-/** Methods that follow the graph thread the gaps that chance left in it, so they must cut this many times less. */
-const HANDICAP = 1.5;
-/** A cut under the first share is clean. Over the second, the clusters overlap too much for the graph to judge. */
-export const [CLEAN, CROWDED] = [0.005, 0.15];
-/** A clustering that cuts this many times less than k-means has found shapes, and the graph alone decides. */
-const CLEARLY = 2;
-/** The same for half as many neighbours, among which chance leaves more gaps. */
-const CLEARLY_NEARER = 6;
-
-const TITLES: Readonly<Record<MethodName, string>> = {
-  kmeans: 'k-means',
-  treeCut: 'a cut of the spanning tree',
-  gaussianMixture: 'a Gaussian mixture',
-  densityPeaks: 'the peaks of density',
-  umap: 'the groups on a map (UMAP)',
-};
-
-function followsGraph({ method }: Candidate): boolean {
-  return method !== 'kmeans' && method !== 'gaussianMixture';
+export interface Judged extends Candidate {
+  k: number;
+  score: number;
+  /** Its separation times its modularity. */
+  gaps: number;
+  /** The methods whose own choice is much like it. */
+  backers: MethodName[];
 }
 
 /**
- * The first candidate is the plainest, and wins a tie. One with fewer clusters than another cannot win. A mixture does not
- * mind the columns' units and the graph does, so a sure one may cut it freely, unless the graph is what showed k.
+ * The candidates, best first. A score is the sum of:
+ * - its adjusted Rand index with each family's own choice, as real classes show under several methods;
+ * - its separation times its modularity, which is high only where gaps part large groups, of any shape;
+ * - its modularity, and the logarithm of its smallest cluster's share, against one giant with crumbs;
+ * - for the mixture of least BIC, how sure it is of its rows, as it sees gaps that the columns' scales hide;
+ * - a little for k-means, the simplest.
  */
-export function judge(survey: Survey, all: Candidate[], graphShowedK: boolean): Verdict {
-  const countOf = ({ labels }: Candidate): number => new Set(labels).size;
-  const most = Math.max(...all.map(countOf));
-  const scored = all
-    .filter((candidate) => countOf(candidate) === most)
-    .map((candidate) => ({ ...candidate, cut: cutShare(survey, candidate.labels) }));
-  const weigh = (each: (typeof scored)[0]): number => each.cut * (followsGraph(each) ? HANDICAP : 1);
-  const [best] = scored.toSorted((a, b) => weigh(a) - weigh(b));
-  const chose = (chosen: Candidate, why: string): Verdict => ({
-    ...chosen,
-    reason: `chose ${TITLES[chosen.method]}, ${why}`,
-  });
-  const [plain] = scored;
-  if (plain.method === 'kmeans' && best.cut > CLEAN && plain.cut < CLEARLY * best.cut) {
-    const nearerCut = ({ labels }: Candidate): number => cutShare(survey, labels, TIED / 2);
-    const limit = Math.min(
-      CLEAN,
-      Math.min(...scored.filter((each) => !followsGraph(each)).map(nearerCut)) / CLEARLY_NEARER,
-    );
-    const threaded = scored.find((each) => nearerCut(each) < limit);
-    if (threaded) return chose(threaded, 'which follows a narrow gap');
-    const sure = scored.find((each) => each.sure && (!graphShowedK || each.cut < CLEARLY * plain.cut));
-    if (sure) return chose(sure, 'as the clusters touch and it is sure of nearly every row');
-    if (best.cut > CROWDED) return chose(plain, 'as the clusters overlap too much for their shapes to show');
+export async function judge(
+  survey: Survey,
+  families: Candidate[][],
+  k: number | undefined,
+  progress: Progress,
+): Promise<Judged[]> {
+  const suits = ({ labels }: Candidate): boolean =>
+    k ? labelCount(labels) === k : labelCount(labels) > 1 && labelCount(labels) <= DEFAULTS.farthestK;
+  const suited = families.map((family) => family.filter(suits));
+  const choices = suited.flatMap((family) => family.slice(0, 1));
+  const separation = separationIn(survey.tree, survey.lists);
+  const judged: Judged[] = [];
+  for (const candidate of suited.flat()) {
+    const { labels, doubt } = candidate;
+    const sizes = countSizes(labels, labelCount(labels));
+    const modularity = modularityIn(survey.lists, labels);
+    const agreements = choices.map((choice) => agreement(labels, choice.labels));
+    const gaps = separation(labels) * modularity;
+    const score =
+      agreements.reduce((sum, value) => sum + value) +
+      GAPS * gaps +
+      (candidate.method === 'kmeans' ? PLAIN : 0) +
+      MODULARITY * modularity +
+      SMALLEST * log(0.01 + Math.min(...sizes) / labels.length) +
+      (doubt !== undefined && choices.includes(candidate) ? SURE * exp(-doubt / DOUBT) : 0);
+    const backers = choices.filter((_, at) => agreements[at] > ALIKE).map(({ method }) => method);
+    judged.push({ ...candidate, k: sizes.length, score, gaps, backers });
+    await progress.step();
   }
-  return chose(
-    best,
-    best.cut === 0 ? 'which parts no row from its nearest neighbours' : 'which keeps near rows together best',
-  );
+  return bestFirst(judged, ({ score }) => score);
 }

@@ -1,48 +1,113 @@
-// What all of `cluster`'s candidates share: one graph of neighbours and one spanning tree, over distinct rows.
+// The first stage of `cluster`: what its candidates and its judge share.
 
-import { type Call, part } from '../../backend/call.ts';
-import { countSizes, labelCount } from '../../base/labels.ts';
+import type { Call } from '../../backend/call.ts';
+import { part } from '../../backend/call.ts';
+import { pick, where } from '../../base/arrays.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
+import { countSizes } from '../../base/labels.ts';
+import { createRandom } from '../../base/random.ts';
 import type { Edges } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import type { NeighborLists } from '../../exact/settle/neighbor-lists.ts';
+import { shortened } from '../../exact/settle/neighbor-lists.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
+import { sampleRows } from '../choose-k/scores.ts';
+import type { Network } from '../leiden/network.ts';
+import { networkOf } from '../leiden/network.ts';
+import { coordinatesOf } from '../map/coordinates.ts';
+import { dithered } from './dither.ts';
 
-/** The neighbours that make a row's edges in the graph. */
-export const TIED = 10;
+/** Each row's neighbours that are listed. */
+const LISTED = 40;
+/** The most coordinates, and rows, on which centres and mixtures are fitted; and such rows for each cluster asked for. */
+const [COORDINATES, FITTED, FITTED_EACH] = [24, 2000, 20];
+/** Equal rows, or far ones, can be a cluster of their own from this share of all rows. */
+const LEAST_SHARE = 0.01;
+/** A far row's neighbours lie this many times as far off as the upper quartile of all lengths. */
+const FAR_OFF = 2;
 
-/** Lengths are chords here, which grow like distances under every metric. */
-export interface Survey extends NeighborLists {
+export interface Survey {
+  /** The rows of the graph, as numbers in the caller's space, and with their rounded columns spread. */
+  rows: Int32Array;
   space: Space;
-  /** Slots a row. */
-  count: number;
+  /** Its lengths are chords, which grow like distances under every metric. So are the tree's. */
+  lists: NeighborLists;
   tree: Edges;
+  network: Network;
+  /** Euclidean coordinates of those rows; and a sample of them, in which a row comes as often as it is repeated. */
+  coordinates: Space;
+  sample: Space;
+  sampled: Int32Array;
+  /** The rows of the graph again, each as often as it is repeated. */
+  weighed: Int32Array;
+  /** Whether the coordinates are the caller's own. */
+  own: boolean;
 }
 
-/** There are two rows at least. */
-export async function survey(space: Space, most: number, call: Call): Promise<Survey> {
-  const count = Math.min(most, space.size - 1);
-  const index = new RowIndex(space);
-  const { indices, lengths } = await index.nearest(count, part(call, 0, 0.6));
-  const tree = await index.spanningTree(part(call, 0.6, 1));
-  for (const each of [lengths, tree.lengths])
-    for (let at = 0; at < each.length; at++)
-      each[at] = Math.min(Number.MAX_VALUE, space.geometry.toChord(each[at]));
-  return { space, count, indices, lengths, tree };
+/** The rows that have neighbours near enough. Where few rows are far, they are outliers and no cluster. */
+function nearRows(space: Space, { count, lengths }: NeighborLists): Int32Array {
+  const { size } = space;
+  const random = createRandom(0);
+  const draw = (): number => Math.floor(random() * size);
+  const usual = new Float64Array(400)
+    .map(() => space.length(draw(), draw()))
+    .filter(Boolean)
+    .sort();
+  const limit = FAR_OFF * usual[Math.floor(0.75 * usual.length)];
+  const rank = Math.min(count, DEFAULTS.nearest, Math.ceil(LEAST_SHARE * size));
+  return where(size, (row) => size < 20 || !(lengths[row * count + rank - 1] > limit));
 }
 
-/**
- * How much of the graph a clustering cuts: for each cluster, the share of its rows' neighbours that lie outside it, over
- * the share of all rows that do; then the mean. Random labels have about 1.
- */
-export function cutShare({ indices, count }: Survey, labels: Int32Array, neighbors = TIED): number {
-  const sizes = countSizes(labels, labelCount(labels));
-  // A row of a tiny table has no ten neighbours in its own cluster.
-  const tied = Math.max(1, Math.min(neighbors, count, Math.floor(labels.length / sizes.length / 2)));
-  let sum = 0;
-  for (let row = 0; row < labels.length; row++) {
-    const size = sizes[labels[row]];
-    for (let at = row * count; at < row * count + tied; at++)
-      if (labels[indices[at]] !== labels[row]) sum += 1 / (size * (1 - size / labels.length));
+function asChords<T extends { lengths: Float64Array }>({ geometry }: Space, given: T): T {
+  return {
+    ...given,
+    lengths: given.lengths.map((length) => Math.min(Number.MAX_VALUE, geometry.toChord(length))),
+  };
+}
+
+/** Surveys these `rows` of a space, unless they are all equal. `k` clusters must be possible among what is kept. */
+export async function surveyOf(
+  all: Space,
+  rows: Int32Array,
+  k: number,
+  call: Call,
+): Promise<Survey | undefined> {
+  const { progress } = call;
+  const given = await all.gather(rows, progress);
+  if ((await findDuplicates(given.rows, progress)).distinct.length === 1) return undefined;
+  const spread = await dithered(given, progress);
+  const { first } = await findDuplicates(spread.rows, progress);
+  const copies = countSizes(first, first.length);
+  // A few copies would fill a row's list and cut it off from the graph, so only a pile of them is kept whole.
+  const standing = first.map((other, row) => (copies[other] >= LEAST_SHARE * rows.length ? row : other));
+  let kept = where(rows.length, (row) => standing[row] === row);
+  let index = new RowIndex(await spread.gather(kept, progress));
+  const search = (stage: Call): Promise<NeighborLists> =>
+    index.nearest(Math.min(LISTED, index.size - 1), stage);
+  const near = nearRows(index.space, await search(part(call, 0, 0.6)));
+  if (near.length < kept.length && near.length > Math.max(k, kept.length / 2)) {
+    kept = pick(kept, near);
+    index = new RowIndex(await spread.gather(kept, progress));
   }
-  return sum / tied / sizes.filter(Boolean).length;
+  const { space } = index;
+  const lists = await search(part(call, 0.6, 0.7));
+  const tree = await index.spanningTree(part(call, 0.7, 0.8));
+  const coordinates = await coordinatesOf(space, COORDINATES, progress);
+  const places = new Int32Array(rows.length).fill(-1);
+  for (const [place, row] of kept.entries()) places[row] = place;
+  const weighed = pick(places, standing).filter((place) => place >= 0);
+  const sampled = pick(weighed, sampleRows(weighed.length, Math.max(FITTED, FITTED_EACH * k), 0));
+  return {
+    rows: pick(rows, kept),
+    space,
+    lists: asChords(space, lists),
+    tree: asChords(space, tree),
+    network: await networkOf(shortened(lists, Math.min(lists.count, DEFAULTS.nearest)), progress),
+    coordinates,
+    sample: coordinates.pick(sampled),
+    sampled,
+    weighed,
+    own: coordinates === space,
+  };
 }

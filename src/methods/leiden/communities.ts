@@ -2,7 +2,7 @@
 // and go on with those parts as the nodes.
 
 import { identity, pick, where } from '../../base/arrays.ts';
-import { numberByFirstRow } from '../../base/labels.ts';
+import { labelCount, numberByFirstRow } from '../../base/labels.ts';
 import type { Progress, Slices } from '../../base/progress.ts';
 import { shuffle } from '../../base/random.ts';
 import type { Network } from './network.ts';
@@ -149,5 +149,20 @@ export async function communitiesOf(
     if (!(modularity > before + TOLERANCE)) return labels;
     before = modularity;
     await progress.step(round / (round + 2));
+  }
+}
+
+/** Communities to merge down to `k`: those at three times the first of the resolutions 1, 2, 4... that gives enough. */
+export async function finerThan(
+  network: Network,
+  k: number,
+  random: () => number,
+  progress: Progress,
+): Promise<Int32Array> {
+  for (let resolution = 1; ; resolution *= 2) {
+    const enough = await communitiesOf(network, resolution, random, progress);
+    if (labelCount(enough) < Math.min(k, network.size)) continue;
+    const finer = await communitiesOf(network, 3 * resolution, random, progress);
+    return labelCount(finer) > labelCount(enough) ? finer : enough;
   }
 }

@@ -5,18 +5,15 @@ import { checkOptions, part, perform } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
-import { labelCount, numberByFirstRow } from '../../base/labels.ts';
+import { numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative, readSeed, rowCount } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
-import type { Space } from '../../space/space.ts';
 import { readNeighborCount } from '../map/umap.ts';
-import { communitiesOf } from './communities.ts';
-import { communityMerges, merged } from './merges.ts';
-import type { Network } from './network.ts';
+import { communitiesOf, finerThan } from './communities.ts';
+import { BY_MODULARITY, mergeDown } from './merges.ts';
 import { modularityOf, networkOf } from './network.ts';
 
 export interface LeidenOptions extends CallOptions {
@@ -33,21 +30,6 @@ export interface LeidenOptions extends CallOptions {
 export interface Leiden extends Clustering, Origin {
   /** At the resolution given, or under `k` at 1. */
   modularity: number;
-}
-
-/** Exactly `k` communities: the resolution doubles from 1 until there are enough, and those are merged down. */
-async function communitiesFor(
-  network: Network,
-  space: Space,
-  k: number,
-  random: () => number,
-  progress: Progress,
-): Promise<Int32Array> {
-  for (let resolution = 1; ; resolution *= 2) {
-    const labels = await communitiesOf(network, resolution, random, progress);
-    if (labelCount(labels) >= k)
-      return merged(labels, await communityMerges(network, space, labels, k, progress));
-  }
 }
 
 /**
@@ -72,7 +54,14 @@ export async function leiden(points: Points | Condensed, options: LeidenOptions 
     const network = await networkOf(lists, call.progress);
     const [random, progress] = [createRandom(seed), call.progress.part(0.7, 1)];
     const labels = await (k
-      ? communitiesFor(network, index.space, Math.min(k, index.size), random, progress)
+      ? mergeDown(
+          network,
+          index.space,
+          await finerThan(network, k, random, progress),
+          k,
+          BY_MODULARITY,
+          progress,
+        )
       : communitiesOf(network, resolution, random, progress));
     return {
       ...origin,

@@ -18,13 +18,20 @@ interface Community {
   rows: number[];
 }
 
-/** The two that touch and whose union loses the least modularity, 2·(w/2m - d·d'/(2m)²). */
-function bestTouching(live: Map<number, Community>, total: number): number[] | undefined {
+/** How good a merge is, from the weight w between two communities, their degrees and the total 2m. */
+export type Affinity = (weight: number, a: number, b: number, total: number) => number;
+
+/** What the merge adds to the modularity, times m. It favours communities of like size. */
+export const BY_MODULARITY: Affinity = (weight, a, b, total) => weight - (a * b) / total;
+/** The resolution below which the merge would pay, as in Bonald and others' Paris. It keeps a weak link for last. */
+export const BY_RESOLUTION: Affinity = (weight, a, b, total) => (weight * total) / (a * b);
+
+function bestTouching(live: Map<number, Community>, total: number, affinity: Affinity): number[] | undefined {
   let best: number[] | undefined;
   let most = -Infinity;
   for (const [a, { degree, links }] of live) {
     for (const [b, weight] of links) {
-      const gain = weight - (degree * (live.get(b) as Community).degree) / total;
+      const gain = affinity(weight, degree, (live.get(b) as Community).degree, total);
       if (a < b && gain > most) [best, most] = [[a, b], gain];
     }
   }
@@ -48,14 +55,15 @@ function nearestPieces(live: Map<number, Community>, space: Space): number[] {
 const spread = (rows: number[]): number[] =>
   rows.filter((_, at) => at % Math.ceil(rows.length / COMPARED) === 0);
 
-/** The pairs of labels to join, in order, until `fewest` communities are left. The first of a pair names the union. */
-export async function communityMerges(
+/** Merges communities until `k` are left, and numbers those by first row. */
+export async function mergeDown(
   network: Network,
   space: Space,
   labels: Int32Array,
-  fewest: number,
+  k: number,
+  affinity: Affinity,
   progress: Progress,
-): Promise<number[][]> {
+): Promise<Int32Array> {
   const members = membersOf(labels, labelCount(labels));
   const { starts, others, weights, degrees } = await progress.through(
     aggregate(network, labels, members.length),
@@ -66,9 +74,9 @@ export async function communityMerges(
     for (let edge = starts[label]; edge < starts[label + 1]; edge++) links.set(others[edge], weights[edge]);
     live.set(label, { degree: degrees[label], links, rows: spread(Array.from(rows)) });
   }
-  const merges: number[][] = [];
-  while (live.size > fewest) {
-    const [a, b] = bestTouching(live, network.total) ?? nearestPieces(live, space);
+  const sets = new UnionFind(members.length);
+  while (live.size > k) {
+    const [a, b] = bestTouching(live, network.total, affinity) ?? nearestPieces(live, space);
     const [kept, gone] = [a, b].map((label) => live.get(label) as Community);
     for (const [other, weight] of gone.links) {
       const { links } = live.get(other) as Community;
@@ -80,15 +88,8 @@ export async function communityMerges(
     kept.degree += gone.degree;
     kept.rows = spread([...kept.rows, ...gone.rows]);
     live.delete(b);
-    merges.push([a, b]);
+    sets.union(a, b);
     if (progress.due) await progress.step();
   }
-  return merges;
-}
-
-/** The labels after these merges, numbered by first row. */
-export function merged(labels: Int32Array, merges: number[][]): Int32Array {
-  const sets = new UnionFind(labelCount(labels));
-  for (const [a, b] of merges) sets.union(a, b);
   return numberByFirstRow(pick(sets.roots(), labels)).labels;
 }

@@ -3,17 +3,16 @@
 
 import type { Progress } from '../../base/progress.ts';
 import { hasMeans } from '../../space/any-space.ts';
-import { euclidean } from '../../space/euclidean.ts';
-import { Space } from '../../space/space.ts';
+import type { Space } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
 import { alongAxes, leadingAxes } from './components.ts';
+import { byLandmarks } from './coordinates.ts';
 import { UNIT } from './forces.ts';
 import type { Graph } from './fuzzy-graph.ts';
 
 /** Rough components will do. */
 const [SAMPLE, PASSES] = [2000, 5];
 const SMOOTHINGS = 20;
-const LANDMARKS = 32;
 /** In units of the map. */
 const [WIDTH, JITTER] = [10, 0.01];
 
@@ -33,18 +32,6 @@ async function smooth({ starts, edges }: Graph, axis: Float64Array, progress: Pr
   }
 }
 
-/** Coordinates for rows that have none: their lengths to a few of them. */
-async function byLandmarks(space: Space, order: Int32Array, progress: Progress): Promise<Space> {
-  const { size } = space;
-  const width = Math.min(size, LANDMARKS);
-  const values = new Float64Array(size * width);
-  await progress.each(size, width * space.rows.width, (first, end) => {
-    for (let at = first * width; at < end * width; at++)
-      values[at] = space.length(Math.floor(at / width), order[at % width]);
-  });
-  return new Space(euclidean(width), { size, width, values });
-}
-
 /** The positions of a `LayoutPlan`, for the rows in this random `order`. */
 export async function startOf(
   given: Space,
@@ -54,7 +41,7 @@ export async function startOf(
   random: () => number,
   progress: Progress,
 ): Promise<Int32Array> {
-  const space = hasMeans(given) ? given : await byLandmarks(given, order, progress);
+  const space = hasMeans(given) ? given : await byLandmarks(given, progress);
   const { size } = space;
   const count = Math.min(dimensions, space.vectors.width);
   const sample = await CenteredRows.of(await space.gather(order.subarray(0, SAMPLE), progress), progress);

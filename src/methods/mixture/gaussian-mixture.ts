@@ -4,13 +4,15 @@ import { invalid, show } from '../../base/errors.ts';
 import { countSizes } from '../../base/labels.ts';
 import { nonNegative, oneOf, readMaxIterations, readSeed } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { Centered, Clustering, Iterated, Metric, Origin, Points } from '../../base/types.ts';
+import type { Clustering, Iterated, Metric, Origin, Points } from '../../base/types.ts';
 import { readSpace } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
 import { LARGE, usualKmeans } from '../kmeans/kmeans.ts';
 import { readStart } from '../kmeans/start.ts';
 import { type FitSettings, Fitter } from './fitter.ts';
 import { COVARIANCES, type Covariance } from './gaussians.ts';
+import type { MixtureModel } from './mixture-model.ts';
+import { modelOfFit } from './mixture-model.ts';
 
 export interface GaussianMixtureOptions extends CallOptions {
   /** The number of components. It may be left out when a start is given. */
@@ -28,15 +30,9 @@ export interface GaussianMixtureOptions extends CallOptions {
   seed?: number;
 }
 
-export interface GaussianMixture extends Clustering, Centered, Iterated, Origin {
-  covariance: Covariance;
+export interface GaussianMixture extends Clustering, MixtureModel, Iterated, Origin {
   /** Each row's chance of each component, row-major. */
   memberships: Float64Array;
-  proportions: Float64Array;
-  /** For each component, a variance a column; or under `'tied'` and `'full'` a matrix. */
-  covariances: Float64Array;
-  /** Laid out alike: the inverse of each covariance's Cholesky factor. */
-  factors: Float64Array;
   /** Summed over the rows. */
   logLikelihood: number;
   bic: number;
@@ -85,19 +81,13 @@ export async function gaussianMixture(
     const found = await fitter.fit(start, k, settings, call.progress.part(0.2, 0.95));
     const { fit, memberships, labels } = await fitter.label(found, Boolean(given), call.progress);
     fitter.release();
-    const { rows } = fitter;
-    const { mean, width } = rows;
-    const { covariance, proportions, logLikelihood, bic, iterations, converged } = fit;
+    const { logLikelihood, bic, iterations, converged } = fit;
     return {
       ...originOf('gaussianMixture'),
       labels,
-      sizes: countSizes(labels, proportions.length),
-      centers: fit.means.map((offset, at) => mean[at % width] + rows.unscale(offset)),
-      covariance,
+      sizes: countSizes(labels, fit.proportions.length),
+      ...modelOfFit(fitter.rows, fit),
       memberships,
-      proportions,
-      covariances: fit.covariances.map((entry) => rows.unscale(rows.unscale(entry))),
-      factors: fit.factors.map((entry) => entry / rows.unscale(1)),
       logLikelihood,
       bic,
       iterations,

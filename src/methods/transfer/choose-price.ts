@@ -1,15 +1,13 @@
 // The default price of a cluster. No constant serves: splitting one blob gains more than parting the last two of 25.
 
 import { type Call, part } from '../../backend/call.ts';
-import { pick, where } from '../../base/arrays.ts';
+import { identity, pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { unitScale } from '../../space/euclidean.ts';
 import type { Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
-import { countClusters } from '../cluster/count.ts';
-import { SCALES } from '../cluster/peaks.ts';
-import { survey } from '../cluster/survey.ts';
+import { verdictOf } from '../cluster/cluster.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
 
 /** Fewer distinct rows than the first do not show how many clusters they have, and the second are enough. */
@@ -29,8 +27,8 @@ export async function choosePrice(
     call.progress,
   );
   if (sample.size < FEWEST) return DEFAULTS.beta;
-  const surveyed = await survey(sample, Math.max(...SCALES), part(call, 0, 0.3));
-  const k = (await countClusters(surveyed, undefined, seed, part(call, 0.3, 1)))?.k ?? 1;
+  const verdict = await verdictOf(sample, identity(sample.size), undefined, seed, call);
+  const k = verdict && !verdict.noise ? verdict.judged[0].k : 1;
   // No clustering lowers I/I₀ by more than 1.
   if (k === 1) return 1;
   // Only their ratios matter, and in the rows' own unit they could overflow.

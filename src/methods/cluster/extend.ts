@@ -1,0 +1,121 @@
+// From a candidate's labels of the surveyed rows to a clustering of all rows, with what its method knows.
+
+import type { Call } from '../../backend/call.ts';
+import { identity, pick, where } from '../../base/arrays.ts';
+import { countSizes, groupsByFirstRow, labelCount, numberByFirstRow } from '../../base/labels.ts';
+import type { Progress } from '../../base/progress.ts';
+import type { Clustering } from '../../base/types.ts';
+import { approximateNearest } from '../../exact/approximate/nearest.ts';
+import { Quantizer } from '../../exact/filter/quantizer.ts';
+import { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import { nearestRows } from '../../exact/settle/nearest-rows.ts';
+import { hasMeans } from '../../space/any-space.ts';
+import { findDuplicates } from '../../space/duplicates.ts';
+import type { Space } from '../../space/space.ts';
+import { Means } from '../kmeans/means.ts';
+import type { Clusters } from '../kmeans/partition.ts';
+import { numberClusters } from '../kmeans/partition.ts';
+import type { MixtureModel } from '../mixture/mixture-model.ts';
+import { likeliestOf } from '../mixture/mixture-model.ts';
+import type { Candidate, MethodName } from './candidates.ts';
+import { kmeansFrom } from './candidates.ts';
+import { overlapsOf } from './scores.ts';
+import type { Survey } from './survey.ts';
+
+export interface Extended extends Omit<Clustering, 'backend'>, Partial<MixtureModel> {
+  method: MethodName;
+  /** Each row's chance of each component of a mixture, row-major. */
+  memberships?: Float64Array;
+  /** Set where `centers` only describe the clusters, and a new row takes the label of its nearest row. */
+  byRows?: true;
+}
+
+export class Extender {
+  private readonly space: Space;
+  private readonly survey: Survey;
+  private readonly call: Call;
+  /** For each row, the surveyed row that it follows. */
+  private leaders?: Int32Array;
+
+  constructor(space: Space, survey: Survey, call: Call) {
+    this.space = space;
+    this.survey = survey;
+    this.call = call;
+  }
+
+  /** By the candidate's centres or components where they can label the caller's rows, and else by its nearest rows. */
+  async extend({ method, labels, mixture }: Candidate): Promise<Extended> {
+    if (method === 'kmeans' && hasMeans(this.space)) return { method, ...(await this.byCenters(labels)) };
+    const mixed = mixture && this.survey.own ? await this.byMixture(mixture) : undefined;
+    return { method, ...(mixed ?? (await this.byRows(labels))) };
+  }
+
+  /** The centres are fitted to the rows themselves, and far rows do not move them. */
+  private async byCenters(labels: Int32Array): Promise<Clusters> {
+    const { space, survey, call } = this;
+    const rows = await space.gather(pick(survey.rows, survey.weighed), call.progress);
+    const start = { k: labelCount(labels), labels: pick(labels, survey.weighed) };
+    const centers = space.with((await kmeansFrom(rows, start, 1, 0, call)).centers);
+    const nearest = new NearestCenter(space, new Quantizer(space), centers.size, call);
+    const found = await nearest.assign(centers, call.progress);
+    nearest.release();
+    return numberClusters(centers, found.labels, false);
+  }
+
+  /** Nothing, if a row is too far for float64 or a component is no row's likeliest. */
+  private async byMixture(given: MixtureModel): Promise<Omit<Extended, 'method'> | undefined> {
+    const k = given.proportions.length;
+    const order = groupsByFirstRow((await likeliestOf(given, this.space, this.call)).labels, k);
+    if (order.length < k) return undefined;
+    const [centers, proportions, covariances, factors] = [
+      given.centers,
+      given.proportions,
+      given.covariances,
+      given.factors,
+    ].map((values) => pick(values, order, values.length / k));
+    const mixture = { ...given, centers, proportions, covariances, factors };
+    const { labels, memberships } = await likeliestOf(mixture, this.space, this.call);
+    return memberships.some(Number.isNaN)
+      ? undefined
+      : { labels, sizes: countSizes(labels, k), memberships, ...mixture };
+  }
+
+  private async byRows(given: Int32Array): Promise<Omit<Extended, 'method'>> {
+    const { space, survey, call } = this;
+    const surveyed = await space.gather(survey.rows, call.progress);
+    this.leaders ??= await leadersOf(space, survey.rows, surveyed, call);
+    const { first } = await findDuplicates(surveyed.rows, call.progress);
+    return numberByFirstRow(pick(byMajority(given, first), this.leaders), labelCount(given));
+  }
+}
+
+/** Equal rows, which `dithered` may have parted, all take the label that most of them have. */
+function byMajority(labels: Int32Array, first: Int32Array): Int32Array {
+  const width = labelCount(labels);
+  const [winners, votes] = [labels.slice(), new Int32Array(labels.length)];
+  for (const [pair, count] of overlapsOf(first, labels)) {
+    const row = Math.floor(pair / width);
+    if (count > votes[row]) [winners[row], votes[row]] = [pair % width, count];
+  }
+  return pick(winners, first);
+}
+
+async function leadersOf(space: Space, rows: Int32Array, surveyed: Space, call: Call): Promise<Int32Array> {
+  const leaders = new Int32Array(space.size).fill(-1);
+  for (const [place, row] of rows.entries()) leaders[row] = place;
+  const others = where(space.size, (row) => leaders[row] < 0);
+  const nearest =
+    (await approximateNearest(space, rows, others, call)) ??
+    (await nearestRows(surveyed, await space.gather(others, call.progress), call));
+  for (let at = 0; at < others.length; at++) leaders[others[at]] = nearest[at];
+  return leaders;
+}
+
+/** Gives a clustering that has no centres the means of its clusters, where the metric has any. */
+export async function withCenters(space: Space, clustering: Extended, progress: Progress): Promise<Extended> {
+  if (clustering.centers || !hasMeans(space)) return clustering;
+  const { length } = clustering.sizes;
+  const means = new Means(space);
+  const totals = await progress.through(means.totalsOf(clustering.labels, length));
+  return { ...clustering, centers: means.centers(totals, identity(length)).toArray(), byRows: true };
+}

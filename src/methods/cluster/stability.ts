@@ -1,0 +1,64 @@
+// How firm each cluster is, as in Hennig's clusterwise stability: its method runs again on parts of the rows.
+
+import type { Call } from '../../backend/call.ts';
+import { part } from '../../backend/call.ts';
+import { pick } from '../../base/arrays.ts';
+import { countSizes, labelCount } from '../../base/labels.ts';
+import type { Space } from '../../space/space.ts';
+import { sampleRows } from '../choose-k/scores.ts';
+import type { Candidate, MethodName } from './candidates.ts';
+import { candidatesOf } from './candidates.ts';
+import { agreement, bestFirst, overlapsOf } from './scores.ts';
+import { surveyOf } from './survey.ts';
+
+/** Reruns, each on this share of the surveyed rows and on at most so many. */
+const [RERUNS, SHARE, MOST_ROWS] = [3, 0.8, 3000];
+
+/** For each cluster, its greatest Jaccard index with a cluster of `other`. */
+function bestMatches(labels: Int32Array, count: number, other: Int32Array): Float64Array {
+  const width = labelCount(other);
+  const [sizes, otherSizes] = [countSizes(labels, count), countSizes(other, width)];
+  const matches = new Float64Array(count);
+  for (const [pair, shared] of overlapsOf(labels, other)) {
+    const cluster = Math.floor(pair / width);
+    matches[cluster] = Math.max(
+      matches[cluster],
+      shared / (sizes[cluster] + otherSizes[pair % width] - shared),
+    );
+  }
+  return matches;
+}
+
+/** For each cluster, the mean of its best match in each rerun. It is 0 for one that none of them meets. */
+export async function stabilityOf(
+  space: Space,
+  surveyed: Int32Array,
+  { labels, sizes, method }: { labels: Int32Array; sizes: Int32Array; method: MethodName },
+  seed: number,
+  call: Call,
+): Promise<Float64Array> {
+  const k = sizes.length;
+  if (k === 1) return Float64Array.of(1);
+  const [sums, runs] = [new Float64Array(k), new Float64Array(k)];
+  const count = Math.min(Math.ceil(SHARE * surveyed.length), Math.max(MOST_ROWS, 4 * k));
+  for (let turn = 1; turn <= RERUNS; turn++) {
+    const stage = part(call, (turn - 1) / RERUNS, turn / RERUNS);
+    const survey = await surveyOf(
+      space,
+      pick(surveyed, sampleRows(surveyed.length, count, seed + turn)),
+      k,
+      part(stage, 0, 0.5),
+    );
+    if (!survey) continue;
+    const own = pick(labels, survey.rows);
+    const present = countSizes(own, k);
+    const request = { k: present.filter(Boolean).length, seed: seed + turn, only: method };
+    const found = (await candidatesOf(survey, request, part(stage, 0.5, 1))).at(-1) as Candidate[];
+    const [closest] = bestFirst(found, (candidate) => agreement(own, candidate.labels));
+    for (const [cluster, match] of bestMatches(own, k, closest.labels).entries()) {
+      sums[cluster] += match;
+      runs[cluster] += Math.sign(present[cluster]);
+    }
+  }
+  return sums.map((sum, cluster) => sum / (runs[cluster] || 1));
+}

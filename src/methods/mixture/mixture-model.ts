@@ -1,0 +1,50 @@
+// A fitted mixture in the caller's units, and the labels that it gives to any rows.
+
+import type { Call } from '../../backend/call.ts';
+import { Mixer } from '../../backend/cpu/mixer.ts';
+import type { Space } from '../../space/space.ts';
+import type { CenteredRows } from '../map/centered.ts';
+import type { Fit } from './fitter.ts';
+import type { Covariance } from './gaussians.ts';
+import { likeliest, offsetsOf } from './gaussians.ts';
+
+export interface MixtureModel {
+  covariance: Covariance;
+  centers: Float64Array;
+  proportions: Float64Array;
+  /** For each component, a variance a column; or under `'tied'` and `'full'` a matrix. */
+  covariances: Float64Array;
+  /** Laid out alike: the inverse of each covariance's Cholesky factor. */
+  factors: Float64Array;
+}
+
+export function modelOfFit(
+  rows: CenteredRows,
+  { covariance, means, proportions, covariances, factors }: Fit,
+): MixtureModel {
+  const { mean, width } = rows;
+  return {
+    covariance,
+    centers: means.map((offset, at) => mean[at % width] + rows.unscale(offset)),
+    proportions,
+    covariances: covariances.map((entry) => rows.unscale(rows.unscale(entry))),
+    factors: factors.map((entry) => entry / rows.unscale(1)),
+  };
+}
+
+/** Each row's chance of each component, row-major, and its likeliest. A row too far from all of them has NaN. */
+export async function likeliestOf(
+  { centers, proportions, factors }: Pick<MixtureModel, 'centers' | 'proportions' | 'factors'>,
+  { rows: { size, width, values } }: Space,
+  { backend, progress }: Call,
+): Promise<{ labels: Int32Array; memberships: Float64Array }> {
+  const rows = { size, width, at: (row: number) => values.subarray(row * width, (row + 1) * width) };
+  const mixer = await Mixer.of(backend, rows, undefined, size * factors.length, progress);
+  const memberships = new Float64Array(size * proportions.length);
+  const offsets = offsetsOf(proportions, factors, width);
+  await mixer.pass({ full: factors.length > centers.length, means: centers, factors, offsets }, progress, {
+    memberships,
+  });
+  mixer.release();
+  return { labels: likeliest(memberships, proportions.length), memberships };
+}
