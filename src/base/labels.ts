@@ -36,9 +36,11 @@ export function groupsByFirstRow(groups: Int32Array, limit: number): Int32Array 
 
 /** Each group's rows, rising. Noise, -1, is in none. */
 export function membersOf(labels: Int32Array, count: number): Int32Array[] {
-  const members: number[][] = Array.from({ length: count }, () => []);
-  for (let row = 0; row < labels.length; row++) if (labels[row] >= 0) members[labels[row]].push(row);
-  return members.map((rows) => Int32Array.from(rows));
+  const members = Array.from(countSizes(labels, count), (size) => new Int32Array(size));
+  const filled = new Int32Array(count);
+  for (let row = 0; row < labels.length; row++)
+    if (labels[row] >= 0) members[labels[row]][filled[labels[row]]++] = row;
+  return members;
 }
 
 /** Renumbers labels so that group `order[i]` becomes i. */
@@ -57,5 +59,7 @@ export function dropEmpty(labels: Int32Array, groups: number): { labels: Int32Ar
 
 /** One more than the greatest label. */
 export function labelCount(labels: Int32Array): number {
-  return labels.reduce((most, label) => Math.max(most, label)) + 1;
+  let most = -1;
+  for (let i = 0; i < labels.length; i++) if (labels[i] > most) most = labels[i];
+  return most + 1;
 }

@@ -4,15 +4,25 @@ import { DENSITY } from './families/density.ts';
 import { LINKAGES } from './families/linkages.ts';
 import { MEASURES } from './families/measures.ts';
 import { PARTITIONS } from './families/partitions.ts';
-import { ALL_METRICS, K, METRICS, SEED } from './options.ts';
+import { ALL_METRICS, K, SEED } from './options.ts';
 import type { MethodEntry } from './types.ts';
 
 const CLUSTER: MethodEntry = {
   name: 'cluster',
   title: 'Automatic',
   summary: 'Try the methods that suit, keep the best, and say why',
-  options: [{ ...K, required: false, auto: false, default: 'found from the data' }, SEED],
-  metrics: METRICS,
+  options: [
+    { ...K, required: false, auto: false, default: 'found from the data' },
+    {
+      name: 'alternative',
+      kind: 'integer',
+      min: 0,
+      default: 'the best clustering',
+      help: 'take this one of the alternatives, counted from 1',
+    },
+    SEED,
+  ],
+  metrics: ALL_METRICS,
   weights: false,
   output: 'labels',
   example: 'customers.csv --report clusters.html',

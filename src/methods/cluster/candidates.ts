@@ -12,6 +12,7 @@ import type { Edges } from '../../base/types.ts';
 import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { NearestCenter } from '../../exact/settle/nearest-center.ts';
+import { exp, log } from '../../space/logarithms.ts';
 import type { Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
@@ -65,6 +66,8 @@ const COMPARED = 800;
 const MISSES = 9;
 /** Mixtures start from each k-means of up to this many clusters, and from slices across this many axes. */
 const [FEW, AXES] = [6, 4];
+/** Any cut of a continuum has about the same silhouette, so a score is divided by k to this power. That peaks at a handful. */
+const THRIFT = 0.15;
 const MIXTURE = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
 
 const sizesFor = ({ sample }: Survey): number[] => SIZES.filter((k) => k === 2 || k <= sample.size / 8);
@@ -123,7 +126,10 @@ const byCenters: Family = async (survey, { k, seed }, call) => {
     const next = candidate('kmeans', (await nearest.assign(sample.with(fit.centers), call.progress)).labels);
     found.push({
       ...next,
-      score: silhouette(fit.labels) * Math.max(0.01, modularityIn(lists, next.labels, 10)),
+      score:
+        silhouette(fit.labels) *
+        Math.max(0.01, modularityIn(lists, next.labels, 10)) *
+        exp(-THRIFT * log(size)),
     });
     if (
       size > DEFAULTS.maxK &&
@@ -181,7 +187,8 @@ const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, e
 };
 
 /** Communities in the graph of neighbours, at falling resolutions. It prefers high modularity and separation. */
-const byCommunities: Family = async ({ network, space, lists, tree }, { k, seed }, { progress }) => {
+const byCommunities: Family = async (survey, { k, seed }, { progress }) => {
+  const { network, space, lists } = survey;
   const random = createRandom(seed);
   if (k) {
     const fine = await finerThan(network, k, random, progress);
@@ -192,7 +199,7 @@ const byCommunities: Family = async ({ network, space, lists, tree }, { k, seed 
   const found: Int32Array[] = [];
   for (const resolution of [2, 1, 0.5, 0.25, 0.1, 0.03])
     found.push(await communitiesOf(network, resolution, random, progress, found.at(-1)));
-  const separation = separationIn(tree, lists);
+  const separation = separationIn(survey);
   const score = (labels: Int32Array): number => modularityIn(lists, labels, 10) * (1 + separation(labels));
   return bestFirst(found, score).map((labels) => candidate('leiden', labels));
 };
@@ -225,7 +232,9 @@ export async function candidatesOf(
   { k, seed, only }: { k?: number; seed: number; only?: MethodName },
   call: Call,
 ): Promise<Candidate[][]> {
-  const families = only ? NEEDED[only] : [byCenters, byCommunities, byValleys, byMixtures];
+  const families = only
+    ? NEEDED[only]
+    : [byCenters, byCommunities, byValleys, ...(survey.wide ? [] : [byMixtures])];
   const earlier: Candidate[][] = [];
   for (const [at, family] of families.entries()) {
     earlier.push(

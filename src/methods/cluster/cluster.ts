@@ -78,7 +78,7 @@ export async function verdictOf(
   const families = await candidatesOf(survey, { k, seed }, part(call, 0.3, 0.9));
   const judged = await judge(survey, families, k, call.progress);
   if (k || judged.length === 0) return { survey, judged, noise: !k };
-  const starts = [...new Set([judged[0].labels, families[families.length - 1][0].labels])];
+  const starts = [...new Set([judged[0].labels, (families[3] ?? families[0])[0].labels])];
   const noise = await isNoise(survey, judged[0], starts, part(call, 0.9, 1));
   // A split of noise is of use only if it is into a few parts.
   return { survey, judged: noise ? judged.filter((each) => each.k <= DEFAULTS.maxK) : judged, noise };
@@ -121,7 +121,7 @@ async function answersOf(
   const answers: (Extended & { reason: string })[] = [];
   if (verdict?.judged.length) {
     const { survey, judged } = verdict;
-    const extender = new Extender(space, survey, last);
+    const extender = new Extender(space, survey, k ?? DEFAULTS.farthestK, last);
     for (const candidate of [judged[0], ...runnersUp(judged[0], judged)]) {
       const answer = await extender.extend(candidate);
       const { length } = answer.sizes;
@@ -130,6 +130,7 @@ async function answersOf(
       if (isNew && (k ? length === k : length > 1))
         answers.push({ ...answer, reason: reasonFor(candidate, length, Boolean(k)) });
     }
+    extender.release();
   }
   if (answers.length > 0 && !verdict?.noise) return answers;
   const reason = k

@@ -1,7 +1,7 @@
 // From a candidate's labels of the surveyed rows to a clustering of all rows, with what its method knows.
 
 import type { Call } from '../../backend/call.ts';
-import { identity, pick, where } from '../../base/arrays.ts';
+import { pick, where } from '../../base/arrays.ts';
 import { countSizes, groupsByFirstRow, labelCount, numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Clustering } from '../../base/types.ts';
@@ -12,7 +12,6 @@ import { nearestRows } from '../../exact/settle/nearest-rows.ts';
 import { hasMeans } from '../../space/any-space.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
-import { Means } from '../kmeans/means.ts';
 import type { Clusters } from '../kmeans/partition.ts';
 import { numberClusters } from '../kmeans/partition.ts';
 import type { MixtureModel } from '../mixture/mixture-model.ts';
@@ -36,8 +35,11 @@ export class Extender {
   private readonly call: Call;
   /** For each row, the surveyed row that it follows. */
   private leaders?: Int32Array;
+  /** All rows on the backend, for every candidate's centres. */
+  private readonly nearest: NearestCenter;
 
-  constructor(space: Space, survey: Survey, call: Call) {
+  constructor(space: Space, survey: Survey, mostCenters: number, call: Call) {
+    this.nearest = new NearestCenter(space, new Quantizer(space), mostCenters, call);
     this.space = space;
     this.survey = survey;
     this.call = call;
@@ -50,16 +52,17 @@ export class Extender {
     return { method, ...(mixed ?? (await this.byRows(labels))) };
   }
 
+  release(): void {
+    this.nearest.release();
+  }
+
   /** The centres are fitted to the rows themselves, and far rows do not move them. */
   private async byCenters(labels: Int32Array): Promise<Clusters> {
     const { space, survey, call } = this;
     const rows = await space.gather(pick(survey.rows, survey.weighed), call.progress);
     const start = { k: labelCount(labels), labels: pick(labels, survey.weighed) };
     const centers = space.with((await kmeansFrom(rows, start, 1, 0, call)).centers);
-    const nearest = new NearestCenter(space, new Quantizer(space), centers.size, call);
-    const found = await nearest.assign(centers, call.progress);
-    nearest.release();
-    return numberClusters(centers, found.labels, false);
+    return numberClusters(centers, (await this.nearest.assign(centers, call.progress)).labels, false);
   }
 
   /** Nothing, if a row is too far for float64 or a component is no row's likeliest. */
@@ -114,8 +117,20 @@ async function leadersOf(space: Space, rows: Int32Array, surveyed: Space, call: 
 /** Gives a clustering that has no centres the means of its clusters, where the metric has any. */
 export async function withCenters(space: Space, clustering: Extended, progress: Progress): Promise<Extended> {
   if (clustering.centers || !hasMeans(space)) return clustering;
-  const { length } = clustering.sizes;
-  const means = new Means(space);
-  const totals = await progress.through(means.totalsOf(clustering.labels, length));
-  return { ...clustering, centers: means.centers(totals, identity(length)).toArray(), byRows: true };
+  const { labels, sizes } = clustering;
+  const { width, values } = space.vectors;
+  const means = new Float64Array(sizes.length * width);
+  await progress.each(space.size, width, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const share = 1 / sizes[labels[row]];
+      for (let c = 0, at = labels[row] * width; c < width; c++)
+        means[at + c] += share * values[row * width + c];
+    }
+  });
+  // Directions that cancel have no mean, and then the cluster's first row stands for it.
+  const centers = Array.from(sizes, (_, label) => [
+    ...(space.geometry.centerRow(means.subarray(label * width, (label + 1) * width)) ??
+      space.pick([labels.indexOf(label)]).toArray()),
+  ]);
+  return { ...clustering, centers: Float64Array.from(centers.flat()), byRows: true };
 }

@@ -1,5 +1,6 @@
 // The third stage of `cluster`: one score for every candidate.
 
+import { equal } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { countSizes, labelCount } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -12,7 +13,7 @@ import type { Survey } from './survey.ts';
  * Weights, against 1 for agreeing with one family. They were fitted on labelled tables, embeddings and shapes. A real gap
  * must outweigh two families that cut across it; the other terms only decide among close candidates.
  */
-const [GAPS, MODULARITY, SMALLEST, SURE, PLAIN] = [16, 2, 0.55, 0.7, 0.25];
+const [GAPS, MODULARITY, SMALLEST, SURE, CHOSEN, PLAIN] = [16, 4.8, 0.9, 1, 0.4, 0.35];
 /** A mixture is sure while its rows' chance of another component averages under about this. */
 const DOUBT = 0.03;
 
@@ -28,10 +29,10 @@ export interface Judged extends Candidate {
 /**
  * The candidates, best first. A score is the sum of:
  * - its adjusted Rand index with each family's own choice, as real classes show under several methods;
- * - its separation times its modularity, which is high only where gaps part large groups, of any shape;
+ * - its separation times the root of its modularity, which is high only where gaps part large groups, of any shape;
  * - its modularity, and the logarithm of its smallest cluster's share, against one giant with crumbs;
  * - for the mixture of least BIC, how sure it is of its rows, as it sees gaps that the columns' scales hide;
- * - a little for k-means, the simplest.
+ * - a little for being a family's own choice, and for k-means, the simplest.
  */
 export async function judge(
   survey: Survey,
@@ -43,23 +44,25 @@ export async function judge(
     k ? labelCount(labels) === k : labelCount(labels) > 1 && labelCount(labels) <= DEFAULTS.farthestK;
   const suited = families.map((family) => family.filter(suits));
   const choices = suited.flatMap((family) => family.slice(0, 1));
-  const separation = separationIn(survey.tree, survey.lists);
+  const separation = separationIn(survey);
   const judged: Judged[] = [];
   for (const candidate of suited.flat()) {
     const { labels, doubt } = candidate;
+    // A twin scores no more than the first, unless it is its own family's choice.
+    if (!choices.includes(candidate) && judged.some((other) => equal(other.labels, labels))) continue;
     const sizes = countSizes(labels, labelCount(labels));
     const modularity = modularityIn(survey.lists, labels);
     const agreements = choices.map((choice) => agreement(labels, choice.labels));
-    const gaps = separation(labels) * modularity;
+    const apart = separation(labels);
     const score =
       agreements.reduce((sum, value) => sum + value) +
-      GAPS * gaps +
+      GAPS * Math.max(0, apart) * Math.sqrt(Math.max(0, modularity)) +
       (candidate.method === 'kmeans' ? PLAIN : 0) +
       MODULARITY * modularity +
       SMALLEST * log(0.01 + Math.min(...sizes) / labels.length) +
-      (doubt !== undefined && choices.includes(candidate) ? SURE * exp(-doubt / DOUBT) : 0);
+      (choices.includes(candidate) ? CHOSEN + (doubt === undefined ? 0 : SURE * exp(-doubt / DOUBT)) : 0);
     const backers = choices.filter((_, at) => agreements[at] > ALIKE).map(({ method }) => method);
-    judged.push({ ...candidate, k: sizes.length, score, gaps, backers });
+    judged.push({ ...candidate, k: sizes.length, score, gaps: apart * modularity, backers });
     await progress.step();
   }
   return bestFirst(judged, ({ score }) => score);

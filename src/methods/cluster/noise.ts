@@ -15,7 +15,7 @@ import { coordinatesOf } from '../map/coordinates.ts';
 import { Fitter } from '../mixture/fitter.ts';
 import { treeLabels } from './candidates.ts';
 import type { Judged } from './judge.ts';
-import { modularityIn, separationIn } from './scores.ts';
+import { modularityIn, SMOOTHED, separationIn } from './scores.ts';
 import type { Survey } from './survey.ts';
 
 /** The neighbour whose distance is measured. */
@@ -50,10 +50,10 @@ async function gainOf(space: Space, start: Int32Array, call: Call): Promise<numb
 
 /** The judge's measure of gaps, for the cut of the rows' spanning tree into `k`. */
 async function gapsOf(index: RowIndex, k: number, call: Call): Promise<number> {
-  const lists = await index.nearest(Math.min(MOST_SMOOTHED, index.size - 1), call);
+  const lists = await index.nearest(Math.min(SMOOTHED, index.size - 1), call);
   const tree = await index.spanningTree(call);
   const labels = await treeLabels(tree, k, call.progress);
-  return separationIn(tree, lists)(labels) * modularityIn(lists, labels);
+  return separationIn({ tree, lists, sample: index.space })(labels) * modularityIn(lists, labels);
 }
 
 /** Whether nothing tells the rows from noise: not their spacing, not the gaps of the `best` candidate, and no mixture from `starts`. */

@@ -83,7 +83,7 @@ export async function densityPeaks(survey: Survey, progress: Progress): Promise<
   const { lists, space } = survey;
   const [links, dimension] = [linksOf(survey), dimensionOf(lists)];
   const results: Int32Array[] = [];
-  for (const scale of SCALES.filter((each) => each <= space.size / 8)) {
+  for (const scale of SCALES.filter((each) => each <= Math.min(lists.count, space.size / 8))) {
     await progress.step();
     const radii = new Float64Array(space.size).map((_, row) => lists.lengths[row * lists.count + scale - 1]);
     results.push(peaksAt(scale, radii, links, dimension));

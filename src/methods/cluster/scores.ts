@@ -1,21 +1,18 @@
 // What is measured of a candidate's labels.
 
 import { identity, pick } from '../../base/arrays.ts';
-import { countSizes, labelCount } from '../../base/labels.ts';
+import { countSizes, labelCount, membersOf } from '../../base/labels.ts';
 import { orderBy } from '../../base/sort.ts';
-import type { Edges } from '../../base/types.ts';
 import type { NeighborLists } from '../../exact/settle/neighbor-lists.ts';
 import { unitScale } from '../../space/euclidean.ts';
 import { mergesOf } from '../linkage/dendrogram.ts';
+import type { Survey } from './survey.ts';
 
 /** The neighbours that make a row's edges. With few, sparse rings and spirals are still apart. */
 const EDGES = 5;
 
-/**
- * Among many rows chance leaves gaps, most of all along a line. So a step of a path is at least the distance from its ends
- * to their m-th neighbours, where m is one for so many rows, up to a limit.
- */
-export const [ROWS_A_RANK, MOST_SMOOTHED] = [150, 12];
+/** The neighbour by which the steps along a single column are smoothed, at most. */
+export const SMOOTHED = 12;
 
 /** The items by falling score. The earlier wins a tie. */
 export function bestFirst<T>(items: T[], scoreOf: (item: T) => number): T[] {
@@ -30,8 +27,15 @@ export function bestFirst<T>(items: T[], scoreOf: (item: T) => number): T[] {
 export function overlapsOf(a: Int32Array, b: Int32Array): Map<number, number> {
   const width = labelCount(b);
   const overlaps = new Map<number, number>();
-  for (let row = 0; row < a.length; row++)
-    overlaps.set(a[row] * width + b[row], (overlaps.get(a[row] * width + b[row]) ?? 0) + 1);
+  const counts = new Int32Array(width);
+  for (const [cluster, rows] of membersOf(a, labelCount(a)).entries()) {
+    for (let at = 0; at < rows.length; at++) counts[b[rows[at]]]++;
+    for (let at = 0; at < rows.length; at++) {
+      const other = b[rows[at]];
+      if (counts[other] > 0) overlaps.set(cluster * width + other, counts[other]);
+      counts[other] = 0;
+    }
+  }
   return overlaps;
 }
 
@@ -81,9 +85,15 @@ export function meanSilhouette(labels: Int32Array, sumsTo: (cluster: number) => 
  * from one to the other, which is the longest edge between them in the spanning tree. It is high for any shape with a gap
  * around it, and near 0 for a cut through the middle of one.
  */
-export function separationIn(tree: Edges, { count, lengths }: NeighborLists): (labels: Int32Array) => number {
+export function separationIn({
+  tree,
+  lists,
+  sample,
+}: Pick<Survey, 'tree' | 'lists' | 'sample'>): (labels: Int32Array) => number {
+  const { count, lengths } = lists;
   const size = tree.lengths.length + 1;
-  const rank = Math.min(MOST_SMOOTHED, Math.ceil(size / ROWS_A_RANK)) - 1;
+  // Along a single column chance leaves wide gaps, so there a step is at least as long as its ends' neighbourhoods.
+  const rank = sample.rows.width > 1 ? 0 : Math.min(SMOOTHED, Math.ceil(size / 20)) - 1;
   const steps = tree.lengths.map((length, edge) =>
     Math.max(length, lengths[tree.from[edge] * count + rank], lengths[tree.to[edge] * count + rank]),
   );
@@ -94,21 +104,31 @@ export function separationIn(tree: Edges, { count, lengths }: NeighborLists): (l
     lengths: pick(steps, order),
   });
   const unit = unitScale(Math.max(1e-300, steps[order[size - 2]]));
-  const [counts, sums] = [new Float64Array(2 * size - 1), new Float64Array(2 * size - 1)];
+  const [left, right] = [0, 1].map((side) => Int32Array.from(order, (_, at) => merges[4 * at + side]));
+  const heights = pick(steps, order).map((step) => step * unit);
+  const [counts, sums] = [new Int32Array(2 * size - 1), new Float64Array(2 * size - 1)];
   return (labels) =>
     meanSilhouette(labels, (cluster) => {
       for (let row = 0; row < size; row++) counts[row] = +(labels[row] === cluster);
-      for (let at = 0; at < size - 1; at++)
-        counts[size + at] = counts[merges[4 * at]] + counts[merges[4 * at + 1]];
-      // Each merge above a row puts the cluster's rows on its other side at its height.
-      for (let at = size - 2; at >= 0; at--) {
-        const a = merges[4 * at];
-        const b = merges[4 * at + 1];
-        sums[a] = sums[size + at] + merges[4 * at + 2] * unit * counts[b];
-        sums[b] = sums[size + at] + merges[4 * at + 2] * unit * counts[a];
-      }
+      sumOverMerges(left, right, heights, counts, sums);
       return sums;
     });
+}
+
+/** From the `counts` of a cluster in each row, every row's summed height of the merges that join it to the cluster's rows. */
+function sumOverMerges(
+  left: Int32Array,
+  right: Int32Array,
+  heights: Float64Array,
+  counts: Int32Array,
+  sums: Float64Array,
+): void {
+  const size = left.length + 1;
+  for (let at = 0; at < size - 1; at++) counts[size + at] = counts[left[at]] + counts[right[at]];
+  for (let at = size - 2; at >= 0; at--) {
+    sums[left[at]] = sums[size + at] + heights[at] * counts[right[at]];
+    sums[right[at]] = sums[size + at] + heights[at] * counts[left[at]];
+  }
 }
 
 /** Two clusterings are much alike over this adjusted Rand index. */

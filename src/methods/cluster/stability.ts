@@ -12,7 +12,7 @@ import { agreement, bestFirst, overlapsOf } from './scores.ts';
 import { surveyOf } from './survey.ts';
 
 /** Reruns, each on this share of the surveyed rows and on at most so many. */
-const [RERUNS, SHARE, MOST_ROWS] = [3, 0.8, 3000];
+const [RERUNS, SHARE, MOST_ROWS] = [3, 0.8, 2000];
 
 /** For each cluster, its greatest Jaccard index with a cluster of `other`. */
 function bestMatches(labels: Int32Array, count: number, other: Int32Array): Float64Array {

@@ -18,8 +18,10 @@ import { networkOf } from '../leiden/network.ts';
 import { coordinatesOf } from '../map/coordinates.ts';
 import { dithered } from './dither.ts';
 
-/** Each row's neighbours that are listed. */
+/** Each row's neighbours that are listed, for the coarsest density. */
 const LISTED = 40;
+/** Past this many columns no one of them matters, density is too even to need long lists, and mixtures fit any split. */
+const WIDE = 64;
 /** The most coordinates, and rows, on which centres and mixtures are fitted; and such rows for each cluster asked for. */
 const [COORDINATES, FITTED, FITTED_EACH] = [24, 2000, 20];
 /** Equal rows, or far ones, can be a cluster of their own from this share of all rows. */
@@ -43,6 +45,7 @@ export interface Survey {
   weighed: Int32Array;
   /** Whether the coordinates are the caller's own. */
   own: boolean;
+  wide: boolean;
 }
 
 /** The rows that have neighbours near enough. Where few rows are far, they are outliers and no cluster. */
@@ -76,7 +79,8 @@ export async function surveyOf(
   const { progress } = call;
   const given = await all.gather(rows, progress);
   if ((await findDuplicates(given.rows, progress)).distinct.length === 1) return undefined;
-  const spread = await dithered(given, progress);
+  const wide = given.rows.width > WIDE;
+  const spread = wide ? given : await dithered(given, progress);
   const { first } = await findDuplicates(spread.rows, progress);
   const copies = countSizes(first, first.length);
   // A few copies would fill a row's list and cut it off from the graph, so only a pile of them is kept whole.
@@ -84,7 +88,7 @@ export async function surveyOf(
   let kept = where(rows.length, (row) => standing[row] === row);
   let index = new RowIndex(await spread.gather(kept, progress));
   const search = (stage: Call): Promise<NeighborLists> =>
-    index.nearest(Math.min(LISTED, index.size - 1), stage);
+    index.nearest(Math.min(wide ? DEFAULTS.nearest : LISTED, index.size - 1), stage);
   const near = nearRows(index.space, await search(part(call, 0, 0.6)));
   if (near.length < kept.length && near.length > Math.max(k, kept.length / 2)) {
     kept = pick(kept, near);
@@ -109,5 +113,6 @@ export async function surveyOf(
     sampled,
     weighed,
     own: coordinates === space,
+    wide,
   };
 }
