@@ -75,12 +75,36 @@ export function byPeer(job: Job, peer: Peer): Outcome {
   }
   const points = WORKLOADS[job.workload](job.size);
   const { init, ...options } = job.options(points) as { init?: Cloud };
+  const settings = JSON.stringify({ ...options, ...(init && { k: init.data.length / init.dimensions }) });
+  return inPython<Figures>(points, (file) => [
+    join(PEERS, 'peer.py'),
+    peer,
+    file,
+    String(points.dimensions),
+    job.method,
+    settings,
+  ]);
+}
+
+function inPython<T>(points: Cloud, argsFor: (file: string) => string[]): T | 'missing' | 'too slow' {
   const folder = mkdtempSync(join(tmpdir(), 'forel-bench-'));
   const file = join(folder, 'points');
   writeFileSync(file, new Float32Array(points.data));
-  const settings = JSON.stringify({ ...options, ...(init && { k: init.data.length / init.dimensions }) });
-  const args = [join(PEERS, 'peer.py'), peer, file, String(points.dimensions), job.method, settings];
-  const outcome = runForJson<Figures>(process.env.PYTHON ?? 'python3', args);
+  const outcome = runForJson<T>(process.env.PYTHON ?? 'python3', argsFor(file));
   rmSync(folder, { recursive: true });
   return outcome;
+}
+
+/** The labels of `recipes.py`, without k and for each count. There are none if Python lacks its packages. */
+export function runRecipes(
+  points: Cloud,
+  settings: object,
+): { found: number[]; withK: number[][] } | undefined {
+  const outcome = inPython<{ found: number[]; withK: number[][] }>(points, (file) => [
+    join(PEERS, 'recipes.py'),
+    file,
+    String(points.dimensions),
+    JSON.stringify(settings),
+  ]);
+  return typeof outcome === 'string' ? undefined : outcome;
 }

@@ -131,6 +131,7 @@ export const SUITES = {
     job(tree, 'table', 20_000),
     job(plain('cluster', {}), 'table', 20_000),
     ...sizes(plain('cluster', {}), 'plane', 100_000, 1_000_000),
+    job(plain('cluster', {}), 'images', 70_000),
     job(plain('chooseK', {}), '8-D', 50_000),
     job(plain('gaussianMixture', { k: 16, covariance: 'full' }), '16-D', 50_000, ['scikit-learn', 1]),
     job(plain('gaussianMixture', { k: 16 }), '16-D', 50_000),

@@ -7,6 +7,7 @@ import { checkInNode, installPeers } from './contestants.ts';
 import { filesTable } from './files.ts';
 import { type Job, SUITES } from './jobs.ts';
 import { qualityTable } from './quality.ts';
+import { isRealFolder, realTable } from './real.ts';
 import {
   cliffsTable,
   defaultsTable,
@@ -78,6 +79,8 @@ const unknown = asked.find((name) => !all.includes(name) && !name.startsWith(QUA
 if (unknown)
   throw new Error(`there is no suite "${unknown}"; there are ${all.join(', ')} and ${QUALITY}FOLDER`);
 for (const name of asked) {
-  if (name.startsWith(QUALITY)) record('quality', await qualityTable(name.slice(QUALITY.length)));
-  else await RUNS[name]();
+  const folder = name.slice(QUALITY.length);
+  if (!name.startsWith(QUALITY)) await RUNS[name]();
+  else if (isRealFolder(folder)) record('real', await realTable(folder));
+  else record('quality', await qualityTable(folder));
 }

@@ -77,7 +77,7 @@ export function normalized(geometry: Geometry, rows: Matrix, name: string): Spac
 
 function needsMeans(given: string): Error {
   return invalid(
-    `this method needs means or coordinates, so it cannot take ${given}; referenceSets, treeCut, hdbscan and average linkage can`,
+    `this method needs means or coordinates, so it cannot take ${given}; cluster, leiden and referenceSets can`,
   );
 }
 

@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest';
+import { perform } from '../../src/backend/call.ts';
+import { approximateNearest } from '../../src/exact/approximate/nearest.ts';
+import { RowIndex } from '../../src/exact/row-index.ts';
+import { nearestRows } from '../../src/exact/settle/nearest-rows.ts';
 import { createContext, nearestNeighbors } from '../../src/index.ts';
 import { onGpu } from '../support/browser.ts';
 import { blobs, mapCells, uniform } from '../support/data.ts';
@@ -63,4 +67,16 @@ test.each([
   expect(
     recallOf(await search(points, { approximate: true, count: 4 }), await search(points, { count: 4 })),
   ).toBe(1);
+});
+
+test('finds nearly every query’s nearest among a sample of wide rows', async () => {
+  const space = RowIndex.of(flat(blobs(24_000, 128, 60, 1)), undefined).space;
+  const [targets, queries] = [0, 1].map((odd) =>
+    Int32Array.from({ length: 12_000 }, (_, at) => 120 * Math.floor(at / 60) + (at % 60) + 60 * odd),
+  );
+  const { found, exact } = await perform({}, 0, async (call) => ({
+    found: await approximateNearest(space, targets, queries, call),
+    exact: await nearestRows(space.pick(targets), space.pick(queries.subarray(0, 500)), call),
+  }));
+  expect(exact.filter((place, at) => found[at] === place).length).toBeGreaterThan(475);
 });

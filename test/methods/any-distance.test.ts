@@ -65,11 +65,14 @@ describe.each(peers.metrics)('$metric', ({ metric, points, first, single, radius
     );
   });
 
-  test.each(['kmeans', 'cluster', 'macqueen', 'minSum'])(
+  test.each(['kmeans', 'pca', 'macqueen', 'minSum'])(
     '%s refuses it, and names a method that works',
     async (name) => {
-      await expectRefused(onCpu(name, points, { k: 2, metric }), /needs means.*referenceSets/);
-      await expectRefused(onCpu(name, matrix, { k: 2 }), /needs means.*referenceSets/);
+      await expectRefused(
+        onCpu(name, points, { ...(name !== 'pca' && { k: 2 }), metric }),
+        /needs means.*referenceSets/,
+      );
+      await expectRefused(onCpu(name, matrix, name === 'pca' ? {} : { k: 2 }), /needs means.*referenceSets/);
     },
   );
 });

@@ -17,6 +17,11 @@ const [GAPS, MODULARITY, SMALLEST, SURE, CHOSEN, PLAIN] = [16, 4.8, 0.9, 1, 0.4,
 /** A mixture is sure while its rows' chance of another component averages under about this. */
 const DOUBT = 0.03;
 
+/** From 0 to 1, or to 3 with one covariance for all: such a mixture cannot make itself sure by fitting a narrow core. */
+function sureness({ mixture, doubt = 1 }: Candidate): number {
+  return mixture ? (mixture.covariance === 'tied' ? 3 : 1) * exp(-doubt / DOUBT) : 0;
+}
+
 export interface Judged extends Candidate {
   k: number;
   score: number;
@@ -47,7 +52,7 @@ export async function judge(
   const separation = separationIn(survey);
   const judged: Judged[] = [];
   for (const candidate of suited.flat()) {
-    const { labels, doubt } = candidate;
+    const { labels } = candidate;
     // A twin scores no more than the first, unless it is its own family's choice.
     if (!choices.includes(candidate) && judged.some((other) => equal(other.labels, labels))) continue;
     const sizes = countSizes(labels, labelCount(labels));
@@ -60,7 +65,7 @@ export async function judge(
       (candidate.method === 'kmeans' ? PLAIN : 0) +
       MODULARITY * modularity +
       SMALLEST * log(0.01 + Math.min(...sizes) / labels.length) +
-      (choices.includes(candidate) ? CHOSEN + (doubt === undefined ? 0 : SURE * exp(-doubt / DOUBT)) : 0);
+      (choices.includes(candidate) ? CHOSEN + SURE * sureness(candidate) : 0);
     const backers = choices.filter((_, at) => agreements[at] > ALIKE).map(({ method }) => method);
     judged.push({ ...candidate, k: sizes.length, score, gaps: apart * modularity, backers });
     await progress.step();

@@ -21,7 +21,7 @@ import type { Survey } from './survey.ts';
 /** The neighbour whose distance is measured. */
 const RANK = 3;
 /** What generated noise stays within, in units of 1/sqrt(rows): for spacing, gaps and gain. And the gaps that it reaches at any size. */
-const [SPACING_ERRORS, GAP_ERRORS, GAIN_ERRORS, LEAST_GAPS] = [6.4, 2.4, 1.5, 0.15];
+const [SPACING_ERRORS, GAP_ERRORS, GAIN_ERRORS, LEAST_GAPS] = [6.4, 2.4, 1.4, 0.19];
 /** Rows for each coordinate that is compared; and the fewest rows of noise that a mixture is fitted to. */
 const [ROWS_EACH, FEWEST_FITTED] = [8, 600];
 const TIED = { covariance: 'tied', tolerance: 1e-4, maxIterations: 40 } as const;
@@ -91,7 +91,7 @@ export async function isNoise(
         usual,
         await gainOf(noise, (await usualKmeans(noise, k, undefined, 0, call, 1)).labels, call),
       );
-    if ((await gainOf(space, start, call)) > usual + GAIN_ERRORS * error) return false;
+    if ((await gainOf(space, start, call)) > usual + GAIN_ERRORS * Math.sqrt(k) * error) return false;
   }
   return true;
 }
