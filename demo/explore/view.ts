@@ -11,6 +11,7 @@ import { OFFERED } from './job/offered.ts';
 import type { Job, Outcome, Source, View } from './job/protocol.ts';
 import { ZOOM_STEP } from './plot/gestures.ts';
 import { createPlot } from './plot/plot.ts';
+import { disableAlternatives, showAlternatives } from './results/alternatives.ts';
 import { showDendrogram } from './results/dendrogram.ts';
 import { createExports, type Run } from './results/exports.ts';
 import { showProfiles } from './results/profiles.ts';
@@ -28,6 +29,8 @@ let origin: Sample | File | undefined;
 /** Whether the plot holds a map that is forming, and not the result on the page. */
 let forming = false;
 let view: View | undefined;
+/** Which of `cluster`'s alternatives is asked for, from 1. */
+let alternative: number | undefined;
 
 const backend = byId('backend', HTMLSelectElement);
 const views = byId('view', HTMLSelectElement);
@@ -64,6 +67,10 @@ const runner = createRunner({
     views.hidden = !outcome.view;
     views.value = outcome.view ?? '';
     showSummary(outcome);
+    showAlternatives(outcome, job.options.alternative ?? 0, (taken) => {
+      alternative = taken || undefined;
+      start();
+    });
     showSizes(outcome, !('shape' in job.source && job.source.shape in SHAPES), plot.focus);
     showProfiles(outcome);
     showDendrogram(outcome);
@@ -107,10 +114,18 @@ function originOf(source: Source): Sample | File {
   return 'shape' in source ? SAMPLES[source.shape] : source.file;
 }
 
+/** Other data or settings have other alternatives, so they start from the best clustering. */
 function run(): void {
+  alternative = undefined;
+  disableAlternatives();
+  start();
+}
+
+function start(): void {
   if (refused) readingForm.write({ ...readingForm.read(), format: shown?.job.reading.format });
   refused = undefined;
   const settings = methodForm.read();
+  if (alternative && settings.method === 'cluster') settings.options.alternative = alternative;
   const reading = readingForm.read();
   const weighs = OFFERED.some(({ name, weights }) => name === settings.method && weights);
   byId('weights', HTMLSelectElement).disabled = !weighs;
@@ -134,7 +149,7 @@ function linkOf({
   backend,
 }: Job): URLSearchParams {
   if (!('shape' in source)) return new URLSearchParams();
-  const others = Object.entries({ scale, missing, weights, backend, view }).filter(
+  const others = Object.entries({ scale, missing, weights, backend, view, alternative }).filter(
     ([, value]) => value && value !== 'auto',
   );
   const own = [
@@ -163,7 +178,9 @@ function runLink(): void {
   });
   backend.value = among('backend', 'webgpu', 'cpu') ?? 'auto';
   view = among('view', 'map', 'components');
-  run();
+  alternative = Number(link.get('alternative')) || undefined;
+  disableAlternatives();
+  start();
 }
 
 /** A new shape starts from its own number of groups, and any new source from a metric, columns and lengths that suit it. */
@@ -186,7 +203,7 @@ function runNewSource(): void {
 backend.addEventListener('change', run);
 views.addEventListener('change', () => {
   view = views.value as View;
-  run();
+  start();
 });
 onClick('cancel', () => {
   runner.cancel();
@@ -196,7 +213,7 @@ onClick('cancel', () => {
 });
 // It takes the place of Cancel.
 onSingleClick('again', () => {
-  run();
+  start();
   byId('plot', HTMLCanvasElement).focus();
 });
 onClick('zoom-in', () => plot.zoomBy(ZOOM_STEP));

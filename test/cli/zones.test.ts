@@ -23,7 +23,7 @@ const area = (ring) =>
 
 test('a file alone is clustered, with outlines cut at the meridian, points, and a report over coasts', async () => {
   const args = 'pacific.csv --summary zones.geojson --out points.geojson --report page.html';
-  expect((await run(args)).err).toContain('Found 2 clusters with gaps between them');
+  expect((await run(args)).err).toContain('Found 2 clusters by ');
   succeeded(await run(args));
   const [astride, hawaii, center] = JSON.parse(read('zones.geojson')).features;
   expect([astride.geometry.type, hawaii.geometry.type]).toEqual(['MultiPolygon', 'Polygon']);

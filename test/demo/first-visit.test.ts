@@ -40,6 +40,25 @@ describe('a file or a sample gives an answer', () => {
     expect(await text('#code')).toMatch(/--columns plan --missing skip/);
   });
 
+  test('takes an alternative, goes back, and drops it when a setting changes', async () => {
+    await choose('#shape', 'customers');
+    const best = await sizes();
+    expect(await text('#sizes')).toMatch(/stability [01]\.\d\d/);
+    const second = '#alternatives button:nth-child(2)';
+    await click(second);
+    expect((await sizes()).length).toBe(Number.parseInt(await text(second), 10));
+    expect(await sizes()).not.toEqual(best);
+    expect([await text('#code'), site.page.url()].join()).toMatch(/--alternative 1.*alternative=1/s);
+    await click('#alternatives button');
+    expect(await sizes()).toEqual(best);
+    await click(second);
+    await choose('#backend', 'cpu');
+    expect([await sizes(), await text('#alternatives [aria-pressed="true"]')]).toEqual([best, 'Best']);
+    await choose('#method', 'leiden');
+    expect([await text('#error'), await inView('#alternatives')]).toEqual(['', false]);
+    expect(await text('#code')).toMatch(/^forel leiden customers.csv --out/);
+  });
+
   test('draws embeddings on a map, names their topics, and lists a row’s neighbours', async () => {
     await choose('#shape', 'embeddings');
     expect(await text('#sizes')).toMatch(/refund.*password.*parcel/);

@@ -24,8 +24,7 @@ test.each(Object.keys(SERIES))('%s finds four blobs in any unit', async (method)
 
 test.each([
   ['kmeans', { seed: 3, restarts: 2, weights: table(90, 1, (i) => 1 + (i % 3)).flat() }],
-  ['treeCut', { criterion: 'longest', metric: 'cosine' }],
-  ['densityLinkage', { neighbors: 3 }],
+  ['referenceSets', { metric: 'cosine' }],
   ['linkage', { linkage: 'average' }],
 ])('the curve of %s is the silhouette of each run', async (method, own) => {
   const points = blobs(90, 3, 5, 4);
@@ -41,6 +40,33 @@ test.each([
   }
   expect(scores[k - 3]).toBe(Math.max(...scores));
   expect(result).toEqual(await run(k));
+});
+
+test.each([
+  ['treeCut', { criterion: 'longest' }],
+  ['densityLinkage', { neighbors: 3 }],
+  ['linkage', { linkage: 'single' }],
+])('%s keeps rings whole', async (method, own) => {
+  const rings = table(
+    450,
+    2,
+    (i, c) => (1 + 2 * (i % 3)) * Math.sin(i + (c * Math.PI) / 2) + gaussian(random) / 50,
+  );
+  const choice = await onCpu('chooseK', rings, { method, ...own });
+  expect(choice).toMatchObject({ k: 3, score: 'separation', structured: true });
+  expect([...choice.result.labels]).toEqual(rings.map((_, i) => i % 3));
+});
+
+test('a mixture is chosen by the BIC of each run', async () => {
+  const { k, score, tried, scores } = await onCpu('chooseK', SQUARE, { method: 'gaussianMixture', max: 6 });
+  expect([k, score, scores[k - 2]]).toEqual([4, 'bic', Math.min(...scores)]);
+  for (const [at, count] of tried.entries())
+    expect(scores[at]).toBe((await onCpu('gaussianMixture', SQUARE, { k: count })).bic);
+});
+
+test.each(['treeCut', 'gaussianMixture'])('%s finds no structure in one Gaussian', async (method) => {
+  const noise = table(200, 2, () => gaussian(random));
+  expect((await onCpu('chooseK', noise, { method, max: 5 })).structured).toBe(false);
 });
 
 test('both backends make the same choice, on tied data too', async () => {
@@ -79,12 +105,12 @@ test.each([
   const [one, two] = await Promise.all(
     [2, 3].map((max) => pairsOf((context) => chooseK(points, { method, max, context }))),
   );
-  const scoring = await pairsOf(async (context) => {
+  const silhouettes = await pairsOf(async (context) => {
     const { result } = await onCpu('chooseK', points, { method, min: 3, max: 3 });
     await silhouette(points, result.labels, { context });
   });
   expect(tree).toBeGreaterThan(0);
-  expect(two - one).toBe(scoring);
+  expect(two - one).toBe(method === 'treeCut' ? 0 : silhouettes);
 });
 
 test('max is lowered to what the rows, their copies and a floor allow', async () => {

@@ -63,7 +63,7 @@ function sliderField(option: NumberOption): Field {
     });
   }
   auto.disabled = Boolean(option.required) && !option.auto;
-  const title = option.auto ? 'Choose k by the silhouette' : 'Find k from the data';
+  const title = option.auto ? 'Try each k, and keep the best' : 'Find k from the data';
   const toggle = element('label', { className: 'auto', title }, auto, 'auto');
   const control = element('div', { className: 'slider' }, slider, box, toggle);
   const plain = field(option, box, () => (auto.checked ? 'auto' : readNumber(box)), control);

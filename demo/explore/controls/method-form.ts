@@ -25,7 +25,10 @@ const FIRST_EXPONENT = 2;
 const AUTOMATIC = 'automatic';
 
 function optionsOf({ options, metrics }: MethodEntry): FieldOption[] {
-  const own = options.filter((option) => option.kind !== 'points');
+  // The alternatives have buttons of their own, above the plot.
+  const own = options
+    .filter((option) => option.kind !== 'points')
+    .filter(({ name }) => name !== 'alternative');
   if (metrics.length < 2) return own;
   return [
     ...own,
@@ -46,7 +49,7 @@ export function createMethodForm(onChange: () => void): MethodForm {
   const chosen = (): MethodEntry => OFFERED[list.selectedIndex];
   const named = (name: string): Field | undefined => fields.find(({ option }) => option.name === name);
   /** Whether the method finds k by itself, and not through `chooseK`. */
-  const findsK = (): boolean => chosen().name === 'cluster';
+  const findsK = (): boolean => ['cluster', 'leiden'].includes(chosen().name);
 
   function remember(): void {
     const k = named('k');

@@ -1,4 +1,4 @@
-import type { Adapter, BackendName, Clustering, Predictor } from 'forel';
+import type { Adapter, BackendName, Cluster, Clustering, Predictor } from 'forel';
 import type { MetricName, Span } from '../../../src/methods/catalog/types.ts';
 import type { Branches } from '../../../src/table/describe/dendrogram.ts';
 import type { ColumnStats } from '../../../src/table/describe/profiles.ts';
@@ -91,7 +91,7 @@ export interface Outcome {
   /** Present if there is a choice. */
   view?: View;
   scene: Scene;
-  result: Clustering & Predictor;
+  result: Clustering & Predictor & Partial<Pick<Cluster, 'stability' | 'alternatives'>>;
   profile: Profile;
   dendrogram?: Branches;
   /** The result's single values, such as `objective`. */

@@ -1,3 +1,4 @@
+import { STABILITY } from '../../../src/methods/catalog/words.ts';
 import { counted, whole } from '../../../src/table/describe/figures.ts';
 import { byId, element } from '../../ui/dom.ts';
 import type { Outcome } from '../job/protocol.ts';
@@ -26,6 +27,7 @@ export function showSizes(
 ): void {
   const listed = listedSizes(outcome);
   const largest = Math.max(...listed.map(({ size }) => size));
+  const stability = outcome.result.sizes.length > 1 ? outcome.result.stability : undefined;
   const buttons = listed.map(({ label, size, description }) => {
     const bar = element('span', { className: 'bar' });
     bar.style.width = `${(100 * size) / largest}%`;
@@ -38,6 +40,7 @@ export function showSizes(
       bar,
       element('span', { className: 'size' }, whole(size)),
       described && description ? element('small', {}, description) : '',
+      stability ? element('small', { title: STABILITY }, `stability ${stability[label].toFixed(2)}`) : '',
     );
     button.addEventListener('click', () => {
       const pressed = button.ariaPressed !== 'true';

@@ -9,7 +9,7 @@ function figureFacts({ figures, scene }: Outcome): Fact[] {
   const { objective, optimal, ...others } = figures;
   const facts = Object.entries(others).map(
     ([name, value]): Fact => [
-      inWords(name),
+      name === 'bic' ? 'BIC' : inWords(name),
       typeof value === 'number' ? rounded(value) : value ? 'yes' : 'no',
     ],
   );

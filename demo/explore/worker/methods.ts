@@ -31,8 +31,8 @@ export interface Labelled {
   backend: BackendName;
   tree?: SpanningTree;
   dendrogram?: Dendrogram;
-  /** The k that was chosen, and its mean silhouette. */
-  choice?: { k: number; silhouette: number };
+  /** The k that was chosen, and its score under that score's name. */
+  choice?: { k: number } & Record<string, number>;
 }
 
 type Way = (job: Job, points: Points, call: Call) => Promise<Labelled>;
@@ -100,10 +100,10 @@ const WAYS: Readonly<Record<string, Way>> = {
 
 const byChoice: Way = async (job, points, call) => {
   const { method, options, metric } = job;
-  const [{ k, tried, scores, result }, stage] = await timed('choosing k', () =>
+  const [{ k, score, tried, scores, result }, stage] = await timed('choosing k', () =>
     forel.chooseK(points, { ...choiceOptions(method, options), ...call, metric }),
   );
-  const choice = { k, silhouette: scores[tried.indexOf(k)] };
+  const choice = { k, [score]: scores[tried.indexOf(k)] };
   if (!(method in WAYS)) return { result, stages: [stage], backend: result.backend, choice };
   // The page draws the tree or dendrogram, which a choice does not return.
   const settled = job.cut ? { ...job, cut: { k } } : { ...job, options: { ...options, k } };

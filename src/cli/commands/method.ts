@@ -22,7 +22,7 @@ import { isEarlierModel, isEarlierSummary } from '../results/earlier.ts';
 import { nameLines, skippedRows } from '../results/file-terms.ts';
 import { placesOf } from '../results/geojson.ts';
 import { jsonOutput } from '../results/json-output.ts';
-import { type Described, describeChoice, describeClusters } from '../results/notes.ts';
+import { type Described, describeAlternatives, describeChoice, describeClusters } from '../results/notes.ts';
 import { surveyClusters } from '../results/overview.ts';
 import { type Findings, reportText } from '../results/report/page.ts';
 import { picturesOf } from '../results/report/pictures.ts';
@@ -43,8 +43,8 @@ async function cluster(
   if (settings.k === 'auto') {
     const options = { ...choiceOptions(job.method, job.options), min: settings.minK, max: settings.maxK };
     const { result: chosen, adapter } = await compute({ ...job, method: 'chooseK', options });
-    const { k, tried, scores, structured, result } = chosen as Result & Choice;
-    return { result: { ...result }, adapter, choice: { k, tried, scores, structured } };
+    const { k, score, tried, scores, structured, result } = chosen as Result & Choice;
+    return { result: { ...result }, adapter, choice: { k, score, tried, scores, structured } };
   }
   const { result, adapter } = await compute(job);
   return { result: { ...result, ...(cut && cutDendrogram(result as Result & Dendrogram, cut)) }, adapter };
@@ -103,7 +103,7 @@ async function checkSideOutputs(
 async function sideProducts(
   { decimal }: Settings,
   clustering: Result & Described,
-  findings: Pick<Findings, 'input' | 'title' | 'notes' | 'branches'>,
+  findings: Pick<Findings, 'input' | 'title' | 'notes' | 'branches' | 'taken'>,
   { task, backends, paths: { model, summary, report } }: Turn,
 ): Promise<Products> {
   const { input } = findings;
@@ -114,7 +114,8 @@ async function sideProducts(
   if (summary !== undefined) products.summary = summaryText(input, overview, zonePlaces(input, summary));
   if (report === undefined) return products;
   const pictures = await picturesOf(input, overview, task, await backends.cpuContext());
-  const page = reportText({ ...findings, ...overview, pictures, labels: clustering.labels });
+  const { labels, reason, alternatives } = clustering;
+  const page = reportText({ ...findings, ...overview, pictures, labels, reason, alternatives });
   products.report = [withChecksum(page, report, input.file)];
   return products;
 }
@@ -197,13 +198,19 @@ async function clusterFile(
     ...(choice ? [describeChoice(choice)] : []),
     ...describeClusters(clustering, { k, radius: settings.radius }, input),
   ];
-  for (const note of notes.slice(0, -1)) task.say(note);
+  const taken = options.alternative as number | undefined;
+  for (const note of [...notes.slice(0, -1), ...describeAlternatives(clustering, taken)]) task.say(note);
   const branches =
     cut && settings.report !== undefined && 'merges' in result
       ? branchesOf(result as Result & Dendrogram, clustering, cut.height as number | undefined)
       : undefined;
   return {
-    ...(await sideProducts(settings, clustering, { input, title: method.title, notes, branches }, turn)),
+    ...(await sideProducts(
+      settings,
+      clustering,
+      { input, title: method.title, notes, branches, taken },
+      turn,
+    )),
     out: makeRows ? await makeRows(clustering.labels) : jsonOutput(input, result, facts),
     result: notes.at(-1),
   };

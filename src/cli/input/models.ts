@@ -77,7 +77,9 @@ export async function labelsUnder(model: Predictor | Model, { points }: Input): 
 /** Centres alone where they give the run's labels back, and otherwise the rows too. */
 export async function modelText(result: Predictor & Clustering, input: Input): Promise<string> {
   const { file, points, recipe } = input;
-  const byRows = result.centers !== undefined && !equal(await labelsUnder(result, input), result.labels);
+  const byRows =
+    result.byRows ??
+    (result.centers !== undefined && !equal(await labelsUnder(result, input), result.labels));
   const text = saveModel(result, { points, recipe, byRows });
   if (text.includes('\n  "points": [')) {
     sayOf(file, "The model holds the features of this file's rows, so share it only as you would the data.");

@@ -109,7 +109,8 @@ export function isEarlierSummary(bytes: Buffer, { columns, rowCount }: Table): b
         `${cluster} ${size} ${central_rows}`.split(' ').every((count) => Number(count) <= rowCount) &&
         DESCRIPTION.test(String(description)) &&
         Object.entries(figures).every(
-          ([heading, value]) => isOfColumn(heading) && !Number.isNaN(Number(value)),
+          ([heading, value]) =>
+            (heading === 'stability' || isOfColumn(heading)) && !Number.isNaN(Number(value)),
         ),
     ),
   );

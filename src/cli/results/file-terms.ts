@@ -22,6 +22,7 @@ interface Placed extends Partial<Centered & Edges> {
   levels?: ArrayLike<number>[][];
   sets?: ArrayLike<number>[];
   spheres?: Placed;
+  alternatives?: Placed[];
 }
 
 /** Leaves become rows of the file, and merge `m` becomes node `rowCount + m`, clear of them all. */
@@ -37,7 +38,7 @@ export function inFileTerms(result: object, input: Input, among = input): Record
   const { table, rows } = input;
   const { labels, probabilities, centers, from, to, lengths, merges, order, levels, sets, spheres }: Placed =
     result;
-  const { indices, data, dimensions, outlierScores, memberships }: Placed = result;
+  const { indices, data, dimensions, outlierScores, memberships, alternatives }: Placed = result;
   return {
     ...result,
     labels: labels && byRow(table, rows, labels),
@@ -57,6 +58,7 @@ export function inFileTerms(result: object, input: Input, among = input): Record
     levels: levels?.map((classes) => classes.map((members) => pick(rows, members))),
     sets: sets?.map((members) => pick(rows, members)),
     spheres: spheres && inFileTerms(spheres, input),
+    alternatives: alternatives?.map((each) => inFileTerms(each, input)),
   };
 }
 

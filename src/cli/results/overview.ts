@@ -4,7 +4,7 @@ import { pick } from '../../base/arrays.ts';
 import { membersOf } from '../../base/labels.ts';
 import { atOnce } from '../../base/progress.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
-import type { Centered, Clustering } from '../../base/types.ts';
+import type { Centered } from '../../base/types.ts';
 import { type Context, representatives } from '../../index.ts';
 import { Means } from '../../methods/kmeans/means.ts';
 import { unlessPlain } from '../../space/geometry.ts';
@@ -18,6 +18,7 @@ import type { DecimalMark } from '../../table/numbers.ts';
 import { inFileUnits } from '../../table/prepare/coordinates.ts';
 import type { Input } from '../input/load.ts';
 import type { Task } from '../process/task.ts';
+import type { Described } from './notes.ts';
 
 export interface Cluster {
   label: number;
@@ -29,6 +30,7 @@ export interface Cluster {
   central: number[];
   description: string;
   topic?: Topic;
+  stability?: number;
 }
 
 export interface Overview {
@@ -92,7 +94,7 @@ function centroids(
 
 export async function surveyClusters(
   input: Input,
-  { labels, sizes, centers }: Clustering & Partial<Centered>,
+  { labels, sizes, centers, stability }: Described & Partial<Centered>,
   decimal: DecimalMark | undefined,
   task: Task,
   context: Context,
@@ -116,6 +118,7 @@ export async function surveyClusters(
       central: central[label] ?? [],
       description: (topics && describeTopic(topics[label])) || describeCluster(used, unused, metric, label),
       topic: topics?.[label],
+      stability: stability?.[label],
     };
   });
   return { clusters, used, unused };

@@ -18,8 +18,8 @@ export function oneLine(text: string): string {
 }
 
 /** All get the prefix if any is named like one of the summary's own columns. */
-function headings(names: string[], prefix: string): string[] {
-  const taken = names.some((name) => OWN.includes(name.toLowerCase()));
+function headings(names: string[], prefix: string, own: string[]): string[] {
+  const taken = names.some((name) => own.includes(name.toLowerCase()));
   return names.map((name) => oneLine(taken ? prefix + name : name));
 }
 
@@ -38,17 +38,20 @@ export function summaryText(
     name,
     data: clusters.map(cell),
   });
+  const rated = clusters[0]?.stability !== undefined;
+  const own = rated ? [...OWN, 'stability'] : OWN;
   const fields = [
     field('cluster', ({ label }) => label),
     field('size', ({ members }) => members.length),
-    ...headings(coordinateNames(input), 'center_').map((name, c) =>
+    ...headings(coordinateNames(input), 'center_', own).map((name, c) =>
       field(name, ({ center }) => rounded(center?.[c])),
     ),
     field('central_rows', ({ central }) => central.map((point) => input.rows[point] + 1).join(' ')),
     field('description', ({ description }) => oneLine(description)),
-    ...headings(unused.map(nameOf), 'mean_').map((name, c) =>
+    ...headings(unused.map(nameOf), 'mean_', own).map((name, c) =>
       field(name, ({ label }) => rounded(unused[c].stats[label].mean)),
     ),
+    ...(rated ? [field('stability', ({ stability }) => Number(stability?.toFixed(3)))] : []),
   ];
   if (!placeOf) return csvOf(fields, ',', markForExcel(fields));
   const { rows, weights, columns, variables, metric } = input;

@@ -1,4 +1,4 @@
-// Chooses k by running a method for each k of a range, and keeping the best mean silhouette.
+// Chooses k by running a method for each k of a range, and keeping the best by a score that suits the method.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -13,6 +13,8 @@ import { findDuplicates } from '../../space/duplicates.ts';
 import { isPlain } from '../../space/geometry.ts';
 import { isList, readPoints } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
+import type { GaussianMixture } from '../mixture/gaussian-mixture.ts';
+import { gapsIn, judgeBy, type ScoreName, scoreFor } from './judges.ts';
 import { Scorer } from './scores.ts';
 import { type Range, searchK } from './search.ts';
 import { type AnySeries, type MethodWithK, type OptionsOf, type ResultOf, SERIES } from './series.ts';
@@ -31,7 +33,9 @@ export type ChooseKOptions<Name extends MethodWithK = 'kmeans'> = RangeOptions<N
 
 export interface Choice<Result = Clustering> {
   k: number;
-  /** Each k that was tried, from `min` up, and its mean silhouette on a sample. */
+  /** What `scores` holds. The least BIC wins, and the greatest of the others. */
+  score: ScoreName;
+  /** Each k that was tried, from `min` up, and its score. */
   tried: Int32Array;
   scores: Float64Array;
   /** False if the rows fall into k groups no better than one Gaussian or uniform noise would. */
@@ -47,6 +51,8 @@ const FIXING = ['k', 'init', 'initialLabels', 'height'];
 const SHARED = 0.1;
 /** Without coordinates there is no noise to compare with. Kaufman and Rousseeuw see no structure up to this silhouette. */
 const WEAKEST = 0.25;
+/** From this separation the gaps are plain, whatever k-means makes of the clusters' shapes. */
+const CLEAR = 0.25;
 
 /** Every k must see the same input, even if the caller changes theirs meanwhile. */
 function copyOf(input: Points | Condensed): Points | Condensed {
@@ -78,7 +84,8 @@ async function readRange(
 }
 
 /**
- * Runs a method for each k from `min` to `max`, and keeps the clustering of the greatest mean silhouette. The
+ * Runs a method for each k from `min` to `max`, and keeps the clustering of the best score: the BIC of a mixture, the
+ * separation for methods that follow gaps, and otherwise the mean silhouette. The
  * tree or dendrogram of a method that has one is built once.
  */
 export async function chooseK<Name extends MethodWithK = 'kmeans'>(
@@ -94,9 +101,13 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   if (fixing)
     throw invalid(`chooseK has no option "${fixing}", which would fix k; min and max set its range`);
   const plain = isCondensed(points) || isPlain(own.metric);
-  const series = SERIES[
-    oneOf('method', method ?? (plain ? 'referenceSets' : undefined), Object.keys(SERIES) as MethodWithK[])
-  ] as AnySeries;
+  const name = oneOf(
+    'method',
+    method ?? (plain ? 'referenceSets' : undefined),
+    Object.keys(SERIES) as MethodWithK[],
+  );
+  const series = SERIES[name] as AnySeries;
+  const score = scoreFor(name, own.linkage);
   const input = copyOf(points);
   const source = readAnySpace(input, own.metric);
   if (own.metric !== undefined) own.metric = originOf('chooseK', own.metric as Metric).metric;
@@ -117,8 +128,16 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   });
 
   const clusterInto = await series(input as Points, own, stage(0, SHARED));
-  const scorer = await Scorer.of(source, seed, progress);
   const at = (done: number): CallOptions => stage(SHARED + (1 - SHARED) * done, 0);
+  const { gapsOf } =
+    score === 'silhouette'
+      ? {}
+      : await perform(at(0), 0, async (call) => ({ gapsOf: await gapsIn(source, seed, call) }));
+  const scorer = !gapsOf
+    ? await Scorer.of(source, seed, progress)
+    : score === 'bic'
+      ? judgeBy((result) => (result as GaussianMixture).bic, -1)
+      : judgeBy(gapsOf, 1);
   const { k, result, scores, structured } = await searchK(
     range,
     scorer,
@@ -131,11 +150,14 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
           throw error;
         }),
       onBackend: (body, done) => perform(at(done), scorer.cost, body),
-      isStructured: async (k, score) =>
-        hasMeans(source)
-          ? (await perform(at(0), 0, async (call) => ({ found: await hasStructure(source, k, seed, call) })))
-              .found
-          : score > WEAKEST,
+      async isStructured({ k, result, mean, error }) {
+        if (gapsOf && gapsOf(result) > CLEAR) return true;
+        if (result.sizes.length < 2 || (score !== 'bic' && mean <= error)) return false;
+        if (!hasMeans(source)) return mean > WEAKEST;
+        return (
+          await perform(at(0), 0, async (call) => ({ found: await hasStructure(source, k, seed, call) }))
+        ).found;
+      },
     },
     progress,
   );
@@ -143,6 +165,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   signal?.throwIfAborted();
   return {
     k,
+    score,
     tried: Int32Array.from(scores, (_, turn) => range.min + turn),
     scores: Float64Array.from(scores),
     structured,

@@ -10,7 +10,7 @@ import { kernelWidth } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
 import { exactSilhouettes, roughSilhouettes, type Silhouettes } from '../mean-distances/silhouettes.ts';
 
-const SAMPLE = 5000;
+export const SAMPLE = 5000;
 
 export type Clusters = Omit<Clustering, 'backend'>;
 
@@ -23,6 +23,9 @@ export interface Scored<Result extends Clusters> {
   mean: number;
   error: number;
 }
+
+/** Scores clusterings, and says which of two is better. */
+export type Judge = Pick<Scorer, 'cost' | 'score' | 'beats'>;
 
 /** A seeded sample of at most `most` rows, rising. */
 export function sampleRows(size: number, most: number, seed: number): Int32Array {

@@ -2,7 +2,7 @@
 
 import type { Call } from '../../backend/call.ts';
 import type { Progress } from '../../base/progress.ts';
-import type { Clusters, Scored, Scorer } from './scores.ts';
+import type { Clusters, Judge, Scored } from './scores.ts';
 
 /** Past the range, the search ends when this many k in a row have not been better. */
 const MISSES = 2;
@@ -19,23 +19,23 @@ export interface Search<Result> {
   run(k: number, done: number): Promise<Result | undefined>;
   /** Runs a score on a backend. */
   onBackend<T extends object>(body: (call: Call) => Promise<T>, done: number): Promise<T>;
-  /** Whether the rows have structure at this k. Without it the search stops at `max`. */
-  isStructured(k: number, score: number): Promise<boolean>;
+  /** Whether the rows have structure at the best k. Without it the search stops at `max`. */
+  isStructured(best: Scored<Clusters>): Promise<boolean>;
 }
 
 export async function searchK<Result extends Clusters>(
   { min, max, limit }: Range,
-  scorer: Scorer,
+  scorer: Judge,
   { run, onBackend, isStructured }: Search<Result>,
   progress: Progress,
 ): Promise<{ k: number; result: Result; scores: number[]; structured: boolean }> {
   const scores: number[] = [];
   const verdicts = new Map<number, Promise<boolean>>();
-  const structuredAt = (k: number): Promise<boolean> =>
-    verdicts.get(k) ?? (verdicts.set(k, isStructured(k, scores[k - min])).get(k) as Promise<boolean>);
+  const structuredAt = (best: Scored<Result>): Promise<boolean> =>
+    verdicts.get(best.k) ?? (verdicts.set(best.k, isStructured(best)).get(best.k) as Promise<boolean>);
   let best: Scored<Result> | undefined;
   for (let k = min; k <= limit; k++) {
-    if (best && k > max && (k > best.k + MISSES || ((k - max) % 10 === 1 && !(await structuredAt(best.k)))))
+    if (best && k > max && (k > best.k + MISSES || ((k - max) % 10 === 1 && !(await structuredAt(best)))))
       break;
     const done = (k - min) / (k - min + (max - min + 1) / 3);
     const result = await run(k, done);
@@ -47,6 +47,6 @@ export async function searchK<Result extends Clusters>(
     scores.push(next.mean);
     if (wins) best = next;
   }
-  const { k, result, mean, error } = best as Scored<Result>;
-  return { k, result, scores, structured: mean > error && (await structuredAt(k)) };
+  const { k, result } = best as Scored<Result>;
+  return { k, result, scores, structured: await structuredAt(best as Scored<Result>) };
 }

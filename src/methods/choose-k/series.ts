@@ -12,6 +12,7 @@ import { cutDendrogram } from '../linkage/cut-dendrogram.ts';
 import { type LinkageOptions, linkage } from '../linkage/linkage.ts';
 import { referenceSets } from '../mean-distances/reference-sets.ts';
 import { thorndike } from '../mean-distances/thorndike.ts';
+import { gaussianMixture } from '../mixture/gaussian-mixture.ts';
 import { type DensityLinkageOptions, densityLinkage } from '../thresholds/density-linkage.ts';
 import { linkClusters } from '../thresholds/link-clusters.ts';
 import { minSum } from '../transfer/min-sum.ts';
@@ -80,6 +81,7 @@ export const SERIES = {
   referenceSets: /* @__PURE__ */ afresh(referenceSets),
   cappedLinkage: /* @__PURE__ */ afresh(cappedLinkage),
   densityLinkage: densityCuts,
+  gaussianMixture: /* @__PURE__ */ afresh(gaussianMixture),
 };
 
 export type MethodWithK = keyof typeof SERIES;

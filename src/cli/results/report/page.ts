@@ -1,10 +1,12 @@
 /** `--report`: one HTML file that loads nothing and runs nothing. */
 import { basename } from 'node:path';
 import { version } from '../../../../package.json';
+import { alternativeTitle, STABILITY } from '../../../methods/catalog/words.ts';
 import type { Branches } from '../../../table/describe/dendrogram.ts';
 import { counted, percent, whole } from '../../../table/describe/figures.ts';
 import palette from '../../../table/describe/palette.css?raw';
 import type { Input } from '../../input/load.ts';
+import type { Described } from '../notes.ts';
 import type { Cluster, Overview } from '../overview.ts';
 import { dendrogramFigure } from './dendrogram.ts';
 import { Html, html } from './html.ts';
@@ -13,7 +15,9 @@ import { plot, swatch } from './plot.ts';
 import { featureProfiles, topicProfiles, unusedProfiles } from './profiles.ts';
 import style from './report.css?raw';
 
-export interface Findings extends Overview {
+export interface Findings extends Overview, Pick<Described, 'reason' | 'alternatives'> {
+  /** The alternative that is shown in place of the best clustering, from 1. */
+  taken?: number;
   input: Input;
   labels: Int32Array;
   pictures: Picture[];
@@ -25,6 +29,7 @@ export interface Findings extends Overview {
 }
 
 const MOST_CLUSTERS = 200;
+const MOST_SHARES = 12;
 
 function sizeTable(shown: readonly Cluster[], { clusters, labels }: Findings): Html {
   const total = (some: readonly Cluster[]): number =>
@@ -32,20 +37,36 @@ function sizeTable(shown: readonly Cluster[], { clusters, labels }: Findings): H
   const rest = clusters.length - shown.length;
   const noise = labels.length - total(clusters);
   const most = Math.max(...shown.map(({ members }) => members.length));
-  const row = (name: Html, size: number, bar = 0, description = ''): Html =>
-    html`<tr><th scope="row">${name}<td>${whole(size)}<td>${percent(size / labels.length)}<td class="bar"><i style="width:${bar.toFixed(1)}%"></i><td class="description">${description}\n`;
-  const rows = shown.map(({ label, members: { length }, description }) =>
+  const rated = clusters.length > 1 && clusters[0].stability !== undefined;
+  const row = (name: Html, size: number, bar = 0, description = '', stability?: number): Html =>
+    html`<tr><th scope="row">${name}<td>${whole(size)}<td>${percent(size / labels.length)}<td class="bar"><i style="width:${bar.toFixed(1)}%"></i>${rated && html`<td>${stability?.toFixed(2) ?? ''}`}<td class="description">${description}\n`;
+  const rows = shown.map(({ label, members: { length }, description, stability }) =>
     row(
       html`${swatch(label)} <a href="#cluster-${label}">Cluster ${label}</a>`,
       length,
       (100 * length) / most,
       description,
+      stability,
     ),
   );
   if (rest > 0) rows.push(row(html`${counted(rest, 'smaller cluster')}`, total(clusters) - total(shown)));
   if (noise > 0) rows.push(row(html`${swatch(-1)} Noise`, noise));
-  return html`<table class="sizes"><tr><th>Cluster<th>Rows<th>Share<td><th class="description">What sets it apart
-${rows}</table>`;
+  return html`<table class="sizes"><tr><th>Cluster<th>Rows<th>Share<td>${rated && html`<th>Stability`}<th class="description">What sets it apart
+${rows}</table>${rated && html`<p>${STABILITY}</p>`}`;
+}
+
+function alternativeList({ alternatives = [], taken, labels }: Findings): Html | false {
+  const items = alternatives.map((each, at) => {
+    const shares = Array.from(each.sizes.toSorted().reverse(), (size) => percent(size / labels.length));
+    const listed = shares.slice(0, MOST_SHARES).join(', ') + (shares.length > MOST_SHARES ? ', ...' : '');
+    const how = at + 1 === taken ? 'shown here' : html`<code>--alternative ${at + 1}</code>`;
+    return html`<li>${alternativeTitle(each)}, with ${listed} of the rows: ${how}\n`;
+  });
+  return (
+    items.length > 0 &&
+    html`<h2>Other ways to group the rows</h2>
+<section><ul>${items}${Boolean(taken) && html`<li>The best clustering: leave out <code>--alternative</code>`}</ul></section>`
+  );
 }
 
 export function reportText(findings: Findings): string {
@@ -70,13 +91,14 @@ export function reportText(findings: Findings): string {
 <style>${new Html(palette + style)}</style>
 <main>
 <h1>Clusters of ${name}</h1>
-<p>${title}, ${input.distances ? 'given distances' : `${metricName} metric`}: ${counted(clusters.length, 'cluster')} in ${counted(labels.length, 'row')}.</p>
+<p>${title}, ${input.distances ? 'given distances' : `${metricName} metric`}: ${counted(clusters.length, 'cluster')} in ${counted(labels.length, 'row')}.${findings.reason && html`<br>${findings.reason}`}</p>
 <section>${sizeTable(shown, findings)}</section>
 ${few && others}
 ${branches && dendrogramFigure(branches, (point) => (input.distances ? input.columns[point] : `row ${input.rows[point] + 1}`))}
 ${plot(findings.pictures, labels, largest)}
 ${shown.length > 0 && (shown[0].topic ? topicProfiles(shown) : featureProfiles(shown, used, input))}
 ${!few && others}
+${alternativeList(findings)}
 <h2>The run</h2>
 <section><ul>${[...input.notes, ...notes].map((note) => html`<li>${note}\n`)}</ul></section>
 <p>Made by forel ${version}.</p>

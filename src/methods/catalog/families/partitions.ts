@@ -64,7 +64,7 @@ export const PARTITIONS: readonly MethodEntry[] = [
     title: 'Gaussian mixture',
     summary: 'Fit k Gaussians, with a chance of each for every row; suits long or overlapping clusters',
     options: [
-      { ...K, auto: false },
+      K,
       {
         name: 'covariance',
         kind: 'choice',
