@@ -25,7 +25,8 @@ async function compile(entry: string, output: string): Promise<void> {
   renameSync(draft, output);
 }
 
-/** Compiles a program of `assembly/programs` that is imported with `?wasm` and inlines it as base64. */
+/** Compiles a program of `assembly/programs` that is imported with `?wasm` and inlines it. Each byte becomes the
+ * character 40 places on, which skips the control characters and compresses far better than base64. */
 export function wasm(): Plugin {
   return {
     name: 'assemblyscript',
@@ -43,7 +44,8 @@ export function wasm(): Plugin {
       }
       const output = join(folder, '..', '.cache', `${hash.digest('hex')}.wasm`);
       if (!existsSync(output)) await compile(entry, output);
-      return `export default '${readFileSync(output, 'base64')}'`;
+      const text = Array.from(readFileSync(output), (byte) => String.fromCharCode(byte + 40)).join('');
+      return `export default ${JSON.stringify(text)}`;
     },
   };
 }

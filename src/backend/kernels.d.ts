@@ -4,8 +4,8 @@ declare module '*.wgsl' {
 }
 
 declare module '*?wasm' {
-  const base64: string;
-  export default base64;
+  const program: string;
+  export default program;
 }
 
 declare module '*?script' {

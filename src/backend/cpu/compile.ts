@@ -7,11 +7,11 @@ export function cannotStart(cause: unknown): ForelError {
   return new ForelError(code, `the CPU backend could not start WebAssembly SIMD: ${cause}`, { cause });
 }
 
-/** A program, given in base64, compiled once for all threads. */
+/** A program, as the text that tools/wasm-plugin.ts makes of it, compiled once for all threads. */
 export function compile(program: string): Promise<WebAssembly.Module> {
   const module =
     modules.get(program) ??
-    WebAssembly.compile(Uint8Array.from(atob(program), (char) => char.charCodeAt(0))).catch((cause) => {
+    WebAssembly.compile(Uint8Array.from(program, (char) => char.charCodeAt(0) - 40)).catch((cause) => {
       throw cannotStart(cause);
     });
   modules.set(program, module);
