@@ -17,9 +17,9 @@ const [GAPS, MODULARITY, SMALLEST, SURE, CHOSEN, PLAIN] = [16, 4.8, 0.9, 1, 0.4,
 /** A mixture is sure while its rows' chance of another component averages under about this. */
 const DOUBT = 0.03;
 
-/** From 0 to 1, or to 3 with one covariance for all: such a mixture cannot make itself sure by fitting a narrow core. */
+/** From 0 to 1, or to 4 with one covariance for all: such a mixture cannot make itself sure by fitting a narrow core. */
 function sureness({ mixture, doubt = 1 }: Candidate): number {
-  return mixture ? (mixture.covariance === 'tied' ? 3 : 1) * exp(-doubt / DOUBT) : 0;
+  return mixture ? (mixture.covariance === 'tied' ? 4 : 1) * exp(-doubt / DOUBT) : 0;
 }
 
 export interface Judged extends Candidate {
