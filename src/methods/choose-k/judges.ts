@@ -6,6 +6,7 @@ import { numberByFirstRow } from '../../base/labels.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import type { Space } from '../../space/space.ts';
 import { modularityIn, SMOOTHED, separationIn } from '../cluster/scores.ts';
+import { asChords } from '../cluster/survey.ts';
 import { coordinatesOf } from '../map/coordinates.ts';
 import { type Clusters, type Judge, SAMPLE, sampleRows } from './scores.ts';
 
@@ -35,13 +36,9 @@ export function judgeBy(measure: (result: Clusters) => number, sign: 1 | -1): Ju
 export async function gapsIn(source: Space, seed: number, call: Call): Promise<(result: Clusters) => number> {
   const rows = sampleRows(source.size, SAMPLE, seed);
   const space = await source.gather(rows, call.progress);
-  const asChords = <T extends { lengths: Float64Array }>(given: T): T => ({
-    ...given,
-    lengths: given.lengths.map((length) => Math.min(Number.MAX_VALUE, space.geometry.toChord(length))),
-  });
   const index = new RowIndex(space);
-  const lists = asChords(await index.nearest(Math.min(SMOOTHED, space.size - 1), call));
-  const tree = asChords(await index.spanningTree(call));
+  const lists = asChords(space, await index.nearest(Math.min(SMOOTHED, space.size - 1), call));
+  const tree = asChords(space, await index.spanningTree(call));
   const separation = separationIn({ tree, lists, sample: await coordinatesOf(space, 2, call.progress) });
   return ({ labels, sizes }) => {
     const sampled = numberByFirstRow(pick(labels, rows), sizes.length).labels;

@@ -22,7 +22,7 @@ import { Extender, withCenters } from './extend.ts';
 import type { Judged } from './judge.ts';
 import { judge } from './judge.ts';
 import { isNoise } from './noise.ts';
-import { reasonFor, reasonForOne } from './reason.ts';
+import { reasonFor, reasonForOne, TITLES } from './reason.ts';
 import { ALIKE, agreement } from './scores.ts';
 import { stabilityOf } from './stability.ts';
 import type { Survey } from './survey.ts';
@@ -165,7 +165,9 @@ export async function cluster(points: Points | Condensed, options: ClusterOption
     return {
       metric,
       ...(await withCenters(space, answer, call.progress)),
-      reason: answer.reason,
+      reason: taken
+        ? `Took alternative ${taken}: ${answer.sizes.length} clusters by ${TITLES[answer.method]}.`
+        : answer.reason,
       stability: await stabilityOf(space, rows, answer, seed, part(call, 0.8, 1)),
       alternatives: answers
         .slice(1)

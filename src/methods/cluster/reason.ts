@@ -19,7 +19,7 @@ export function reasonFor({ method, backers, gaps }: Judged, k: number, asked: b
   const listed = others.length > 1 ? `${others.slice(0, -1).join(', ')} and ${others.at(-1)}` : others[0];
   const start = `${asked ? 'Made' : 'Found'} ${k} clusters by ${TITLES[method]}`;
   const apart = gaps > CLEAR ? 'there are clear gaps between them' : 'they lie close together';
-  return `${start}; ${apart}, and ${listed ? `${listed} gave nearly the same` : 'the other methods group the rows differently'}.`;
+  return `${start}; ${apart}, and ${listed ? `${listed} gave nearly the same` : 'this scored best among the methods’ different answers'}.`;
 }
 
 export function reasonForOne(split?: number): string {

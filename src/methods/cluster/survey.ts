@@ -62,7 +62,8 @@ function nearRows(space: Space, { count, lengths }: NeighborLists): Int32Array {
   return where(size, (row) => size < 20 || !(lengths[row * count + rank - 1] > limit));
 }
 
-function asChords<T extends { lengths: Float64Array }>({ geometry }: Space, given: T): T {
+/** Lists or edges, with their lengths as chords. */
+export function asChords<T extends { lengths: Float64Array }>({ geometry }: Space, given: T): T {
   return {
     ...given,
     lengths: given.lengths.map((length) => Math.min(Number.MAX_VALUE, geometry.toChord(length))),
