@@ -95,7 +95,8 @@ class Engine implements Context {
     if (this.#destroyed) throw new ForelError('unavailable', 'this context was destroyed; create another');
     if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > TRIVIAL)) {
       const gpu = await this.#connected();
-      if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost, this.threads)))) return gpu.open();
+      if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost, this.threads))))
+        return Object.assign(gpu.open(), { pool: this.#pool });
     }
     return new Machine(this.work, this.#pool);
   }

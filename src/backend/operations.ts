@@ -47,6 +47,8 @@ export interface Backend {
   readonly name: BackendName;
   /** Whether the call asked for more than a GPU holds. */
   readonly exhausted?: boolean;
+  /** The CPU with the context's threads, for stages that need float64. */
+  readonly host: Machine;
   /** Frees all that the call allocated. */
   close(): void;
 }

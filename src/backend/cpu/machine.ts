@@ -18,6 +18,8 @@ const kept: Store[] = [];
 /** The CPU backend, open for one call: the calling thread's core, and the workers that the call has borrowed. */
 export class Machine extends Core {
   readonly name = 'cpu';
+  /** As in a `Session`, where the call's stages in float64 run. */
+  readonly host: Machine = this;
   readonly slice = 2 ** 26;
   readonly memory: WebAssembly.Memory;
   private readonly programs: Store['programs'];

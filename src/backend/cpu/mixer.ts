@@ -4,7 +4,7 @@ import program from '../../../assembly/programs/mixture.ts?wasm';
 import type { Progress } from '../../base/progress.ts';
 
 import type { Code, Core } from './core.ts';
-import { Machine } from './machine.ts';
+import type { Machine } from './machine.ts';
 
 /** Rows are summed in chunks that do not depend on the threads, and so neither does the rounding. */
 const [MOST_CHUNKS, FEWEST_ROWS] = [8, 2048];
@@ -44,27 +44,23 @@ interface Chunk {
 export class Mixer {
   private readonly width: number;
   private readonly chunks: Chunk[];
-  /** One that was opened beside a GPU. */
-  private readonly own?: Machine;
 
-  private constructor(width: number, chunks: Chunk[], own?: Machine) {
+  private constructor(width: number, chunks: Chunk[]) {
     this.width = width;
     this.chunks = chunks;
-    this.own = own;
   }
 
   /** `cost` is that of all the passes, in coordinate pairs. */
   static async of(
-    backend: object,
+    { host }: { host: Machine },
     rows: MixerRows,
     masses: Float64Array | undefined,
     cost: number,
     progress: Progress,
   ): Promise<Mixer> {
-    const machine = backend instanceof Machine ? backend : new Machine();
     const { width } = rows;
     const each = RUN * Math.ceil(Math.max(FEWEST_ROWS, rows.size / MOST_CHUNKS) / RUN);
-    const cores = await machine.cores(cost, Math.ceil(rows.size / each));
+    const cores = await host.cores(cost, Math.ceil(rows.size / each));
     const chunks: Chunk[] = [];
     for (let first = 0; first < rows.size; first += each) {
       const core = cores[chunks.length % cores.length];
@@ -88,7 +84,7 @@ export class Mixer {
         masses: core.put(own),
       });
     }
-    return new Mixer(width, chunks, machine === backend ? undefined : machine);
+    return new Mixer(width, chunks);
   }
 
   /**
@@ -144,6 +140,5 @@ export class Mixer {
 
   release(): void {
     for (const { core, rows, masses } of this.chunks) core.free(rows, masses);
-    this.own?.close();
   }
 }

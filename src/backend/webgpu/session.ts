@@ -1,5 +1,7 @@
 import { ForelError } from '../../base/errors.ts';
 import { LANES, type Work } from '../contract.ts';
+import { Machine } from '../cpu/machine.ts';
+import type { Pool } from '../cpu/pool.ts';
 import { Guard } from './guard.ts';
 import type { Hardware } from './hardware.ts';
 import { Recording, type Step, UNIFORM_BYTES } from './recording.ts';
@@ -19,6 +21,9 @@ export class Session {
   readonly name = 'webgpu';
   readonly hardware: Hardware;
   readonly work: Work;
+  /** The context's workers. */
+  pool?: Pool;
+  private machine?: Machine;
   private readonly device: GPUDevice;
   private readonly buffers = new Set<GPUBuffer>();
   private readonly guard: Guard;
@@ -44,6 +49,12 @@ export class Session {
   /** Whether the call has asked for more than the device holds. */
   get exhausted(): boolean {
     return this.refused || this.guard.starved;
+  }
+
+  /** The CPU, for the call's stages that have no shader. */
+  get host(): Machine {
+    this.machine ??= new Machine(undefined, this.pool);
+    return this.machine;
   }
 
   /** A storage buffer of zeros, in whole vectors: kernels read the last few points four at a time. */
@@ -135,6 +146,7 @@ export class Session {
   }
 
   close(): void {
+    this.machine?.close();
     this.destroy([...this.buffers]);
   }
 
