@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import * as reference from '../../src/reference/index.ts';
-import { BACKENDS, expectClose, expectRefused, onBoth } from '../support/backends.ts';
+import { BACKENDS, expectClose, expectRefused, onBoth, onBothUnlessRoutine } from '../support/backends.ts';
 import { ALL_CASES, blobs, FORM, integers, line, mapCells, table, uniform } from '../support/data.ts';
 
 async function expectKruskal(points, metric?) {
@@ -87,9 +87,9 @@ describe.each(BACKENDS)('on %s', (_, call) => {
 });
 
 describe('tree cuts', () => {
-  test.each(ALL_CASES)('have the least F on %s', async (_, all, metric) => {
+  test.each(ALL_CASES)('have the least F on %s', async (input, all, metric) => {
     const points = all.slice(-36);
-    const cut = await onBoth('treeCut', [points, { k: 3, metric, minClusterSize: 1 }]);
+    const cut = await onBothUnlessRoutine(input)('treeCut', [points, { k: 3, metric, minClusterSize: 1 }]);
     expect(cut.optimal).toBe(true);
     expectClose(cut.objective, reference.treeCut(points, { k: 3, metric, minClusterSize: 1 }).objective);
   });

@@ -1,7 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { predict } from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
-import { expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import {
+  expectClose,
+  expectRefused,
+  onBoth,
+  onBothUnlessRoutine,
+  onCpu,
+  triesGpu,
+} from '../support/backends.ts';
 import {
   copies,
   expectCenters,
@@ -30,9 +37,9 @@ async function expectReference(name, points, options, both = false) {
 }
 
 describe.each(['macqueen', 'isodata'])('%s', (name) => {
-  test.each(FLAT_CASES)('gives the reference’s runs on %s', async (_, all, metric) => {
+  test.each(FLAT_CASES)('gives the reference’s runs on %s', async (input, all, metric) => {
     const points = all.slice(-100);
-    const found = await expectReference(name, points, { k: 3, metric }, true);
+    const found = await expectReference(name, points, { k: 3, metric }, triesGpu(input));
     const [merge, other] = THRESHOLDS[name];
     // Thresholds at which clusters keep appearing and merging.
     const restless = { [merge]: 0.7 * found[merge], [other]: 0.23 * found[other], maxIterations: 6, metric };
@@ -40,8 +47,8 @@ describe.each(['macqueen', 'isodata'])('%s', (name) => {
     await expectReference(name, points, { ...restless, init: points.slice(0, 4) });
   });
 
-  test.each(TIED_CASES)('agrees on both backends, and with predict, on %s', async (_, points) => {
-    const result = await onBoth(name, [points, { k: 4 }]);
+  test.each(TIED_CASES)('agrees on both backends, and with predict, on %s', async (input, points) => {
+    const result = await onBothUnlessRoutine(input)(name, [points, { k: 4 }]);
     expect(result.converged).toBe(true);
     expect((await predict(result, points)).labels).toEqual(result.labels);
   });

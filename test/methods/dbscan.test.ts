@@ -1,21 +1,22 @@
 import { describe, expect, test } from 'vitest';
 import { createContext, dbscan } from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
-import { BACKENDS, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import { BACKENDS, expectRefused, onBoth, onBothUnlessRoutine, onCpu } from '../support/backends.ts';
 import { ALL_CASES, blobs, integers, line, mapCells, table, uniform } from '../support/data.ts';
 import { radiusFor, renumbered, scikitCases, TWO_HEAPS, TWO_HEAPS_LABELS } from '../support/density.ts';
 
-async function expectTextbook(points, options) {
-  const result = await onBoth('dbscan', [points, options]);
+async function expectTextbook(points, options, run = onBoth) {
+  const result = await run('dbscan', [points, options]);
   expect(result).toEqual(reference.dbscan(points, options));
   return result;
 }
 
 describe('both backends give the textbook’s clusters', () => {
-  test.each(ALL_CASES)('on %s', async (_, points, metric) => {
+  test.each(ALL_CASES)('on %s', async (input, points, metric) => {
+    const run = onBothUnlessRoutine(input);
     const radius = radiusFor(points, metric, 0.8);
-    await expectTextbook(points, { radius, metric });
-    await expectTextbook(points, { radius: 2.5 * radius, minPoints: 36, metric });
+    await expectTextbook(points, { radius, metric }, run);
+    await expectTextbook(points, { radius: 2.5 * radius, minPoints: 36, metric }, run);
   });
   test.each([1, 2, 17, 255, 256, 257])('on %i points', (n) =>
     expectTextbook(uniform(n, 2, n), { radius: 0.07, minPoints: n % 4 || 4 }),

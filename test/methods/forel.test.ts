@@ -2,7 +2,14 @@ import { describe, expect, test } from 'vitest';
 import * as forel from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
 import { enumerateCuts } from '../../src/reference/tree-cut.ts';
-import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import {
+  BACKENDS,
+  expectClose,
+  expectRefused,
+  onBoth,
+  onBothUnlessRoutine,
+  onCpu,
+} from '../support/backends.ts';
 import { inPage } from '../support/browser.ts';
 import {
   clusterEnds,
@@ -152,18 +159,18 @@ test('the device makes at least 8 moves a read-back', async () => {
 });
 
 describe('two stages', () => {
-  async function expectTwoStages(points, options) {
-    const result = await onBoth('forelTree', [points, options]);
+  async function expectTwoStages(points, options, run = onBoth) {
+    const result = await run('forelTree', [points, options]);
     const expected = reference.forelTree(points, { ...options, radius: result.radius });
     expectSpheres(result.spheres, expected.spheres, points, options.metric);
     expectFields(result, expected, ['labels', 'sizes', 'optimal', 'minClusterSize', 'method', 'metric']);
     return result;
   }
 
-  test.each(UNTIED_CASES)('are the reference’s on %s', async (_, all, metric) => {
+  test.each(UNTIED_CASES)('are the reference’s on %s', async (input, all, metric) => {
     const points = all.slice(-100);
     const options = { k: 3, metric, radius: 0.9 * typicalLength(points, metric) };
-    const { spheres, objective } = await expectTwoStages(points, options);
+    const { spheres, objective } = await expectTwoStages(points, options, onBothUnlessRoutine(input));
     // From the same centres: their last place, in degrees, is over 1e-9 of a metre-long edge.
     const tree = reference.spanningTree({ data: spheres.centers, dimensions: points[0].length }, { metric });
     expectClose(objective, enumerateCuts(tree, options, spheres.sizes).objective);

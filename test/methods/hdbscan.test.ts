@@ -8,12 +8,19 @@ import { gatherSites } from '../../src/methods/density/sites.ts';
 import * as reference from '../../src/reference/index.ts';
 import { readSpace } from '../../src/space/space.ts';
 import peers from '../fixtures/peers.json';
-import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import {
+  BACKENDS,
+  expectClose,
+  expectRefused,
+  onBoth,
+  onBothUnlessRoutine,
+  onCpu,
+} from '../support/backends.ts';
 import { ALL_CASES, blobs, createRandom, integers, line, mapCells, table, uniform } from '../support/data.ts';
 import { renumbered, scikitCases, TWO_HEAPS, TWO_HEAPS_LABELS } from '../support/density.ts';
 
-async function expectTextbook(points, options) {
-  const result = await onBoth('hdbscan', [points, options]);
+async function expectTextbook(points, options, run = onBoth) {
+  const result = await run('hdbscan', [points, options]);
   const expected = reference.hdbscan(points, options);
   expect([result.labels, result.sizes]).toEqual([expected.labels, expected.sizes]);
   expectClose(result.probabilities, expected.probabilities);
@@ -69,9 +76,10 @@ test.each(ALL_CASES)('the tree is a least one on %s', async (_, points, metric) 
 });
 
 describe('both backends give the textbook’s clusters', () => {
-  test.each(ALL_CASES)('on %s', async (_, points, metric) => {
-    await expectTextbook(points, { metric });
-    await expectTextbook(points, { minClusterSize: 3, minPoints: 12, metric });
+  test.each(ALL_CASES)('on %s', async (input, points, metric) => {
+    const run = onBothUnlessRoutine(input);
+    await expectTextbook(points, { metric }, run);
+    await expectTextbook(points, { minClusterSize: 3, minPoints: 12, metric }, run);
   });
   test.each([1, 4, 5, 9, 17, 256, 257])('on %i points', (n) =>
     expectTextbook(uniform(n, 2, n), { minClusterSize: 2, minPoints: 1 + (n % 3) }),

@@ -1,7 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import * as forel from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
-import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import {
+  BACKENDS,
+  expectClose,
+  expectRefused,
+  onBoth,
+  onBothUnlessRoutine,
+  onCpu,
+} from '../support/backends.ts';
 import { inPage } from '../support/browser.ts';
 import {
   clusterEnds,
@@ -15,8 +22,8 @@ import {
 } from '../support/centers.ts';
 import { blobs, line, METRICS, mapCells, TIED_CASES, table, UNTIED_CASES, uniform } from '../support/data.ts';
 
-async function expectReference(points, options) {
-  const result = await onBoth('kmeans', [points, options]);
+async function expectReference(points, options, run = onBoth) {
+  const result = await run('kmeans', [points, options]);
   const expected = reference.kmeans(points, options);
   expectSameRun(result, expected);
   expectCenters(result, expected, points, options.metric);
@@ -27,10 +34,11 @@ async function expectReference(points, options) {
 describe('whole runs are the reference’s', () => {
   const points = blobs(200, 3, 6, 2);
 
-  test.each(UNTIED_CASES)('on %s', async (_, points, metric) => {
-    await expectReference(points, { k: 5, metric, restarts: 2 });
+  test.each(UNTIED_CASES)('on %s', async (input, points, metric) => {
+    const run = onBothUnlessRoutine(input);
+    await expectReference(points, { k: 5, metric, restarts: 2 }, run);
     const weights = someWeights(points.length);
-    await expectReference(points, { k: 4, metric, weights, update: 'jancey', restarts: 1, seed: 7 });
+    await expectReference(points, { k: 4, metric, weights, update: 'jancey', restarts: 1, seed: 7 }, run);
   });
   test('with the default restarts', () => expectReference(points, { k: 6 }));
   test('with more centres than one run of 16', () => expectReference(points, { k: 37, restarts: 1 }));

@@ -7,7 +7,14 @@ import * as forel from '../../src/index.ts';
 import { Misplaced } from '../../src/methods/mean-distances/misplaced.ts';
 import * as reference from '../../src/reference/index.ts';
 import { readSpace } from '../../src/space/space.ts';
-import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import {
+  BACKENDS,
+  expectClose,
+  expectRefused,
+  onBoth,
+  onBothUnlessRoutine,
+  onCpu,
+} from '../support/backends.ts';
 import { condense, expectFalling, expectFields, HARD_PAIRS, inTurn, withSteps } from '../support/centers.ts';
 import {
   ALL_CASES,
@@ -27,8 +34,8 @@ const TEXTBOOK = { thorndike: reference.thorndike, referenceSets: reference.refe
 // The last rows, which keep the outlier.
 const CASES = ALL_CASES.map(([name, points, metric]) => [name, points.slice(-130), metric]);
 
-async function expectReference(name, input, options, call = (...args) => onBoth(name, args, ['objective'])) {
-  const result = await call(input, options);
+async function expectReference(name, input, options, run = onBoth) {
+  const result = await run(name, [input, options], ['objective']);
   const expected = TEXTBOOK[name](input, options);
   expectFields(result, expected, FIELDS);
   expectClose(result.objective, expected.objective, name === 'thorndike' ? 1e-5 : 1e-9);
@@ -36,14 +43,15 @@ async function expectReference(name, input, options, call = (...args) => onBoth(
 }
 
 const expectOnCpu = (name, input, options) =>
-  expectReference(name, input, options, (...args) => onCpu(name, ...args));
+  expectReference(name, input, options, (_, args) => onCpu(name, ...args));
 
 describe('whole runs are the reference’s', () => {
-  test.each(CASES)('on %s', async (_, points, metric) => {
-    await expectReference('thorndike', points, { k: 5, metric });
-    await expectReference('thorndike', points, { initialLabels: inTurn(points, 7), metric });
-    await expectReference('referenceSets', points, { k: 5, metric });
-    await expectReference('referenceSets', points, { k: 2, setSize: 1, metric, seed: 3 });
+  test.each(CASES)('on %s', async (input, points, metric) => {
+    const run = onBothUnlessRoutine(input);
+    await expectReference('thorndike', points, { k: 5, metric }, run);
+    await expectReference('thorndike', points, { initialLabels: inTurn(points, 7), metric }, run);
+    await expectReference('referenceSets', points, { k: 5, metric }, run);
+    await expectReference('referenceSets', points, { k: 2, setSize: 1, metric, seed: 3 }, run);
   });
 
   test.each([1, 2, 255, 256, 257])('on %i rows', async (n) => {
@@ -115,7 +123,7 @@ describe.each(BACKENDS)('on %s', (_, call) => {
   test('thorndike ends where the bare rule would cycle', async () => {
     const points = table(5, 2, (i, c) => [0, 0, 2, 0, 6, 4, 4, 1, 1, 5][2 * i + c]);
     const options = { initialLabels: [0, 0, 1, 0, 1] };
-    const result = await expectReference('thorndike', points, options, (...args) =>
+    const result = await expectReference('thorndike', points, options, (_, args) =>
       call('thorndike', ...args),
     );
     expect(result.converged).toBe(true);

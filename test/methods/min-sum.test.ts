@@ -2,15 +2,22 @@ import { describe, expect, test } from 'vitest';
 import * as forel from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
 import { Sample } from '../../src/reference/sample.ts';
-import { BACKENDS, expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import {
+  BACKENDS,
+  expectClose,
+  expectRefused,
+  onBoth,
+  onBothUnlessRoutine,
+  onCpu,
+} from '../support/backends.ts';
 import { expectSameRun, HARD_PAIRS, inTurn, someWeights, withSteps } from '../support/centers.ts';
 import { ALL_CASES, FORM, integers, line, mapCells, table, UNTIED_CASES, uniform } from '../support/data.ts';
 
-async function expectReference(points, options) {
+async function expectReference(points, options, run = onBoth) {
   // A given start needs no kernel.
   const result = await (options.initialLabels
     ? onCpu('minSum', points, options)
-    : onBoth('minSum', [points, options]));
+    : run('minSum', [points, options]));
   const expected = reference.minSum(points, options);
   expectSameRun(result, expected);
   expectClose(result.objective, expected.objective);
@@ -18,10 +25,11 @@ async function expectReference(points, options) {
 }
 
 describe('whole runs are the reference’s', () => {
-  test.each(ALL_CASES)('on %s', async (_, points, metric) => {
-    await expectReference(points, { k: 4, metric });
-    await expectReference(points, { k: 3, metric, weights: someWeights(points.length), seed: 5 });
-    await expectReference(points, { initialLabels: inTurn(points, 7), metric });
+  test.each(ALL_CASES)('on %s', async (input, points, metric) => {
+    const run = onBothUnlessRoutine(input);
+    await expectReference(points, { k: 4, metric }, run);
+    await expectReference(points, { k: 3, metric, weights: someWeights(points.length), seed: 5 }, run);
+    await expectReference(points, { initialLabels: inTurn(points, 7), metric }, run);
   });
   test.each([1, 2, 255, 256, 257])('on %i rows', (n) =>
     expectReference(uniform(n, 2, n), { k: Math.min(n, 3) }),

@@ -1,21 +1,23 @@
 import { describe, expect, test } from 'vitest';
 import { nearestNeighbors } from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
-import { expectClose, expectRefused, onBoth } from '../support/backends.ts';
+import { expectClose, expectRefused, onBoth, onBothUnlessRoutine } from '../support/backends.ts';
 import { ALL_CASES, line, TIED_CASES } from '../support/data.ts';
 
 describe('nearestNeighbors gives the reference’s', () => {
-  async function expectSame(points, options) {
-    const { indices, lengths } = await onBoth('nearestNeighbors', [points, options]);
+  async function expectSame(points, options, run = onBoth) {
+    const { indices, lengths } = await run('nearestNeighbors', [points, options]);
     const expected = reference.nearestNeighbors(points, options);
     expectClose(lengths, expected.lengths, 1e-9, 1e-15);
     expect(indices).toEqual(expected.indices);
   }
 
-  test.each(ALL_CASES)('on %s', (_, points, metric) => expectSame(points, { count: 7, metric }));
+  test.each(ALL_CASES)('on %s', (input, points, metric) =>
+    expectSame(points, { count: 7, metric }, onBothUnlessRoutine(input)),
+  );
 
-  test.each(TIED_CASES)('among other points on %s', (_, points) =>
-    expectSame(points.slice(0, 30), { count: 9, to: points.slice(10) }),
+  test.each(TIED_CASES)('among other points on %s', (input, points) =>
+    expectSame(points.slice(0, 30), { count: 9, to: points.slice(10) }, onBothUnlessRoutine(input)),
   );
 });
 

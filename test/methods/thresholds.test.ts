@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cappedLinkage, createContext } from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
-import { BACKENDS, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import { BACKENDS, expectRefused, onBoth, onBothUnlessRoutine, onCpu } from '../support/backends.ts';
 import { condense } from '../support/centers.ts';
 import { ALL_CASES, blobs, integers, line, mapCells, table, uniform } from '../support/data.ts';
 
@@ -16,8 +16,8 @@ function quantiles(points, metric, shares) {
   });
 }
 
-async function expectReference(name, input, options) {
-  const result = await onBoth(name, [input, options]);
+async function expectReference(name, input, options, run = onBoth) {
+  const result = await run(name, [input, options]);
   expect(result).toMatchObject({ method: name, ...textbook[name](input, options) });
   return result;
 }
@@ -35,10 +35,11 @@ describe('densityLinkage', () => {
     expect(await labelsOf('densityLinkage', example, { neighbors: 2, k: 5 })).toEqual([0, 0, 0, 1, 1, 2, 2]);
   });
 
-  test.each(ALL_CASES)('is the reference’s on %s', async (_, points, metric) => {
-    await expectReference('densityLinkage', points, { metric });
-    await expectReference('densityLinkage', points, { metric, neighbors: 1, k: 7 });
-    await expectReference('densityLinkage', points, { metric, neighbors: 35 });
+  test.each(ALL_CASES)('is the reference’s on %s', async (input, points, metric) => {
+    const run = onBothUnlessRoutine(input);
+    await expectReference('densityLinkage', points, { metric }, run);
+    await expectReference('densityLinkage', points, { metric, neighbors: 1, k: 7 }, run);
+    await expectReference('densityLinkage', points, { metric, neighbors: 35 }, run);
   });
 
   test('takes every other row as neighbours', async () => {
@@ -71,11 +72,12 @@ describe('cappedLinkage', () => {
     expect(await labelsOf('cappedLinkage', line(7, 5, 5, 7), { maxDiameter: 0, k: 3 })).toEqual([0, 1, 2, 0]);
   });
 
-  test.each(ALL_CASES)('is the reference’s on %s', async (_, points, metric) => {
+  test.each(ALL_CASES)('is the reference’s on %s', async (input, points, metric) => {
+    const run = onBothUnlessRoutine(input);
     for (const maxDiameter of quantiles(points, metric, [0.03, 0.2, 0.7])) {
-      await expectReference('cappedLinkage', points, { metric, maxDiameter });
+      await expectReference('cappedLinkage', points, { metric, maxDiameter }, run);
     }
-    await expectReference('cappedLinkage', points, { metric, maxDiameter: Infinity, k: 3 });
+    await expectReference('cappedLinkage', points, { metric, maxDiameter: Infinity, k: 3 }, run);
   });
 
   test.each([
@@ -111,10 +113,15 @@ describe('thresholdClasses', () => {
     expect(levels.map((level) => level.join(' '))).toEqual(['0 1 2', '0,1 1,2', '0,1,2']);
   });
 
-  test.each(ALL_CASES)('is the reference’s on %s', async (_, points, metric) => {
+  test.each(ALL_CASES)('is the reference’s on %s', async (input, points, metric) => {
     const thresholds = [...new Set([0, ...quantiles(points, metric, [0.01, 0.06])])];
     for (const overlap of [false, true]) {
-      const { levels } = await expectReference('thresholdClasses', points, { thresholds, overlap, metric });
+      const { levels } = await expectReference(
+        'thresholdClasses',
+        points,
+        { thresholds, overlap, metric },
+        onBothUnlessRoutine(input),
+      );
       const given = await onCpu('thresholdClasses', condense(points, metric), { thresholds, overlap });
       expect(given.levels).toEqual(levels);
     }

@@ -8,7 +8,7 @@ import { criterionOf } from '../../src/reference/criteria.ts';
 import * as reference from '../../src/reference/index.ts';
 import { Sample } from '../../src/reference/sample.ts';
 import { readSpace } from '../../src/space/space.ts';
-import { expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
+import { expectClose, expectRefused, onBoth, onCpu, triesGpu } from '../support/backends.ts';
 import {
   copies,
   expectCenters,
@@ -46,8 +46,8 @@ async function expectReference(points, options, both = false) {
 }
 
 describe.each(CRITERIA)('%s', (criterion) => {
-  test.each(CASES)('gives the reference’s runs on %s', async (_, points, metric) => {
-    await expectReference(points, { criterion, metric, k: 3, restarts: 2 }, true);
+  test.each(CASES)('gives the reference’s runs on %s', async (input, points, metric) => {
+    await expectReference(points, { criterion, metric, k: 3, restarts: 2 }, triesGpu(input));
     await expectReference(points, {
       criterion,
       metric,

@@ -16,17 +16,8 @@ export const BACKENDS = [
   ['webgpu', onGpu],
 ];
 
-const ON_ROUTINE_INPUT = new RegExp(`\\bon (${ROUTINE.join('|')})($| >)`);
-/** Between them these hold each operation to its contract, so WebGPU gets every input of theirs. */
-const CONTRACTS = ['distances', 'spanningTree', 'predict', 'silhouette', 'forel'];
-
-/**
- * Runs on both backends, expects the very same result but for the `loose` fields, and returns the CPU's. A software
- * adapter is slow, so other methods run on `ROUTINE` inputs there only under `npm run test:engines`.
- */
+/** Runs on both backends, expects the very same result but for the `loose` fields, and returns the CPU's. */
 export async function onBoth(name, args, loose = []) {
-  const routine = ON_ROUTINE_INPUT.test(expect.getState().currentTestName) && !CONTRACTS.includes(name);
-  if (routine && !inject('engine')) return onCpu(name, ...args);
   const [gpu, cpu] = await Promise.all([onGpu(name, ...args), onCpu(name, ...args)]);
   expect([gpu.backend, cpu.backend]).toEqual(['webgpu', 'cpu']);
   for (const field of Object.keys(cpu)) {
@@ -34,6 +25,16 @@ export async function onBoth(name, args, loose = []) {
     else if (field !== 'backend') expect(gpu[field], field).toEqual(cpu[field]);
   }
   return cpu;
+}
+
+/** A software adapter is slow, so it gets the inputs named in `ROUTINE` only under `npm run test:engines`. */
+export function triesGpu(input) {
+  return !ROUTINE.includes(input) || Boolean(inject('engine'));
+}
+
+/** `onBoth`, or for a routine input the same call on the CPU alone. */
+export function onBothUnlessRoutine(input) {
+  return triesGpu(input) ? onBoth : (name, args) => onCpu(name, ...args);
 }
 
 /** Numbers, or arrays of them, agree to a relative error, beyond an `absolute` allowance. */

@@ -73,7 +73,10 @@ export const METRICS = [
   ['a quadratic form', blobs(200, 3, 4), { quadratic: FORM }],
 ];
 
-/** The inputs that take a path of the kernels which the others have taken already. */
+/**
+ * Inputs that reach no code in the kernels beyond what the others reach, so a method's test may leave them to the CPU.
+ * The tests of `distances`, `spanningTree`, `predict`, `silhouette` and `forel` check each operation on all inputs.
+ */
 export const ROUTINE = [
   'a line',
   'blobs in 4 dimensions',
