@@ -31,6 +31,7 @@ const CHECKS: Job[] = (['plane', 'table'] as const).flatMap((workload) => {
         plain(method, { k: 4 }),
       ),
       plain('forelTree', { k: 2, radius: radius / 2 }),
+      plain('gaussianMixture', { k: 4 }),
       plain('leiden', {}),
       plain('densityLinkage', { k: 4 }),
       plain('cappedLinkage', { maxDiameter: 1.25 * radius }),

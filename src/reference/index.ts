@@ -4,6 +4,7 @@ export { type Dbscan, type DbscanOptions, dbscan } from './dbscan.ts';
 export { type DistanceMatrix, distances } from './distances.ts';
 export { type Forel, type ForelOptions, forel } from './forel.ts';
 export { type ForelTree, type ForelTreeOptions, forelTree } from './forel-tree.ts';
+export { type GaussianMixture, type GaussianMixtureOptions, gaussianMixture } from './gaussian-mixture.ts';
 export { type Hdbscan, type HdbscanOptions, hdbscan } from './hdbscan.ts';
 export { type Isodata, type IsodataOptions, isodata } from './isodata.ts';
 export { type Kmeans, type KmeansOptions, kmeans } from './kmeans.ts';
@@ -22,6 +23,7 @@ export {
 } from './mean-distances.ts';
 export { type MinSum, type MinSumOptions, minSum } from './min-sum.ts';
 export { nearestNeighbors } from './nearest-neighbors.ts';
+export { type Pca, pca } from './pca.ts';
 export { type Predictor, predict } from './predict.ts';
 export { dualSpanningTree, spanningTree } from './spanning-tree.ts';
 export { cappedLinkage, densityLinkage, thresholdClasses } from './thresholds.ts';
