@@ -1,6 +1,7 @@
 /** The script of the page that the command opens in Chrome. */
 import { type Context, createContext } from '../index.ts';
 import { type PageRequest, runJob } from './backends/job.ts';
+import { probe } from './backends/probe.ts';
 import { answer } from './chrome/exchange.ts';
 
 const PROGRESS_MS = 100;
@@ -20,6 +21,7 @@ function onProgress(fraction: number): void {
 export function serve(url: string): Promise<void> {
   return answer(url, async (request: PageRequest) => {
     if ('job' in request) return runJob(request.job, context, { onProgress });
+    if ('probe' in request) return probe(request.probe, context, request.tiled);
     context = await createContext({ backend: 'webgpu', ...request.open });
     return context.adapter;
   });

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Hardware } from '../../src/backend/webgpu/hardware.ts';
 import { inPage, inPageModule } from '../support/browser.ts';
@@ -41,8 +42,11 @@ test('times that are too good to be true lengthen a submit by little', () => {
   expect(growth).toEqual([4, 16, 32, 32, 4]);
 });
 
-test('with the settings for hardware, every operation gives the CPU’s answer', async () => {
-  expect(await inPageModule('as-hardware.ts', 'disagreements')).toEqual([]);
+test('with the settings for hardware, every kernel runs and gives the CPU’s answer', async () => {
+  const { wrong, ran } = await inPageModule('as-hardware.ts', 'disagreements');
+  expect(wrong).toEqual([]);
+  const shaders = readdirSync('shaders').filter((file) => file.endsWith('.wgsl'));
+  expect(shaders.filter((file) => !ran.includes(file.replace('.wgsl', '')))).toEqual([]);
 });
 
 test('on hardware, wide rows get few of FOREL’s moves to a submit', async () => {

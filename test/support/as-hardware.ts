@@ -1,5 +1,8 @@
 /** Runs in the page: a device that passes for hardware, so that work is cut up as it would be for a real GPU. */
 import { engineOf } from '../../src/backend/context.ts';
+import { runJob } from '../../src/cli/backends/job.ts';
+import { probe } from '../../src/cli/backends/probe.ts';
+import { differences, kernelTrials } from '../../src/cli/commands/trials.ts';
 import * as forel from '../../src/index.ts';
 import { blobs } from './data.ts';
 
@@ -21,21 +24,16 @@ async function agrees(name, points, options) {
   return gpu === cpu;
 }
 
-/** The methods whose labels differ from the CPU's. Between them they use every kernel. */
+/** The calls of `forel doctor --check` whose results differ from the CPU's, and the kernels that they ran. */
 export async function disagreements() {
-  const [narrow, wide] = [blobs(600, 2, 5), blobs(600, 9, 5, 4)];
-  const calls = [
-    ['treeCut', narrow, { k: 5 }],
-    ['treeCut', wide, { k: 5 }],
-    ['forel', narrow, { radius: 2 }],
-    ['kmeans', wide, { k: 5, restarts: 1 }],
-    ['linkage', wide.slice(0, 200), {}],
-    ['kmeans', blobs(5001, 2, 3), { k: 3, restarts: 2 }],
-    ['thorndike', wide.slice(0, 96), { k: 2 }],
-  ];
-  const wrong = [];
-  for (const [name, points, options] of calls) if (!(await agrees(name, points, options))) wrong.push(name);
-  return wrong;
+  const [wrong, ran] = [[], []];
+  for (const trial of kernelTrials()) {
+    const { result, kernels } = await probe(trial.job, contexts[0], trial.tiled);
+    const fields = differences(trial, result, await runJob(trial.job, contexts[1]));
+    wrong.push(...fields.map((field) => `${trial.title}: ${field}`));
+    ran.push(...kernels);
+  }
+  return { wrong, ran };
 }
 
 /** The most moves that FOREL puts in one compute pass, at three dispatches a move. */

@@ -11,6 +11,7 @@ import { servePage } from '../chrome/server.ts';
 import { holdSignals, interrupted, until } from '../process/interruption.ts';
 import { hasProgressBar } from '../process/progress.ts';
 import type { Job, PageRequest, Result } from './job.ts';
+import type { Probe } from './probe.ts';
 
 /** A WebGPU device in headless Chrome. */
 export interface Gpu {
@@ -20,6 +21,7 @@ export interface Gpu {
   /** Aborts when the browser or its page is gone. */
   lost: AbortSignal;
   run(job: Job, onProgress?: (fraction: number) => void): Promise<Result>;
+  probe(job: Job, tiled?: boolean): Promise<Probe>;
   /** Removes the browser and its profile. Call it once. */
   close(): Promise<void>;
 }
@@ -61,6 +63,7 @@ async function connect(
     adapter: (await request({ open: { requireHardware } })) as Adapter,
     version: await browser.version(),
     lost: loss.signal,
+    probe: (probe, tiled) => request({ probe, tiled }) as Promise<Probe>,
     run(job, onProgress) {
       listener = onProgress;
       return request({ job }) as Promise<Result>;

@@ -12,7 +12,8 @@ export interface Job {
 export type Result = Record<string, unknown> & { backend: library.BackendName };
 
 /** What the command asks of its page in Chrome. */
-export type PageRequest = { open: { requireHardware: boolean } } | { job: Job };
+export type PageRequest =
+  { open: { requireHardware: boolean } } | { job: Job } | { probe: Job; tiled?: boolean };
 
 type Controls = Omit<library.CallOptions, 'context'>;
 

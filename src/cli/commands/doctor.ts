@@ -1,13 +1,13 @@
 /** `forel doctor`: whether this machine can run jobs on a GPU, and what to do if not. */
-import { version } from '../../../package.json';
 import { equal } from '../../base/arrays.ts';
 import { type BackendSettings, GET_CHROME } from '../backends/backends.ts';
 import { type Job, type Result, runJob } from '../backends/job.ts';
 import { findChrome } from '../chrome/find.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { printable } from '../process/messages.ts';
+import { RUNTIME, runCheck } from './check.ts';
 
-type DoctorSettings = Omit<BackendSettings, 'backend'>;
+type DoctorSettings = Omit<BackendSettings, 'backend'> & { check?: boolean };
 
 /** Chrome's sandbox needs user namespaces, which AppArmor there grants only to a browser that root installed. */
 const SANDBOX =
@@ -47,6 +47,7 @@ async function checkWebGpu({
   chrome: chosen,
   chromeArg = [],
   requireHardware,
+  check,
 }: DoctorSettings): Promise<boolean> {
   const { openGpu } = await import('../backends/gpu.ts');
   let cure = GET_BROWSER;
@@ -73,9 +74,15 @@ async function checkWebGpu({
         software ? 'no: the adapter is software, so --backend auto stays on the CPU' : 'yes',
       );
       cure = MEND_GPU;
-      await compareBackends((job) => until(interrupted, gpu.run(job)));
-      report('WebGPU', "works: a trial job gave the CPU's labels");
+      if (!check) {
+        await compareBackends((job) => until(interrupted, gpu.run(job)));
+        report('WebGPU', "works: a trial job gave the CPU's labels");
+      }
       if (software) report('For a GPU', ...cure);
+      if (check) {
+        report('Check', 'running; paste the block below into an issue');
+        if (!(await runCheck(gpu, (line) => process.stdout.write(`${line}\n`)))) return false;
+      }
       return !(software && requireHardware);
     } finally {
       await gpu.close();
@@ -97,7 +104,7 @@ async function compareBackends(onGpu: (job: Job) => Promise<Result>): Promise<vo
 }
 
 export async function runDoctor(settings: DoctorSettings): Promise<void> {
-  report('forel', `${version}, on Node ${process.versions.node}, ${process.platform} ${process.arch}`);
+  report('forel', RUNTIME);
   report('CPU', 'needs no browser: --backend cpu');
   if (!(await checkWebGpu(settings))) process.exitCode = 1;
 }

@@ -53,6 +53,10 @@ export function buildProgram(): Command {
     .command('doctor')
     .helpGroup('Commands:')
     .description('Show the browser and the WebGPU adapter, and how to get what is missing')
+    .option(
+      '--check',
+      'run every kernel against the CPU, time both, and print a block to paste into an issue',
+    )
     .action(runDoctor);
   for (const option of browserOptions()) doctor.addOption(option);
   return program;
