@@ -165,7 +165,11 @@ export const SUITES = {
     ['complete', 'average', 'power'].map((method) => job(linkage(method), workload, 50_000)),
   ),
   host: [
+    job(kmeans(64), 'table', 50_000),
     job(plain('kmeans', { k: 256, restarts: 1, maxIterations: 20 }), '128-D', 200_000),
+    job(plain('cluster', {}), 'embeddings', 20_000),
+    job(plain('umap', {}), 'embeddings', 20_000),
+    job(plain('spanningTree', { metric: 'manhattan' }), 'table', 30_000),
     job(tree, 'table', 50_000),
     job(linkage('ward'), 'table', 50_000),
   ],

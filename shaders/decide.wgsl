@@ -14,6 +14,9 @@ struct Params {
   // The shard's first point, and its number of them.
   start: u32,
   size: u32,
+  // As in lib/assign.wgsl.
+  runSize: u32,
+  runLabels: u32,
 }
 
 // By centre: the complement of its first point, so that 0 is none; and after all of those, its count.
@@ -49,15 +52,16 @@ fn decide(point: u32, verdict: i32) {
   if (verdict < 0) {
     closeCalls.entries[atomicAdd(&closeCalls.count, 1u)] = CloseCall(params.start + point, i32(label) - 1, verdict);
   } else {
-    if (label != u32(verdict + 1)) {
-      label = u32(verdict + 1);
+    let center = (params.start + point) / params.runSize * params.runLabels + u32(verdict);
+    if (label != center + 1u) {
+      label = center + 1u;
       labels[point] = label;
       atomicStore(&tally.changed, 1u);
     }
     // Nearly every point can tell by a load that it is not the first.
     let flipped = ~(params.start + point);
-    if (copies[point] != 0u && flipped > atomicLoad(&tally.byCenter[verdict])) {
-      atomicMax(&tally.byCenter[verdict], flipped);
+    if (copies[point] != 0u && flipped > atomicLoad(&tally.byCenter[center])) {
+      atomicMax(&tally.byCenter[center], flipped);
     }
   }
   let before = moves[point].y;

@@ -3,7 +3,19 @@
 // include: status.wgsl
 // include: ranks.wgsl
 
-struct Params { firstQuad: u32, quads: u32, dimensions: u32, centers: u32, slices: u32, firstStripe: u32, endStripe: u32 }
+struct Params {
+  firstQuad: u32,
+  quads: u32,
+  dimensions: u32,
+  centers: u32,
+  slices: u32,
+  firstStripe: u32,
+  endStripe: u32,
+  // The shard's first point. Each `runSize` points are a run, whose centres start `runLabels` after the last run's.
+  start: u32,
+  runSize: u32,
+  runLabels: u32,
+}
 
 @group(0) @binding(0) var<uniform> params: Params;
 // The centres.
@@ -32,13 +44,14 @@ fn main(
   let slice = sliceOf(group, place);
   let live = id.x < params.quads;
   let own = slice * params.quads + id.x;
+  let skipped = (params.start + 4u * (params.firstQuad + id.x)) / params.runSize * params.runLabels / 16u;
   if (live && params.firstStripe != 0u) {
     best = ranks[own];
   }
   for (var base = params.firstStripe; base < params.endStripe; base += params.slices) {
     let stripe = base + slice;
     let wanted = live && stripe < params.endStripe;
-    let sums = squaresOf(params.firstQuad + id.x, stripe, wanted, place);
+    let sums = squaresOf(params.firstQuad + id.x, skipped + stripe, wanted, place);
     if (wanted) {
       rankFour(sums.a, 16u * stripe);
       rankFour(sums.b, 16u * stripe + 4u);

@@ -36,6 +36,7 @@ import { centroidLinks as gpuCentroidLinks } from './webgpu/centroid-links.ts';
 import { gridSquares as gpuGridSquares } from './webgpu/grid-squares.ts';
 import { layout as gpuLayout } from './webgpu/layout.ts';
 import { reducer as gpuReducer } from './webgpu/reducer.ts';
+import { assigners as gpuAssigners } from './webgpu/runs.ts';
 import { search as gpuSearch } from './webgpu/search.ts';
 import { seed as gpuSeed } from './webgpu/seed.ts';
 import type { Session } from './webgpu/session.ts';
@@ -47,8 +48,6 @@ export interface Backend {
   readonly name: BackendName;
   /** Whether the call asked for more than a GPU holds. */
   readonly exhausted?: boolean;
-  /** The CPU with the context's threads, for stages that need float64. */
-  readonly host: Machine;
   /** Frees all that the call allocated. */
   close(): void;
 }
@@ -82,6 +81,20 @@ export function centroidLinks(on: Backend, centroids: Centroids): CentroidLinks 
 /** `summands` has a row for each point; without it nothing is summed, and each point is one copy. */
 export function assigner(on: Backend, rows: Rows, mostCenters: number, summands?: Summands): Assigner {
   return dispatch(on, cpuAssigner, gpuAssigner, rows, mostCenters, summands);
+}
+
+/**
+ * `count` assigners of the same rows, whose passes run together: each waits for all that are not yet released. Only a
+ * GPU has them.
+ */
+export function assigners(
+  on: Backend,
+  rows: Rows,
+  mostCenters: number,
+  summands: Summands,
+  count: number,
+): Omit<Assigner, 'squaredChords'>[] {
+  return gpuAssigners(on as Session, rows, mostCenters, summands, count);
 }
 
 export function seed(on: Backend, seeding: Seeding, progress: Progress): Promise<Seeds> {

@@ -45,6 +45,8 @@ describe('the answer is the same to the last bit on any number of threads', () =
     ['kmeans', 'grid, with close calls', [WORKLOADS.grid(9000)], { init: plane(40), maxIterations: 9 }],
     ['referenceSets', 'table', [table(4200)], { k: 4 }],
     ['umap', 'plane', [plane(4200)], { neighbors: 4, dimensions: 3 }],
+    ['gaussianMixture', 'plane', [plane(4200)], { k: 3 }],
+    ['pca', 'table', [table(4200)], { dimensions: 3 }],
     ['macqueen', 'plane', [plane(7000)], { k: 4 }],
     ['silhouette', 'table', [table(2000), Array.from({ length: 2000 }, (_, row) => row % 3)], {}],
   ])('%s of the %s', async (method, _, inputs, options) => {

@@ -15,6 +15,7 @@ test.each([
   ['float32 rows', inFloat32(mapCells(blobs(6500, 5, 4, 2), (x) => x + 300)), { k: 9, restarts: 2 }],
   ['too few rows for a sample', blobs(5001, 2, 5), { k: 7, restarts: 2 }],
   ['more restarts than are seeded together', POINTS, { k: 2, restarts: 11 }],
+  ['restarts with many close calls', integers(9000, 3, 30), { k: 20, restarts: 3 }],
   ['weights', POINTS, { k: 5, restarts: 2, weights: someWeights(7000).map((weight) => weight / 3) }],
   ['equal rows', [...POINTS, ...POINTS.slice(0, 900), ...POINTS.slice(0, 50)], { k: 5, restarts: 2 }],
   ['a tolerance of 0', POINTS, { k: 8, restarts: 1, tolerance: 0 }],
@@ -107,4 +108,18 @@ test('on WebGPU, seeding and labels stay on the device', async () => {
   // Two seedings, the pass against rough centres, and two runs.
   expect(readBacks).toBe(3 + 2 * (maxIterations + 1));
   expect(bytesRead).toBeLessThan(6 * 4 * rows);
+});
+
+test('restarts on a GPU share their read-backs', async () => {
+  const [one, ten] = await inPage(async ({ createContext, kmeans }, points) => {
+    const counts: number[] = [];
+    for (const restarts of [1, 10]) {
+      const context = await createContext({ backend: 'webgpu' });
+      await kmeans(points, { k: 6, restarts, maxIterations: 3, context });
+      counts.push(context.work.readBacks);
+      context.destroy();
+    }
+    return counts;
+  }, POINTS);
+  expect(ten).toBeLessThanOrEqual(one + 4);
 });

@@ -18,8 +18,6 @@ const kept: Store[] = [];
 /** The CPU backend, open for one call: the calling thread's core, and the workers that the call has borrowed. */
 export class Machine extends Core {
   readonly name = 'cpu';
-  /** As in a `Session`, where the call's stages in float64 run. */
-  readonly host: Machine = this;
   readonly slice = 2 ** 26;
   readonly memory: WebAssembly.Memory;
   private readonly programs: Store['programs'];
@@ -97,4 +95,9 @@ export class Machine extends Core {
     new Uint8Array(memory.buffer).fill(0, start, end);
     if (size > memory.buffer.byteLength) memory.grow(Math.ceil((size - memory.buffer.byteLength) / PAGE));
   }
+}
+
+/** The CPU with the context's threads, on which a call on either backend runs its stages in float64. */
+export function hostOf(backend: object): Machine {
+  return backend instanceof Machine ? backend : (backend as { host: Machine }).host;
 }

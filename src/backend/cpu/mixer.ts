@@ -4,7 +4,7 @@ import program from '../../../assembly/programs/mixture.ts?wasm';
 import type { Progress } from '../../base/progress.ts';
 
 import type { Code, Core } from './core.ts';
-import type { Machine } from './machine.ts';
+import { hostOf } from './machine.ts';
 
 /** Rows are summed in chunks that do not depend on the threads, and so neither does the rounding. */
 const [MOST_CHUNKS, FEWEST_ROWS] = [8, 2048];
@@ -52,7 +52,7 @@ export class Mixer {
 
   /** `cost` is that of all the passes, in coordinate pairs. */
   static async of(
-    { host }: { host: Machine },
+    backend: object,
     rows: MixerRows,
     masses: Float64Array | undefined,
     cost: number,
@@ -60,7 +60,7 @@ export class Mixer {
   ): Promise<Mixer> {
     const { width } = rows;
     const each = RUN * Math.ceil(Math.max(FEWEST_ROWS, rows.size / MOST_CHUNKS) / RUN);
-    const cores = await host.cores(cost, Math.ceil(rows.size / each));
+    const cores = await hostOf(backend).cores(cost, Math.ceil(rows.size / each));
     const chunks: Chunk[] = [];
     for (let first = 0; first < rows.size; first += each) {
       const core = cores[chunks.length % cores.length];

@@ -97,7 +97,14 @@ function labelsOf(read: ArrayBuffer[]): Int32Array {
   return labels;
 }
 
-export function assigner(session: Session, rows: Rows, mostCenters: number, summands?: Summands): Assigner {
+/** Each `run.size` points may be a run with centres of its own, which take up `run.labels` labels; see runs.ts. */
+export function assigner(
+  session: Session,
+  rows: Rows,
+  mostCenters: number,
+  summands?: Summands,
+  run = { size: rows.size, labels: 0 },
+): Assigner {
   const { dimensions, relative } = rows;
   const { hardware } = session;
   const rowBytes = Math.max(4 * dimensions, (summands?.values.byteLength ?? 0) / rows.size);
@@ -138,7 +145,19 @@ export function assigner(session: Session, rows: Rows, mostCenters: number, summ
     const buffers = { ...shared, ...own, ranks };
     for (let firstQuad = 0; firstQuad < all; firstQuad += batch) {
       const quads = Math.min(batch, all - firstQuad);
-      const params = { firstQuad, quads, dimensions, centers, slices, relative, start, size, mostCenters };
+      const params = {
+        firstQuad,
+        quads,
+        dimensions,
+        centers,
+        slices,
+        relative,
+        start,
+        size,
+        mostCenters,
+        runSize: run.size,
+        runLabels: run.labels,
+      };
       const stage = progress.part(firstQuad / all, (firstQuad + quads) / all);
       await scan(session, { kernel, params, buffers, threads: quads, slices, turns: 0 }, 0, stripes, stage);
       session.record({ kernel: decide, params, buffers, threads: quads, turns: slices + 4 });
@@ -154,7 +173,10 @@ export function assigner(session: Session, rows: Rows, mostCenters: number, summ
 
     async assign(centers, withLabels, progress) {
       const pairs = rows.size * centers.size;
-      const kernel = await fasterOf(session, [assign, assignTiled], dimensions, pairs * dimensions);
+      // A tile's points must all meet the same centres.
+      const kernel = run.labels
+        ? assign
+        : await fasterOf(session, [assign, assignTiled], dimensions, pairs * dimensions);
       session.write(shared.points, centers.values);
       // The counts, which come last, are kept.
       session.clear(shared.tally, 4 + 4 * mostCenters);

@@ -32,6 +32,9 @@ async function rateOf(session: Session, kernel: Kernel, dimensions: number): Pro
   };
   const params = {
     firstQuad: 0,
+    start: 0,
+    runSize: 1,
+    runLabels: 0,
     quads,
     dimensions,
     centers: LANES * stripes,

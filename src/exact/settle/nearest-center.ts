@@ -3,7 +3,7 @@
 
 import type { Call } from '../../backend/call.ts';
 import { type Assigner, UNCLEAR } from '../../backend/contract.ts';
-import { assigner } from '../../backend/operations.ts';
+import { assigner, assigners } from '../../backend/operations.ts';
 import { addRow, type Summands, type Totals } from '../../base/exact-sums.ts';
 import { PAIR } from '../../base/kernel-constants.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -29,14 +29,18 @@ export interface Pass extends Summary {
   labels?: Int32Array;
 }
 
+/** Values that the copies of the rows may take up in `together`. */
+const MOST_COPIED = 2 ** 23;
+
 /** A space held on a backend, to be assigned to centres again and again. */
 export class NearestCenter {
   readonly space: Space;
   readonly quantizer: Quantizer;
   private readonly summands?: Summands;
-  private readonly open: (progress: Progress) => Promise<Assigner>;
+  private readonly mostCenters: number;
+  private readonly call: Call;
   /** The rows go to the backend at their first use. */
-  private assigner?: Assigner;
+  private assigner?: Omit<Assigner, 'squaredChords'>;
   private slacks?: Float64Array;
 
   /** Every centre must lie within a few times the quantizer's extent. With `summands`, clusters are summed too. */
@@ -44,13 +48,25 @@ export class NearestCenter {
     this.space = space;
     this.quantizer = quantizer;
     this.summands = summands;
-    this.open = async (progress) =>
-      (this.assigner ??= assigner(
-        call.backend,
-        await quantizer.rowsOf(space.vectors, progress),
-        mostCenters,
-        summands,
-      ));
+    this.mostCenters = mostCenters;
+    this.call = call;
+  }
+
+  /**
+   * Up to `most` of these, to `step` at the same time and then release. On a GPU their steps share dispatches and
+   * read-backs, so each waits for the others. The CPU gains nothing by that, and gets this one alone.
+   */
+  async together(most: number): Promise<NearestCenter[]> {
+    const { space, quantizer, mostCenters, call, summands } = this;
+    const count = Math.min(most, Math.floor(MOST_COPIED / (summands?.values.length ?? Infinity)));
+    if (call.backend.name === 'cpu' || !summands || count < 2) return [this];
+    this.release();
+    const rows = await quantizer.rowsOf(space.vectors, call.progress);
+    return assigners(call.backend, rows, mostCenters, summands, count).map((held) => {
+      const run = new NearestCenter(space, quantizer, mostCenters, call, summands);
+      run.assigner = held;
+      return run;
+    });
   }
 
   /** Each row's slack in `squaredChords`. */
@@ -144,6 +160,17 @@ export class NearestCenter {
 
   release(): void {
     this.assigner?.release();
+  }
+
+  private async open(progress: Progress): Promise<Assigner> {
+    const { space, quantizer, mostCenters, call, summands } = this;
+    this.assigner ??= assigner(
+      call.backend,
+      await quantizer.rowsOf(space.vectors, progress),
+      mostCenters,
+      summands,
+    );
+    return this.assigner as Assigner;
   }
 
   /** The nearest of the centres that a verdict allows. A tie is noted in `pass`. */

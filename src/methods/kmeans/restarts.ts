@@ -50,30 +50,32 @@ const WORTH_SAMPLING = 3;
 
 type Measured = Fit & { inertia: number };
 
+/** Where a restart on the sample ended. */
+interface End {
+  centers: Space;
+  inertia: number;
+  restart: number;
+}
+
 /** Keeps the first end of least inertia. */
 async function bestOf(
   lloyd: Lloyd,
   restarts: number,
   progress: Progress,
   fitOf: (restart: number, progress: Progress) => Promise<Fit>,
-): Promise<Measured & { restart: number }> {
-  let best: (Measured & { restart: number }) | undefined;
+): Promise<Measured> {
+  let best: Measured | undefined;
   let restart = 0;
   do {
     const fit = await fitOf(restart, progress.part(restart / restarts, (restart + 1) / restarts));
     const inertia = fit.inertia ?? (await lloyd.inertia(fit.centers, fit.labels, progress));
-    if (!best || inertia < best.inertia) best = { ...fit, inertia, restart };
+    if (!best || inertia < best.inertia) best = { ...fit, inertia };
   } while (++restart < restarts);
   return best;
 }
 
-/** Seeds and restarts on a coreset of the rows that `all` holds. */
-async function bestOfSample(
-  all: NearestCenter,
-  rows: Weighted,
-  plan: Restarts,
-  call: Call,
-): Promise<Fit & { restart: number }> {
+/** Seeds and restarts on a coreset of the rows that `all` holds. On a GPU the restarts run together. */
+async function bestOfSample(all: NearestCenter, rows: Weighted, plan: Restarts, call: Call): Promise<End> {
   const { start, restarts, random } = plan;
   const { k } = start;
   const size = sampleSize(k, all.quantizer.dimensions);
@@ -91,13 +93,27 @@ async function bestOfSample(
   const { space, masses } = await drawSample(rows, chances, random, call.progress);
   const means = new Means(space, masses);
   const nearest = new NearestCenter(space, all.quantizer, k, call, means.summands);
-  const lloyd = new Lloyd(nearest, means, plan);
   const seeds = await seedOnGrid(nearest, masses, k, restarts, random, part(call, 0.2, 0.5));
-  const best = await bestOf(lloyd, restarts, call.progress.part(0.5, 1), (restart, progress) =>
-    lloyd.run(space.pick(seeds[restart]), progress),
-  );
-  nearest.release();
-  return best;
+  const runs = await nearest.together(restarts);
+  const ends: End[] = [];
+  let next = 0;
+  const runRestarts = async (own: NearestCenter): Promise<void> => {
+    const lloyd = new Lloyd(own, means, plan);
+    while (next < restarts) {
+      const restart = next++;
+      const from = Math.max(0, next - runs.length) / restarts;
+      const progress = call.progress.part(0.5, 1).part(from, next / restarts);
+      const { centers, labels, inertia } = await lloyd.run(space.pick(seeds[restart]), progress);
+      ends[restart] = {
+        centers,
+        restart,
+        inertia: inertia ?? (await lloyd.inertia(centers, labels, progress)),
+      };
+    }
+    own.release();
+  };
+  await Promise.all(runs.map(runRestarts));
+  return ends.reduce((best, end) => (end.inertia < best.inertia ? end : best));
 }
 
 /** Runs k-means from each start, and keeps the first end of least inertia, which may overflow when it is asked for. */

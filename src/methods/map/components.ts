@@ -1,6 +1,7 @@
 // The leading eigenvectors of a covariance matrix that is never formed, by block Lanczos with full orthogonalisation.
 // Each pass over the rows adds a block of directions, and the best of their combinations are the estimates.
 
+import type { ScatterMatrix } from '../../backend/cpu/scatter-matrix.ts';
 import { dot } from '../../base/arrays.ts';
 import { addScaled, type Eigen, eigenOf } from '../../base/eigen.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -13,7 +14,8 @@ const [TOLERANCE, ROUNDING] = [1e-9, 1e-14];
 /** A variance under this share of the greatest has lost digits to it, and is found again with that one taken out. */
 const FAINT = 1e-6;
 
-type Rows = Pick<CenteredRows, 'size' | 'width' | 'at'>;
+/** With `held`, products are taken from that copy of the rows. */
+export type Rows = Pick<CenteredRows, 'size' | 'width' | 'at'> & { held?: ScatterMatrix };
 
 /** Adds row·(row·v) to the images of two vectors, which then share their loads. */
 function addImages(
@@ -37,6 +39,8 @@ function addImages(
 
 /** The covariance matrix times each vector. */
 async function imagesOf(rows: Rows, block: Float64Array[], progress: Progress): Promise<Float64Array[]> {
+  const divided = (image: Float64Array): Float64Array => image.map((sum) => sum / Math.max(1, rows.size - 1));
+  if (rows.held) return (await rows.held.times(block, progress)).map(divided);
   const images = [...block, block[0]].map(() => new Float64Array(rows.width));
   await progress.each(rows.size, rows.width * block.length, (first, end) => {
     for (let index = first; index < end; index++) {
@@ -45,7 +49,7 @@ async function imagesOf(rows: Rows, block: Float64Array[], progress: Progress): 
         addImages(row, block[i], block[i + 1] ?? block[i], images[i], images[i + 1]);
     }
   });
-  return images.slice(0, -1).map((image) => image.map((sum) => sum / Math.max(1, rows.size - 1)));
+  return images.slice(0, -1).map(divided);
 }
 
 /** Adds to `basis` the part of `vector` that it lacks, unless that is lost in rounding. */
@@ -133,17 +137,24 @@ function deflated(rows: Rows, axes: Float64Array[]): Rows {
 }
 
 /** The same as `leadingAxes`, but each variance keeps its own digits, however much greater the others are. */
-export async function principalAxes(rows: Rows, count: number, progress: Progress): Promise<Eigen> {
+export async function principalAxes(
+  rows: Rows,
+  count: number,
+  progress: Progress,
+  hold: (rows: Rows) => Promise<ScatterMatrix | undefined>,
+): Promise<Eigen> {
   const values: number[] = [];
   const vectors: Float64Array[] = [];
   const random = createRandom(0);
   while (values.length < count) {
     const rest = deflated(rows, vectors);
+    rest.held = await hold(rest);
     const found = await leadingAxes(rest, count - values.length, progress);
     const clear = found.values.filter((value) => value >= FAINT * found.values[0]);
     let axes = found.vectors.slice(0, clear.length);
     // A product with the matrix makes an axis's small entries accurate, which taking it out of the rows needs.
     if (values.push(...clear) < count) axes = await imagesOf(rest, axes, progress.part(1, 1));
+    rest.held?.release();
     for (let axis of axes) while (!extend(vectors, axis)) axis = axis.map(() => random() - 0.5);
   }
   return { values, vectors: vectors.map(pointingUp) };

@@ -1,11 +1,17 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { type ScatterMatrix, scatterMatrix } from '../../backend/cpu/scatter-matrix.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
-import { invalid } from '../../base/errors.ts';
+import { ForelError, invalid } from '../../base/errors.ts';
 import { wholeNumber } from '../../base/options.ts';
 import type { BackendName, Metric, Points } from '../../base/types.ts';
 import { readSpace } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
-import { alongAxes, principalAxes } from './components.ts';
+import { alongAxes, principalAxes, type Rows } from './components.ts';
+
+/** The values that are worth a float64 copy on the threads, and for which there is surely room: 1 GiB. */
+const [FEWEST_HELD, MOST_HELD] = [2 ** 16, 2 ** 27];
+/** Coordinate pairs that take as long as all passes over one value, for each component. */
+const CELL_COST = 128;
 
 export interface PcaOptions extends CallOptions {
   /** The components to keep: by default 2, or 1 of a single column. */
@@ -26,6 +32,11 @@ export interface Pca {
   backend: BackendName;
 }
 
+/** A page may forbid WebAssembly, and then the calling thread makes the passes. */
+function unlessUnavailable(error: unknown): undefined {
+  if (!(error instanceof ForelError && error.code === 'unavailable')) throw error;
+}
+
 /**
  * Principal component analysis: the eigenvectors v of Σ (x - mean)(x - mean)' / (n - 1) with the greatest
  * eigenvalues, and each row's (x - mean)·v.
@@ -37,9 +48,16 @@ export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca
   const dimensions = wholeNumber('dimensions', options.dimensions ?? Math.min(width, DEFAULTS.dimensions), 1);
   if (dimensions > width)
     throw invalid(`dimensions must be at most the number of columns, ${width}, not ${dimensions}`);
-  return perform(options, 0, async ({ progress }) => {
+  return perform(options, 0, async ({ backend, progress }) => {
     const rows = await CenteredRows.of(space, progress);
-    const { values, vectors } = await principalAxes(rows, dimensions, progress);
+    const cells = rows.size * width;
+    const hold = async (rest: Rows): Promise<ScatterMatrix | undefined> =>
+      cells >= FEWEST_HELD && cells <= MOST_HELD
+        ? scatterMatrix(backend, rest, CELL_COST * cells * Math.max(2, dimensions), progress).catch(
+            unlessUnavailable,
+          )
+        : undefined;
+    const { values, vectors } = await principalAxes(rows, dimensions, progress, hold);
     const variances = Float64Array.from(values, (value) => rows.unscale(rows.unscale(value)));
     if (variances[0] === Infinity) throw invalid('the variance overflows float64; rescale the points');
     const data = await alongAxes(rows, vectors, progress);
