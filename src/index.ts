@@ -7,6 +7,7 @@ export type {
   BackendName,
   Centered,
   Clustering,
+  Computed,
   Condensed,
   Edges,
   Iterated,

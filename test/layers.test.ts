@@ -17,10 +17,10 @@ const LAYERS: Record<string, string[][]> = {
     ['cli'],
   ],
   'src/backend': [
-    ['contract.ts'],
+    ['contract.ts', 'costs.ts'],
     ['packed.ts'],
     ['cpu', 'webgpu'],
-    ['operations.ts', 'kernels.d.ts'],
+    ['operations.ts', 'choice.ts', 'kernels.d.ts'],
     ['context.ts'],
     ['call.ts'],
   ],

@@ -1,8 +1,9 @@
 import { ForelError, invalid, show } from '../base/errors.ts';
 import { checkNames } from '../base/options.ts';
 import { Progress } from '../base/progress.ts';
-import type { BackendName } from '../base/types.ts';
+import type { Computed } from '../base/types.ts';
 import { type Context, engineOf } from './context.ts';
+import type { Cost } from './costs.ts';
 import type { Backend } from './operations.ts';
 
 /** The options that every method takes. */
@@ -41,26 +42,31 @@ export function checkOptions(method: string, options: CallOptions, own: readonly
 }
 
 /**
- * Runs `body` on a backend and frees all that it allocated, however it ends. `cost` is about how many
- * coordinate pairs its kernels compare, by which `'auto'` chooses. There, a job that proves too large for the
- * device begins again on the CPU, so `body` must use up nothing that it did not make.
+ * Runs `body` on a backend and frees all that it allocated, however it ends. `'auto'` chooses by `cost`, which is 0
+ * for work that only the host does. There, a job that the GPU fails begins again on the CPU, so `body` must use up
+ * nothing that it did not make.
  */
 export async function perform<T extends object>(
   { context, signal, onProgress }: CallOptions,
-  cost: number,
+  cost: Cost | 0,
   body: (call: Call) => Promise<T>,
-): Promise<T & { backend: BackendName }> {
+): Promise<T & Computed> {
   signal?.throwIfAborted();
   const engine = engineOf(context);
   const progress = Progress.start(signal, onProgress);
+  let fallback: string | undefined;
   for (let backend = await engine.open(cost); ; backend = await engine.open(0)) {
     try {
       await progress.step(0);
       const result = await body({ backend, progress });
       await progress.step(1);
-      return { ...result, backend: backend.name };
+      if (backend.name === 'cpu') fallback ??= engine.failure;
+      return { ...result, backend: backend.name, ...(fallback && { fallback }) };
     } catch (error) {
-      if (engine.backend === 'auto' && backend.exhausted) continue;
+      if (engine.backend === 'auto' && backend.raised?.(error)) {
+        fallback = engine.failed(error as ForelError);
+        continue;
+      }
       if (error instanceof RangeError && /allocat|memory|array length/i.test(error.message)) {
         throw new ForelError('out-of-memory', `the host ran out of memory: ${error.message}`, {
           cause: error,

@@ -1,10 +1,11 @@
-import { ForelError, invalid, show } from '../base/errors.ts';
+import { ForelError, invalid, isTooLarge, show } from '../base/errors.ts';
 import { checkNames, oneOf, wholeNumber } from '../base/options.ts';
 import type { Adapter, AdapterSource, BackendName, Device } from '../base/types.ts';
+import { Chooser } from './choice.ts';
 import { noWork, type Work } from './contract.ts';
+import type { Cost } from './costs.ts';
 import { Machine } from './cpu/machine.ts';
 import { Pool } from './cpu/pool.ts';
-import { cpuRate } from './cpu/rate.ts';
 import type { Backend } from './operations.ts';
 import { connect, type Gpu } from './webgpu/gpu.ts';
 
@@ -31,26 +32,17 @@ export interface Context {
   destroy(): void;
 }
 
-/** A job's cost is counted against this many waits for a GPU. */
-const WAITS = 16;
-/** No CPU takes long enough over so few coordinate pairs to be worth timing. */
-const TRIVIAL = 1e7;
+/** About what it takes to time a GPU. */
+const TIMING_MS = 100;
 
-/** Whether a job of `cost` coordinate pairs would end sooner on the GPU, by the measured speed of each side. */
-async function isFaster(gpu: Gpu, cost: number, threads: number): Promise<boolean> {
-  // A software adapter is the CPU with more in the way.
-  if (gpu.adapter.software || gpu.lost) return false;
-  // A side that cannot be timed cannot run the job either.
-  const cpu = threads * (await cpuRate().catch(() => 0));
-  const speed = await gpu.speed().catch(() => undefined);
-  return speed !== undefined && WAITS * speed.wait + cost / speed.rate < cost / cpu;
-}
-
-class Engine implements Context {
+export class Engine implements Context {
   readonly backend: BackendName | 'auto';
   readonly threads: number;
   readonly work = noWork();
+  readonly chooser: Chooser;
   adapter?: Adapter;
+  /** Under `'auto'`, why the GPU is no longer used. */
+  failure?: string;
   readonly #options: ContextOptions;
   readonly #pool: Pool;
   #connection?: Promise<Gpu | undefined>;
@@ -62,6 +54,7 @@ class Engine implements Context {
     this.#options = { ...options };
     this.#pool = new Pool(options.threads);
     this.threads = this.#pool.size;
+    this.chooser = new Chooser(this.threads, TIMING_MS);
   }
 
   /** Untyped, as published types must do without WebGPU's. */
@@ -73,7 +66,7 @@ class Engine implements Context {
   #connected(): Promise<Gpu | undefined> {
     if (this.#gpu?.lost && !this.#options.device) {
       this.#gpu.destroy();
-      this.#gpu = this.#connection = this.adapter = undefined;
+      this.#gpu = this.#connection = this.adapter = this.chooser.speed = undefined;
     }
     this.#connection ??= connect(this.#options, this.work).then(
       (gpu) => {
@@ -91,14 +84,37 @@ class Engine implements Context {
     return this.#connection;
   }
 
-  async open(cost: number): Promise<Backend> {
+  async open(cost: Cost | 0): Promise<Backend> {
     if (this.#destroyed) throw new ForelError('unavailable', 'this context was destroyed; create another');
-    if (this.backend === 'webgpu' || (this.backend === 'auto' && cost > TRIVIAL)) {
+    const session =
+      this.backend === 'webgpu'
+        ? (await this.#connected())?.open()
+        : this.backend === 'auto' && cost && (await this.#openIfFaster(cost));
+    return session ? Object.assign(session, { pool: this.#pool }) : new Machine(this.work, this.#pool);
+  }
+
+  async #openIfFaster(cost: Cost): Promise<Backend | undefined> {
+    const { chooser } = this;
+    try {
+      if (!(await chooser.considers(cost)) || this.failure) return;
       const gpu = await this.#connected();
-      if (gpu && (this.backend === 'webgpu' || (await isFaster(gpu, cost, this.threads))))
-        return Object.assign(gpu.open(), { pool: this.#pool });
+      // A software adapter is the CPU with more in the way.
+      if (!gpu || gpu.adapter.software) return;
+      chooser.speed ??= await gpu.speed();
+      if (chooser.prefersGpu(cost)) return gpu.open();
+    } catch (error) {
+      this.failed(error as ForelError);
     }
-    return new Machine(this.work, this.#pool);
+  }
+
+  /** Gives up the GPU for good, unless it only lacked room for one job. Returns what to tell the caller. */
+  failed(error: ForelError): string {
+    if (!isTooLarge(error)) {
+      this.failure ??= error.message;
+      this.adapter = undefined;
+      this.#gpu?.destroy();
+    }
+    return this.failure ?? error.message;
   }
 
   destroy(): void {

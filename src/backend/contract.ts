@@ -321,3 +321,12 @@ export function noWork(): Work {
 export function sumChunk(dimensions: number): number {
   return Math.max(32, Math.ceil(Math.sqrt(dimensions)));
 }
+
+/** What timing a GPU shows. */
+export interface Speed {
+  /** Coordinate pairs a millisecond. */
+  rate: number;
+  /** The milliseconds of one read-back, and of compiling one kernel. */
+  wait: number;
+  compile: number;
+}

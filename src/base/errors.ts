@@ -12,6 +12,11 @@ export class ForelError extends Error {
   }
 }
 
+/** Whether a job asked for more than a device holds, which leaves the device fit for other jobs. */
+export function isTooLarge({ code }: ForelError): boolean {
+  return code === 'too-large' || code === 'out-of-memory';
+}
+
 export function invalid(message: string): ForelError {
   return new ForelError('invalid-input', message);
 }

@@ -20,12 +20,18 @@ export type AdapterSource = Instance<'GPU'>;
 
 export type BackendName = 'webgpu' | 'cpu';
 
-export interface Clustering {
+/** Where a result was computed. */
+export interface Computed {
+  backend: BackendName;
+  /** Under `'auto'`, the failure of the GPU that left this job to the CPU. */
+  fallback?: string;
+}
+
+export interface Clustering extends Computed {
   /** Each row's cluster, or -1 for noise. */
   labels: Int32Array;
   /** Rows in each cluster. */
   sizes: Int32Array;
-  backend: BackendName;
 }
 
 /** Edge `e` joins rows `from[e] < to[e]`. Edges are ordered by length, then `from`, then `to`. */
@@ -35,9 +41,7 @@ export interface Edges {
   lengths: Float64Array;
 }
 
-export interface SpanningTree extends Edges, Origin {
-  backend: BackendName;
-}
+export interface SpanningTree extends Edges, Origin, Computed {}
 
 export interface Adapter {
   name: string;

@@ -1,4 +1,6 @@
 /** The script of the page that the command opens in Chrome. */
+import { engineOf } from '../backend/context.ts';
+import type { Gpu } from '../backend/webgpu/gpu.ts';
 import { type Context, createContext } from '../index.ts';
 import { type PageRequest, runJob } from './backends/job.ts';
 import { probe } from './backends/probe.ts';
@@ -22,6 +24,7 @@ export function serve(url: string): Promise<void> {
   return answer(url, async (request: PageRequest) => {
     if ('job' in request) return runJob(request.job, context, { onProgress });
     if ('probe' in request) return probe(request.probe, context, request.tiled);
+    if ('time' in request) return ((await engineOf(context).connect()) as Gpu).speed();
     context = await createContext({ backend: 'webgpu', ...request.open });
     return context.adapter;
   });

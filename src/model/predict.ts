@@ -1,5 +1,6 @@
 import { type CallOptions, checkOptions, perform } from '../backend/call.ts';
-import type { BackendName, Points } from '../base/types.ts';
+import { costOf, PASS } from '../backend/costs.ts';
+import type { Computed, Points } from '../base/types.ts';
 import { modelOf, type Predictor } from './from-result.ts';
 import { type Labelled, labellerOf, readQueries } from './labeller.ts';
 import type { Model } from './model.ts';
@@ -11,9 +12,7 @@ export interface PredictOptions extends CallOptions {
   points?: Points;
 }
 
-export interface Prediction extends Labelled {
-  backend: BackendName;
-}
+export interface Prediction extends Labelled, Computed {}
 
 /**
  * Labels new points from a result or a loaded model, under its metric and after any scaling that it has.
@@ -32,5 +31,5 @@ export async function predict(
   const model = modelOf('predict', result, { points: options.points });
   const queries = readQueries(newPoints, model);
   const { targets, label } = labellerOf(model, queries, options.points);
-  return perform(options, targets.size * queries.vectors.values.length, label);
+  return perform(options, costOf(PASS, targets.size * queries.vectors.values.length), label);
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { engineOf } from '../../src/backend/context.ts';
 import { createContext, spanningTree } from '../../src/index.ts';
 import { expectRefused } from '../support/backends.ts';
 import { inPage, inPageModule } from '../support/browser.ts';
@@ -39,6 +40,7 @@ test('an older adapter that calls itself a fallback is software', async () => {
 test('"auto" goes by the speeds that it measured', async () => {
   const { measured, slow, fast, distant, small } = await inPageModule('as-hardware.ts', 'choices');
   expect(measured.rate).toBeGreaterThan(0);
+  expect(measured.compile).toBeGreaterThanOrEqual(0);
   expect(measured.wait).toBeGreaterThan(0);
   expect({ slow, fast, distant, small }).toEqual({
     slow: 'cpu',
@@ -77,6 +79,8 @@ test('a context names no adapter once its GPU is gone for good', async () => {
   const gpu = { requestAdapter: async () => adapters.pop() ?? null };
   const context = await createContext({ backend: 'auto', gpu });
   expect(context.adapter).toEqual({ name: 'brief', software: false });
+  // So slow a CPU makes any job worth a look at the GPU.
+  engineOf(context).chooser.cpu = 1;
   expect((await spanningTree(blobs(1000, 500, 3), { context })).backend).toBe('cpu');
   expect(context.adapter).toBeUndefined();
 });

@@ -35,11 +35,11 @@ test.each(SIZES)('a search finds the first and last of %i rows of %i', async (ro
 test('times that are too good to be true lengthen a submit by little', () => {
   const hardware = new Hardware({ limits: {}, lost: new Promise(() => {}) }, false);
   const least = hardware.budget;
-  const growth = [0, 0, 0, 0, 400].map((milliseconds) => {
+  const growth = [0, 0, 0, 0, 0, 400].map((milliseconds) => {
     hardware.timed(hardware.budget, milliseconds);
     return hardware.budget / least;
   });
-  expect(growth).toEqual([4, 16, 32, 32, 4]);
+  expect(growth).toEqual([4, 16, 64, 256, 256, 32]);
 });
 
 test('with the settings for hardware, every kernel runs and gives the CPU’s answer', async () => {

@@ -57,11 +57,11 @@ export async function movesInSubmit(dimensions) {
 async function withSpeed(speed) {
   const context = await forel.createContext({ device, backend: 'auto' });
   const gpu = await engineOf(context).connect();
-  if (speed) gpu.speed = async () => speed;
+  engineOf(context).chooser.speed = speed;
   return { context, gpu };
 }
 
-const FAST = { rate: 1e15, wait: 1e-9 };
+const FAST = { rate: 1e15, wait: 1e-9, compile: 0 };
 
 /** The device's real speed, and the backend that one job gets at other speeds. */
 export async function choices() {

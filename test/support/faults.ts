@@ -42,7 +42,7 @@ const CALLS = {
 export const METHODS = Object.keys(CALLS);
 
 /** The answer as text, or the error's code, or what was thrown. */
-function attempt(name, options, points = CALLS[name][0]) {
+export function attempt(name, options, points = CALLS[name][0]) {
   const [, own, inputs = (given) => [given]] = CALLS[name];
   return library[name](...inputs(points), { ...own, ...options }).then(
     (result) => JSON.stringify(result),

@@ -1,9 +1,9 @@
 import { ForelError } from '../../base/errors.ts';
 import type { Adapter, AdapterSource, Device } from '../../base/types.ts';
-import type { Work } from '../contract.ts';
+import type { Speed, Work } from '../contract.ts';
 import { Hardware } from './hardware.ts';
 import { Session } from './session.ts';
-import { measureSpeed, type Speed } from './tuning.ts';
+import { measureSpeed } from './tuning.ts';
 
 /** A connected device. */
 export interface Gpu {

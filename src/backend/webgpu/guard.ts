@@ -1,4 +1,4 @@
-import { ForelError } from '../../base/errors.ts';
+import { ForelError, type ForelErrorCode } from '../../base/errors.ts';
 import type { Hardware } from './hardware.ts';
 
 /** Innermost last, so that a failed allocation is reported before the invalid commands that follow from it. */
@@ -6,8 +6,6 @@ const SCOPES = ['validation', 'internal', 'out-of-memory'] as const;
 
 /** Turns each way in which one call's commands can fail into a `ForelError`. */
 export class Guard {
-  /** Set once the device has run out of memory. */
-  starved = false;
   private readonly hardware: Hardware;
   private readonly errors: Promise<ForelError | undefined>[] = [];
 
@@ -24,12 +22,14 @@ export class Guard {
     for (const scope of SCOPES) device.pushErrorScope(scope);
     try {
       return commands();
+    } catch (cause) {
+      throw this.explain(cause as Error);
     } finally {
       for (const scope of [...SCOPES].reverse()) {
         const code = scope === 'out-of-memory' ? scope : 'internal';
         this.errors.push(
           device.popErrorScope().then(
-            (error) => (error ? new ForelError(code, `WebGPU ${scope} error: ${error.message}`) : undefined),
+            (error) => (error ? this.blame(code, `WebGPU ${scope} error: ${error.message}`) : undefined),
             (cause) => this.lose(cause),
           ),
         );
@@ -49,7 +49,6 @@ export class Guard {
     const error = errors.find(Boolean);
     if (error) {
       hardware.forgetPipelines();
-      this.starved ||= error.code === 'out-of-memory';
       throw error;
     }
     if (outcome.status === 'rejected') throw this.explain(outcome.reason);
@@ -59,14 +58,22 @@ export class Guard {
   /** For a sign of loss that comes before the device's own word. */
   lose(cause?: unknown): ForelError {
     this.hardware.lost = true;
-    return new ForelError('device-lost', 'the GPU device was lost or destroyed', { cause });
+    return this.blame('device-lost', 'the GPU device was lost or destroyed', cause);
   }
 
-  /** Of a mapping's failures, only an abort means that the device is gone. */
+  /** An error that is known to be the device's. */
+  blame(code: ForelErrorCode, message: string, cause?: unknown): ForelError {
+    const error = new ForelError(code, message, { cause });
+    this.hardware.errors.add(error);
+    return error;
+  }
+
+  /** Of the exceptions that WebGPU throws, only an abort means that the device is gone. */
   private explain(cause: Error): ForelError {
+    if (cause instanceof ForelError) return this.blame(cause.code, cause.message);
     if (cause.name === 'AbortError') return this.lose(cause);
     return cause.name === 'RangeError'
-      ? new ForelError('out-of-memory', 'the host has no memory for a read-back', { cause })
-      : new ForelError('internal', `a read-back failed: ${cause}`, { cause });
+      ? this.blame('out-of-memory', 'the host has no memory for a transfer', cause)
+      : this.blame('internal', `WebGPU failed: ${cause}`, cause);
   }
 }

@@ -6,10 +6,12 @@ const SUBMIT_MS = 50;
 /** A software adapter is never reset, and its threads take long to get going after each wait. */
 const SOFTWARE_SUBMIT_MS = 250;
 /**
- * The most that the budget grows at once, and in all. A time can mislead: a browser's clock may tick only every
+ * The most that the budget grows at once, and past the usual one. A time can mislead: a browser's clock may tick only every
  * 100 ms, and a sphere that skips most of its boxes costs far less than it said.
  */
 const [GROWTH, MOST_GROWTH] = [4, 32];
+/** The first budget, which a weak laptop's chip does in about `SUBMIT_MS`, and the least. */
+const [FIRST_BUDGET, LEAST_BUDGET] = [2 ** 28, 2 ** 22];
 
 /** A device, and what its calls share: pipelines, and what is known of its speed. */
 export class Hardware {
@@ -23,12 +25,21 @@ export class Hardware {
   /** The same in a whole submit. On hardware a lone thread waits out every load, however wide the chip. */
   readonly submitTurns: number;
   /** Coordinate pairs that fit in one submit. */
-  budget: number;
-  readonly leastBudget: number;
+  budget = FIRST_BUDGET;
+  /** The budget of a middling device of this kind. */
+  readonly usualBudget: number;
+  /** The milliseconds of a wait with nothing to wait for, once measured. */
+  latency?: number;
+  /** When the last pipeline was made. */
+  compiledAt = -1;
+  /** The errors that this device has caused. */
+  readonly errors = new WeakSet<Error>();
   /** By width of the points: whether the tiled kernels have proved the faster. */
   readonly tiles = new Map<number, boolean>();
   lost = false;
   private readonly submitMs: number;
+  /** The most that steps which may end early can raise the budget to. */
+  private proven: number;
   private readonly pipelines = new Map<Kernel, [GPUComputePipeline, GPUBindGroupLayout]>();
 
   constructor(device: GPUDevice, software: boolean) {
@@ -39,19 +50,25 @@ export class Hardware {
     this.threads = software ? 2 ** 9 : 2 ** 16;
     this.submitTurns = software ? 2 ** 22 : 2 ** 17;
     this.maxTurns = software ? 2 ** 14 : this.submitTurns;
-    this.budget = this.leastBudget = software ? 2 ** 28 : 2 ** 31;
+    this.proven = this.usualBudget = software ? 2 ** 28 : 2 ** 31;
     this.submitMs = software ? SOFTWARE_SUBMIT_MS : SUBMIT_MS;
     device.lost.then(() => {
       this.lost = true;
     });
   }
 
-  /** Learns from a submit's time. A small one says little, as waiting has a cost of its own. */
-  timed(cost: number, milliseconds: number): void {
-    const fits = (cost * this.submitMs) / Math.max(milliseconds, 1);
-    if (milliseconds <= this.submitMs && fits <= this.budget) return;
-    const most = Math.min(GROWTH * this.budget, MOST_GROWTH * this.leastBudget);
-    this.budget = Math.max(this.leastBudget, Math.min(fits, most));
+  /**
+   * Fits the budget to the time that a submit took, less the latency. Unless it is `sure`, its `cost` is only a limit.
+   * A long time is not held against a submit that was small or `compiled` a kernel, as other costs fill such a time.
+   */
+  timed(cost: number, milliseconds: number, sure = true, compiled = false): void {
+    const { budget, submitMs } = this;
+    this.latency = Math.min(this.latency ?? 0, milliseconds);
+    const busy = Math.max(milliseconds - this.latency, 1);
+    const fits = Math.min((cost * submitMs) / busy, MOST_GROWTH * this.usualBudget);
+    if (fits < budget && (busy <= submitMs || compiled || cost < budget / 8)) return;
+    if (sure) this.proven = fits;
+    this.budget = Math.max(LEAST_BUDGET, Math.min(fits, GROWTH * budget, this.proven));
   }
 
   /** A pipeline made while the device was failing is invalid for good, so none is kept past an error. */
@@ -74,6 +91,7 @@ export class Hardware {
       const compute = { module: device.createShaderModule({ label, code }) };
       compiled = [device.createComputePipeline({ label, layout, compute }), bindings];
       this.pipelines.set(kernel, compiled);
+      this.compiledAt = performance.now();
     }
     return compiled;
   }

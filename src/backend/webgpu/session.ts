@@ -1,4 +1,3 @@
-import { ForelError } from '../../base/errors.ts';
 import { LANES, type Work } from '../contract.ts';
 import { Machine } from '../cpu/machine.ts';
 import type { Pool } from '../cpu/pool.ts';
@@ -30,7 +29,6 @@ export class Session {
   private readonly recording: Recording;
   private readonly status: GPUBuffer;
   private bytes = 0;
-  private refused = false;
   /** Coordinate pairs recorded since the last wait: at most, and surely. */
   private queued = 0;
   private certain = 0;
@@ -46,9 +44,8 @@ export class Session {
     this.recording = new Recording(hardware, uniforms, this.status);
   }
 
-  /** Whether the call has asked for more than the device holds. */
-  get exhausted(): boolean {
-    return this.refused || this.guard.starved;
+  raised(error: unknown): boolean {
+    return this.hardware.errors.has(error as Error);
   }
 
   /** The CPU, for the call's stages that have no shader. */
@@ -98,7 +95,7 @@ export class Session {
 
   finish(): Promise<unknown> {
     this.submit();
-    return this.wait(this.device.queue.onSubmittedWorkDone());
+    return this.wait(this.idle());
   }
 
   /** The first bytes of each buffer, in one read-back. */
@@ -129,7 +126,7 @@ export class Session {
     const [two, cutShort, scanned] = new Uint32Array(copies.pop() as ArrayBuffer);
     if (two !== FRESH_STATUS[0]) throw this.guard.lose();
     if (cutShort) {
-      throw new ForelError(
+      throw this.guard.blame(
         'unavailable',
         'this adapter\'s driver cut a long loop short; use the backend "cpu"',
       );
@@ -159,8 +156,7 @@ export class Session {
 
   private checkSize(label: string, bytes: number, limit: number): void {
     if (bytes <= limit) return;
-    this.refused = true;
-    throw new ForelError('too-large', `${label} needs ${bytes} bytes; this device's limit is ${limit}`);
+    throw this.guard.blame('too-large', `${label} needs ${bytes} bytes; this device's limit is ${limit}`);
   }
 
   private upload(
@@ -183,10 +179,22 @@ export class Session {
     return buffer;
   }
 
+  private idle(): Promise<unknown> {
+    return this.guard.run(() => this.device.queue.onSubmittedWorkDone());
+  }
+
   private async wait<T>(done: Promise<T>): Promise<T> {
     const result = await this.guard.wait(done);
-    if (this.certain > this.queued / 2) this.hardware.timed(this.certain, performance.now() - this.queuedAt);
+    const { hardware, queued, certain, queuedAt } = this;
+    const end = performance.now();
     this.queued = this.certain = 0;
+    if (queued === 0) return result;
+    if (hardware.latency === undefined) {
+      await this.guard.wait(this.idle());
+      hardware.latency = performance.now() - end;
+    }
+    const sure = certain > queued / 2;
+    hardware.timed(sure ? certain : queued, end - queuedAt, sure, hardware.compiledAt >= queuedAt);
     return result;
   }
 }

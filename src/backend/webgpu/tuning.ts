@@ -1,7 +1,7 @@
 // What only timing can tell of a device. Trials rank zeros against zeros, which costs what real points do.
 import assign from '../../../shaders/assign.wgsl';
 import assignTiled from '../../../shaders/assign-tiled.wgsl';
-import { LANES, noWork } from '../contract.ts';
+import { LANES, noWork, type Speed } from '../contract.ts';
 import type { Hardware } from './hardware.ts';
 import type { Kernel } from './kernel.ts';
 import { BLOCK } from './scan.ts';
@@ -14,15 +14,12 @@ const WIDE = 64;
 const SLICES = 16;
 /** A trial grows until it outlasts the noise of waiting. */
 const [TRIAL_MS, MOST_REPEATS] = [16, 64];
+/** The share of the chip's threads that a trial starts with, so that it is short on a weak chip too. */
+const FIRST_SHARE = 1 / 16;
 
-export interface Speed {
-  /** Coordinate pairs a millisecond, and the milliseconds of one read-back. */
-  rate: number;
-  wait: number;
-}
-
-async function rateOf(session: Session, kernel: Kernel, dimensions: number): Promise<number> {
-  const quads = session.hardware.threads / SLICES;
+async function speedOf(session: Session, kernel: Kernel, dimensions: number): Promise<Omit<Speed, 'wait'>> {
+  const { hardware } = session;
+  const quads = hardware.threads / SLICES;
   const each = 512 / dimensions;
   const stripes = SLICES * each;
   const buffers = {
@@ -35,35 +32,42 @@ async function rateOf(session: Session, kernel: Kernel, dimensions: number): Pro
     start: 0,
     runSize: 1,
     runLabels: 0,
-    quads,
     dimensions,
     centers: LANES * stripes,
     slices: SLICES,
     firstStripe: 0,
     endStripe: stripes,
   };
-  const cost = quads * stripes * BLOCK * dimensions;
-  const step = {
-    kernel,
-    params,
-    buffers,
-    threads: quads,
-    slices: SLICES,
-    turns: 2 * each * dimensions,
-    cost,
+  const costOf = (share: number): number => share * quads * stripes * BLOCK * dimensions;
+  /** The milliseconds, less the latency, of this many times the work that fills the chip. */
+  const time = async (share: number): Promise<number> => {
+    const part = Math.min(1, share);
+    const threads = part * quads;
+    const step = {
+      kernel,
+      params: { ...params, quads: threads },
+      buffers,
+      threads,
+      slices: SLICES,
+      turns: 2 * each * dimensions,
+      cost: costOf(part),
+    };
+    const start = performance.now();
+    for (let i = 0; i < share; i++) session.record(step);
+    await session.finish();
+    return performance.now() - start - (hardware.latency ?? 0);
   };
   // The first dispatch also compiles.
-  session.record(step);
-  await session.finish();
-  for (let repeats = 1; ; repeats *= 4) {
-    const start = performance.now();
-    for (let i = 0; i < repeats; i++) session.record(step);
-    await session.finish();
-    const elapsed = performance.now() - start;
-    if (elapsed < TRIAL_MS && repeats < MOST_REPEATS) continue;
-    session.free(...Object.values(buffers));
-    return (repeats * cost) / Math.max(1, elapsed);
+  const first = await time(FIRST_SHARE);
+  let share = FIRST_SHARE;
+  let elapsed = await time(share);
+  const compile = Math.max(0, first - elapsed);
+  while (elapsed < TRIAL_MS + (hardware.latency ?? 0) && share < MOST_REPEATS) {
+    share *= 4;
+    elapsed = await time(share);
   }
+  session.free(...Object.values(buffers));
+  return { rate: costOf(share) / Math.max(1, elapsed), compile };
 }
 
 /** Runs a trial in a session of its own, which counts as no call's work. */
@@ -78,10 +82,10 @@ async function trial<T>(hardware: Hardware, body: (session: Session) => Promise<
 
 export function measureSpeed(hardware: Hardware): Promise<Speed> {
   return trial(hardware, async (session) => {
-    const rate = await rateOf(session, assign, 32);
+    const speed = await speedOf(session, assign, 32);
     const start = performance.now();
     for (let i = 0; i < 4; i++) await session.read();
-    return { rate, wait: (performance.now() - start) / 4 };
+    return { ...speed, wait: (performance.now() - start) / 4 };
   });
 }
 
@@ -95,10 +99,10 @@ export async function fasterOf(
   const { hardware } = session;
   if (dimensions < WIDE) return plain;
   const width = dimensions < 256 ? 128 : 512;
-  if (!hardware.tiles.has(width) && cost > hardware.leastBudget / 2) {
+  if (!hardware.tiles.has(width) && cost > hardware.usualBudget / 2) {
     await session.finish();
     const wins = async (own: Session): Promise<boolean> =>
-      (await rateOf(own, assignTiled, width)) > (await rateOf(own, assign, width));
+      (await speedOf(own, assignTiled, width)).rate > (await speedOf(own, assign, width)).rate;
     hardware.tiles.set(width, await trial(hardware, wins));
   }
   return hardware.tiles.get(width) ? tiled : plain;

@@ -1,8 +1,11 @@
 /** Where jobs run: in this process, or on WebGPU in one Chrome that serves them all. */
-import { setTimeout as delay } from 'node:timers/promises';
-import { ForelError, invalid } from '../../base/errors.ts';
+import { Chooser } from '../../backend/choice.ts';
+import { Engine } from '../../backend/context.ts';
+import type { Cost } from '../../backend/costs.ts';
+import type { Backend } from '../../backend/operations.ts';
+import { ForelError, invalid, isTooLarge } from '../../base/errors.ts';
 import type { Adapter } from '../../base/types.ts';
-import { type Context, createContext } from '../../index.ts';
+import type { Context } from '../../index.ts';
 import { findChrome } from '../chrome/find.ts';
 import { interrupted, until } from '../process/interruption.ts';
 import { isInputError, say } from '../process/messages.ts';
@@ -25,8 +28,8 @@ export interface Outcome {
   adapter?: Adapter;
 }
 
-/** About what it takes to get a job onto the GPU: with Chrome to start, and with it running. */
-const HEAD_START_MS = { cold: 2000, warm: 200 };
+/** About what it takes to start Chrome and time its GPU, and to hand it a job. */
+const [STARTING_MS, HANDING_MS] = [2000, 200];
 
 export const GET_CHROME = 'install Chrome or Chromium, or give its path with --chrome';
 
@@ -34,20 +37,35 @@ function describeAdapter({ name, software }: Adapter): string {
   return software ? `${name} (a software adapter, not a GPU)` : name;
 }
 
+/** A CPU context that tells a listener the cost of each call, before the call begins. */
+class WatchedCpu extends Engine {
+  onCall?: (cost: Cost) => Promise<void>;
+
+  override async open(cost: Cost | 0): Promise<Backend> {
+    if (cost) await this.onCall?.(cost);
+    return super.open(cost);
+  }
+}
+
 export class Backends {
+  readonly chooser: Chooser;
   private readonly settings: BackendSettings;
   private readonly chrome?: string;
-  private cpu?: Context;
+  private readonly cpu: WatchedCpu;
   private gpu?: Promise<Gpu>;
   /** It can outlast the job that began it. */
   private search?: Promise<Gpu | undefined>;
   /** Under `auto`, once it is known that there is no GPU to move to. */
   private cpuOnly: boolean;
+  /** Under `auto`, why the GPU is no longer used. */
+  private failure?: string;
 
   private constructor(settings: BackendSettings, chrome?: string) {
     this.settings = settings;
     this.chrome = chrome;
     this.cpuOnly = settings.backend === 'cpu';
+    this.cpu = new WatchedCpu('cpu', { threads: settings.threads });
+    this.chooser = new Chooser(this.cpu.threads, STARTING_MS);
   }
 
   /** Starts no browser: the first job that needs one does. */
@@ -71,13 +89,12 @@ export class Backends {
 
   /** For what is always computed in this process. */
   async cpuContext(): Promise<Context> {
-    this.cpu ??= await createContext({ backend: 'cpu', threads: this.settings.threads });
     return this.cpu;
   }
 
   /** Leaves no browser, not even one that is still starting. */
   async end(): Promise<void> {
-    this.cpu?.destroy();
+    this.cpu.destroy();
     await this.search;
     await this.close();
   }
@@ -120,11 +137,14 @@ export class Backends {
     }
   }
 
-  /** A real GPU, if Chrome has one. If it has none, no later job asks again. */
+  /** A real GPU, timed, if Chrome has one that works. If it has none, no later job asks again. */
   private async findHardware(): Promise<Gpu | undefined> {
     try {
       const gpu = await this.connect();
-      if (!gpu.adapter.software) return gpu;
+      if (!gpu.adapter.software) {
+        this.chooser.speed ??= await gpu.speed();
+        return gpu;
+      }
       say(`Staying on the CPU, as Chrome offers only ${describeAdapter(gpu.adapter)}.`);
     } catch (error) {
       if (!interrupted.aborted)
@@ -135,39 +155,66 @@ export class Backends {
     return undefined;
   }
 
-  /** Starts on the CPU. A job that outlasts the head start moves to a real GPU, if there is one. */
+  /** Starts on the CPU, and begins again on a real GPU if that would end the job sooner. */
   private async onFastest(job: Job, task: Task): Promise<Outcome> {
     if (!this.cpuOnly && !this.chrome) {
       say(`With no browser for WebGPU, this runs on the CPU; to use a GPU, ${GET_CHROME}.`);
       this.cpuOnly = true;
     }
     const moved = new AbortController();
-    const onCpu = this.onCpu(job, task, moved.signal);
-    const finished = onCpu.then(() => undefined);
-    const headStart = delay(HEAD_START_MS[this.gpu ? 'warm' : 'cold'], true, { ref: false });
-    if ((await Promise.race([finished, headStart])) && !this.cpuOnly) {
-      this.search ??= this.findHardware().finally(() => {
-        this.search = undefined;
-      });
-      const gpu = await Promise.race([finished, this.search]);
-      if (gpu) {
-        moved.abort();
-        return this.onGpu(gpu, job, task).catch((error: unknown) => {
-          if (!(error instanceof ForelError && ['too-large', 'out-of-memory'].includes(error.code)))
-            throw error;
-          task.say(`Going back to the CPU, as the job is too large for the GPU: ${error.message}`);
-          return this.onCpu(job, task);
+    const first = await new Promise<Outcome | Gpu>((resolve, reject) => {
+      const start = performance.now();
+      let [calls, done] = [0, 0];
+      this.cpu.onCall = async (cost) => {
+        calls++;
+        if (this.cpuOnly || !(await this.chooser.considers(cost))) return;
+        // A choice of k makes many calls, and its progress tells about how many.
+        const expected = done > 0 ? calls / done : 1;
+        this.search ??= this.findHardware().finally(() => {
+          this.search = undefined;
         });
-      }
-    }
-    return onCpu;
+        this.search.then((gpu) => {
+          const lost = performance.now() - start + HANDING_MS;
+          if (gpu && this.chooser.prefersGpu(cost, expected, lost)) resolve(gpu);
+        }, reject);
+      };
+      const onProgress = (fraction: number): void => {
+        done = fraction;
+      };
+      this.onCpu(job, task, moved.signal, onProgress).then(resolve, reject);
+    }).finally(() => {
+      this.cpu.onCall = undefined;
+    });
+    if ('result' in first) return first;
+    moved.abort();
+    return this.onGpu(first, job, task).catch((error: ForelError) => this.goBack(error, job, task));
   }
 
-  private async onCpu(job: Job, task: Task, ...signals: AbortSignal[]): Promise<Outcome> {
-    const result = await runJob(job, await this.cpuContext(), {
-      signal: AbortSignal.any([task.signal, ...signals]),
-      onProgress: (fraction) => task.progress(fraction, 'on the CPU'),
+  /** Finishes on the CPU what the GPU has failed. Unless it only lacked room, later files stay off it too. */
+  private async goBack(error: ForelError, job: Job, task: Task): Promise<Outcome> {
+    if (task.signal.aborted || error.code === 'invalid-input') throw error;
+    const tooLarge = isTooLarge(error);
+    task.say(
+      `Going back to the CPU, as ${tooLarge ? 'the job is too large for the GPU' : 'the GPU failed'}: ${error.message}`,
+    );
+    if (!tooLarge) [this.cpuOnly, this.failure] = [true, error.message];
+    const { result } = await this.onCpu(job, task);
+    return { result: { ...result, fallback: error.message } };
+  }
+
+  private async onCpu(
+    job: Job,
+    task: Task,
+    stop = task.signal,
+    onProgress?: (fraction: number) => void,
+  ): Promise<Outcome> {
+    const result = await runJob(job, this.cpu, {
+      signal: AbortSignal.any([task.signal, stop]),
+      onProgress(fraction) {
+        onProgress?.(fraction);
+        task.progress(fraction, 'on the CPU');
+      },
     });
-    return { result };
+    return { result: this.failure ? { ...result, fallback: this.failure } : result };
   }
 }

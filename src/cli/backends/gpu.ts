@@ -3,6 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser } from 'puppeteer-core';
+import type { Speed } from '../../backend/contract.ts';
 import { ForelError } from '../../base/errors.ts';
 import type { Adapter } from '../../base/types.ts';
 import { ask } from '../chrome/exchange.ts';
@@ -20,6 +21,8 @@ export interface Gpu {
   version: string;
   /** Aborts when the browser or its page is gone. */
   lost: AbortSignal;
+  /** Measured on first use. */
+  speed(): Promise<Speed>;
   run(job: Job, onProgress?: (fraction: number) => void): Promise<Result>;
   probe(job: Job, tiled?: boolean): Promise<Probe>;
   /** Removes the browser and its profile. Call it once. */
@@ -64,6 +67,7 @@ async function connect(
     version: await browser.version(),
     lost: loss.signal,
     probe: (probe, tiled) => request({ probe, tiled }) as Promise<Probe>,
+    speed: () => request({ time: true }) as Promise<Speed>,
     run(job, onProgress) {
       listener = onProgress;
       return request({ job }) as Promise<Result>;

@@ -9,11 +9,11 @@ export interface Job {
   options: Record<string, unknown>;
 }
 
-export type Result = Record<string, unknown> & { backend: library.BackendName };
+export type Result = Record<string, unknown> & library.Computed;
 
 /** What the command asks of its page in Chrome. */
 export type PageRequest =
-  { open: { requireHardware: boolean } } | { job: Job } | { probe: Job; tiled?: boolean };
+  { open: { requireHardware: boolean } } | { job: Job } | { probe: Job; tiled?: boolean } | { time: true };
 
 type Controls = Omit<library.CallOptions, 'context'>;
 

@@ -43,8 +43,8 @@ async function cluster(
   if (settings.k === 'auto') {
     const options = { ...choiceOptions(job.method, job.options), min: settings.minK, max: settings.maxK };
     const { result: chosen, adapter } = await compute({ ...job, method: 'chooseK', options });
-    const { k, score, tried, scores, structured, result } = chosen as Result & Choice;
-    return { result: { ...result }, adapter, choice: { k, score, tried, scores, structured } };
+    const { k, score, tried, scores, structured, result, fallback } = chosen as Result & Choice;
+    return { result: { ...result, fallback }, adapter, choice: { k, score, tried, scores, structured } };
   }
   const { result, adapter } = await compute(job);
   return { result: { ...result, ...(cut && cutDendrogram(result as Result & Dendrogram, cut)) }, adapter };

@@ -27,8 +27,15 @@ async function labelFile(
     () => backends.compute({ method: 'predict', model, points: input.points, options: {} }, task),
     (message) => nameLines(message, input, new Map([['newPoints', input]])),
   );
-  const { labels, lengths, memberships, backend } = result as Result & Prediction;
-  const labelled = { labels, lengths, memberships, sizes: countSizes(labels, model.sizes.length), backend };
+  const { labels, lengths, memberships, backend, fallback } = result as Result & Prediction;
+  const labelled = {
+    labels,
+    lengths,
+    memberships,
+    sizes: countSizes(labels, model.sizes.length),
+    backend,
+    fallback,
+  };
   const out = makeRows
     ? await makeRows(labels)
     : jsonOutput(input, labelled, { model: modelFile, method: model.method, adapter });

@@ -1,6 +1,7 @@
 // Ball and Hall's ISODATA: k-means that also splits wide clusters, merges close ones and drops small ones.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, ROUNDS } from '../../backend/costs.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { nonNegative, readMaxIterations, readSeed, rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
@@ -64,8 +65,8 @@ export async function isodata(points: Points, options: IsodataOptions): Promise<
   const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
-  // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
-  return perform(options, 10 * space.vectors.values.length * k, async (call) => {
+  // Bounds spare the CPU most of the later iterations, so a run counts as ten.
+  return perform(options, costOf(ROUNDS, 10 * space.vectors.values.length * k), async (call) => {
     const fitting = new Fitting(space, init, masses, init?.size ?? k, call);
     const start = init ?? space.pick(await fitting.seed(k, createRandom(seed), call.progress.part(0, 0.2)));
     const near = await fitting.shapesNear(start, call.progress.part(0.2, 0.3));

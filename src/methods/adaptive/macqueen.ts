@@ -1,6 +1,7 @@
 // MacQueen's k-means: centres move after each row, close centres merge, and a far row starts a cluster.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { CENTERS, costOf } from '../../backend/costs.ts';
 import { nonNegative, readMaxIterations, readSeed } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';
@@ -63,7 +64,7 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
   const maxIterations = readMaxIterations(options.maxIterations);
 
   // The passes are sequential, so only the start and the last assignment run on a backend.
-  return perform(options, space.vectors.values.length * k, async (call) => {
+  return perform(options, costOf(CENTERS, space.vectors.values.length * k), async (call) => {
     const fitting = new Fitting(space, init, masses, k, call);
     const seeds = init
       ? new Int32Array(0)

@@ -2,6 +2,7 @@
 // wide.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, TREE } from '../../backend/costs.ts';
 import { EdgeList } from '../../base/edge-list.ts';
 import { joinEdges } from '../../base/join-edges.ts';
 import { nonNegative, rowCount } from '../../base/options.ts';
@@ -35,7 +36,7 @@ export async function cappedLinkage(points: Points, options: CappedLinkageOption
   const origin = originOf('cappedLinkage', options.metric);
   const cap = nonNegative('maxDiameter', options.maxDiameter);
   const k = options.k === undefined ? 1 : rowCount('k', options.k, space.size);
-  return perform(options, new RowIndex(space).cost(), async (call) => {
+  return perform(options, costOf(TREE, new RowIndex(space).cost()), async (call) => {
     const edges = new EdgeList(space.size - 1);
     const { distinct, first } = await findDuplicates(space.rows, call.progress);
     for (let row = 0; row < space.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);

@@ -1,12 +1,14 @@
 // Chooses k by running a method for each k of a range, and keeping the best by a score that suits the method.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { engineOf } from '../../backend/context.ts';
+import { costOf, PASS } from '../../backend/costs.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
 import { checkNames, oneOf, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import { Progress } from '../../base/progress.ts';
-import type { BackendName, Clustering, Condensed, Metric, Points } from '../../base/types.ts';
+import type { Clustering, Computed, Condensed, Metric, Points } from '../../base/types.ts';
 import { hasMeans, readAnySpace } from '../../space/any-space.ts';
 import { isCondensed, readCondensed } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
@@ -31,7 +33,7 @@ interface RangeOptions<Name> extends CallOptions {
 /** The method's own options go here too. The kind of a `'linkage'` is named `linkage`. */
 export type ChooseKOptions<Name extends MethodWithK = 'kmeans'> = RangeOptions<Name> & OptionsOf<Name>;
 
-export interface Choice<Result = Clustering> {
+export interface Choice<Result = Clustering> extends Computed {
   k: number;
   /** What `scores` holds. The least BIC wins, and the greatest of the others. */
   score: ScoreName;
@@ -42,7 +44,6 @@ export interface Choice<Result = Clustering> {
   structured: boolean;
   /** What the method gives for `k`. */
   result: Result;
-  backend: BackendName;
 }
 
 /** Options that would fix the number of clusters. */
@@ -149,7 +150,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
             return undefined;
           throw error;
         }),
-      onBackend: (body, done) => perform(at(done), scorer.cost, body),
+      onBackend: (body, done) => perform(at(done), costOf(PASS, scorer.cost), body),
       async isStructured({ k, result, mean, error }) {
         if (gapsOf && gapsOf(result) > CLEAR) return true;
         if (result.sizes.length < 2 || (score !== 'bic' && mean <= error)) return false;
@@ -163,6 +164,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   );
   stage(1, 0).onProgress?.(1);
   signal?.throwIfAborted();
+  const fallback = result.fallback ?? engineOf(context).failure;
   return {
     k,
     score,
@@ -171,5 +173,6 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
     structured,
     result: result as ResultOf<Name>,
     backend: result.backend,
+    ...(fallback && { fallback }),
   };
 }

@@ -3,6 +3,7 @@
 
 import type { Call, CallOptions } from '../../backend/call.ts';
 import { checkOptions, part, perform } from '../../backend/call.ts';
+import { CANDIDATES, costOf } from '../../backend/costs.ts';
 import { equal, pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
@@ -30,6 +31,8 @@ import { surveyOf } from './survey.ts';
 
 /** Rows that are surveyed: this many, and so many for each cluster asked for. The others follow them. */
 const [SAMPLE, SAMPLE_EACH] = [10_000, 20];
+/** About how many times the sample, and all rows, are compared with `k` centres. */
+const [PASSES, LABELLINGS] = [400, 4];
 
 export interface ClusterOptions extends CallOptions {
   /** The number of clusters. Without it, that is found too. */
@@ -141,6 +144,13 @@ async function answersOf(
   return [{ ...(await plainly(space, k ?? 1, seed, last)), reason }, ...answers];
 }
 
+/** Coordinate pairs that kernels compare: to survey a sample, to fit candidates on it, and to label all rows. */
+function pairsOf(index: RowIndex, sampled: number, k: number = DEFAULTS.maxK): number {
+  const { size, space } = index;
+  const fitting = hasMeans(space) ? space.vectors.width * k * (PASSES * sampled + LABELLINGS * size) : 0;
+  return (2 * index.cost() * sampled) / size + fitting;
+}
+
 /**
  * Finds the clusters, with or without `k`, and labels every row. k-means, Gaussian mixtures, Leiden communities and
  * density each propose clusterings. The best agrees with the other methods, and has gaps between its clusters.
@@ -155,7 +165,7 @@ export async function cluster(points: Points | Condensed, options: ClusterOption
   const seed = readSeed(options.seed);
   // The sample does not follow the seed, so that two seeds judge the same rows.
   const rows = sampleRows(size, Math.max(SAMPLE, SAMPLE_EACH * (k ?? 0)), 0);
-  return perform(options, (2 * index.cost() * rows.length) / size, async (call) => {
+  return perform(options, costOf(CANDIDATES, pairsOf(index, rows.length, k)), async (call) => {
     const answers = await answersOf(space, rows, k, seed, call);
     if (taken >= answers.length)
       throw invalid(

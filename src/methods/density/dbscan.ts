@@ -2,6 +2,7 @@
 // other share a cluster, and the rest join a near core or are noise.
 
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, TREE } from '../../backend/costs.ts';
 import { pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
@@ -55,7 +56,7 @@ export async function dbscan(points: Points | Condensed, options: DbscanOptions)
   const weights = readWeights(options.weights, index.size);
   const { masses, wanted } = weights ? inWholeUnits(weights, minPoints) : { wanted: minPoints };
 
-  return perform(options, index.cost(minPoints), async (call) => {
+  return perform(options, costOf(TREE, index.cost(minPoints)), async (call) => {
     const sites = await gatherSites(index, call, masses, radius);
     const balls = new Balls(sites, radius);
     const dense = await balls.findCore(wanted, part(call, 0, 0.55));

@@ -3,6 +3,7 @@
 // mass.ts).
 
 import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, TREE } from '../../backend/costs.ts';
 import { identity, pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { groupsByFirstRow, numberByFirstRow } from '../../base/labels.ts';
@@ -115,7 +116,7 @@ export async function hdbscan(points: Points | Condensed, options: HdbscanOption
   );
   const settings = { minClusterSize, minPoints, mergeDistance, allowSingleCluster, assignNoise };
 
-  return perform(options, index.cost(minPoints), async (call) => {
+  return perform(options, costOf(TREE, index.cost(minPoints)), async (call) => {
     const { index: rows, places } = distinct ? await distinctRows(index, part(call, 0, 0)) : { index };
     const found = await select(rows, settings, call);
     const byRow = <T extends Int32Array | Float64Array>(values: T): T =>

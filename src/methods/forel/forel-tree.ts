@@ -1,6 +1,7 @@
 // Blekher and Kelbert's two-stage method: FOREL shrinks the rows to small spheres, and the tree cut joins those.
 
 import { type Call, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, SPHERES } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
@@ -84,7 +85,7 @@ export async function forelTree(points: Points, options: ForelTreeOptions): Prom
     const clusters = numberByFirstRow(pick(cut.labels, spheres.labels), k);
     return { ...origin, ...clusters, objective, optimal, minClusterSize, radius, spheres };
   };
-  return perform(options, sphereCost(space), async (call) => {
+  return perform(options, costOf(SPHERES, sphereCost(space)), async (call) => {
     if (given !== undefined) return run(given, call);
     const { radius, suits } = await chooseRadius(space, weights, k, part(call, 0, 0.1));
     const first = await run(radius, part(call, 0.1, 0.6));

@@ -2,6 +2,7 @@
 // its rows away as a cluster.
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, SPHERES } from '../../backend/costs.ts';
 import { identity } from '../../base/arrays.ts';
 import { groupsByFirstRow, numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative, oneOf, readMaxIterations, readSeed } from '../../base/options.ts';
@@ -124,7 +125,7 @@ export async function forel(points: Points, options: ForelOptions): Promise<Fore
   const origin = originOf('forel', options.metric);
   const radius = nonNegative('radius', options.radius);
   const settings = readSphereOptions(space, readWeights(options.weights, space.size), options)(radius);
-  return perform(options, sphereCost(space), async (call) => ({
+  return perform(options, costOf(SPHERES, sphereCost(space)), async (call) => ({
     ...origin,
     ...sphereClusters(await moveSpheres(space, settings, call), radius),
   }));

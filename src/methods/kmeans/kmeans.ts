@@ -1,6 +1,7 @@
 // k-means. This file reads the options; restarts.ts draws the starts, and lloyd.ts iterates from each.
 
 import { type Call, type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
+import { CENTERS, costOf } from '../../backend/costs.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
 import { nonNegative, oneOf, readMaxIterations, readSeed, wholeNumber } from '../../base/options.ts';
@@ -130,8 +131,8 @@ export async function kmeans(points: Points, options: KmeansOptions): Promise<Km
   if (limits && (plan.jancey || !plan.reseed))
     throw invalid('update "jancey" and emptyClusters "drop" do not go with limits on size');
 
-  // Every iteration waits on a read-back, so it is one iteration's work that must repay a GPU.
-  return perform(options, 10 * space.vectors.values.length * start.k, async (call) => {
+  // Bounds spare the CPU most of the later iterations, so a run counts as ten.
+  return perform(options, costOf(CENTERS, 10 * space.vectors.values.length * start.k), async (call) => {
     const seeded = { ...plan, random: createRandom(seed) };
     if (limits)
       return {

@@ -2,6 +2,7 @@
 
 import type { CallOptions } from '../../backend/call.ts';
 import { checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, GRAPH } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
@@ -47,7 +48,7 @@ export async function leiden(points: Points | Condensed, options: LeidenOptions 
   const resolution = nonNegative('resolution', options.resolution ?? DEFAULTS.resolution);
   if (resolution === Infinity) throw invalid('resolution must be finite, not Infinity');
   const seed = readSeed(options.seed);
-  return perform(options, all.cost(), async (call) => {
+  return perform(options, costOf(GRAPH, all.cost()), async (call) => {
     const { index, places } = await all.distinct(call.progress);
     if (index.size === 1) return { ...origin, ...numberByFirstRow(places), modularity: 0 };
     const lists = await index.nearest(Math.min(neighbors, index.size - 1), part(call, 0, 0.7), seed);

@@ -2,10 +2,11 @@
 // Ward's, and pairwise.ts for the rest.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, ROUNDS, TREE } from '../../backend/costs.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { BackendName, Condensed, Metric, Origin, Points } from '../../base/types.ts';
+import type { Computed, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { hasMeans, kernelWidth } from '../../space/any-space.ts';
 import { leafOrder, mergesOf } from './dendrogram.ts';
@@ -22,7 +23,7 @@ export interface LinkageOptions extends CallOptions {
   metric?: Metric;
 }
 
-export interface Dendrogram extends Origin {
+export interface Dendrogram extends Origin, Computed {
   /**
    * SciPy's layout, 4 numbers a merge: its two clusters, its height, and its count of rows. Rows are
    * clusters 0 to n - 1, and merge i makes cluster n + i.
@@ -30,7 +31,6 @@ export interface Dendrogram extends Origin {
   merges: Float64Array;
   /** The rows from left to right. */
   order: Int32Array;
-  backend: BackendName;
 }
 
 function readCriterion({ method: given, exponent }: LinkageOptions): Criterion {
@@ -61,7 +61,7 @@ export async function linkage(input: Points | Condensed, options: LinkageOptions
     );
   const allPairs = criterion !== 'ward' && criterion > -Infinity;
   const cost = allPairs ? index.size ** 2 * Math.max(0, kernelWidth(index.space) - 8) : index.cost();
-  return perform(options, cost, async (call) => {
+  return perform(options, costOf(criterion === -Infinity ? TREE : ROUNDS, cost), async (call) => {
     const merges = mergesOf(await joinRows(index, criterion, call));
     return { ...origin, merges, order: leafOrder(merges) };
   });

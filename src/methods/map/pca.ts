@@ -3,7 +3,7 @@ import { type ScatterMatrix, scatterMatrix } from '../../backend/cpu/scatter-mat
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
 import { wholeNumber } from '../../base/options.ts';
-import type { BackendName, Metric, Points } from '../../base/types.ts';
+import type { Computed, Metric, Points } from '../../base/types.ts';
 import { readSpace } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
 import { alongAxes, principalAxes, type Rows } from './components.ts';
@@ -21,7 +21,7 @@ export interface PcaOptions extends CallOptions {
 }
 
 /** The rows along their components. It is points, so any method takes it. */
-export interface Pca {
+export interface Pca extends Computed {
   data: Float64Array;
   dimensions: number;
   /** One unit vector a component, row-major. Its greatest entry is positive. */
@@ -29,7 +29,6 @@ export interface Pca {
   /** Along each component, over n - 1. They fall. */
   variances: Float64Array;
   mean: Float64Array;
-  backend: BackendName;
 }
 
 /** A page may forbid WebAssembly, and then the calling thread makes the passes. */

@@ -2,11 +2,12 @@
 // pulls along its edges and pushes from strangers (forces.ts).
 
 import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, GRAPH } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
 import { nonNegative, readSeed, wholeNumber } from '../../base/options.ts';
-import type { BackendName, Condensed, Metric, Points, StepListener } from '../../base/types.ts';
+import type { Computed, Condensed, Metric, Points, StepListener } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { embed, type MapSettings } from './embed.ts';
 
@@ -36,10 +37,9 @@ export interface UmapOptions extends CallOptions {
 }
 
 /** The rows' places on the map. It is points, so any method takes it. */
-export interface Umap {
+export interface Umap extends Computed {
   data: Float64Array;
   dimensions: number;
-  backend: BackendName;
 }
 
 function atMost(name: string, value: number, most: number): number {
@@ -76,7 +76,7 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
   const cost = all.cost();
   const searching = cost / (cost + LAYOUT_COST * all.size);
 
-  return perform(options, cost + LAYOUT_COST * all.size, async (call) => {
+  return perform(options, costOf(GRAPH, cost + LAYOUT_COST * all.size), async (call) => {
     const { index, distinct, places } = await all.distinct(call.progress);
     if (distinct.length === 1) return { data: new Float64Array(all.size * dimensions), dimensions };
     const ofAllRows = (data: Float64Array): Float64Array =>

@@ -2,6 +2,7 @@
 // cluster.
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, ROUNDS } from '../../backend/costs.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
 import { readMaxIterations, readSeed, rowCount, wholeNumber } from '../../base/options.ts';
@@ -65,7 +66,7 @@ export async function referenceSets(
   const maxIterations = readMaxIterations(options.maxIterations);
 
   const cost = (given.size ** 2 * kernelWidth(given)) / k;
-  return perform(options, cost, async (call) => ({
+  return perform(options, costOf(ROUNDS, cost), async (call) => ({
     ...origin,
     ...(await alternateSets(given, { k, setSize, maxIterations, random: createRandom(seed), onStep }, call)),
   }));

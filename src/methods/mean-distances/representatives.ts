@@ -1,4 +1,5 @@
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, PASS } from '../../backend/costs.ts';
 import { labelCount, membersOf } from '../../base/labels.ts';
 import { wholeNumber } from '../../base/options.ts';
 import type { Condensed, Metric, Points } from '../../base/types.ts';
@@ -32,7 +33,7 @@ export async function representatives(
   const clusters = membersOf(read, labelCount(read));
   const pairs = clusters.reduce((sum, members) => sum + members.length ** 2, 0);
 
-  const { rows } = await perform(options, pairs * kernelWidth(given), async (call) => {
+  const { rows } = await perform(options, costOf(PASS, pairs * kernelWidth(given)), async (call) => {
     const { source } = summableSpace(given);
     const rows: number[][] = [];
     let done = 0;

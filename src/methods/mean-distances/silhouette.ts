@@ -1,6 +1,7 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, PASS } from '../../backend/costs.ts';
 import { invalid } from '../../base/errors.ts';
-import type { BackendName, Condensed, Metric, Points } from '../../base/types.ts';
+import type { Computed, Condensed, Metric, Points } from '../../base/types.ts';
 import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
 import { readLabels } from '../../space/labels.ts';
 import { roughSilhouettes } from './silhouettes.ts';
@@ -9,12 +10,11 @@ export interface SilhouetteOptions extends CallOptions {
   metric?: Metric;
 }
 
-export interface Silhouette {
+export interface Silhouette extends Computed {
   /** The mean of `values` over the rows that are not noise. */
   mean: number;
   /** One a row, from -1 to 1. */
   values: Float64Array;
-  backend: BackendName;
 }
 
 /** Checks labels, and numbers them from 0 without gaps. */
@@ -48,7 +48,7 @@ export async function silhouette(
   checkOptions('silhouette', options, ['metric']);
   const source = readAnySpace(points, options.metric);
   const clusters = readClusters(labels, source.size);
-  return perform(options, source.size ** 2 * kernelWidth(source), async (call) => {
+  return perform(options, costOf(PASS, source.size ** 2 * kernelWidth(source)), async (call) => {
     const { mean, values } = await roughSilhouettes(source, clusters, call);
     return { mean, values };
   });

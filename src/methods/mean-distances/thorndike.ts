@@ -2,6 +2,7 @@
 // own.
 
 import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, ROUNDS } from '../../backend/costs.ts';
 import { Workspace } from '../../backend/cpu/workspace.ts';
 import { dropEmpty, numberByFirstRow } from '../../base/labels.ts';
 import { readMaxIterations, readSeed } from '../../base/options.ts';
@@ -54,7 +55,7 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
   const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
-  return perform(options, space.size * space.vectors.values.length, async (call) => {
+  return perform(options, costOf(ROUNDS, space.size * space.vectors.values.length), async (call) => {
     const { source, unit } = summableSpace(space);
     const start = dropEmpty(
       given ?? (await bestSeeding(source, k, createRandom(seed), part(call, 0, 0.1))).labels,

@@ -1,6 +1,7 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, PASS } from '../../backend/costs.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
-import type { BackendName, Metric, Points } from '../../base/types.ts';
+import type { Computed, Metric, Points } from '../../base/types.ts';
 import { allLengths } from '../../exact/settle/all-lengths.ts';
 import { readAnySpace } from '../../space/any-space.ts';
 import { isCondensed } from '../../space/condensed.ts';
@@ -11,12 +12,11 @@ export interface DistancesOptions extends CallOptions {
   metric?: Metric;
 }
 
-export interface Distances {
+export interface Distances extends Computed {
   /** Row-major, each within a relative 1e-5 of the true length. */
   data: Float32Array;
   rows: number;
   columns: number;
-  backend: BackendName;
 }
 
 /** Browsers refuse a larger typed array. */
@@ -37,12 +37,16 @@ export async function distances(points: Points, options: DistancesOptions = {}):
     );
   }
   // The host reads every entry on either backend, so only wide points are worth a GPU.
-  return perform(options, rows * columns * Math.max(0, from.vectors.width - 16), async (call) => {
-    const data = new Float32Array(rows * columns);
-    const largest = await allLengths(from, to, data, call);
-    if (Math.fround(largest) === Infinity || (largest > 0 && largest < 1e-33)) {
-      throw invalid(`the greatest distance, ${largest}, does not fit in float32; rescale the points`);
-    }
-    return { data, rows, columns };
-  });
+  return perform(
+    options,
+    costOf(PASS, rows * columns * Math.max(0, from.vectors.width - 16)),
+    async (call) => {
+      const data = new Float32Array(rows * columns);
+      const largest = await allLengths(from, to, data, call);
+      if (Math.fround(largest) === Infinity || (largest > 0 && largest < 1e-33)) {
+        throw invalid(`the greatest distance, ${largest}, does not fit in float32; rescale the points`);
+      }
+      return { data, rows, columns };
+    },
+  );
 }

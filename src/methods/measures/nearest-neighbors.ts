@@ -1,8 +1,9 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, PASS } from '../../backend/costs.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
 import { oneOf, readSeed, wholeNumber } from '../../base/options.ts';
-import type { BackendName, Condensed, Metric, Points } from '../../base/types.ts';
+import type { Computed, Condensed, Metric, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { readAnySpace } from '../../space/any-space.ts';
 import { isCondensed } from '../../space/condensed.ts';
@@ -20,12 +21,11 @@ export interface NearestNeighborsOptions extends CallOptions {
   seed?: number;
 }
 
-export interface NearestNeighbors {
+export interface NearestNeighbors extends Computed {
   /** `count` for each row, row-major: the nearest first, and the lower row on a tie. */
   indices: Int32Array;
   lengths: Float64Array;
   count: number;
-  backend: BackendName;
 }
 
 /** Each row's nearest rows, which are exact unless `approximate` is set. */
@@ -51,7 +51,7 @@ export async function nearestNeighbors(
       `${count} neighbours of ${space.size} rows are over the limit of ${MOST_ENTRIES} in all`,
     );
   const index = new RowIndex(to ?? space);
-  return perform(options, (index.cost() * space.size) / index.size, async (call) => {
+  return perform(options, costOf(PASS, (index.cost() * space.size) / index.size), async (call) => {
     const lists = await (to
       ? index.nearestTo(space, count, call)
       : index.nearest(count, call, approximate ? seed : undefined));

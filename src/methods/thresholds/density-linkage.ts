@@ -2,6 +2,7 @@
 // joins those groups.
 
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, TREE } from '../../backend/costs.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
@@ -47,7 +48,7 @@ export async function densityLinkage(
   const neighbors = readNeighbors(options.neighbors, index.size);
   const k = options.k === undefined ? index.size : rowCount('k', options.k, index.size);
   const share = k < index.size ? 0.4 : 1;
-  return perform(options, index.cost(), async (call) => {
+  return perform(options, costOf(TREE, index.cost()), async (call) => {
     const dense = numberByFirstRow(await denseFirst(index, neighbors, part(call, 0, share)));
     if (dense.sizes.length <= k) return { ...origin, ...dense };
     return {

@@ -2,10 +2,11 @@
 // that joins rows within a threshold.
 
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, TREE } from '../../backend/costs.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { nonNegative, oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
-import type { BackendName, Condensed, Metric, Origin, Points } from '../../base/types.ts';
+import type { Computed, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { isList } from '../../space/points.ts';
 import { cliqueLevels, componentLevels } from './levels.ts';
@@ -19,10 +20,9 @@ export interface ThresholdClassesOptions extends CallOptions {
   metric?: Metric;
 }
 
-export interface ThresholdClasses extends Origin {
+export interface ThresholdClasses extends Origin, Computed {
   /** For each threshold its classes, in lexicographic order. A class is an array of rising rows. */
   levels: number[][][];
-  backend: BackendName;
 }
 
 function readThresholds(given: unknown): number[] {
@@ -47,7 +47,7 @@ export async function thresholdClasses(
   const classes = oneOf('overlap', options.overlap, [false, true]) ? cliqueLevels : componentLevels;
   const index = RowIndex.of(input, options.metric);
   const origin = originOf('thresholdClasses', options.metric);
-  return perform(options, index.cost(), async (call) => ({
+  return perform(options, costOf(TREE, index.cost()), async (call) => ({
     ...origin,
     levels: await classes(index, thresholds, call),
   }));

@@ -1,6 +1,7 @@
 // Blekher and Kelbert's Problem 5: min-sum clustering, by moving one row at a time.
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
+import { CENTERS, costOf } from '../../backend/costs.ts';
 import { dropEmpty, numberByFirstRow } from '../../base/labels.ts';
 import { readMaxIterations, readSeed } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
@@ -53,7 +54,7 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
   const maxIterations = readMaxIterations(options.maxIterations);
 
   // Only the seeding runs on a backend.
-  return perform(options, given ? 0 : space.vectors.values.length * k, async (call) => {
+  return perform(options, costOf(CENTERS, given ? 0 : space.vectors.values.length * k), async (call) => {
     const quantizer = new Quantizer(space);
     const labels =
       given ??

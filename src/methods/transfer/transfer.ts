@@ -2,6 +2,7 @@
 // is Hartigan's method.
 
 import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, ROUNDS } from '../../backend/costs.ts';
 import { where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
@@ -134,7 +135,7 @@ export async function transfer(points: Points, options: TransferOptions): Promis
   const seeds = !exhaustive && (!given || restarts > 1);
   const plan = { k, anyCount: Boolean(free), exhaustive, restarts, maxIterations, onStep };
   const priced = free && seeds && !given && BALANCE.every((name) => options[name] === undefined);
-  return perform(options, seeds ? size * width * k : 0, async (call) => {
+  return perform(options, costOf(ROUNDS, seeds ? size * width * k : 0), async (call) => {
     const chosen = priced
       ? new Balance({ beta: await choosePrice(space, masses, seed, part(call, 0, 0.1)) })
       : balance;

@@ -1,4 +1,5 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
+import { costOf, TREE } from '../../backend/costs.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Condensed, Metric, Points, SpanningTree } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
@@ -18,7 +19,7 @@ export async function spanningTree(
   checkOptions('spanningTree', options, ['metric']);
   const index = RowIndex.of(points, options.metric);
   const origin = originOf('spanningTree', options.metric);
-  return perform(options, index.cost(), async (call) => ({
+  return perform(options, costOf(TREE, index.cost()), async (call) => ({
     ...origin,
     ...(await index.spanningTree(call)),
   }));

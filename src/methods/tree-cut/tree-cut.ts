@@ -2,6 +2,7 @@
 // far apart.
 
 import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { costOf, TREE } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
 import { nonNegative, oneOf, rowCount, wholeNumber } from '../../base/options.ts';
@@ -39,7 +40,7 @@ export async function treeCut(input: Points | Condensed | Tree, options: TreeCut
   const origin = originOf('treeCut', options.metric);
   const settings = readSettings(options, index.size);
   checkFloorFits(settings, index.size);
-  return perform(options, index.cost(), async (call) => {
+  return perform(options, costOf(TREE, index.cost()), async (call) => {
     const tree = await index.spanningTree(part(call, 0, 0.9));
     return { ...origin, ...(await cutTree(tree, settings, call.progress.part(0.9, 1))) };
   });

@@ -1,0 +1,33 @@
+// What a call tells 'auto' of itself. The host's own stages are left out, as they take as long on either backend.
+
+/** What a kind of job asks of a GPU beside arithmetic, as counted on typical jobs. */
+export interface Profile {
+  /** Times that the host waits for an answer. */
+  waits: number;
+  /** Kernels that its first job compiles. */
+  kernels: number;
+}
+
+export interface Cost {
+  profile: Profile;
+  /** About how many coordinate pairs the kernels compare. */
+  pairs: number;
+}
+
+/** One pass over the pairs: lists of neighbours, a matrix, sums or labels. */
+export const PASS: Profile = { waits: 4, kernels: 3 };
+/** Borůvka's rounds, and searches that are repeated like them. */
+export const TREE: Profile = { waits: 16, kernels: 6 };
+/** Lists of neighbours that may be approximate, and what is made of them. */
+export const GRAPH: Profile = { waits: 30, kernels: 4 };
+/** Seeding, then a wait for each pass over the centres. */
+export const CENTERS: Profile = { waits: 40, kernels: 7 };
+export const SPHERES: Profile = { waits: 20, kernels: 3 };
+/** Rounds of merges or moves, each on new distances. */
+export const ROUNDS: Profile = { waits: 120, kernels: 8 };
+/** `cluster`, which fits dozens of small candidates. */
+export const CANDIDATES: Profile = { waits: 600, kernels: 14 };
+
+export function costOf(profile: Profile, pairs: number): Cost {
+  return { profile, pairs };
+}
