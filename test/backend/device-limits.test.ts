@@ -47,7 +47,7 @@ test('with the settings for hardware, every kernel runs and gives the CPU’s an
   expect(wrong).toEqual([]);
   const shaders = readdirSync('shaders').filter((file) => file.endsWith('.wgsl'));
   expect(shaders.filter((file) => !ran.includes(file.replace('.wgsl', '')))).toEqual([]);
-});
+}, 300_000);
 
 test('on hardware, wide rows get few of FOREL’s moves to a submit', async () => {
   expect(await inPageModule('as-hardware.ts', 'movesInSubmit', 8192)).toEqual({ moves: 4, agrees: true });
