@@ -99,5 +99,8 @@ export class Machine extends Core {
 
 /** The CPU with the context's threads, on which a call on either backend runs its stages in float64. */
 export function hostOf(backend: object): Machine {
-  return backend instanceof Machine ? backend : (backend as { host: Machine }).host;
+  if (backend instanceof Machine) return backend;
+  const session = backend as { pool?: Pool; host?: Machine };
+  session.host ??= new Machine(undefined, session.pool);
+  return session.host;
 }

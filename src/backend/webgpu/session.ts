@@ -1,6 +1,4 @@
 import { LANES, type Work } from '../contract.ts';
-import { Machine } from '../cpu/machine.ts';
-import type { Pool } from '../cpu/pool.ts';
 import { Guard } from './guard.ts';
 import type { Hardware } from './hardware.ts';
 import { Recording, type Step, UNIFORM_BYTES } from './recording.ts';
@@ -20,9 +18,8 @@ export class Session {
   readonly name = 'webgpu';
   readonly hardware: Hardware;
   readonly work: Work;
-  /** The context's workers. */
-  pool?: Pool;
-  private machine?: Machine;
+  /** The CPU that `hostOf` has opened for this call, if any. It closes with the session. */
+  host?: { close(): void };
   private readonly device: GPUDevice;
   private readonly buffers = new Set<GPUBuffer>();
   private readonly guard: Guard;
@@ -46,12 +43,6 @@ export class Session {
 
   raised(error: unknown): boolean {
     return this.hardware.errors.has(error as Error);
-  }
-
-  /** The CPU, for the call's stages that have no shader. */
-  get host(): Machine {
-    this.machine ??= new Machine(undefined, this.pool);
-    return this.machine;
   }
 
   /** A storage buffer of zeros, in whole vectors: kernels read the last few points four at a time. */
@@ -143,7 +134,7 @@ export class Session {
   }
 
   close(): void {
-    this.machine?.close();
+    this.host?.close();
     this.destroy([...this.buffers]);
   }
 
