@@ -21,12 +21,12 @@ export const TREE: Profile = { waits: 16, kernels: 6 };
 /** Lists of neighbours that may be approximate, and what is made of them. */
 export const GRAPH: Profile = { waits: 30, kernels: 4 };
 /** Seeding, then a wait for each pass over the centres. */
-export const CENTERS: Profile = { waits: 40, kernels: 7 };
+export const CENTERS: Profile = { waits: 40, kernels: 6 };
 export const SPHERES: Profile = { waits: 20, kernels: 3 };
 /** Rounds of merges or moves, each on new distances. */
-export const ROUNDS: Profile = { waits: 120, kernels: 8 };
+export const ROUNDS: Profile = { waits: 120, kernels: 7 };
 /** `cluster`, which fits dozens of small candidates. */
-export const CANDIDATES: Profile = { waits: 600, kernels: 14 };
+export const CANDIDATES: Profile = { waits: 800, kernels: 14 };
 
 export function costOf(profile: Profile, pairs: number): Cost {
   return { profile, pairs };

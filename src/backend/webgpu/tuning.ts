@@ -14,8 +14,8 @@ const WIDE = 64;
 const SLICES = 16;
 /** A trial grows until it outlasts the noise of waiting. */
 const [TRIAL_MS, MOST_REPEATS] = [16, 64];
-/** The share of the chip's threads that a trial starts with, so that it is short on a weak chip too. */
-const FIRST_SHARE = 1 / 16;
+/** The most quads that a trial starts with, so that it is short on a weak chip too. */
+const FIRST_QUADS = 256;
 
 async function speedOf(session: Session, kernel: Kernel, dimensions: number): Promise<Omit<Speed, 'wait'>> {
   const { hardware } = session;
@@ -57,9 +57,9 @@ async function speedOf(session: Session, kernel: Kernel, dimensions: number): Pr
     await session.finish();
     return performance.now() - start - (hardware.latency ?? 0);
   };
+  let share = Math.min(1, FIRST_QUADS / quads);
   // The first dispatch also compiles.
-  const first = await time(FIRST_SHARE);
-  let share = FIRST_SHARE;
+  const first = await time(share);
   let elapsed = await time(share);
   const compile = Math.max(0, first - elapsed);
   while (elapsed < TRIAL_MS + (hardware.latency ?? 0) && share < MOST_REPEATS) {
