@@ -46,6 +46,8 @@ import { squaredChords as gpuSquaredChords } from './webgpu/squared-chords.ts';
 /** Open for one call: a `Machine` or a `Session`, not named here because published types must do without WebGPU's. */
 export interface Backend {
   readonly name: BackendName;
+  /** On a GPU: the most coordinate pairs to ask for at once, where an operation is one dispatch. */
+  readonly mostPairs?: number;
   /** Whether an error came from the GPU, and not from the input, a callback or an abort. */
   raised?(error: unknown): boolean;
   /** Frees all that the call allocated. */

@@ -45,6 +45,10 @@ export class Session {
     return this.hardware.errors.has(error as Error);
   }
 
+  get mostPairs(): number {
+    return 2 * this.hardware.budget;
+  }
+
   /** A storage buffer of zeros, in whole vectors: kernels read the last few points four at a time. */
   allocate(label: string, bytes: number): GPUBuffer {
     this.checkSize(label, bytes, this.hardware.maxBytes);

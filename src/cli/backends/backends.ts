@@ -120,7 +120,13 @@ export class Backends {
     const { backend, chromeArg: chromeArgs = [], requireHardware = false } = this.settings;
     // Puppeteer is loaded on demand, since that takes longer than a small job.
     const { openGpu } = await import('./gpu.ts');
-    return openGpu({ chrome, chromeArgs, requireHardware, cautious: backend === 'auto' });
+    return openGpu({
+      chrome,
+      chromeArgs,
+      requireHardware,
+      cautious: backend === 'auto',
+      threads: this.cpu.threads,
+    });
   }
 
   private async onGpu({ adapter, run }: Gpu, job: Job, task: Task): Promise<Outcome> {

@@ -35,6 +35,8 @@ export interface GpuSettings {
   requireHardware: boolean;
   /** Whether Chrome's list of bad drivers must hold wherever it can. */
   cautious: boolean;
+  /** For the stages that stay on the host. */
+  threads?: number;
 }
 
 const OPENING_MS = 60_000;
@@ -42,7 +44,7 @@ const OPENING_MS = 60_000;
 async function connect(
   browser: Browser,
   pageUrl: string,
-  requireHardware: boolean,
+  open: Pick<GpuSettings, 'requireHardware' | 'threads'>,
   loss: AbortController,
 ): Promise<Omit<Gpu, 'close'>> {
   const page = await browser.newPage();
@@ -63,7 +65,7 @@ async function connect(
   }
 
   return {
-    adapter: (await request({ open: { requireHardware } })) as Adapter,
+    adapter: (await request({ open })) as Adapter,
     version: await browser.version(),
     lost: loss.signal,
     probe: (probe, tiled) => request({ probe, tiled }) as Promise<Probe>,
@@ -80,7 +82,13 @@ function quitError(cause?: unknown): ForelError {
 }
 
 /** Until it is closed, a fatal signal only aborts `interrupted`, so that its owner can close it. */
-export async function openGpu({ chrome, chromeArgs, requireHardware, cautious }: GpuSettings): Promise<Gpu> {
+export async function openGpu({
+  chrome,
+  chromeArgs,
+  requireHardware,
+  cautious,
+  threads,
+}: GpuSettings): Promise<Gpu> {
   // The build puts this module in one folder with the page's scripts.
   const server = await servePage(import.meta.dirname);
   const release = holdSignals();
@@ -120,7 +128,7 @@ export async function openGpu({ chrome, chromeArgs, requireHardware, cautious }:
     const browser = await until(interrupted, starting);
     browser.once('disconnected', () => loss.abort(quitError()));
     stalled = setTimeout(() => loss.abort(quitError()), OPENING_MS);
-    const connecting = connect(browser, server.url, requireHardware, loss);
+    const connecting = connect(browser, server.url, { requireHardware, threads }, loss);
     return { ...(await until(interrupted, until(loss.signal, connecting))), close };
   } catch (error) {
     await close();

@@ -13,7 +13,10 @@ export type Result = Record<string, unknown> & library.Computed;
 
 /** What the command asks of its page in Chrome. */
 export type PageRequest =
-  { open: { requireHardware: boolean } } | { job: Job } | { probe: Job; tiled?: boolean } | { time: true };
+  | { open: { requireHardware: boolean; threads?: number } }
+  | { job: Job }
+  | { probe: Job; tiled?: boolean }
+  | { time: true };
 
 type Controls = Omit<library.CallOptions, 'context'>;
 

@@ -12,7 +12,10 @@ export type ChordSink = (row: number, start: number, squares: Float32Array) => v
 
 /** Streams the squared chords from every point of `a` to every point of `b`, each row left to right. */
 export async function forEachChordBlock(a: Packed, b: Packed, call: Call, sink: ChordSink): Promise<void> {
-  const entries = Math.min(VALUES, COORDINATE_PAIRS / a.dimensions);
+  const entries = Math.min(
+    VALUES,
+    Math.min(COORDINATE_PAIRS, call.backend.mostPairs ?? Infinity) / a.dimensions,
+  );
   const points = VALUES / a.dimensions;
   const width = wholeStripes(Math.min(padded(b.size), points, entries / Math.min(padded(a.size), 256)));
   const height = wholeStripes(Math.min(points, entries / width));

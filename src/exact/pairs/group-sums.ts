@@ -106,8 +106,9 @@ export class GroupSums {
       }
     }
     const width = padded(space.size);
-    const mostRows = Math.min(VALUES, COORDINATE_PAIRS / width) / this.quantizer.dimensions;
     for (let start = 0, end = 0; start < pieces.length; start = end) {
+      const pairs = Math.min(COORDINATE_PAIRS, this.backend.mostPairs ?? Infinity);
+      const mostRows = Math.min(VALUES, pairs / width) / this.quantizer.dimensions;
       let rows = 0;
       do rows += pieces[end++].rows.length;
       while (end < pieces.length && rows < mostRows && (end - start) * width < VALUES);

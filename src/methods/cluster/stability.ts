@@ -6,13 +6,14 @@ import { pick } from '../../base/arrays.ts';
 import { countSizes, labelCount } from '../../base/labels.ts';
 import type { Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
+import { coordinatesOf } from '../map/coordinates.ts';
 import type { Candidate, MethodName } from './candidates.ts';
 import { candidatesOf } from './candidates.ts';
 import { agreement, bestFirst, overlapsOf } from './scores.ts';
-import { surveyOf } from './survey.ts';
+import { COORDINATES, surveyOf, WIDE } from './survey.ts';
 
-/** Reruns, each on this share of the surveyed rows and on at most so many. */
-const [RERUNS, SHARE, MOST_ROWS] = [3, 0.8, 2000];
+/** Reruns, each on this share of at most so many of the surveyed rows. */
+const [RERUNS, SHARE, POOL] = [3, 0.8, 2500];
 
 /** For each cluster, its greatest Jaccard index with a cluster of `other`. */
 function bestMatches(labels: Int32Array, count: number, other: Int32Array): Float64Array {
@@ -40,17 +41,18 @@ export async function stabilityOf(
   const k = sizes.length;
   if (k === 1) return Float64Array.of(1);
   const [sums, runs] = [new Float64Array(k), new Float64Array(k)];
-  const count = Math.min(Math.ceil(SHARE * surveyed.length), Math.max(MOST_ROWS, 4 * k));
+  const pool = pick(surveyed, sampleRows(surveyed.length, Math.max(POOL, 5 * k), seed));
+  const byCenters = method === 'kmeans' || method === 'gaussianMixture';
+  const given = await space.gather(pool, call.progress);
+  // Wide rows are dear to search and to reduce, so each method gets only what it uses.
+  const rows =
+    byCenters && given.rows.width > WIDE ? await coordinatesOf(given, COORDINATES, call.progress) : given;
   for (let turn = 1; turn <= RERUNS; turn++) {
     const stage = part(call, (turn - 1) / RERUNS, turn / RERUNS);
-    const survey = await surveyOf(
-      space,
-      pick(surveyed, sampleRows(surveyed.length, count, seed + turn)),
-      k,
-      part(stage, 0, 0.5),
-    );
+    const some = sampleRows(pool.length, Math.ceil(SHARE * pool.length), seed + turn);
+    const survey = await surveyOf(rows, some, k, part(stage, 0, 0.5), byCenters ? COORDINATES : 2);
     if (!survey) continue;
-    const own = pick(labels, survey.rows);
+    const own = pick(labels, pick(pool, survey.rows));
     const present = countSizes(own, k);
     const request = { k: present.filter(Boolean).length, seed: seed + turn, only: method };
     const found = (await candidatesOf(survey, request, part(stage, 0.5, 1))).at(-1) as Candidate[];

@@ -21,9 +21,11 @@ import { dithered } from './dither.ts';
 /** Each row's neighbours that are listed, for the coarsest density. */
 const LISTED = 40;
 /** Past this many columns no one of them matters, density is too even to need long lists, and mixtures fit any split. */
-const WIDE = 64;
-/** The most coordinates, and rows, on which centres and mixtures are fitted; and such rows for each cluster asked for. */
-const [COORDINATES, FITTED, FITTED_EACH] = [24, 2000, 20];
+export const WIDE = 64;
+/** The most coordinates on which centres and mixtures are fitted. */
+export const COORDINATES = 24;
+/** The most rows on which they are fitted, and such rows for each cluster asked for. */
+const [FITTED, FITTED_EACH] = [2000, 20];
 /** Equal rows, or far ones, can be a cluster of their own from this share of all rows. */
 const LEAST_SHARE = 0.01;
 /** A far row's neighbours lie this many times as far off as the upper quartile of all lengths. */
@@ -76,6 +78,7 @@ export async function surveyOf(
   rows: Int32Array,
   k: number,
   call: Call,
+  mostCoordinates = COORDINATES,
 ): Promise<Survey | undefined> {
   const { progress } = call;
   const given = await all.gather(rows, progress);
@@ -98,7 +101,7 @@ export async function surveyOf(
   const { space } = index;
   const lists = await search(part(call, 0.6, 0.7));
   const tree = await index.spanningTree(part(call, 0.7, 0.8));
-  const coordinates = await coordinatesOf(space, COORDINATES, progress);
+  const coordinates = await coordinatesOf(space, mostCoordinates, progress);
   const places = new Int32Array(rows.length).fill(-1);
   for (const [place, row] of kept.entries()) places[row] = place;
   const weighed = pick(places, standing).filter((place) => place >= 0);
