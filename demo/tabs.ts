@@ -14,6 +14,7 @@ export function startTabs(loaders: Readonly<Record<string, () => Promise<View>>>
   const tabs = names.map((name) => byId(`tab-${name}`, HTMLAnchorElement));
   const panels = names.map((name) => byId(`panel-${name}`, HTMLElement));
   const mounted = new Map<number, { hide(): void }>();
+  const siteTitle = document.title;
   let current = -1;
 
   async function show(): Promise<void> {
@@ -21,6 +22,8 @@ export function startTabs(loaders: Readonly<Record<string, () => Promise<View>>>
     if (next === current) return;
     mounted.get(current)?.hide();
     current = next;
+    // The browser's history lists each entry by this title.
+    document.title = `${tabs[next].text} · ${siteTitle}`;
     tabs.forEach((tab, at) => {
       tab.ariaSelected = String(at === next);
       tab.tabIndex = at === next ? 0 : -1;
