@@ -8,6 +8,7 @@ import { Sample } from './sample.ts';
 export interface HdbscanOptions {
   minClusterSize?: number;
   minPoints?: number;
+  selection?: 'mass' | 'leaf';
   mergeDistance?: number;
   allowSingleCluster?: boolean;
   assignNoise?: boolean;
@@ -77,6 +78,10 @@ function choose(cluster: Cluster): Cluster[] {
   return below.reduce((sum, part) => sum + stability(part), 0) > stability(cluster) ? below : [cluster];
 }
 
+function leavesOf(cluster: Cluster): Cluster[] {
+  return cluster.children.length > 0 ? cluster.children.flatMap(leavesOf) : [cluster];
+}
+
 /** Raises each chosen cluster to its highest ancestor that splits under the merge distance, if it has one. */
 function merge(cluster: Cluster, chosen: Cluster[], mergeDistance: number): Cluster[] {
   if (chosen.includes(cluster) || cluster.death > 1 / mergeDistance) return [cluster];
@@ -135,8 +140,10 @@ export function hdbscan(points: Points, options: HdbscanOptions = {}): Hdbscan {
   );
   const root = follow([...rows.keys()], 0, tree, minClusterSize);
   const enough = rows.length >= Math.max(minPoints, minClusterSize);
-  const tops = options.allowSingleCluster && enough ? [root] : root.children;
-  const chosen = tops.flatMap((top) => merge(top, choose(top), mergeDistance));
+  const loneHeap = options.selection === 'leaf' && root.death === Infinity;
+  const tops = (options.allowSingleCluster || loneHeap) && enough ? [root] : root.children;
+  const select = options.selection === 'leaf' ? leavesOf : choose;
+  const chosen = tops.flatMap((top) => merge(top, select(top), mergeDistance));
   const outlierScores = new Float64Array(rows.length);
   if (enough) scoreOutliers(root, outlierScores);
   if (chosen[0] === root)

@@ -179,6 +179,7 @@ test('a chain of 100,000 merges needs no deep stack', async () => {
 
 test.each([
   [{ minClusterSize: 1 }, /minClusterSize .* at least 2, not 1/],
+  [{ selection: 'eom' }, /selection must be one of "mass", "leaf", not "eom"/],
   [{ minPoints: 0 }, /minPoints .* not 0/],
   [{ weights: [1, 1] }, /no option "weights"/],
 ])('refuses %o', (options, message) => expectRefused(onCpu('hdbscan', line(0, 1), options), message));
@@ -195,6 +196,9 @@ test.each([
   { mergeDistance: 1e9 },
   { allowSingleCluster: true, minClusterSize: 50 },
   { allowSingleCluster: true, mergeDistance: 1e9 },
+  { selection: 'leaf' },
+  { selection: 'leaf', mergeDistance: 0.8 },
+  { selection: 'leaf', allowSingleCluster: true, minClusterSize: 70 },
   { assignNoise: true },
   { distinct: true },
 ])('%o gives the labels and outlier scores of the reference', async (given) => {
@@ -204,4 +208,33 @@ test.each([
   expect(own.labels).toEqual(expected.labels);
   for (const field of ['probabilities', 'outlierScores', 'reaches'])
     expectClose(own[field], expected[field], 1e-9, 1e-12);
+});
+
+describe('hot spots', () => {
+  const options = { minClusterSize: 30, selection: 'leaf', metric: 'haversine' };
+  const scattered = mapCells(uniform(45, 2), (x) => 40 + x / 10);
+  const heap = (count, place) => table(count, 2, (_, c) => place[c]);
+
+  test('the leaves part two spots that excess of mass keeps together', async () => {
+    const spot = (at) => table(30, 1, (i) => at + i / 10);
+    const points = [...spot(0), ...spot(5), ...spot(500)];
+    const sizesBy = async (selection) => [
+      ...(await expectTextbook(points, { minClusterSize: 20, selection })).sizes,
+    ];
+    expect([await sizesBy('mass'), await sizesBy('leaf')]).toEqual([
+      [60, 30],
+      [30, 30, 30],
+    ]);
+  });
+
+  test('each address with many events is one', async () => {
+    const points = [...heap(40, [40.02, 40.02]), ...heap(35, [40.0201, 40.02]), ...scattered];
+    const { labels } = await expectTextbook(points, options);
+    expect([...labels.subarray(0, 75)]).toEqual([...Array(40).fill(0), ...Array(35).fill(1)]);
+  });
+
+  test('so is the only such address', async () => {
+    const { labels } = await expectTextbook([...heap(40, [40.02, 40.02]), ...scattered], options);
+    expect([...labels]).toEqual([...Array(40).fill(0), ...Array(45).fill(-1)]);
+  });
 });

@@ -1,6 +1,5 @@
 // HDBSCAN, by Campello, Moulavi and Sander, in three steps: a spanning tree under mutual reachability (reachability-
-// tree.ts), its hierarchy of large enough clusters (condense.ts), and the choice of the most stable (excess-of-
-// mass.ts).
+// tree.ts), its hierarchy of large enough clusters (condense.ts), and the choice among them (selection.ts).
 
 import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
 import { costOf, TREE } from '../../backend/costs.ts';
@@ -16,14 +15,16 @@ import { nearestRows } from '../../exact/settle/nearest-rows.ts';
 import { GIVEN } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
 import { condense } from './condense.ts';
-import { type Choice, excessOfMass, outlierScoresOf, type Selection } from './excess-of-mass.ts';
 import { reachabilityTree } from './reachability-tree.ts';
+import { type Choice, outlierScoresOf, SELECTIONS, type Selection, selectClusters } from './selection.ts';
 
 export interface HdbscanOptions extends CallOptions {
   /** The fewest rows in a cluster: at least 2, and 5 by default. */
   minClusterSize?: number;
   /** The rows within a core distance, the row itself included. By default `minClusterSize`. */
   minPoints?: number;
+  /** `'mass'`, the default, keeps the most stable clusters. `'leaf'` keeps the smallest, such as hot spots. */
+  selection?: Choice['selection'];
   /** Clusters that part at less than this length stay together. */
   mergeDistance?: number;
   /** Whether the whole set may be the one cluster. */
@@ -89,7 +90,7 @@ async function select(
   }
   const edges = await reachabilityTree(index, minPoints, part(call, 0, 0.9));
   const tree = await condense(edges, minClusterSize, call.progress);
-  const selection = excessOfMass(tree, settings);
+  const selection = selectClusters(tree, settings);
   const { groups, reaches } = selection;
   if (assignNoise && groups.some((group) => group >= 0)) {
     await assignToNearest(index.space, groups, part(call, 0.9, 1));
@@ -102,10 +103,18 @@ async function select(
  * HDBSCAN. With c(x) the distance from x to its `minPoints`-th nearest row, x included, take single linkage
  * under max(c(x), c(y), d(x, y)), merges of equal height being one event. Of its clusters of `minClusterSize`
  * rows, the whole set aside, keep the disjoint ones of greatest total stability Σ (λ(x) - λ at birth), where
- * λ = 1 / height and λ(x) is where x leaves. A probability is min(1, λ(x) / λ at the cluster's end).
+ * λ = 1 / height and λ(x) is where x leaves; or keep those that do not split.
+ * A probability is min(1, λ(x) / λ at the cluster's end).
  */
 export async function hdbscan(points: Points | Condensed, options: HdbscanOptions = {}): Promise<Hdbscan> {
-  checkOptions('hdbscan', options, ['minClusterSize', 'minPoints', 'mergeDistance', ...FLAGS, 'metric']);
+  checkOptions('hdbscan', options, [
+    'minClusterSize',
+    'minPoints',
+    'selection',
+    'mergeDistance',
+    ...FLAGS,
+    'metric',
+  ]);
   const index = RowIndex.of(points, options.metric);
   const origin = originOf('hdbscan', options.metric);
   const minClusterSize = wholeNumber('minClusterSize', options.minClusterSize ?? DEFAULTS.minClusterSize, 2);
@@ -114,7 +123,8 @@ export async function hdbscan(points: Points | Condensed, options: HdbscanOption
   const [allowSingleCluster, assignNoise, distinct] = FLAGS.map((name) =>
     oneOf(name, options[name], [false, true]),
   );
-  const settings = { minClusterSize, minPoints, mergeDistance, allowSingleCluster, assignNoise };
+  const selection = oneOf('selection', options.selection, SELECTIONS);
+  const settings = { minClusterSize, minPoints, selection, mergeDistance, allowSingleCluster, assignNoise };
 
   return perform(options, costOf(TREE, index.cost(minPoints)), async (call) => {
     const { index: rows, places } = distinct ? await distinctRows(index, part(call, 0, 0)) : { index };

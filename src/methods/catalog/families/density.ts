@@ -50,6 +50,12 @@ export const DENSITY: readonly MethodEntry[] = [
         help: 'rows in the neighbourhood that measures density, its own row included',
       },
       {
+        name: 'selection',
+        kind: 'choice',
+        choices: ['mass', 'leaf'],
+        help: 'keep the most stable clusters, or the smallest ones, such as hot spots',
+      },
+      {
         name: 'mergeDistance',
         kind: 'number',
         min: 0,

@@ -1,5 +1,4 @@
-// HDBSCAN's last step: keep a cluster if it lasts longer, summed over its rows, than the best of its descendants
-// together.
+// HDBSCAN's last step: which clusters of the condensed tree to keep, and how firmly each row is in its cluster.
 
 import type { CondensedTree } from './condense.ts';
 
@@ -11,24 +10,30 @@ export interface Selection {
   reaches: Float64Array;
 }
 
+export const SELECTIONS = ['mass', 'leaf'] as const;
+
 export interface Choice {
+  selection: (typeof SELECTIONS)[number];
   /** A cluster that began under this height gives way to its parent. */
   mergeDistance: number;
   allowSingleCluster: boolean;
 }
 
-/** Chooses the disjoint clusters of greatest total stability, and the parent on a tie. */
-export function excessOfMass(
+/** Chooses the tree's leaves, or by excess of mass the disjoint clusters of greatest total stability, the parent on a tie. */
+export function selectClusters(
   { parents, stabilities, ends, clusters, exits }: CondensedTree,
-  { mergeDistance, allowSingleCluster }: Choice,
+  { selection, mergeDistance, allowSingleCluster }: Choice,
 ): Selection {
   const below: number[][] = parents.map(() => []);
   const chosen = new Int32Array(parents.length).fill(-1);
-  for (let cluster = parents.length - 1; cluster >= (allowSingleCluster ? 0 : 1); cluster--) {
+  // A lone heap of equal rows splits nothing, so it is the root's end. It is a hot spot all the same.
+  const loneHeap = selection === 'leaf' && parents.length === 1 && ends[0] === 0;
+  for (let cluster = parents.length - 1; cluster >= (allowSingleCluster || loneHeap ? 0 : 1); cluster--) {
     // Sorted, so that the sum's rounding does not depend on the order of the rows.
     const parts = below[cluster].sort((a, b) => a - b).reduce((sum, value) => sum + value, 0);
     const splitsTooLow = below[cluster].length > 0 && ends[cluster] < mergeDistance;
-    if (stabilities[cluster] >= parts || splitsTooLow) chosen[cluster] = cluster;
+    const wins = selection === 'leaf' ? below[cluster].length === 0 : stabilities[cluster] >= parts;
+    if (wins || splitsTooLow) chosen[cluster] = cluster;
     below[parents[cluster]]?.push(Math.max(stabilities[cluster], parts));
   }
   for (let cluster = 1; cluster < parents.length; cluster++) {
