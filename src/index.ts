@@ -36,6 +36,7 @@ export { type CutDendrogramOptions, cutDendrogram, type Merges } from './methods
 export { type Dendrogram, type LinkageOptions, linkage } from './methods/linkage/linkage.ts';
 export { type HierarchyNode, toHierarchy } from './methods/linkage/to-hierarchy.ts';
 export { type Pca, type PcaOptions, pca } from './methods/map/pca.ts';
+export { type Transformed, type TransformOptions, transform } from './methods/map/transform.ts';
 export { type Umap, type UmapOptions, type UmapStep, umap } from './methods/map/umap.ts';
 export {
   type ReferenceSets,

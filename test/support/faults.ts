@@ -36,6 +36,7 @@ const CALLS = {
   silhouette: [WIDE, {}, (points) => [points, labels]],
   representatives: [WIDE, {}, (points) => [points, labels]],
   chooseK: [NARROW, { method: 'treeCut', max: 3 }],
+  transform: [WIDE, { points: WIDE }, (points) => [NARROW, points]],
   predict: [WIDE, {}, (points) => [fitted, points]],
 };
 

@@ -52,12 +52,13 @@ export class CenteredRows {
     return (value / this.scale) * 2 * (this.space.geometry.transform?.scale ?? 1);
   }
 
-  /** One row. The array is reused. */
-  at(index: number): Float64Array {
+  /** One row, or a row of another space under the same metric. The array is reused. */
+  at(index: number, space = this.space): Float64Array {
     const { row, offsets, scale, width } = this;
-    const { values } = this.space.vectors;
+    const { values } = space.vectors;
+    const firstRow = this.space.vectors.values;
     for (let c = 0, from = index * width; c < width; c++)
-      row[c] = (values[from + c] * 0.5 - values[c] * 0.5) * scale - offsets[c];
+      row[c] = (values[from + c] * 0.5 - firstRow[c] * 0.5) * scale - offsets[c];
     this.space.geometry.transform?.apply(row);
     return row;
   }

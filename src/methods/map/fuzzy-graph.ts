@@ -9,8 +9,9 @@ export type Graph = Pick<LayoutPlan, 'starts' | 'edges'>;
 
 const NEWTON_STEPS = 12;
 
-/** Writes exp(-(d - ρ)/σ) for one row's lengths. ρ is the least of them, and σ makes the sum `goal`. */
-function fitMemberships(lengths: Float64Array, goal: number, out: Float64Array): void {
+/** Writes exp(-(d - ρ)/σ) for one row's lengths. ρ is the least of them, and σ makes the sum log₂(count + 1). */
+export function fitMemberships(lengths: Float64Array, out: Float64Array): void {
+  const goal = log(lengths.length + 1) / Math.LN2;
   const nearest = lengths[0];
   const span = Math.min(Number.MAX_VALUE, lengths[lengths.length - 1]) - nearest;
   // The sum is convex in 1/σ, so Newton's steps from 0 never pass the goal.
@@ -40,7 +41,6 @@ export async function fuzzyGraph(
 ): Promise<Graph> {
   const size = order.length;
   const count = indices.length / size;
-  const goal = log(count + 1) / Math.LN2;
   const memberships = new Float64Array(indices.length);
   const pointOf = new Int32Array(size);
   /** By slot: where the neighbour lists this row in turn, or -1. */
@@ -50,7 +50,7 @@ export async function fuzzyGraph(
   await progress.each(size, 64 * count, (first, end) => {
     for (let row = first; row < end; row++) {
       const [from, to] = [row * count, (row + 1) * count];
-      fitMemberships(lengths.subarray(from, to), goal, memberships.subarray(from, to));
+      fitMemberships(lengths.subarray(from, to), memberships.subarray(from, to));
       for (let at = from; at < to; at++) {
         let back = (indices[at] + 1) * count - 1;
         while (back >= indices[at] * count && indices[back] !== row) back--;

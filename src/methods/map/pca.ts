@@ -3,10 +3,12 @@ import { type ScatterMatrix, scatterMatrix } from '../../backend/cpu/scatter-mat
 import * as DEFAULTS from '../../base/defaults.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
 import { wholeNumber } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
 import type { Computed, Metric, Points } from '../../base/types.ts';
 import { readSpace } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
 import { alongAxes, principalAxes, type Rows } from './components.ts';
+import type { Mapped } from './transform.ts';
 
 /** The values that are worth a float64 copy on the threads, and for which there is surely room: 1 GiB. */
 const [FEWEST_HELD, MOST_HELD] = [2 ** 16, 2 ** 27];
@@ -21,7 +23,7 @@ export interface PcaOptions extends CallOptions {
 }
 
 /** The rows along their components. It is points, so any method takes it. */
-export interface Pca extends Computed {
+export interface Pca extends Computed, Mapped {
   data: Float64Array;
   dimensions: number;
   /** One unit vector a component, row-major. Its greatest entry is positive. */
@@ -47,6 +49,7 @@ export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca
   const dimensions = wholeNumber('dimensions', options.dimensions ?? Math.min(width, DEFAULTS.dimensions), 1);
   if (dimensions > width)
     throw invalid(`dimensions must be at most the number of columns, ${width}, not ${dimensions}`);
+  const source = { metric: originOf('pca', options.metric).metric };
   return perform(options, 0, async ({ backend, progress }) => {
     const rows = await CenteredRows.of(space, progress);
     const cells = rows.size * width;
@@ -63,6 +66,6 @@ export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca
     for (let at = 0; at < data.length; at++) data[at] = rows.unscale(data[at]);
     const components = new Float64Array(dimensions * width);
     for (const [i, vector] of vectors.entries()) components.set(vector, i * width);
-    return { data, dimensions, components, variances, mean: rows.mean };
+    return { data, dimensions, components, variances, mean: rows.mean, source };
   });
 }

@@ -7,9 +7,11 @@ import { pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
 import { nonNegative, readSeed, wholeNumber } from '../../base/options.ts';
+import { originOf } from '../../base/origin.ts';
 import type { Computed, Condensed, Metric, Points, StepListener } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { embed, type MapSettings } from './embed.ts';
+import type { Mapped } from './transform.ts';
 
 /** The kernels' limits. */
 const [MOST_DIMENSIONS, MOST_NEIGHBORS] = [64, 200];
@@ -37,7 +39,7 @@ export interface UmapOptions extends CallOptions {
 }
 
 /** The rows' places on the map. It is points, so any method takes it. */
-export interface Umap extends Computed {
+export interface Umap extends Computed, Mapped {
   data: Float64Array;
   dimensions: number;
 }
@@ -73,12 +75,13 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
     1,
   );
   const seed = readSeed(options.seed);
+  const source = { metric: originOf('umap', options.metric).metric };
   const cost = all.cost();
   const searching = cost / (cost + LAYOUT_COST * all.size);
 
   return perform(options, costOf(GRAPH, cost + LAYOUT_COST * all.size), async (call) => {
     const { index, distinct, places } = await all.distinct(call.progress);
-    if (distinct.length === 1) return { data: new Float64Array(all.size * dimensions), dimensions };
+    if (distinct.length === 1) return { data: new Float64Array(all.size * dimensions), dimensions, source };
     const ofAllRows = (data: Float64Array): Float64Array =>
       distinct.length < all.size ? pick(data, places, dimensions) : data;
     const settings: MapSettings = {
@@ -92,6 +95,7 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
     return {
       data: ofAllRows(await embed(index.space, lists, settings, part(call, searching, 1))),
       dimensions,
+      source,
     };
   });
 }
