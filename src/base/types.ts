@@ -1,5 +1,6 @@
-/** An array of rows, or one row-major typed array. */
-export type Points = readonly ArrayLike<number>[] | { data: ArrayLike<number>; dimensions: number };
+/** An array of rows, or one row-major typed array. Its `metric` holds in any call that names none. */
+export type Points =
+  readonly ArrayLike<number>[] | { data: ArrayLike<number>; dimensions: number; metric?: Metric };
 
 export type Metric =
   | 'euclidean'

@@ -1,7 +1,7 @@
 import { invalid } from '../base/errors.ts';
 import type { Condensed, Metric, Points } from '../base/types.ts';
 import { measureOf } from './metrics.ts';
-import { readRows } from './rows.ts';
+import { metricOf, readRows } from './rows.ts';
 
 export interface DistanceMatrix {
   /** Row-major. */
@@ -12,7 +12,7 @@ export interface DistanceMatrix {
 
 /** The length from every row of `points` to every row of `to`, which defaults to `points`. */
 export function distances(points: Points, options: { to?: Points; metric?: Metric } = {}): DistanceMatrix {
-  const { prepare, length } = measureOf(options.metric);
+  const { prepare, length } = measureOf(metricOf(points, options.metric) ?? metricOf(options.to));
   const sources = readRows(points).map(prepare);
   const targets = options.to ? readRows(options.to).map(prepare) : sources;
   if (targets[0].length !== sources[0].length) {
@@ -30,7 +30,7 @@ export function distances(points: Points, options: { to?: Points; metric?: Metri
 /** All lengths among points, or those of a condensed matrix, as rows. */
 export function matrixOf(input: Points | Condensed, metric?: Metric): number[][] {
   if (!('condensed' in input)) {
-    const { prepare, length } = measureOf(metric);
+    const { prepare, length } = measureOf(metricOf(input, metric));
     const rows = readRows(input).map(prepare);
     return rows.map((a) => rows.map((b) => length(a, b)));
   }

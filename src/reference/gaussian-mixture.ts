@@ -1,6 +1,8 @@
+import { invalid, show } from '../base/errors.ts';
 import type { Clustering, Iterated, Points } from '../base/types.ts';
 import { kmeans } from './kmeans.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
+import { metricOf } from './rows.ts';
 import { Sample } from './sample.ts';
 import { countGroups } from './start.ts';
 
@@ -13,6 +15,7 @@ export interface GaussianMixtureOptions {
   initialLabels?: ArrayLike<number>;
   tolerance?: number;
   maxIterations?: number;
+  metric?: 'euclidean';
   weights?: ArrayLike<number>;
   seed?: number;
 }
@@ -143,7 +146,9 @@ function supported(labels: number[], k: number, width: number): Covariance[] {
  */
 export function gaussianMixture(points: Points, options: GaussianMixtureOptions): GaussianMixture {
   const { initialLabels, weights, seed, covariance: asked = 'auto', maxIterations = 300 } = options;
-  const sample = new Sample(points, { weights });
+  const metric = metricOf(points, options.metric) ?? 'euclidean';
+  if (metric !== 'euclidean') throw invalid(`the metric ${show(metric)} is not taken`);
+  const sample = new Sample(points, { metric, weights });
   const width = sample.rows[0].length;
   const { tolerance = sample.rows.length > 5000 ? 1e-3 : 1e-6 } = options;
   const first = Array.from(initialLabels ?? kmeans(points, { k: options.k, weights, seed }).labels);

@@ -3,7 +3,7 @@ import type { Condensed, Metric, Points } from '../base/types.ts';
 import { matrixOf } from './distances.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
 import { measureOf } from './metrics.ts';
-import { readRows } from './rows.ts';
+import { metricOf, readRows } from './rows.ts';
 
 export interface LinkageOptions {
   method?: 'ward' | 'single' | 'complete' | 'average' | 'power';
@@ -51,7 +51,7 @@ export function betweenOf(
 ): [number, Between] {
   if (method === 'ward') {
     if ('condensed' in input) throw invalid('method "ward" needs points');
-    return ward(input, metric);
+    return ward(input, metricOf(input, metric));
   }
   const r = { single: -Infinity, complete: Infinity, average: 1, power: exponent }[method];
   if (r === undefined) throw invalid('method "power" needs an exponent');

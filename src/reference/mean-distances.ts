@@ -4,7 +4,7 @@ import type { Clustering, Condensed, Iterated, Metric, Origin, Points } from '..
 import { matrixOf } from './distances.ts';
 import { clustering, groupsOf, indexOfLeast } from './labels.ts';
 import { measureOf } from './metrics.ts';
-import { readRows } from './rows.ts';
+import { metricOf, readRows } from './rows.ts';
 import { Sample } from './sample.ts';
 import { checkK, countGroups, seedCenters } from './start.ts';
 
@@ -189,7 +189,7 @@ export function silhouette(
   labels: ArrayLike<number>,
   { metric }: { metric?: Metric } = {},
 ): { mean: number; values: Float64Array } {
-  const { prepare, length } = measureOf(metric);
+  const { prepare, length } = measureOf(metricOf(points, metric));
   const rows = readRows(points).map(prepare);
   const all = Array.from(labels);
   const clusters = groupsOf(all, 'rising')

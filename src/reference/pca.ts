@@ -1,7 +1,7 @@
 import { invalid, show } from '../base/errors.ts';
 import type { Points } from '../base/types.ts';
 import { indexOfLeast } from './labels.ts';
-import { readRows } from './rows.ts';
+import { metricOf, readRows } from './rows.ts';
 
 export interface Pca {
   data: Float64Array;
@@ -44,7 +44,8 @@ function diagonalize(matrix: number[][]): number[][] {
 export function pca(points: Points, options: { dimensions?: number; metric?: 'euclidean' } = {}): Pca {
   const rows = readRows(points);
   const width = rows[0].length;
-  const { dimensions = Math.min(2, width), metric = 'euclidean' } = options;
+  const { dimensions = Math.min(2, width) } = options;
+  const metric = metricOf(points, options.metric) ?? 'euclidean';
   if (metric !== 'euclidean') throw invalid(`the reference's pca is Euclidean only, not ${show(metric)}`);
   if (!Number.isInteger(dimensions) || dimensions < 1 || dimensions > width)
     throw invalid(`dimensions must be from 1 to ${width}, not ${show(dimensions)}`);

@@ -1,5 +1,5 @@
 import { invalid, show } from '../base/errors.ts';
-import type { Points } from '../base/types.ts';
+import type { Metric, Points } from '../base/types.ts';
 
 /** Points in either form as plain rows of finite numbers. */
 export function readRows(points: Points): number[][] {
@@ -26,4 +26,9 @@ function splitRows(data: ArrayLike<number>, dimensions: number): number[][] {
   return Array.from({ length: Math.ceil(data.length / dimensions) }, (_, i) =>
     Array.from({ length: dimensions }, (_, c) => data[i * dimensions + c]),
   );
+}
+
+/** The metric that was asked for, or else the one that the points carry. */
+export function metricOf(points: object | undefined, metric?: Metric): Metric | undefined {
+  return metric ?? (points as { metric?: Metric } | undefined)?.metric;
 }

@@ -2,7 +2,7 @@ import { invalid, show } from '../base/errors.ts';
 import type { Metric, Origin, Points } from '../base/types.ts';
 import { groupsOf, indexOfLeast } from './labels.ts';
 import { type Measure, measureOf } from './metrics.ts';
-import { readRows } from './rows.ts';
+import { metricOf, readRows } from './rows.ts';
 
 export interface SampleOptions {
   metric?: Metric;
@@ -16,9 +16,9 @@ export class Sample {
   readonly rows: number[][];
   readonly weights: number[];
 
-  constructor(points: Points, { metric = 'euclidean', weights }: SampleOptions) {
-    this.metric = metric;
-    this.measure = measureOf(metric);
+  constructor(points: Points, { metric, weights }: SampleOptions) {
+    this.metric = metricOf(points, metric) ?? 'euclidean';
+    this.measure = measureOf(this.metric);
     this.rows = readRows(points).map(this.measure.prepare);
     this.weights = weights ? Array.from(weights) : this.rows.map(() => 1);
     const valid = this.weights.every((weight) => weight >= 0 && weight < Infinity);
@@ -64,7 +64,7 @@ export class Sample {
 
 /** A sample for a method that refuses the spherical metrics. */
 export function flatSample(points: Points, options: SampleOptions): Sample {
-  const { metric = 'euclidean' } = options;
+  const metric = metricOf(points, options.metric);
   if (typeof metric === 'string' && metric !== 'euclidean')
     throw invalid(`the metric ${show(metric)} is not taken`);
   return new Sample(points, options);

@@ -2,7 +2,7 @@ import { invalid } from '../base/errors.ts';
 import type { Edges, Metric, Points } from '../base/types.ts';
 import { compareEdges, components, type Edge } from './graph.ts';
 import { measureOf } from './metrics.ts';
-import { readRows } from './rows.ts';
+import { metricOf, readRows } from './rows.ts';
 
 /** Kruskal's tree: go through all edges, shortest first, and keep each one that joins two components. */
 export function spanningTree(points: Points, options: { metric?: Metric } = {}): Edges {
@@ -35,7 +35,7 @@ export function dualSpanningTree(points: Points, options: { metric?: Metric } = 
 
 /** An edge for every pair of rows, in order. */
 function completeGraph(points: Points, metric?: Metric): { size: number; edges: Edge[] } {
-  const { prepare, length } = measureOf(metric);
+  const { prepare, length } = measureOf(metricOf(points, metric));
   const rows = readRows(points).map(prepare);
   const edges: Edge[] = [];
   for (let from = 0; from < rows.length; from++) {

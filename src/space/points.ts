@@ -1,4 +1,5 @@
 import { ForelError, invalid, show } from '../base/errors.ts';
+import type { Metric } from '../base/types.ts';
 
 export type Floats = Float32Array | Float64Array;
 
@@ -137,4 +138,9 @@ export function readPoints(name: string, points: unknown, narrow = true): Matrix
 /** The same in float64, for values that will be computed with in place. */
 export function readMatrix(name: string, points: unknown): Matrix<Float64Array> {
   return { ...readPoints(name, points, false), range: undefined } as Matrix<Float64Array>;
+}
+
+/** The metric of a call: its option, or else the one that its points carry. */
+export function metricOf(points: unknown, { metric }: { metric?: Metric }): Metric | undefined {
+  return metric === undefined ? (points as { metric?: Metric } | null)?.metric : metric;
 }

@@ -8,6 +8,7 @@ import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points } from '../../base/types.ts';
 import { readFlatSpace } from '../../space/flat.ts';
+import { metricOf } from '../../space/points.ts';
 import { readWeights } from '../../space/weights.ts';
 import { Fitting } from './fitting.ts';
 import { type Rules, runIsodata } from './isodata-steps.ts';
@@ -50,8 +51,9 @@ const OWN = ['k', 'init', 'minClusterSize', ...THRESHOLDS, 'maxMerges', 'maxIter
  */
 export async function isodata(points: Points, options: IsodataOptions): Promise<Isodata> {
   checkOptions('isodata', options, [...OWN, 'metric', 'weights', 'seed']);
-  const space = readFlatSpace('isodata', points, options.metric);
-  const origin = originOf('isodata', options.metric);
+  const metric = metricOf(points, options);
+  const space = readFlatSpace('isodata', points, metric);
+  const origin = originOf('isodata', metric);
   const { masses, unit = 1 } = readWeights(options.weights, space.size) ?? {};
   const init = options.init === undefined ? undefined : space.read('init', options.init);
   if (init) rowCount('the number of centres in init', init.size, space.size);

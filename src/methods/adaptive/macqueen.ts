@@ -7,6 +7,7 @@ import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';
 import type { Centered, Clustering, Iterated, Metric, Origin, Points } from '../../base/types.ts';
 import { readFlatSpace } from '../../space/flat.ts';
+import { metricOf } from '../../space/points.ts';
 import { readWeights } from '../../space/weights.ts';
 import { readStart } from '../kmeans/start.ts';
 import { Fitting } from './fitting.ts';
@@ -53,8 +54,9 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
     'weights',
     'seed',
   ]);
-  const space = readFlatSpace('macqueen', points, options.metric);
-  const origin = originOf('macqueen', options.metric);
+  const metric = metricOf(points, options);
+  const space = readFlatSpace('macqueen', points, metric);
+  const origin = originOf('macqueen', metric);
   const { masses, unit = 1 } = readWeights(options.weights, space.size) ?? {};
   const { k, centers: init } = readStart(space, options);
   const [merge, far] = THRESHOLDS.map((name) =>

@@ -11,6 +11,7 @@ import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
 import { UnionFind } from '../../base/union-find.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace } from '../../space/space.ts';
 import { cappedMerges } from './capped-merges.ts';
 
@@ -32,8 +33,9 @@ export interface CappedLinkage extends Clustering, Origin {}
  */
 export async function cappedLinkage(points: Points, options: CappedLinkageOptions): Promise<CappedLinkage> {
   checkOptions('cappedLinkage', options, ['maxDiameter', 'k', 'metric']);
-  const space = readSpace(points, options.metric);
-  const origin = originOf('cappedLinkage', options.metric);
+  const metric = metricOf(points, options);
+  const space = readSpace(points, metric);
+  const origin = originOf('cappedLinkage', metric);
   const cap = nonNegative('maxDiameter', options.maxDiameter);
   const k = options.k === undefined ? 1 : rowCount('k', options.k, space.size);
   return perform(options, costOf(TREE, new RowIndex(space).cost()), async (call) => {

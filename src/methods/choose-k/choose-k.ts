@@ -13,7 +13,7 @@ import { hasMeans, readAnySpace } from '../../space/any-space.ts';
 import { isCondensed, readCondensed } from '../../space/condensed.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import { isPlain } from '../../space/geometry.ts';
-import { isList, readPoints } from '../../space/points.ts';
+import { isList, metricOf, readPoints } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 import type { GaussianMixture } from '../mixture/gaussian-mixture.ts';
 import { gapsIn, judgeBy, type ScoreName, scoreFor } from './judges.ts';
@@ -97,7 +97,7 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   checkNames('chooseK', options, Object.keys(options ?? {}));
   const { method, min: least, max: most, context, signal, onProgress, ...rest } = options;
   checkOptions('chooseK', { signal, onProgress }, []);
-  const own: Record<string, unknown> = { ...rest };
+  const own: Record<string, unknown> = { ...rest, metric: metricOf(points, options) };
   const fixing = FIXING.find((name) => own[name] !== undefined);
   if (fixing)
     throw invalid(`chooseK has no option "${fixing}", which would fix k; min and max set its range`);

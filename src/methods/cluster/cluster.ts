@@ -13,6 +13,7 @@ import { originOf } from '../../base/origin.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { hasMeans } from '../../space/any-space.ts';
+import { metricOf } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
@@ -157,9 +158,9 @@ function pairsOf(index: RowIndex, sampled: number, k: number = DEFAULTS.maxK): n
  */
 export async function cluster(points: Points | Condensed, options: ClusterOptions = {}): Promise<Cluster> {
   checkOptions('cluster', options, ['k', 'alternative', 'metric', 'seed']);
-  const index = RowIndex.of(points, options.metric);
+  const index = RowIndex.of(points, metricOf(points, options));
   const { space, size } = index;
-  const { metric } = originOf('cluster', options.metric);
+  const { metric } = originOf('cluster', metricOf(points, options));
   const k = options.k === undefined ? undefined : rowCount('k', options.k, size);
   const taken = wholeNumber('alternative', options.alternative ?? 0, 0);
   const seed = readSeed(options.seed);

@@ -11,6 +11,7 @@ import { originOf } from '../../base/origin.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { unitScale } from '../../space/euclidean.ts';
+import { metricOf } from '../../space/points.ts';
 import { readWeights, type Weights } from '../../space/weights.ts';
 import { Balls } from './balls.ts';
 import { gatherSites } from './sites.ts';
@@ -49,8 +50,9 @@ function inWholeUnits(
  */
 export async function dbscan(points: Points | Condensed, options: DbscanOptions): Promise<Dbscan> {
   checkOptions('dbscan', options, ['radius', 'minPoints', 'metric', 'weights']);
-  const index = RowIndex.of(points, options.metric);
-  const origin = originOf('dbscan', options.metric);
+  const metric = metricOf(points, options);
+  const index = RowIndex.of(points, metric);
+  const origin = originOf('dbscan', metric);
   const radius = nonNegative('radius', options.radius);
   const minPoints = wholeNumber('minPoints', options.minPoints ?? DEFAULTS.minPoints, 1);
   const weights = readWeights(options.weights, index.size);

@@ -13,6 +13,7 @@ import type { Distinct } from '../../exact/row-index.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { nearestRows } from '../../exact/settle/nearest-rows.ts';
 import { GIVEN } from '../../space/any-space.ts';
+import { metricOf } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 import { condense } from './condense.ts';
 import { reachabilityTree } from './reachability-tree.ts';
@@ -115,8 +116,9 @@ export async function hdbscan(points: Points | Condensed, options: HdbscanOption
     ...FLAGS,
     'metric',
   ]);
-  const index = RowIndex.of(points, options.metric);
-  const origin = originOf('hdbscan', options.metric);
+  const metric = metricOf(points, options);
+  const index = RowIndex.of(points, metric);
+  const origin = originOf('hdbscan', metric);
   const minClusterSize = wholeNumber('minClusterSize', options.minClusterSize ?? DEFAULTS.minClusterSize, 2);
   const minPoints = wholeNumber('minPoints', options.minPoints ?? minClusterSize, 1);
   const mergeDistance = nonNegative('mergeDistance', options.mergeDistance ?? 0);

@@ -8,6 +8,7 @@ import { numberByFirstRow } from '../../base/labels.ts';
 import { nonNegative } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Origin, Points } from '../../base/types.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace } from '../../space/space.ts';
 import { readWeights, type Weights } from '../../space/weights.ts';
 import type { Cut } from '../tree-cut/cut-tree.ts';
@@ -58,8 +59,9 @@ function massesOf(labels: Int32Array, count: number, weights: Weights | undefine
  */
 export async function forelTree(points: Points, options: ForelTreeOptions): Promise<ForelTree> {
   checkOptions('forelTree', options, ['k', 'minClusterSize', 'searchBudget', ...SPHERE_OPTIONS]);
-  const space = readSpace(points, options.metric);
-  const origin = originOf('forelTree', options.metric);
+  const metric = metricOf(points, options);
+  const space = readSpace(points, metric);
+  const origin = originOf('forelTree', metric);
   const weights = readWeights(options.weights, space.size);
   const cutSettings = readSettings(options, space.size);
   const given = options.radius === undefined ? undefined : nonNegative('radius', options.radius);

@@ -18,6 +18,7 @@ import type {
   StepListener,
 } from '../../base/types.ts';
 import { boxesHelp } from '../../exact/filter/arrange.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights, type Weights } from '../../space/weights.ts';
 import { moveSpheres, type SphereSettings, type Spheres } from './move-spheres.ts';
@@ -121,8 +122,9 @@ export function sphereClusters(
  */
 export async function forel(points: Points, options: ForelOptions): Promise<Forel> {
   checkOptions('forel', options, SPHERE_OPTIONS);
-  const space = readSpace(points, options.metric);
-  const origin = originOf('forel', options.metric);
+  const metric = metricOf(points, options);
+  const space = readSpace(points, metric);
+  const origin = originOf('forel', metric);
   const radius = nonNegative('radius', options.radius);
   const settings = readSphereOptions(space, readWeights(options.weights, space.size), options)(radius);
   return perform(options, costOf(SPHERES, sphereCost(space)), async (call) => ({

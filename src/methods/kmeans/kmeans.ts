@@ -16,6 +16,7 @@ import type {
   Points,
   StepListener,
 } from '../../base/types.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights, type Weights } from '../../space/weights.ts';
 import { sampleSize } from './coreset.ts';
@@ -121,8 +122,9 @@ export function usualKmeans(
 export async function kmeans(points: Points, options: KmeansOptions): Promise<Kmeans> {
   checkOptions('kmeans', options, [...OWN, 'metric', 'weights', 'seed', 'onStep']);
   checkCallback('onStep', options.onStep);
-  const space = readSpace(points, options.metric);
-  const origin = originOf('kmeans', options.metric);
+  const metric = metricOf(points, options);
+  const space = readSpace(points, metric);
+  const origin = originOf('kmeans', metric);
   const weights = readWeights(options.weights, space.size);
   const start = readStart(space, options);
   const seed = readSeed(options.seed);

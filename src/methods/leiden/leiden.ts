@@ -12,6 +12,7 @@ import { originOf } from '../../base/origin.ts';
 import { createRandom } from '../../base/random.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
+import { metricOf } from '../../space/points.ts';
 import { readNeighborCount } from '../map/umap.ts';
 import { communitiesOf, finerThan } from './communities.ts';
 import { BY_MODULARITY, mergeDown } from './merges.ts';
@@ -40,8 +41,9 @@ export interface Leiden extends Clustering, Origin {
  */
 export async function leiden(points: Points | Condensed, options: LeidenOptions = {}): Promise<Leiden> {
   checkOptions('leiden', options, ['neighbors', 'resolution', 'k', 'metric', 'seed']);
-  const all = RowIndex.of(points, options.metric);
-  const origin = originOf('leiden', options.metric);
+  const metric = metricOf(points, options);
+  const all = RowIndex.of(points, metric);
+  const origin = originOf('leiden', metric);
   const neighbors = readNeighborCount(options.neighbors);
   const k = options.k === undefined ? undefined : rowCount('k', options.k, all.size);
   if (k && options.resolution !== undefined) throw invalid('give leiden either k or resolution, not both');

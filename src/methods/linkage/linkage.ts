@@ -9,6 +9,7 @@ import { originOf } from '../../base/origin.ts';
 import type { Computed, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { hasMeans, kernelWidth } from '../../space/any-space.ts';
+import { metricOf } from '../../space/points.ts';
 import { leafOrder, mergesOf } from './dendrogram.ts';
 import { type Criterion, joinRows } from './joins.ts';
 
@@ -53,11 +54,12 @@ function readCriterion({ method: given, exponent }: LinkageOptions): Criterion {
 export async function linkage(input: Points | Condensed, options: LinkageOptions = {}): Promise<Dendrogram> {
   checkOptions('linkage', options, ['method', 'exponent', 'metric']);
   const criterion = readCriterion(options);
-  const index = RowIndex.of(input, options.metric);
-  const origin = originOf('linkage', options.metric);
+  const metric = metricOf(input, options);
+  const index = RowIndex.of(input, metric);
+  const origin = originOf('linkage', metric);
   if (criterion === 'ward' && !hasMeans(index.space))
     throw invalid(
-      `method "ward" needs points that have means; with ${options.metric ? `the metric ${show(options.metric)}` : 'a condensed matrix'} choose another, such as "average"`,
+      `method "ward" needs points that have means; with ${metric ? `the metric ${show(metric)}` : 'a condensed matrix'} choose another, such as "average"`,
     );
   const allPairs = criterion !== 'ward' && criterion > -Infinity;
   const cost = allPairs ? index.size ** 2 * Math.max(0, kernelWidth(index.space) - 8) : index.cost();

@@ -5,6 +5,7 @@ import { ForelError, invalid } from '../../base/errors.ts';
 import { wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Computed, Metric, Points } from '../../base/types.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
 import { alongAxes, principalAxes, type Rows } from './components.ts';
@@ -44,7 +45,7 @@ function unlessUnavailable(error: unknown): undefined {
  */
 export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca> {
   checkOptions('pca', options, ['dimensions', 'metric']);
-  const space = readSpace(points, options.metric);
+  const space = readSpace(points, metricOf(points, options));
   const { width } = space.vectors;
   const dimensions = wholeNumber('dimensions', options.dimensions ?? Math.min(width, DEFAULTS.dimensions), 1);
   if (dimensions > width)

@@ -9,7 +9,7 @@ import type { Computed, Metric, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import type { NeighborLists } from '../../exact/settle/neighbor-lists.ts';
 import { isCondensed } from '../../space/condensed.ts';
-import { type Matrix, readPoints } from '../../space/points.ts';
+import { type Matrix, metricOf, readPoints } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
 import { fitMemberships } from './fuzzy-graph.ts';
@@ -126,7 +126,10 @@ export async function transform(
   if (isCondensed(options.points))
     throw invalid('transform needs the coordinates of points, so it cannot take a condensed matrix');
   const places = readPoints('map', map);
-  const all = RowIndex.of(options.points, options.metric ?? map.source?.metric);
+  const all = RowIndex.of(
+    options.points,
+    options.metric ?? map.source?.metric ?? metricOf(options.points, {}),
+  );
   if (all.size !== places.size)
     throw invalid(
       `the map has ${places.size} rows, but points has ${all.size}; give the rows that it was made from`,

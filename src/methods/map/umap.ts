@@ -10,6 +10,7 @@ import { nonNegative, readSeed, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Computed, Condensed, Metric, Points, StepListener } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
+import { metricOf } from '../../space/points.ts';
 import { embed, type MapSettings } from './embed.ts';
 import type { Mapped } from './transform.ts';
 
@@ -62,7 +63,8 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
   checkOptions('umap', options, ['dimensions', 'neighbors', 'minDistance', 'metric', 'seed', 'onStep']);
   const { onStep } = options;
   checkCallback('onStep', onStep);
-  const all = RowIndex.of(points, options.metric);
+  const metric = metricOf(points, options);
+  const all = RowIndex.of(points, metric);
   const dimensions = atMost(
     'dimensions',
     wholeNumber('dimensions', options.dimensions ?? DEFAULTS.dimensions, 1),
@@ -75,7 +77,7 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
     1,
   );
   const seed = readSeed(options.seed);
-  const source = { metric: originOf('umap', options.metric).metric };
+  const source = { metric: originOf('umap', metric).metric };
   const cost = all.cost();
   const searching = cost / (cost + LAYOUT_COST * all.size);
 

@@ -18,6 +18,7 @@ import type {
   StepListener,
 } from '../../base/types.ts';
 import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
+import { metricOf } from '../../space/points.ts';
 import { alternateSets, type ReferenceSetsStep } from './alternate-sets.ts';
 
 export type { ReferenceSetsStep };
@@ -58,8 +59,9 @@ export async function referenceSets(
   checkOptions('referenceSets', options, ['k', 'setSize', 'maxIterations', 'metric', 'seed', 'onStep']);
   const { onStep } = options;
   checkCallback('onStep', onStep);
-  const given = readAnySpace(input, options.metric);
-  const origin = originOf('referenceSets', options.metric);
+  const metric = metricOf(input, options);
+  const given = readAnySpace(input, metric);
+  const origin = originOf('referenceSets', metric);
   const k = rowCount('k', options.k, given.size);
   const setSize = readSetSize(options.setSize, k, given.size);
   const seed = readSeed(options.seed);

@@ -6,6 +6,7 @@ import type { Condensed, Metric, Points } from '../../base/types.ts';
 import { summableSpace } from '../../exact/pairs/summable.ts';
 import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
 import { readLabels } from '../../space/labels.ts';
+import { metricOf } from '../../space/points.ts';
 import { centralRows } from './central-rows.ts';
 
 export interface RepresentativesOptions extends CallOptions {
@@ -28,7 +29,7 @@ export async function representatives(
 ): Promise<number[][]> {
   checkOptions('representatives', options, ['count', 'metric']);
   const count = wholeNumber('count', options.count ?? 5, 1);
-  const given = readAnySpace(points, options.metric);
+  const given = readAnySpace(points, metricOf(points, options));
   const read = readLabels('labels', labels, given.size, -1, Math.max(given.size, LABELS));
   const clusters = membersOf(read, labelCount(read));
   const pairs = clusters.reduce((sum, members) => sum + members.length ** 2, 0);

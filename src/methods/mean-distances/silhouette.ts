@@ -4,6 +4,7 @@ import { invalid } from '../../base/errors.ts';
 import type { Computed, Condensed, Metric, Points } from '../../base/types.ts';
 import { kernelWidth, readAnySpace } from '../../space/any-space.ts';
 import { readLabels } from '../../space/labels.ts';
+import { metricOf } from '../../space/points.ts';
 import { roughSilhouettes } from './silhouettes.ts';
 
 export interface SilhouetteOptions extends CallOptions {
@@ -46,7 +47,7 @@ export async function silhouette(
   options: SilhouetteOptions = {},
 ): Promise<Silhouette> {
   checkOptions('silhouette', options, ['metric']);
-  const source = readAnySpace(points, options.metric);
+  const source = readAnySpace(points, metricOf(points, options));
   const clusters = readClusters(labels, source.size);
   return perform(options, costOf(PASS, source.size ** 2 * kernelWidth(source)), async (call) => {
     const { mean, values } = await roughSilhouettes(source, clusters, call);

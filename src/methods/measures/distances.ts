@@ -5,6 +5,7 @@ import type { Computed, Metric, Points } from '../../base/types.ts';
 import { allLengths } from '../../exact/settle/all-lengths.ts';
 import { readAnySpace } from '../../space/any-space.ts';
 import { isCondensed } from '../../space/condensed.ts';
+import { metricOf } from '../../space/points.ts';
 
 export interface DistancesOptions extends CallOptions {
   /** The points of the columns; by default the same as the rows. */
@@ -27,7 +28,7 @@ export async function distances(points: Points, options: DistancesOptions = {}):
   checkOptions('distances', options, ['to', 'metric']);
   if (isCondensed(points))
     throw invalid('distances takes points; a condensed matrix has its distances already');
-  const from = readAnySpace(points, options.metric);
+  const from = readAnySpace(points, metricOf(points, options) ?? metricOf(options.to, options));
   const to = options.to === undefined ? from : from.read('to', options.to);
   const [rows, columns] = [from.size, to.size];
   if (rows * columns > MAX_ENTRIES) {

@@ -7,6 +7,7 @@ import type { Computed, Condensed, Metric, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { readAnySpace } from '../../space/any-space.ts';
 import { isCondensed } from '../../space/condensed.ts';
+import { metricOf } from '../../space/points.ts';
 
 const MOST_ENTRIES = 2e8;
 
@@ -35,7 +36,7 @@ export async function nearestNeighbors(
 ): Promise<NearestNeighbors> {
   checkOptions('nearestNeighbors', options, ['count', 'to', 'approximate', 'metric', 'seed']);
   if (isCondensed(points) && options.to !== undefined) throw invalid('to cannot go with a condensed matrix');
-  const space = readAnySpace(points, options.metric);
+  const space = readAnySpace(points, metricOf(points, options) ?? metricOf(options.to, options));
   const to = options.to === undefined ? undefined : space.read('to', options.to);
   const seed = readSeed(options.seed);
   const approximate = oneOf('approximate', options.approximate, [false, true]);

@@ -5,6 +5,7 @@ import { countSizes } from '../../base/labels.ts';
 import { nonNegative, oneOf, readMaxIterations, readSeed } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Iterated, Metric, Origin, Points } from '../../base/types.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
 import { LARGE, usualKmeans } from '../kmeans/kmeans.ts';
@@ -56,9 +57,10 @@ export async function gaussianMixture(
     'weights',
     'seed',
   ]);
-  if ((options.metric ?? 'euclidean') !== 'euclidean') {
+  const metric = metricOf(points, options);
+  if ((metric ?? 'euclidean') !== 'euclidean') {
     throw invalid(
-      `gaussianMixture learns its own distances, so its metric is "euclidean", not ${show(options.metric)}; kmeans and cluster take others`,
+      `gaussianMixture learns its own distances, so its metric is "euclidean", not ${show(metric)}; kmeans and cluster take others`,
     );
   }
   const space = readSpace(points, undefined);

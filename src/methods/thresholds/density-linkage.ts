@@ -10,6 +10,7 @@ import { rowCount, wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace } from '../../space/space.ts';
 import { denseFirst } from './dense-first.ts';
 import { linkClusters } from './link-clusters.ts';
@@ -43,8 +44,9 @@ export async function densityLinkage(
   options: DensityLinkageOptions = {},
 ): Promise<DensityLinkage> {
   checkOptions('densityLinkage', options, ['neighbors', 'k', 'metric']);
-  const index = new RowIndex(readSpace(points, options.metric));
-  const origin = originOf('densityLinkage', options.metric);
+  const metric = metricOf(points, options);
+  const index = new RowIndex(readSpace(points, metric));
+  const origin = originOf('densityLinkage', metric);
   const neighbors = readNeighbors(options.neighbors, index.size);
   const k = options.k === undefined ? index.size : rowCount('k', options.k, index.size);
   const share = k < index.size ? 0.4 : 1;

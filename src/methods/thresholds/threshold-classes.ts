@@ -8,7 +8,7 @@ import { nonNegative, oneOf } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Computed, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
-import { isList } from '../../space/points.ts';
+import { isList, metricOf } from '../../space/points.ts';
 import { cliqueLevels, componentLevels } from './levels.ts';
 
 export interface ThresholdClassesOptions extends CallOptions {
@@ -45,8 +45,9 @@ export async function thresholdClasses(
   checkOptions('thresholdClasses', options, ['thresholds', 'overlap', 'metric']);
   const thresholds = readThresholds(options.thresholds);
   const classes = oneOf('overlap', options.overlap, [false, true]) ? cliqueLevels : componentLevels;
-  const index = RowIndex.of(input, options.metric);
-  const origin = originOf('thresholdClasses', options.metric);
+  const metric = metricOf(input, options);
+  const index = RowIndex.of(input, metric);
+  const origin = originOf('thresholdClasses', metric);
   return perform(options, costOf(TREE, index.cost()), async (call) => ({
     ...origin,
     levels: await classes(index, thresholds, call),

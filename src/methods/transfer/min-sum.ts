@@ -10,6 +10,7 @@ import type { Clustering, Iterated, Metric, Origin, Points, StepListener } from 
 import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { NearestCenter } from '../../exact/settle/nearest-center.ts';
 import { seedPartition } from '../../exact/settle/seeding.ts';
+import { metricOf } from '../../space/points.ts';
 import { readSpace } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
 import { readStart } from '../kmeans/start.ts';
@@ -46,8 +47,9 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
   checkOptions('minSum', options, own);
   const { onStep } = options;
   checkCallback('onStep', onStep);
-  const space = readSpace(points, options.metric);
-  const origin = originOf('minSum', options.metric);
+  const metric = metricOf(points, options);
+  const space = readSpace(points, metric);
+  const origin = originOf('minSum', metric);
   const { masses, unit = 1 } = readWeights(options.weights, space.size) ?? {};
   const { k, labels: given } = readStart(space, options);
   const seed = readSeed(options.seed);

@@ -20,6 +20,7 @@ import type {
 } from '../../base/types.ts';
 import { Quantizer } from '../../exact/filter/quantizer.ts';
 import { readFlatSpace } from '../../space/flat.ts';
+import { metricOf } from '../../space/points.ts';
 import { readWeights } from '../../space/weights.ts';
 import { readStart } from '../kmeans/start.ts';
 import { Balance, type BalanceOptions } from './balance.ts';
@@ -104,9 +105,10 @@ export async function transfer(points: Points, options: TransferOptions): Promis
   ]);
   const { onStep } = options;
   checkCallback('onStep', onStep);
-  const space = readFlatSpace('transfer', points, options.metric);
+  const metric = metricOf(points, options);
+  const space = readFlatSpace('transfer', points, metric);
   const { size, width } = space.vectors;
-  const origin = originOf('transfer', options.metric);
+  const origin = originOf('transfer', metric);
   const { masses, unit = 1 } = readWeights(options.weights, size) ?? {};
   const rule = readRule(options);
   const { balance } = rule;

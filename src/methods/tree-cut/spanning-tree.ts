@@ -3,6 +3,7 @@ import { costOf, TREE } from '../../backend/costs.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Condensed, Metric, Points, SpanningTree } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
+import { metricOf } from '../../space/points.ts';
 
 export interface SpanningTreeOptions extends CallOptions {
   metric?: Metric;
@@ -17,8 +18,9 @@ export async function spanningTree(
   options: SpanningTreeOptions = {},
 ): Promise<SpanningTree> {
   checkOptions('spanningTree', options, ['metric']);
-  const index = RowIndex.of(points, options.metric);
-  const origin = originOf('spanningTree', options.metric);
+  const metric = metricOf(points, options);
+  const index = RowIndex.of(points, metric);
+  const origin = originOf('spanningTree', metric);
   return perform(options, costOf(TREE, index.cost()), async (call) => ({
     ...origin,
     ...(await index.spanningTree(call)),

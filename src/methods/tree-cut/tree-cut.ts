@@ -9,6 +9,7 @@ import { nonNegative, oneOf, rowCount, wholeNumber } from '../../base/options.ts
 import { originOf } from '../../base/origin.ts';
 import type { Clustering, Condensed, Metric, Origin, Points } from '../../base/types.ts';
 import { RowIndex } from '../../exact/row-index.ts';
+import { metricOf } from '../../space/points.ts';
 import { CRITERIA, type Cut, type CutSettings, cutTree } from './cut-tree.ts';
 import { isTree, readTree, type Tree } from './read-tree.ts';
 
@@ -36,8 +37,9 @@ export interface TreeCut extends Clustering, Cut, Origin {}
 export async function treeCut(input: Points | Condensed | Tree, options: TreeCutOptions): Promise<TreeCut> {
   checkOptions('treeCut', options, ['k', 'minClusterSize', 'criterion', 'searchBudget', 'metric']);
   if (isTree(input)) return cutGivenTree(input, options);
-  const index = RowIndex.of(input, options.metric);
-  const origin = originOf('treeCut', options.metric);
+  const metric = metricOf(input, options);
+  const index = RowIndex.of(input, metric);
+  const origin = originOf('treeCut', metric);
   const settings = readSettings(options, index.size);
   checkFloorFits(settings, index.size);
   return perform(options, costOf(TREE, index.cost()), async (call) => {

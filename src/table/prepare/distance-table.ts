@@ -148,7 +148,7 @@ export function distanceFeatures(table: Table, options: FeatureOptions): Feature
   }
   const names = columns.map(({ name }) => name);
   return {
-    points: { data, dimensions: size, prepared: true },
+    points: { data, dimensions: size, metric: 'euclidean', prepared: true },
     distances: { condensed, size },
     metric: 'euclidean',
     rows,

@@ -20,7 +20,7 @@ import { columnsOf, findVariables, readVariables, type Variable, widthsOf } from
 
 export interface Prepared {
   /** `prepared` tells `predict` that a model's scaling has been applied. */
-  points: { data: Float64Array; dimensions: number; prepared: true };
+  points: { data: Float64Array; dimensions: number; metric: Metric; prepared: true };
   metric: Metric;
   /** Each point's row in the table. A row that was skipped has no point. */
   rows: Int32Array;
@@ -194,7 +194,7 @@ function writeRecipe(
 }
 
 function applyRecipe(
-  { scaling, readings }: Recipe,
+  { metric, scaling, readings }: Recipe,
   variables: readonly Variable[],
   rows: Int32Array,
 ): Prepared['points'] {
@@ -207,7 +207,7 @@ function applyRecipe(
       data[i * dimensions + c] = scaleValue(Number.isNaN(value) ? fill : value, scale);
     }
   });
-  return { data, dimensions, prepared: true };
+  return { data, dimensions, metric, prepared: true };
 }
 
 export function selectFeatures(table: Table, options: FeatureOptions = {}): Features {
