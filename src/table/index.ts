@@ -1,18 +1,20 @@
-/** `forel/table`: what the command does to a file before it clusters. */
+/** `forel/table`: what the command does to a file before it clusters, and says of the clusters after. */
 
 import { invalid, show } from '../base/errors.ts';
 import { checkNames, oneOf } from '../base/options.ts';
 import { readRecipe } from '../model/recipe.ts';
-import { readRecords } from './fields.ts';
+import { type Describable, sourceOf } from './describe/describe.ts';
+import { type Input, tableFrom } from './input.ts';
 import { refuseDistances } from './prepare/distance-table.ts';
-import { type Prepared, selectFeatures } from './prepare/features.ts';
+import { selectFeatures } from './prepare/features.ts';
 import { type FeatureOptions, MISSING_RULES } from './prepare/options.ts';
 import { SCALES } from './prepare/scale.ts';
-import { completed, readTable } from './read.ts';
-import type { ReadOptions, Table } from './table.ts';
+import type { ReadOptions } from './table.ts';
 
 export type { Recipe } from '../model/recipe.ts';
-export type { Prepared };
+export { type ClusterDescription, describe } from './describe/describe.ts';
+export type { Geometry } from './describe/globe.ts';
+export type { Describable as Prepared };
 
 export interface PrepareOptions extends FeatureOptions, ReadOptions {}
 
@@ -47,22 +49,12 @@ function checkOptions(options: PrepareOptions): void {
   if (settled) throw invalid(`a recipe settles the features, so it cannot go with ${settled}`);
 }
 
-async function tableFrom(input: unknown, options: ReadOptions): Promise<Table> {
-  if (Array.isArray(input)) return completed(readRecords(input));
-  if (input instanceof Uint8Array) return readTable(input, options);
-  if (input instanceof ArrayBuffer) return readTable(new Uint8Array(input), options);
-  throw invalid(`prepare takes a file's bytes or an array of records, not ${show(input)}`);
-}
-
 /** Chooses a table's features, fills their gaps, scales them, and picks their metric. */
-export async function prepare(
-  input: Uint8Array | ArrayBuffer | readonly object[],
-  options: PrepareOptions = {},
-): Promise<Prepared> {
+export async function prepare(input: Input, options: PrepareOptions = {}): Promise<Describable> {
   checkOptions(options);
   const recipe = options.recipe === undefined ? undefined : readRecipe(options.recipe);
   const table = await tableFrom(input, options);
   refuseDistances(table, options);
-  const { variables: _, ...prepared } = selectFeatures(table, { ...options, recipe });
-  return prepared;
+  const { variables, ...prepared } = selectFeatures(table, { ...options, recipe });
+  return { ...prepared, source: sourceOf(table, variables, options.decimal) };
 }

@@ -139,7 +139,7 @@ export async function cluster(
     view: wide ? view : undefined,
     scene: await sceneOf(labelled, dataset, planes[view], call),
     result,
-    profile: await profileOf(dataset, result, call),
+    profile: profileOf(dataset, result),
     dendrogram: dendrogram && branchesOf(dendrogram, result, job.cut?.height as number | undefined),
     figures: { ...choice, ...figuresOf(result) },
     suggested: choice ? { ...lengths, k: choice.k } : lengths,

@@ -1,38 +1,20 @@
 /** Results for a map: the rows as points, and each cluster's outline and centre. */
 import { invalid } from '../../base/errors.ts';
-import { type Geometry, outlineOf, type Position, wrapped } from '../../table/describe/globe.ts';
-import { asPlace, namedPlace } from '../../table/prepare/places.ts';
+import { type Geometry, outlineOf, type Position } from '../../table/describe/globe.ts';
+import { placesOf as findPlaces, type PlaceOf } from '../../table/describe/places.ts';
 import { type Field, spell } from '../../table/table.ts';
-import { readValues } from '../../table/values.ts';
 import type { Input } from '../input/load.ts';
 
 /** Cells that are numbers as JSON writes them, with no more digits than it keeps. A code such as 07030 is not. */
 const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?$/;
 
-/** Gives each row's place, if it has one. They are the features, or else the file's latitude and longitude. */
-export function placesOf(
-  { file, table, variables, metric }: Input,
-  flag: string,
-): (row: number) => Position | undefined {
-  const named = namedPlace(table.columns);
-  const place =
-    metric === 'haversine'
-      ? variables
-      : (asPlace(variables) ??
-        (named &&
-          asPlace(
-            readValues(table, named, variables[0].decimal).map((numbers, c) => ({
-              ...numbers,
-              column: named[c],
-            })),
-          )));
-  if (!place)
-    throw invalid(
-      `${file}: ${flag} is named as GeoJSON, which needs a latitude and a longitude column in degrees; name them so, or give --metric haversine`,
-    );
-  const [latitudes, longitudes] = place.map(({ values }) => values);
-  return (row) =>
-    Number.isNaN(latitudes[row] + longitudes[row]) ? undefined : [wrapped(longitudes[row]), latitudes[row]];
+/** Refuses an input that has no places, for the output that `flag` names. */
+export function placesOf(input: Input, flag: string): PlaceOf {
+  const placeOf = findPlaces(input.table, input);
+  if (placeOf) return placeOf;
+  throw invalid(
+    `${input.file}: ${flag} is named as GeoJSON, which needs a latitude and a longitude column in degrees; name them so, or give --metric haversine`,
+  );
 }
 
 function pointAt(coordinates?: Position): Geometry | null {
@@ -65,11 +47,7 @@ function* collectionOf(fields: Field[], geometryOf: (row: number) => Geometry | 
   yield '\n]}\n';
 }
 
-export function pointsText(
-  { table }: Input,
-  placeOf: (row: number) => Position | undefined,
-  added: Field[],
-): Iterable<string> {
+export function pointsText({ table }: Input, placeOf: PlaceOf, added: Field[]): Iterable<string> {
   const own = table.fields ?? table.columns.map(({ name, cells }) => ({ name, data: cells }));
   return collectionOf([...own, ...added], (row) => pointAt(placeOf(row)));
 }

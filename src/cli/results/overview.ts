@@ -10,10 +10,9 @@ import { Means } from '../../methods/kmeans/means.ts';
 import { unlessPlain } from '../../space/geometry.ts';
 import { readSpace, type Space } from '../../space/space.ts';
 import { readWeights } from '../../space/weights.ts';
-import { describeCluster } from '../../table/describe/descriptions.ts';
-import { type Profile, profileFeatures } from '../../table/describe/profiles.ts';
-import { describeTopic, type Topic, textBeside, topicsOf } from '../../table/describe/topics.ts';
-import { profileUnused } from '../../table/describe/unused.ts';
+import type { Profile } from '../../table/describe/profiles.ts';
+import { surveyOf } from '../../table/describe/survey.ts';
+import type { Topic } from '../../table/describe/topics.ts';
 import type { DecimalMark } from '../../table/numbers.ts';
 import { inFileUnits } from '../../table/prepare/coordinates.ts';
 import type { Input } from '../input/load.ts';
@@ -99,16 +98,13 @@ export async function surveyClusters(
   task: Task,
   context: Context,
 ): Promise<Overview> {
-  const { table, points, metric, weights } = input;
+  const { points, metric, weights } = input;
   const members = membersOf(labels, sizes.length);
   const central = await findCentral(input, labels, members, task, context);
   const centerOf = centers
     ? (label: number) => pick(centers, [label], points.dimensions)
     : centroids(readSpace(points, unlessPlain(metric)), labels, sizes.length, weights);
-  const used = profileFeatures(input, members);
-  const unused = profileUnused(table, input, members, decimal);
-  const text = textBeside(table, input);
-  const topics = text && topicsOf(text, input.rows, members, central);
+  const { used, unused, descriptions, topics } = surveyOf(input, members, decimal);
   const clusters = members.map((rows, label) => {
     const center = centerOf(label, rows[0]);
     return {
@@ -116,7 +112,7 @@ export async function surveyClusters(
       members: rows,
       center: center && inFileUnits(input, center),
       central: central[label] ?? [],
-      description: (topics && describeTopic(topics[label])) || describeCluster(used, unused, metric, label),
+      description: descriptions[label],
       topic: topics?.[label],
       stability: stability?.[label],
     };

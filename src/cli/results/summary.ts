@@ -1,8 +1,8 @@
 /** `--summary`: each cluster's figures. */
 import { csvOf, markForExcel } from '../../table/csv.ts';
-import { type Position, wrapped } from '../../table/describe/globe.ts';
+import { wrapped } from '../../table/describe/globe.ts';
+import { type PlaceOf, placeFeatures } from '../../table/describe/places.ts';
 import { coordinateNames } from '../../table/prepare/coordinates.ts';
-import { asPlace } from '../../table/prepare/places.ts';
 import { nameOf } from '../../table/prepare/variables.ts';
 import type { Field } from '../../table/table.ts';
 import type { Chunks } from '../files/write.ts';
@@ -29,11 +29,7 @@ function rounded(value: number | undefined): number {
 }
 
 /** With `placeOf` it is GeoJSON. */
-export function summaryText(
-  input: Input,
-  { clusters, unused }: Overview,
-  placeOf?: (row: number) => Position | undefined,
-): Chunks {
+export function summaryText(input: Input, { clusters, unused }: Overview, placeOf?: PlaceOf): Chunks {
   const field = (name: string, cell: (cluster: Cluster) => unknown): Field => ({
     name,
     data: clusters.map(cell),
@@ -54,16 +50,14 @@ export function summaryText(
     ...(rated ? [field('stability', ({ stability }) => Number(stability?.toFixed(3)))] : []),
   ];
   if (!placeOf) return csvOf(fields, ',', markForExcel(fields));
-  const { rows, weights, columns, variables, metric } = input;
+  const { rows, weights, columns } = input;
   if (weights)
     fields.splice(
       2,
       0,
       field('weight', ({ members }) => rounded(members.reduce((sum, point) => sum + weights[point], 0))),
     );
-  const north = columns.indexOf(
-    (metric === 'haversine' ? variables : asPlace(variables))?.[0].column.name ?? '',
-  );
+  const north = columns.indexOf(placeFeatures(input)?.[0].column.name ?? '');
   return zonesText(
     fields,
     clusters.map(({ members, center }) => ({

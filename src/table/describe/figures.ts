@@ -14,6 +14,18 @@ export function percent(share: number): string {
   return share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
 }
 
+/** By their decimals. Making a format takes far longer than using one. */
+const formats: Intl.NumberFormat[] = [];
+
+function withDecimals(decimals: number): Intl.NumberFormat {
+  formats[decimals] ??= new Intl.NumberFormat('en', {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    signDisplay: 'negative',
+  });
+  return formats[decimals];
+}
+
 /** With the digits that tell apart values about `step` from each other. */
 export function figure(value: number, step: number): string {
   const power = Math.floor(Math.log10(step || Math.abs(value) / 1000 || 1));
@@ -22,11 +34,7 @@ export function figure(value: number, step: number): string {
   const text =
     Math.abs(value) >= 1e12 || decimals > 8
       ? value.toExponential(digits - 1)
-      : value.toLocaleString('en', {
-          minimumFractionDigits: decimals,
-          maximumFractionDigits: decimals,
-          signDisplay: 'negative',
-        });
+      : withDecimals(decimals).format(value);
   return text.replace(/^-/, '−');
 }
 

@@ -3,10 +3,13 @@ import { polygonHull } from 'd3-polygon';
 
 export type Position = [longitude: number, latitude: number];
 
-export interface Geometry {
-  type: string;
-  coordinates: unknown;
-}
+/** As GeoJSON has them. */
+export type Geometry =
+  | { type: 'Point'; coordinates: number[] }
+  | { type: 'LineString'; coordinates: number[][] }
+  | { type: 'MultiLineString'; coordinates: number[][][] }
+  | { type: 'Polygon'; coordinates: number[][][] }
+  | { type: 'MultiPolygon'; coordinates: number[][][][] };
 
 /** Into -180 to 180. */
 export function wrapped(longitude: number): number {
@@ -44,7 +47,12 @@ export function outlineOf(places: Position[]): Geometry {
     ),
   );
   if (hull.length === 1) return { type: 'Point', coordinates: parts[0][0] };
-  const [type, shapes] =
-    hull.length === 2 ? ['LineString', parts] : ['Polygon', parts.map((ring) => [[...ring, ring[0]]])];
-  return shapes.length > 1 ? { type: `Multi${type}`, coordinates: shapes } : { type, coordinates: shapes[0] };
+  if (hull.length === 2)
+    return parts.length > 1
+      ? { type: 'MultiLineString', coordinates: parts }
+      : { type: 'LineString', coordinates: parts[0] };
+  const polygons = parts.map((ring) => [[...ring, ring[0]]]);
+  return parts.length > 1
+    ? { type: 'MultiPolygon', coordinates: polygons }
+    : { type: 'Polygon', coordinates: polygons[0] };
 }

@@ -3,7 +3,7 @@
 import { pick } from '../../base/arrays.ts';
 import { scaleValue, UNSCALED } from '../../model/recipe.ts';
 import type { Features } from '../prepare/features.ts';
-import { measureSpread, type Spread } from '../prepare/spread.ts';
+import { isFlag, measureSpread, type Spread } from '../prepare/spread.ts';
 import type { Variable } from '../prepare/variables.ts';
 
 /** One variable in one cluster, in the file's units. The mean of a level is its share. */
@@ -13,6 +13,8 @@ export interface ColumnStats extends Spread {
 }
 
 export interface Profile extends Omit<Variable, 'values'> {
+  /** Whether it is a level or a flag of 0 and 1, whose mean is a share of the rows. */
+  isShare: boolean;
   /** Over all rows, noise included. */
   overall: Spread;
   /** By cluster. Where one has no values, its mean is NaN. */
@@ -20,7 +22,7 @@ export interface Profile extends Omit<Variable, 'values'> {
 }
 
 /** Longitudes within half a turn of their mean direction, so that 179 and -179 do not average to 0. */
-function spreadOfLongitudes(values: Float64Array): Spread {
+export function spreadOfLongitudes(values: Float64Array): Spread {
   const sum = (of: (angle: number) => number): number =>
     values.reduce((total, x) => total + of((x * Math.PI) / 180), 0);
   const middle = (Math.atan2(sum(Math.sin), sum(Math.cos)) * 180) / Math.PI;
@@ -43,7 +45,8 @@ export function profileOf(
     const middle = log ? measure(pick(seen, points)).mean : own.mean;
     return { ...own, shift: (middle - mean) / deviation || 0 };
   });
-  return { ...variable, overall, stats };
+  const isShare = variable.level !== undefined || (variable.unit === undefined && isFlag(all));
+  return { ...variable, isShare, overall, stats };
 }
 
 /** A profile for each coordinate. Gaps count for nothing here, though the method saw them filled. */
@@ -60,8 +63,8 @@ export function profileFeatures(
 }
 
 /**
- * The profiles in which a cluster differs most from all rows, the most telling first. A category is told once, by
- * the level that the cluster has most in excess; and so are levels that go together, such as six of "No internet".
+ * The profiles in which a cluster differs most from all rows, the most telling first. A category appears once, as the
+ * level that the cluster has most in excess. So do levels that always go together, such as six of "No internet".
  */
 export function mostTelling(profiles: readonly Profile[], cluster: number): Profile[] {
   const weight = ({ level, stats }: Profile): number =>

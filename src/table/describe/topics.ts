@@ -1,6 +1,8 @@
 /** What a cluster of embeddings is about, from the text that stands beside each vector. */
 
 import { everyNth } from '../../base/arrays.ts';
+import { unlessPlain } from '../../space/geometry.ts';
+import { readSpace } from '../../space/space.ts';
 import type { Features } from '../prepare/features.ts';
 import { reasonToLeaveOut } from '../prepare/reasons.ts';
 import type { Column, Table } from '../table.ts';
@@ -10,7 +12,7 @@ import { WIDE } from './projection.ts';
 const [MOST_TEXTS, ALL_TEXTS] = [1000, 20_000];
 /** Characters read of a text, and shown of one. */
 const [READ, SHOWN] = [1000, 140];
-const MOST_WORDS = 5;
+const [MOST_WORDS, CENTRAL_TEXTS] = [5, 5];
 /** A word must be this many times as common in a cluster as outside it, which needs no list of stop words. */
 const LEAST_RATIO = 2.5;
 
@@ -83,6 +85,21 @@ export function excerpt(text: string): string {
       .trim(),
   );
   return characters.length > SHOWN ? `${characters.slice(0, SHOWN - 1).join('')}…` : characters.join('');
+}
+
+/** Each cluster's few points that are nearest to its mean, the nearest first. */
+export function centralPoints({ points, metric }: Features, members: readonly Int32Array[]): number[][] {
+  const { values, width } = readSpace(points, unlessPlain(metric)).vectors;
+  return members.map((own) => {
+    const mean = new Float64Array(width);
+    for (const point of own)
+      for (let c = 0; c < width; c++) mean[c] += values[point * width + c] / own.length;
+    const squares = Float64Array.from(own, (point) =>
+      mean.reduce((sum, middle, c) => sum + (values[point * width + c] - middle) ** 2, 0),
+    );
+    const nearest = [...own.keys()].sort((a, b) => squares[a] - squares[b]);
+    return nearest.slice(0, CENTRAL_TEXTS).map((at) => own[at]);
+  });
 }
 
 /**

@@ -10,18 +10,25 @@ import { levelVariables, readVariables, type Variable } from '../prepare/variabl
 import type { Column, Table } from '../table.ts';
 import { type Profile, profileOf } from './profiles.ts';
 
+/** A column may have been left out for its bad cells, and then there is nothing to say of it. */
+export function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ForelError) return undefined;
+    throw error;
+  }
+}
+
 function variablesOf(table: Table, column: Column, decimal?: DecimalMark): Variable[] {
   const reason = reasonToLeaveOut(table, column, false);
   if (/category|identifier|date|target/.test(reason ?? '') && hasFewLevels(column))
     return levelVariables(column);
   if (reason && reason !== 'target') return [];
-  try {
-    return blankCodes(withCodes(readVariables(table, [column], new Set(), decimal)), []);
-  } catch (error) {
-    // A column may have been left out for its bad cells.
-    if (error instanceof ForelError) return [];
-    throw error;
-  }
+  return (
+    unlessUnreadable(() => blankCodes(withCodes(readVariables(table, [column], new Set(), decimal)), [])) ??
+    []
+  );
 }
 
 /** Measurements and categories. Identifiers, free text and vectors have no profile. */

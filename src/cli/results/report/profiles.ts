@@ -1,6 +1,7 @@
 /** The report's tables of what each cluster is like. */
-import { inUnits } from '../../../table/describe/descriptions.ts';
+
 import { counted, figure } from '../../../table/describe/figures.ts';
+import { inUnits, stepOf } from '../../../table/describe/phrases.ts';
 import { mostTelling, type Profile } from '../../../table/describe/profiles.ts';
 import type { Column } from '../../../table/table.ts';
 import type { Input } from '../../input/load.ts';
@@ -13,21 +14,14 @@ const MOST_UNUSED = 30;
 /** The shift, in standard deviations, that fills a bar. */
 const FULL_SHIFT = 2.5;
 
-/** A tight cluster needs more digits than the whole. */
-function stepOf({ overall }: Profile, deviation = overall.deviation): number {
-  return Math.max(Math.min(deviation, overall.deviation), overall.deviation / 1000) / 10;
-}
-
 function statsRow(profile: Profile, label: number): Html {
-  const { column, level, overall, stats } = profile;
+  const { column, level, isShare, overall, stats } = profile;
   const { mean, deviation, shift } = stats[label];
   const step = stepOf(profile, deviation);
   const width = 50 * Math.min(1, Math.abs(shift) / FULL_SHIFT);
   const place = `width:${width.toFixed(1)}%;margin-left:${(shift < 0 ? 50 - width : 50).toFixed(1)}%`;
-  const [name, spread] =
-    level === undefined
-      ? [column.name, html` <small>± ${figure(deviation, step)}</small>`]
-      : [`${column.name}: ${level}`];
+  const name = level === undefined ? column.name : `${column.name}: ${level}`;
+  const spread = !isShare && html` <small>± ${figure(deviation, step)}</small>`;
   return html`<tr><th scope="row">${name}<td>${inUnits(profile, mean, step)}${spread}<td>${inUnits(profile, overall.mean, step)}<td class="bar shift" title="${figure(shift, 0.1)} standard deviations"><i style="${place}"></i>\n`;
 }
 
@@ -75,7 +69,7 @@ function unusedCard(shown: readonly Cluster[], profiles: Profile[]): Html {
       html`<tr><th scope="row">${swatch(label)} Cluster ${label}${profiles.map((each) => cell(each, each.stats[label]))}\n`,
   );
   return html`<article${profiles.length > 3 && html` class="wide"`}><h3>${profiles[0].column.name}</h3>
-<table class="shares"><tr><td>${profiles.map(({ level }) => html`<th>${level ?? 'Mean'}`)}
+<table class="shares"><tr><td>${profiles.map(({ level, isShare }) => html`<th>${level ?? (isShare ? 'Share' : 'Mean')}`)}
 ${rows}<tr><th scope="row">All rows${profiles.map((each) => cell(each, each.overall))}</table></article>\n`;
 }
 

@@ -1,0 +1,78 @@
+/** What `describe`, the command's summary and report, and the demo say of each cluster. */
+
+import type { DecimalMark } from '../numbers.ts';
+import type { Features } from '../prepare/features.ts';
+import { type Table, tally } from '../table.ts';
+import { phrasesFor, standingOut } from './descriptions.ts';
+import { meanPhrase } from './phrases.ts';
+import { placeFeatures, placeNames, positionPhrases } from './places.ts';
+import { type Profile, profileFeatures } from './profiles.ts';
+import { centralPoints, describeTopic, type Topic, textBeside, topicsOf } from './topics.ts';
+import { profileUnused } from './unused.ts';
+
+export interface Survey {
+  /** Of the features, and of the table's other columns. */
+  used: Profile[];
+  unused: Profile[];
+  /** By cluster. No two are the same. */
+  descriptions: string[];
+  /** By cluster, if there is a text beside the vector. */
+  topics?: Topic[];
+}
+
+const MOST_PHRASES = 3;
+
+/** Places get a name from the table's text, their position, and what stands out in the other columns. */
+function ofPlaces(
+  table: Table,
+  features: Features,
+  members: readonly Int32Array[],
+  unused: Profile[],
+): string[] | undefined {
+  const place = placeFeatures(features);
+  if (!place) return undefined;
+  const positions = positionPhrases(place, features.rows, members);
+  return placeNames(table, features, members).map((name, cluster) => {
+    const rest = unused.filter(({ column }) => column !== name?.column);
+    const more = standingOut(rest, cluster, MOST_PHRASES - (name ? 1 : 0));
+    const phrases = [positions[cluster], ...more.map((profile) => meanPhrase(profile, cluster))];
+    return (name ? [name.phrase, ...phrases] : phrases).join('; ');
+  });
+}
+
+/** Other rows get their topic or their features. A vector's elements mean little, so other columns go before them. */
+function ofRows(
+  members: readonly Int32Array[],
+  { used, unused, topics }: Omit<Survey, 'descriptions'>,
+): string[] {
+  const ofTopics = members.map((_, cluster) => topics && describeTopic(topics[cluster]));
+  const rest = [...members.keys()].filter((cluster) => !ofTopics[cluster] && members[cluster].length > 0);
+  const named = used.filter(({ column }) => column.vector === undefined);
+  const preferred = [named, unused].find(({ length }) => length > 0) ?? used;
+  const phrases = phrasesFor(rest, preferred, used, MOST_PHRASES);
+  return ofTopics.map(
+    (topic, cluster) => topic || phrases.get(cluster)?.join('; ') || 'close to the average',
+  );
+}
+
+/** `members` lists each cluster's points. `decimal` is the table's mark, if the user gave it. */
+export function surveyOf(
+  features: Features & { table: Table },
+  members: readonly Int32Array[],
+  decimal?: DecimalMark,
+): Survey {
+  const { table, rows } = features;
+  const used = profileFeatures(features, members);
+  const unused = profileUnused(table, features, members, decimal);
+  const text = textBeside(table, features);
+  const topics = text && topicsOf(text, rows, members, centralPoints(features, members));
+  const worded = (
+    ofPlaces(table, features, members, unused) ?? ofRows(members, { used, unused, topics })
+  ).map((description, cluster) => (members[cluster].length > 0 ? description : 'no rows'));
+  // Only a number can tell apart clusters that are alike in every figure.
+  const counts = new Map(tally(worded));
+  const descriptions = worded.map((each, cluster) =>
+    counts.get(each) === 1 ? each : `${each} (cluster ${cluster})`,
+  );
+  return { used, unused, descriptions, topics };
+}
