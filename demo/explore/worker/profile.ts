@@ -14,8 +14,13 @@ function greatest(scores: ArrayLike<number>, most: number): number[] {
     .sort((a, b) => a - b);
 }
 
-export function profileOf(dataset: Dataset, { labels, sizes }: Outcome['result']): Profile {
-  const listed = greatest(sizes, LISTED_CLUSTERS);
+/** Describes the `most` largest clusters. */
+export function profileOf(
+  dataset: Dataset,
+  { labels, sizes }: Outcome['result'],
+  most = LISTED_CLUSTERS,
+): Profile {
+  const listed = greatest(sizes, most);
   const rows = new Map(listed.map((label): [number, number[]] => [label, []]));
   for (let row = 0; row < labels.length; row++) rows.get(labels[row])?.push(row);
   const members = Array.from(rows.values(), (list) => Int32Array.from(list));

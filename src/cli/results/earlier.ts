@@ -4,6 +4,7 @@ import { equal } from '../../base/arrays.ts';
 import { countSizes } from '../../base/labels.ts';
 import { loadModel, type Model, type Points, saveModel } from '../../index.ts';
 import { METHODS } from '../../methods/catalog/methods.ts';
+import { lastPart } from '../../table/describe/places.ts';
 import { selectFeatures } from '../../table/prepare/features.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
 import type { Added, Column, Table } from '../../table/table.ts';
@@ -11,9 +12,13 @@ import { freeName } from '../../table/write.ts';
 import type { Chunks } from '../files/write.ts';
 import { oneLine } from './summary.ts';
 
-/** The forms that `describeCluster` and `describeTopic` give. */
+/** A description that ends in a figure or a quotation, as all did in earlier releases. */
 const DESCRIPTION =
-  /^((high|low) .*\)|(.*: .* \(\d+%\)|around \S+, \S+)(; .*\))?|.*“.*”|close to the average)$/;
+  /^((high|low) .*\)|(.*: .* \(\d+%\)|around \S+, \S+)(; .*\))?|.*“.*”|close to the average|no rows)$/;
+/** The phrases of `table/describe/phrases.ts` that end in a figure, and those that end in the table's own text. */
+const PHRASE = /^((high|low|average) .*\)|.* is (mostly|often|sometimes) .* \(\d+%\)|around \S+, \S+)$/;
+const FLAG_PHRASE = /^(?:all|none|(?:only )?\d+%) are (.*)$/;
+const LEVEL_PHRASE = /^(.*?) is (?:always|never) (.*)$/;
 
 /** The columns of `output` that a run on `input` added. Without names, they are those past the input's last. */
 function addedTo(input: Table, output: Table, names: string[]): { columns: Column[]; labels: boolean } {
@@ -92,13 +97,41 @@ function summaryRecords(text: string): Record<string, unknown>[] | undefined {
   return rows.map((cells) => Object.fromEntries(cells.map((cell, c) => [headings[c], cell])));
 }
 
+/** Without the apostrophes that a CSV file has against formulas. */
+function unquoted(text: string): string {
+  return oneLine(text).replaceAll("'", '');
+}
+
+/** Gives a test of whether a description is as we word them. A name must be the table's, or a user may have added to it. */
+function wordingOf(columns: readonly Column[]): (description: string) => boolean {
+  const named = (name?: string): Column[] => columns.filter((column) => unquoted(column.name) === name);
+  const values = new Map<Column, Set<string>>();
+  const holds = (column: Column, value: string): boolean => {
+    if (!values.has(column))
+      values.set(
+        column,
+        new Set([...new Set(column.cells)].flatMap((cell) => [cell, lastPart(cell)].map(unquoted))),
+      );
+    return Boolean(values.get(column)?.has(value));
+  };
+  const isPhrase = (phrase: string): boolean => {
+    const [, name, value] = LEVEL_PHRASE.exec(phrase) ?? [];
+    return (
+      PHRASE.test(phrase) ||
+      named(FLAG_PHRASE.exec(phrase)?.[1]).length > 0 ||
+      named(name).some((column) => holds(column, value))
+    );
+  };
+  return (description) => {
+    const text = unquoted(description).replace(/ \(cluster \d+\)$/, '');
+    return DESCRIPTION.test(text) || text.split('; ').every(isPhrase);
+  };
+}
+
 /** Whether all that it holds are figures of the table's columns, rows of the table, and descriptions as we word them. */
 export function isEarlierSummary(bytes: Buffer, { columns, rowCount }: Table): boolean {
-  // Against formulas, a CSV file has apostrophes put in.
-  const bare = (name: string): string =>
-    oneLine(name)
-      .replaceAll("'", '')
-      .replace(/^(center|mean)_/, '');
+  const bare = (name: string): string => unquoted(name).replace(/^(center|mean)_/, '');
+  const isOurs = wordingOf(columns);
   const names = new Set(columns.map(({ name }) => bare(name)));
   const isOfColumn = (heading: string): boolean =>
     heading.split('=').some((_, at, parts) => names.has(bare(parts.slice(0, at + 1).join('='))));
@@ -107,7 +140,7 @@ export function isEarlierSummary(bytes: Buffer, { columns, rowCount }: Table): b
     records?.every(
       ({ cluster, size, central_rows, description, ...figures }) =>
         `${cluster} ${size} ${central_rows}`.split(' ').every((count) => Number(count) <= rowCount) &&
-        DESCRIPTION.test(String(description)) &&
+        isOurs(String(description)) &&
         Object.entries(figures).every(
           ([heading, value]) =>
             (heading === 'stability' || isOfColumn(heading)) && !Number.isNaN(Number(value)),

@@ -57,11 +57,16 @@ export function positionPhrases(
   return greatest(choices, (phrases) => new Set(phrases).size) as string[];
 }
 
-/** Each point's cell, and if cells have commas also its last part: the region of "10 km N of Anza, CA". */
+/** What follows the last comma: the region of "10 km N of Anza, CA". */
+export function lastPart(cell: string): string {
+  return cell.slice(cell.lastIndexOf(',') + 1).trim();
+}
+
+/** Each point's cell, and if cells have commas also its last part. */
 function namesIn({ cells }: Column, rows: Int32Array): string[][] {
   const whole = Array.from(rows, (row) => cells[row]);
   if (!whole.some((cell) => cell.includes(', '))) return [whole];
-  return [whole, whole.map((cell) => cell.slice(cell.lastIndexOf(',') + 1).trim())];
+  return [whole, whole.map(lastPart)];
 }
 
 /**

@@ -1,7 +1,7 @@
 /** The report's dendrogram. */
 import type { Branches } from '../../../table/describe/dendrogram.ts';
-import { markOf } from '../../../table/describe/marks.ts';
 import { type Html, html } from './html.ts';
+import type { Marks } from './plot.ts';
 
 const [WIDTH, HEIGHT, BELOW] = [900, 240, 90];
 const LONGEST_NAME = 12;
@@ -10,10 +10,11 @@ const LONGEST_NAME = 12;
 export function dendrogramFigure(
   { strokes, cut, leaves, caption }: Branches,
   nameOf: (point: number) => string,
+  markFor: Marks,
 ): Html {
   const paths = strokes.map(
     ({ path, label }) =>
-      html`<path d="${path}" style="color:var(${label === undefined ? '--edge' : markOf(label).colour})"/>`,
+      html`<path d="${path}" style="color:var(${label === undefined ? '--edge' : markFor(label).colour})"/>`,
   );
   const names = leaves.flatMap(({ x, row }) => {
     if (row === undefined) return [];

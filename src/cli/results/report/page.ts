@@ -4,6 +4,7 @@ import { version } from '../../../../package.json';
 import { alternativeTitle, STABILITY } from '../../../methods/catalog/words.ts';
 import type { Branches } from '../../../table/describe/dendrogram.ts';
 import { counted, percent, whole } from '../../../table/describe/figures.ts';
+import { markOf } from '../../../table/describe/marks.ts';
 import palette from '../../../table/describe/palette.css?raw';
 import type { Input } from '../../input/load.ts';
 import type { Described } from '../notes.ts';
@@ -11,8 +12,8 @@ import type { Cluster, Overview } from '../overview.ts';
 import { dendrogramFigure } from './dendrogram.ts';
 import { Html, html } from './html.ts';
 import type { Picture } from './pictures.ts';
-import { plot, swatch } from './plot.ts';
-import { featureProfiles, topicProfiles, unusedProfiles } from './profiles.ts';
+import { marksIn, plot, swatch } from './plot.ts';
+import { featureProfiles, type Marked, topicProfiles, unusedProfiles } from './profiles.ts';
 import style from './report.css?raw';
 
 export interface Findings extends Overview, Pick<Described, 'reason' | 'alternatives'> {
@@ -31,7 +32,7 @@ export interface Findings extends Overview, Pick<Described, 'reason' | 'alternat
 const MOST_CLUSTERS = 200;
 const MOST_SHARES = 12;
 
-function sizeTable(shown: readonly Cluster[], { clusters, labels }: Findings): Html {
+function sizeTable(shown: readonly Marked[], { clusters, labels }: Findings): Html {
   const total = (some: readonly Cluster[]): number =>
     some.reduce((sum, { members }) => sum + members.length, 0);
   const rest = clusters.length - shown.length;
@@ -40,9 +41,9 @@ function sizeTable(shown: readonly Cluster[], { clusters, labels }: Findings): H
   const rated = clusters.length > 1 && clusters[0].stability !== undefined;
   const row = (name: Html, size: number, bar = 0, description = '', stability?: number): Html =>
     html`<tr><th scope="row">${name}<td>${whole(size)}<td>${percent(size / labels.length)}<td class="bar"><i style="width:${bar.toFixed(1)}%"></i>${rated && html`<td>${stability?.toFixed(2) ?? ''}`}<td class="description">${description}\n`;
-  const rows = shown.map(({ label, members: { length }, description, stability }) =>
+  const rows = shown.map(({ label, mark, members: { length }, description, stability }) =>
     row(
-      html`${swatch(label)} <a href="#cluster-${label}">Cluster ${label}</a>`,
+      html`${swatch(mark)} <a href="#cluster-${label}">Cluster ${label}</a>`,
       length,
       (100 * length) / most,
       description,
@@ -50,7 +51,7 @@ function sizeTable(shown: readonly Cluster[], { clusters, labels }: Findings): H
     ),
   );
   if (rest > 0) rows.push(row(html`${counted(rest, 'smaller cluster')}`, total(clusters) - total(shown)));
-  if (noise > 0) rows.push(row(html`${swatch(-1)} Noise`, noise));
+  if (noise > 0) rows.push(row(html`${swatch(markOf(-1))} Noise`, noise));
   return html`<table class="sizes"><tr><th>Cluster<th>Rows<th>Share<td>${rated && html`<th>Stability`}<th class="description">What sets it apart
 ${rows}</table>${rated && html`<p>${STABILITY}</p>`}`;
 }
@@ -74,7 +75,10 @@ export function reportText(findings: Findings): string {
   const { metric } = input;
   const name = input.file === '-' ? 'standard input' : basename(input.file);
   const largest = clusters.toSorted((a, b) => b.members.length - a.members.length).slice(0, MOST_CLUSTERS);
-  const shown = largest.toSorted((a, b) => a.label - b.label);
+  const markFor = marksIn(findings.pictures[0], labels, clusters.length);
+  const shown = largest
+    .toSorted((a, b) => a.label - b.label)
+    .map((each) => ({ ...each, mark: markFor(each.label) }));
   const metricName =
     typeof metric === 'object'
       ? 'quadratic'
@@ -94,8 +98,8 @@ export function reportText(findings: Findings): string {
 <p>${title}, ${input.distances ? 'given distances' : `${metricName} metric`}: ${counted(clusters.length, 'cluster')} in ${counted(labels.length, 'row')}.${findings.reason && html`<br>${findings.reason}`}</p>
 <section>${sizeTable(shown, findings)}</section>
 ${few && others}
-${branches && dendrogramFigure(branches, (point) => (input.distances ? input.columns[point] : `row ${input.rows[point] + 1}`))}
-${plot(findings.pictures, labels, largest)}
+${branches && dendrogramFigure(branches, (point) => (input.distances ? input.columns[point] : `row ${input.rows[point] + 1}`), markFor)}
+${plot(findings.pictures, { labels, clusters: largest, markFor })}
 ${shown.length > 0 && (shown[0].topic ? topicProfiles(shown) : featureProfiles(shown, used, input))}
 ${!few && others}
 ${alternativeList(findings)}

@@ -7,7 +7,7 @@ import { type Coasts, coastPath } from '../../../table/describe/coasts.ts';
 import { counted, figure } from '../../../table/describe/figures.ts';
 import { framing, unitsPerPixel, type View, viewsOf } from '../../../table/describe/framing.ts';
 import { wrapped } from '../../../table/describe/globe.ts';
-import { type Mark, markOf } from '../../../table/describe/marks.ts';
+import { type Mark, markOf, marksApart } from '../../../table/describe/marks.ts';
 import type { Axis } from '../../../table/describe/projection.ts';
 import type { Cluster } from '../overview.ts';
 import { type Html, html } from './html.ts';
@@ -20,10 +20,18 @@ const LEFT = 84;
 const BELOW = 46;
 const MOST_NUMBERED = 30;
 
-interface Scene {
-  positions: Float64Array;
+/** The mark of a cluster, or of noise. */
+export type Marks = (label: number) => Mark;
+
+interface Clustering {
   labels: Int32Array;
+  /** The largest first. */
   clusters: readonly Cluster[];
+  markFor: Marks;
+}
+
+interface Scene extends Clustering {
+  positions: Float64Array;
   axes: Axis[];
   coasts: Coasts;
 }
@@ -41,12 +49,27 @@ function markPath({ colour, outline }: Mark, radius: number, places: readonly st
   return html`<path class="${outline}" style="color:var(${colour})" stroke-width="${width}" d="${places.map((place) => `M${place}${tail}`).join('')}"/>`;
 }
 
-export function swatch(label: number): Html {
-  return html`<svg class="swatch" viewBox="0 0 14 14" aria-hidden="true">${markPath(markOf(label), 5.5, ['7 7'])}</svg>`;
+function viewsFor(positions: Float64Array): ReturnType<typeof viewsOf> {
+  return viewsOf(positions.filter((value) => !Number.isNaN(value)));
+}
+
+/** Marks for `count` clusters, such that those that touch in the picture differ in colour. */
+export function marksIn({ positions }: Picture, labels: Int32Array, count: number): Marks {
+  const { whole, bulk } = viewsFor(positions);
+  const marks = marksApart(positions, labels, count, bulk ?? whole);
+  return (label) => markOf(marks[label] ?? -1);
+}
+
+export function swatch(mark: Mark): Html {
+  return html`<svg class="swatch" viewBox="0 0 14 14" aria-hidden="true">${markPath(mark, 5.5, ['7 7'])}</svg>`;
 }
 
 /** Keeps one random row of those that would hide each other, so that size is bounded and no cluster covers another. */
-function drawPoints(pixels: Float64Array, labels: Int32Array): { marks: Html[]; outside: number } {
+function drawPoints(
+  pixels: Float64Array,
+  labels: Int32Array,
+  markFor: Marks,
+): { marks: Html[]; outside: number } {
   const radius = Math.min(4, Math.max(1, 0.11 * Math.sqrt((WIDTH * HEIGHT) / labels.length)));
   const cell = Math.max(1.5, radius / 2);
   const taken = new Set<number>();
@@ -61,13 +84,13 @@ function drawPoints(pixels: Float64Array, labels: Int32Array): { marks: Html[]; 
     const spot = Math.floor(y / cell) * WIDTH + Math.floor(x / cell);
     if (taken.has(spot)) continue;
     taken.add(spot);
-    const { colour, outline } = markOf(labels[row]);
+    const { colour, outline } = markFor(labels[row]);
     const group = groups.get(colour + outline) ?? { label: labels[row], places: [] };
     groups.set(colour + outline, group);
     group.places.push(`${Number(x.toFixed(1))} ${Number(y.toFixed(1))}`);
   }
   const noiseFirst = [...groups.values()].sort((a, b) => a.label - b.label);
-  return { marks: noiseFirst.map(({ label, places }) => markPath(markOf(label), radius, places)), outside };
+  return { marks: noiseFirst.map(({ label, places }) => markPath(markFor(label), radius, places)), outside };
 }
 
 /** Round values between the ends of an axis, each with its place from 0 to 1. */
@@ -126,7 +149,7 @@ function drawNumbers(pixels: Float64Array, clusters: readonly Cluster[]): Html[]
 
 /** `losesCluster` is whether some cluster has no row in the view. */
 function drawView(
-  { positions, labels, clusters, axes, coasts }: Scene,
+  { positions, labels, clusters, axes, coasts, markFor }: Scene,
   view: View,
 ): { svg: Html; outside: number; losesCluster: boolean } {
   const toPixels = framing(view, WIDTH, HEIGHT);
@@ -138,20 +161,16 @@ function drawView(
     const random = createRandom(1);
     for (let at = 1; at < pixels.length; at += 2) pixels[at] += 0.6 * HEIGHT * (random() - 0.5);
   }
-  const { marks, outside } = drawPoints(pixels, labels);
+  const { marks, outside } = drawPoints(pixels, labels, markFor);
   const numbers = drawNumbers(pixels, clusters);
   const seen = (point: number): boolean => isInside(pixels[2 * point], pixels[2 * point + 1]);
   const svg = html`<svg class="plot" viewBox="${-LEFT} -2 ${WIDTH + LEFT + 2} ${HEIGHT + BELOW + 2}" role="img" aria-label="The rows, coloured by cluster">${drawAxes(axes, view)}${coast}${marks}${numbers}</svg>`;
   return { svg, outside, losesCluster: clusters.some(({ members }) => !members.some(seen)) };
 }
 
-function drawPicture(
-  { positions, axes, caption, coasts = [] }: Picture,
-  labels: Int32Array,
-  clusters: readonly Cluster[],
-): Html {
-  const scene = { positions, labels, clusters, axes, coasts };
-  const { whole, bulk } = viewsOf(positions.filter((value) => !Number.isNaN(value)));
+function drawPicture({ positions, axes, caption, coasts = [] }: Picture, clustering: Clustering): Html {
+  const scene = { positions, axes, coasts, ...clustering };
+  const { whole, bulk } = viewsFor(positions);
   const { svg, outside, losesCluster } = drawView(scene, bulk ?? whole);
   const all =
     outside > 0 &&
@@ -159,10 +178,9 @@ function drawPicture(
   return html`${svg}<figcaption>${caption}A cluster's number stands above its most central row.</figcaption>${all}`;
 }
 
-/** `clusters` come largest first. */
-export function plot([first, other]: Picture[], labels: Int32Array, clusters: readonly Cluster[]): Html {
+export function plot([first, other]: Picture[], clustering: Clustering): Html {
   const choice =
     other &&
-    html`<details><summary>Along the principal components instead</summary><figure>${drawPicture(other, labels, clusters)}</figure></details>`;
-  return html`<figure>${drawPicture(first, labels, clusters)}${choice}</figure>`;
+    html`<details><summary>Along the principal components instead</summary><figure>${drawPicture(other, clustering)}</figure></details>`;
+  return html`<figure>${drawPicture(first, clustering)}${choice}</figure>`;
 }

@@ -1,6 +1,7 @@
 /** The report's tables of what each cluster is like. */
 
 import { counted, figure } from '../../../table/describe/figures.ts';
+import type { Mark } from '../../../table/describe/marks.ts';
 import { inUnits, stepOf } from '../../../table/describe/phrases.ts';
 import { mostTelling, type Profile } from '../../../table/describe/profiles.ts';
 import type { Column } from '../../../table/table.ts';
@@ -8,6 +9,10 @@ import type { Input } from '../../input/load.ts';
 import type { Cluster } from '../overview.ts';
 import { type Html, html } from './html.ts';
 import { swatch } from './plot.ts';
+
+export interface Marked extends Cluster {
+  mark: Mark;
+}
 
 const MOST_FEATURES = 8;
 const MOST_UNUSED = 30;
@@ -26,13 +31,13 @@ function statsRow(profile: Profile, label: number): Html {
 }
 
 export function featureProfiles(
-  shown: readonly Cluster[],
+  shown: readonly Marked[],
   used: Profile[],
   { rows, columns, weights }: Input,
 ): Html {
   const cards = shown.map(
-    ({ label, members, central, description }) =>
-      html`<article id="cluster-${label}"><h3>${swatch(label)} Cluster ${label} <small>${counted(members.length, 'row')}</small></h3>
+    ({ label, mark, members, central, description }) =>
+      html`<article id="cluster-${label}"><h3>${swatch(mark)} Cluster ${label} <small>${counted(members.length, 'row')}</small></h3>
 <p class="description">${description}</p>
 <table><tr><th>Column<th>Mean or share<th>All rows<th class="middle">Difference
 ${mostTelling(used, label)
@@ -46,10 +51,10 @@ ${mostTelling(used, label)
 <div class="cards">${cards}</div>`;
 }
 
-export function topicProfiles(shown: readonly Cluster[]): Html {
+export function topicProfiles(shown: readonly Marked[]): Html {
   const cards = shown.map(
-    ({ label, members, topic }) =>
-      html`<article id="cluster-${label}"><h3>${swatch(label)} Cluster ${label} <small>${counted(members.length, 'row')}</small></h3>
+    ({ label, mark, members, topic }) =>
+      html`<article id="cluster-${label}"><h3>${swatch(mark)} Cluster ${label} <small>${counted(members.length, 'row')}</small></h3>
 <p class="description">${topic?.words.join(', ')}</p>
 <ul>${topic?.texts.map((text) => html`<li dir="auto">${text}\n`)}</ul></article>\n`,
   );
@@ -59,21 +64,21 @@ export function topicProfiles(shown: readonly Cluster[]): Html {
 }
 
 /** A row for each cluster, and a column for each level or for the mean. */
-function unusedCard(shown: readonly Cluster[], profiles: Profile[]): Html {
+function unusedCard(shown: readonly Marked[], profiles: Profile[]): Html {
   const cell = (profile: Profile, { mean, shift = 0 }: { mean: number; shift?: number }): Html => {
     const shade = shift >= 0.1 && html` style="--shade:${Math.round(Math.min(45, 10 + 25 * shift))}%"`;
     return html`<td${shade}>${Number.isNaN(mean) ? '–' : inUnits(profile, mean, stepOf(profile) / 10)}`;
   };
   const rows = shown.map(
-    ({ label }) =>
-      html`<tr><th scope="row">${swatch(label)} Cluster ${label}${profiles.map((each) => cell(each, each.stats[label]))}\n`,
+    ({ label, mark }) =>
+      html`<tr><th scope="row">${swatch(mark)} Cluster ${label}${profiles.map((each) => cell(each, each.stats[label]))}\n`,
   );
   return html`<article${profiles.length > 3 && html` class="wide"`}><h3>${profiles[0].column.name}</h3>
 <table class="shares"><tr><td>${profiles.map(({ level, isShare }) => html`<th>${level ?? (isShare ? 'Share' : 'Mean')}`)}
 ${rows}<tr><th scope="row">All rows${profiles.map((each) => cell(each, each.overall))}</table></article>\n`;
 }
 
-export function unusedProfiles(shown: readonly Cluster[], unused: Profile[]): Html {
+export function unusedProfiles(shown: readonly Marked[], unused: Profile[]): Html {
   const byColumn = new Map<Column, Profile[]>();
   for (const profile of unused)
     byColumn.set(profile.column, [...(byColumn.get(profile.column) ?? []), profile]);
