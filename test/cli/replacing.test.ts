@@ -103,7 +103,7 @@ it('the other outputs are known only while they are unedited and of this input',
   expect(isEarlierSummary(edited('s.csv'), shops)).toBe(true);
   expect(isEarlierSummary(edited('s.csv'), await tableOf(INPUTS['again.csv']))).toBe(false);
   for (const [from, to] of [
-    [/"around[^"]*"/, 'the north'],
+    [/"[^"]*around[^"]*"/, 'the north'],
     [/^0/m, 'north'],
     [/(?<=.)\n/g, ',1\n'],
     [/$/, 'Ask Bo\n'],

@@ -16,7 +16,7 @@ import { oneLine } from './summary.ts';
 const DESCRIPTION =
   /^((high|low) .*\)|(.*: .* \(\d+%\)|around \S+, \S+)(; .*\))?|.*“.*”|close to the average|no rows)$/;
 /** The phrases of `table/describe/phrases.ts` that end in a figure, and those that end in the table's own text. */
-const PHRASE = /^((high|low|average) .*\)|.* is (mostly|often|sometimes) .* \(\d+%\)|around \S+, \S+)$/;
+const PHRASE = /^((high|low|average) .*\)|.* is .* \(\d+%\)|around \S+, \S+)$/;
 const FLAG_PHRASE = /^(?:all|none|(?:only )?\d+%) are (.*)$/;
 const LEVEL_PHRASE = /^(.*?) is (?:always|never) (.*)$/;
 

@@ -32,7 +32,8 @@ export function categoryPhrase(name: string, shares: readonly [value: string, sh
   const total = shares.reduce((sum, [, share]) => sum + share, 0);
   const values = shares.map(([value, share]) => `${value} (${wholePercent(share)})`);
   const list = [values.slice(0, -1).join(', '), values.at(-1)].filter(Boolean).join(' or ');
-  return `${name} is ${total > 0.5 ? 'mostly' : total >= 0.2 ? 'often' : 'sometimes'} ${list}`;
+  const adverb = total > 0.5 ? 'mostly ' : total >= 0.2 ? 'often ' : 'sometimes ';
+  return `${name} is ${shares.length > 1 && total > 0.995 ? '' : adverb}${list}`;
 }
 
 export function meanPhrase(profile: Profile, cluster: number): string {

@@ -20,6 +20,7 @@ const MOST_NAMES = 3;
 const [LEAST_SHARE, LEAST_SCORE] = [0.05, 0.1];
 /** Characters. A longer text is no name. */
 const LONGEST_NAME = 60;
+const WORD = /(^| )[\p{L}\p{M}'’-]{2,}($|[ ,])/u;
 /** In degrees: about a kilometre, down to about a decimetre. */
 const STEPS = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6];
 
@@ -69,23 +70,39 @@ function namesIn({ cells }: Column, rows: Int32Array): string[][] {
   return [whole, whole.map(lastPart)];
 }
 
+function isName(text: string): boolean {
+  return text.length <= LONGEST_NAME && /\p{L}/u.test(text) && !isMissing(text);
+}
+
+function unusedTexts({ columns }: Table, { variables }: Features): Column[] {
+  const used = new Set(variables.map(({ column }) => column));
+  return columns.filter((column) => !column.values && column.vector === undefined && !used.has(column));
+}
+
+/** A row's own name: its longest cell that has a word, and that no other row has. A code such as "us70x" has no word. */
+export function rowNames(table: Table, features: Features): (row: number) => string | undefined {
+  const texts = unusedTexts(table, features).map(({ cells }) => ({ cells, counts: new Map(tally(cells)) }));
+  return (row) =>
+    greatest(
+      texts
+        .flatMap(({ cells, counts }) => (counts.get(cells[row]) === 1 ? cells[row] : []))
+        .filter((cell) => isName(cell) && WORD.test(cell)),
+      ({ length }) => length,
+    );
+}
+
 /**
  * For each cluster, the text column that names it best, and its commonest values there: "state is always AK". With p
  * a value's share of the cluster and q its share of all rows, a column scores Σ p·ln(p/q). A value that stands
  * only once in the file is an identifier, and does not count.
  */
 export function placeNames(
-  { columns }: Table,
-  { variables, rows }: Features,
+  table: Table,
+  features: Features,
   members: readonly Int32Array[],
 ): ({ column: Column; phrase: string } | undefined)[] {
-  const isName = (text: string): boolean =>
-    text.length <= LONGEST_NAME && /\p{L}/u.test(text) && !isMissing(text);
-  const texts = columns.filter(
-    (column) =>
-      !column.values && column.vector === undefined && !variables.some((each) => each.column === column),
-  );
-  const candidates = texts.flatMap((column) =>
+  const { rows } = features;
+  const candidates = unusedTexts(table, features).flatMap((column) =>
     namesIn(column, rows).map((names) => {
       const overall = new Map(tally(names).filter(([name, count]) => count > 1 && isName(name)));
       return members.map((points) => {

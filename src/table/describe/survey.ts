@@ -5,7 +5,7 @@ import type { Features } from '../prepare/features.ts';
 import { type Table, tally } from '../table.ts';
 import { phrasesFor, standingOut } from './descriptions.ts';
 import { meanPhrase } from './phrases.ts';
-import { placeFeatures, placeNames, positionPhrases } from './places.ts';
+import { placeFeatures, placeNames, positionPhrases, rowNames } from './places.ts';
 import { type Profile, profileFeatures } from './profiles.ts';
 import { centralPoints, describeTopic, type Topic, textBeside, topicsOf } from './topics.ts';
 import { profileUnused } from './unused.ts';
@@ -22,7 +22,10 @@ export interface Survey {
 
 const MOST_PHRASES = 3;
 
-/** Places get a name from the table's text, their position, and what stands out in the other columns. */
+/**
+ * Places get a name from the table's text, their position, and what stands out in the other columns. If their rows
+ * share no name, they get that of the most central one.
+ */
 function ofPlaces(
   table: Table,
   features: Features,
@@ -32,11 +35,16 @@ function ofPlaces(
   const place = placeFeatures(features);
   if (!place) return undefined;
   const positions = positionPhrases(place, features.rows, members);
-  return placeNames(table, features, members).map((name, cluster) => {
+  const names = placeNames(table, features, members);
+  const nameOfRow = names.includes(undefined) ? rowNames(table, features) : undefined;
+  const central = nameOfRow && centralPoints(features, members);
+  return names.map((name, cluster) => {
     const rest = unused.filter(({ column }) => column !== name?.column);
-    const more = standingOut(rest, cluster, MOST_PHRASES - (name ? 1 : 0));
-    const phrases = [positions[cluster], ...more.map((profile) => meanPhrase(profile, cluster))];
-    return (name ? [name.phrase, ...phrases] : phrases).join('; ');
+    const more = standingOut(rest, cluster, MOST_PHRASES - 1).map((profile) => meanPhrase(profile, cluster));
+    const example = !name && central && nameOfRow(features.rows[central[cluster][0]]);
+    return [name?.phrase, positions[cluster], ...more, example && `includes “${example}”`]
+      .filter(Boolean)
+      .join('; ');
   });
 }
 
