@@ -1,5 +1,6 @@
 import type { Context } from '../src/index.ts';
 import * as reference from '../src/reference/index.ts';
+import { everyMethod } from './every-method.ts';
 import { type Job, job, type Library, TASKS } from './jobs.ts';
 import { digestOf, library } from './measure.ts';
 import { WORKLOADS } from './workloads.ts';
@@ -8,6 +9,8 @@ const { tree, cut, lloyd, forel, linkage, dbscan, hdbscan, silhouette, plain } =
 const SIZE = 1000;
 /** For references that take cubic time or more. */
 const SMALL = 250;
+/** Their results are real numbers, whose last digits differ from the reference's. */
+const INEXACT = ['distances', 'pca'];
 
 /** Every method, once through the box tree and once by comparing all pairs. */
 const CHECKS: Job[] = (['plane', 'table'] as const).flatMap((workload) => {
@@ -27,14 +30,9 @@ const CHECKS: Job[] = (['plane', 'table'] as const).flatMap((workload) => {
       job(linkage(method), workload, SIZE),
     ),
     ...[
-      ...['kmeans', 'minSum', 'macqueen', 'isodata', 'transfer', 'thorndike', 'referenceSets'].map((method) =>
-        plain(method, { k: 4 }),
+      ...everyMethod(4, radius).flatMap(([name, options]) =>
+        name in reference && !INEXACT.includes(name) ? plain(name, options) : [],
       ),
-      plain('forelTree', { k: 2, radius: radius / 2 }),
-      plain('gaussianMixture', { k: 4 }),
-      plain('leiden', {}),
-      plain('densityLinkage', { k: 4 }),
-      plain('cappedLinkage', { maxDiameter: 1.25 * radius }),
       plain('thresholdClasses', { thresholds: [0.9 * radius], overlap: true }),
     ].map((what) => job(what, workload, SMALL)),
   ];

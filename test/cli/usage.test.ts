@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { neededOptions } from '../../bench/every-method.ts';
 import * as DEFAULTS from '../../src/base/defaults.ts';
 import { buildProgram } from '../../src/cli/usage/program.ts';
 import * as library from '../../src/index.ts';
@@ -38,16 +39,15 @@ it('the catalog has no number of its own for a default', () => {
 describe("the defaults that the help shows are the library's", () => {
   const random = createRandom(1);
   const points = table(40, 2, () => random());
-  const NEEDED: Record<string, unknown> = { k: 6, radius: 0.15, maxDiameter: 0.4, thresholds: [0.1] };
   const CONCENTRATION = ['alpha', 'beta', 'r', 's'];
 
-  it.each(METHODS)('$name', async ({ name, options }) => {
+  it.each(METHODS)('$name', async (entry) => {
+    const { name, options } = entry;
     const method = (library as unknown as Record<string, (...args: unknown[]) => unknown>)[name];
-    const needed = options.filter((option) => option.required || (option.name === 'k' && !option.cuts));
     for (const option of options) {
       const shown = option.kind === 'choice' ? option.choices[0] : 'default' in option && option.default;
       if (option.kind !== 'choice' && typeof shown !== 'number') continue;
-      const given = Object.fromEntries(needed.map(({ name }) => [name, NEEDED[name]]));
+      const given = neededOptions(entry, 6, 0.2);
       if (CONCENTRATION.includes(option.name)) given.criterion = 'concentration';
       expect(await method(points, { ...given, [option.name]: shown }), option.name).toEqual(
         await method(points, given),

@@ -1,4 +1,5 @@
 /** Runs in the page: every method on a real device, with a fault brought about at a chosen moment. */
+import { everyMethod } from '../../bench/every-method.ts';
 import * as forel from '../../src/index.ts';
 import { blobs } from './data.ts';
 
@@ -8,31 +9,26 @@ const WIDE = blobs(96, 9, 3, 4);
 const labels = Int32Array.from(WIDE, (_, row) => Number(row >= 70));
 const fitted = await forel.kmeans(WIDE, { k: 3 });
 
-/** For each: the function, its arguments given a copy of its points, and those points. */
+/** For each function: its points, its options, and its arguments given a copy of those points. */
 const CALLS = {
-  distances: [WIDE, {}],
+  // `pca` runs on the host under every backend.
+  ...Object.fromEntries(
+    everyMethod(3, 4).flatMap(([name, options]) => (name === 'pca' ? [] : [[name, [WIDE, options]]])),
+  ),
+  // These reach other kernels than the plain call does, or take fewer steps.
   spanningTree: [NARROW, {}],
-  nearestNeighbors: [WIDE, {}],
   umap: [WIDE.slice(0, 12), {}],
-  leiden: [WIDE, {}],
-  treeCut: [WIDE, { k: 3 }],
   forel: [NARROW, { radius: 3 }],
   forelTree: [WIDE, { k: 2, radius: 4 }],
   kmeans: [WIDE, { k: 3, restarts: 1 }],
   cluster: [NARROW, { k: 3 }],
   gaussianMixture: [WIDE, { k: 3, covariance: 'spherical' }],
-  minSum: [WIDE, { k: 3 }],
   transfer: [WIDE, { k: 3, restarts: 1 }],
-  thorndike: [WIDE, { k: 2 }],
-  macqueen: [WIDE, { k: 3 }],
-  isodata: [WIDE, { k: 3 }],
-  referenceSets: [WIDE, { k: 2 }],
   linkage: [WIDE, { method: 'average' }],
   cappedLinkage: [NARROW, { maxDiameter: 4 }],
-  densityLinkage: [WIDE, { k: 3 }],
   thresholdClasses: [NARROW, { thresholds: [0.5], overlap: true }],
   dbscan: [NARROW, { radius: 1 }],
-  hdbscan: [WIDE, {}],
+  // These are not in the catalog.
   silhouette: [WIDE, {}, (points) => [points, labels]],
   representatives: [WIDE, {}, (points) => [points, labels]],
   chooseK: [NARROW, { method: 'treeCut', max: 3 }],
