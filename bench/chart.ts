@@ -1,18 +1,14 @@
-import { figuresOf, type Row, timeOf } from './rows.ts';
+import { type Row, timeOf } from './rows.ts';
 import { seconds } from './words.ts';
 
-const [WIDTH, LEFT, BAR, GAP] = [760, 250, 15, 14];
-const COLORS: Record<string, string> = { cpu: '#0072b2', webgpu: '#56b4e9' };
+const [WIDTH, LEFT, BAR, GAP] = [820, 330, 15, 14];
 
 /** Seconds as bars, each job to its own linear scale. */
 export function chart(rows: Row[]): string {
-  const onHardware = figuresOf(rows[0].outcomes.webgpu)?.adapter?.software === false;
-  const webgpu = `forel, WebGPU ${onHardware ? 'on a GPU' : 'in software'}`;
-  const names: Record<string, string> = { cpu: 'forel, CPU', webgpu };
   const marks: string[] = [];
   let y = GAP;
-  for (const { job, outcomes } of rows) {
-    const bars = ['cpu', 'webgpu', ...(job.peers ?? []).map(([peer]) => peer)]
+  for (const { job, outcomes } of rows.filter(({ job }) => job.peers.length > 0)) {
+    const bars = ['cpu', ...job.peers]
       .map((name) => ({ name, time: timeOf(outcomes[name]) }))
       .filter(({ time }) => time > 0);
     const longest = Math.max(...bars.map(({ time }) => time));
@@ -20,8 +16,8 @@ export function chart(rows: Row[]): string {
     for (const { name, time } of bars) {
       const width = Math.max(1, Math.round((time / longest) * (WIDTH - LEFT - 230)));
       marks.push(
-        `<rect x="${LEFT}" y="${y + 1}" width="${width}" height="${BAR - 3}" fill="${COLORS[name] ?? '#999'}"/>`,
-        `<text x="${LEFT + width + 6}" y="${y + 11}">${seconds(time)} s, ${names[name] ?? name}</text>`,
+        `<rect x="${LEFT}" y="${y + 1}" width="${width}" height="${BAR - 3}" fill="${name === 'cpu' ? '#0072b2' : '#999'}"/>`,
+        `<text x="${LEFT + width + 6}" y="${y + 11}">${seconds(time)} s, ${name === 'cpu' ? 'forel' : name}</text>`,
       );
       y += BAR;
     }

@@ -1,3 +1,4 @@
+import { everyMethod } from './every-method.ts';
 import type { Cloud, Workload } from './workloads.ts';
 
 /** The public functions, of the library or of the reference. */
@@ -27,8 +28,8 @@ export interface Job extends Task {
   title: string;
   workload: Workload;
   size: number;
-  /** Peers that do the same job, and how many times faster than each the CPU backend is meant to be. */
-  peers?: [Peer, number?][];
+  /** Other libraries that do the same job. */
+  peers: Peer[];
 }
 
 const task = (name: string, method: string, options: object = {}): Task => ({
@@ -45,7 +46,7 @@ export const TASKS = {
   }),
   /** 20 iterations from the first rows, a start that every peer but kmeans-wasm accepts. */
   lloyd: (k: number): Task => ({
-    name: `k-means, k=${k}`,
+    name: `20 k-means iterations, k=${k}`,
     method: 'kmeans',
     options: ({ data, dimensions }) => ({
       init: { data: data.slice(0, k * dimensions), dimensions },
@@ -69,7 +70,7 @@ export const TASKS = {
     task([method, ...Object.entries(options).map((entry) => entry.join('='))].join(', '), method, options),
 };
 
-export function job(what: Task, workload: Workload, size: number, ...peers: [Peer, number?][]): Job {
+export function job(what: Task, workload: Workload, size: number, ...peers: Peer[]): Job {
   return { ...what, title: `${what.name}; ${workload}, ${size.toLocaleString('en')}`, workload, size, peers };
 }
 
@@ -80,6 +81,7 @@ const sizes = (what: Task, workload: Workload, ...all: number[]): Job[] =>
 /** Pairs of an ordinary job and one of its size on data that is hard for the engine. */
 const hard = (what: Task, size: number, ordinary: Workload, ...others: Workload[]): Job[] =>
   others.flatMap((workload) => [job(what, ordinary, size), job(what, workload, size)]);
+const manhattanTree = task('Manhattan tree', 'spanningTree', { metric: 'manhattan' });
 const kmeans = (k: number): Task => plain('kmeans', { k });
 
 /** From the first rows, until no label changes. */
@@ -94,50 +96,52 @@ const zones = (maxClusterSize?: number): Task => ({
 });
 
 export const SUITES = {
-  defaults: [
-    job(kmeans(64), 'table', 50_000, ['scikit-learn', 1]),
-    job(kmeans(100), 'embeddings', 20_000, ['scikit-learn', 1]),
-    job(kmeans(16), 'pixels', 270_000, ['scikit-learn', 1]),
-    job(kmeans(1024), '16-D', 200_000, ['faiss', 1]),
-  ],
   peers: [
-    job(lloyd(64), 'table', 50_000, ['ml-kmeans', 15], ['kmeans-wasm', 6], ['scikit-learn']),
-    job(lloyd(100), 'embeddings', 20_000, ['ml-kmeans', 15], ['scikit-learn']),
-    job(tree, 'plane', 50_000, ['fastcluster', 25]),
-    job(tree, 'table', 20_000, ['fastcluster', 4]),
-    job(tree, 'noise', 20_000, ['fastcluster']),
-    job(linkage('ward'), 'plane', 50_000, ['fastcluster', 10]),
-    job(linkage('ward'), 'table', 20_000, ['fastcluster', 4]),
-    job(linkage('average'), 'table', 20_000, ['fastcluster', 2]),
-    job(hdbscan, 'plane', 50_000, ['scikit-learn', 20]),
-    job(dbscan(0.3), 'plane', 50_000, ['scikit-learn', 2]),
+    job(kmeans(64), 'table', 50_000, 'scikit-learn'),
+    job(kmeans(100), 'embeddings', 20_000, 'scikit-learn'),
+    job(kmeans(1024), '16-D', 200_000, 'faiss'),
+    job(lloyd(64), 'table', 50_000, 'scikit-learn', 'kmeans-wasm', 'ml-kmeans'),
+    job(plain('gaussianMixture', { k: 16, covariance: 'full' }), '16-D', 50_000, 'scikit-learn'),
+    job(tree, 'plane', 50_000, 'fastcluster'),
+    ...[tree, manhattanTree, linkage('ward'), linkage('average')].map((what) =>
+      job(what, 'table', 20_000, 'fastcluster'),
+    ),
+    job(hdbscan, 'plane', 50_000, 'scikit-learn'),
+    job(dbscan(0.3), 'plane', 50_000, 'scikit-learn'),
+    job(task('15 neighbours', 'nearestNeighbors', { count: 15 }), 'embeddings', 20_000, 'scikit-learn'),
+    job(
+      task('15 approximate neighbours', 'nearestNeighbors', { count: 15, approximate: true }),
+      'images',
+      70_000,
+      'pynndescent',
+    ),
+    job(plain('umap', {}), 'embeddings', 20_000, 'umap-js', 'embedding-atlas'),
+    job(plain('umap', {}), 'images', 70_000, 'umap-learn'),
+    job(plain('leiden', {}), 'images', 70_000),
+    job(plain('cluster', {}), 'images', 70_000),
+    job(plain('cluster', {}), 'table', 20_000),
+  ],
+  backends: [
+    job(lloyd(64), 'table', 50_000),
+    job(lloyd(100), 'embeddings', 20_000),
+    ...[tree, linkage('ward'), hdbscan, dbscan(0.3)].map((what) => job(what, 'plane', 50_000)),
+    ...[tree, linkage('ward'), linkage('average')].map((what) => job(what, 'table', 20_000)),
   ],
   threads: [
     ...[tree, linkage('ward'), hdbscan].map((what) => job(what, 'table', 30_000)),
     job(linkage('average'), 'table', 20_000),
-    job(lloyd(64), 'table', 50_000, ['scikit-learn']),
-    job(lloyd(100), 'embeddings', 20_000, ['scikit-learn']),
+    job(lloyd(64), 'table', 50_000, 'scikit-learn'),
+    job(lloyd(100), 'embeddings', 20_000, 'scikit-learn'),
     job(plain('hdbscan', {}), '1,536-D', 10_000),
   ],
-  maps: [
-    job(plain('nearestNeighbors', { count: 15 }), 'embeddings', 20_000, ['scikit-learn', 1.3]),
-    job(plain('umap', {}), 'embeddings', 20_000, ['umap-learn', 1], ['umap-js', 10], ['embedding-atlas', 1]),
-    job(plain('nearestNeighbors', { count: 15, approximate: true }), 'images', 70_000, ['pynndescent', 1]),
-    job(plain('umap', {}), 'images', 70_000, ['umap-learn', 2]),
-    job(plain('leiden', {}), 'images', 70_000),
-    ...sizes(plain('umap', {}), '128-D', 30_000, 300_000),
-  ],
   calls: [
-    job(tree, 'table', 20_000),
-    job(plain('cluster', {}), 'table', 20_000),
+    job(kmeans(16), 'pixels', 270_000, 'scikit-learn'),
     ...sizes(plain('cluster', {}), 'plane', 100_000, 1_000_000),
-    job(plain('cluster', {}), 'images', 70_000),
+    ...sizes(plain('umap', {}), '128-D', 30_000, 300_000),
     job(plain('chooseK', {}), '8-D', 50_000),
-    job(plain('gaussianMixture', { k: 16, covariance: 'full' }), '16-D', 50_000, ['scikit-learn', 1]),
     job(plain('gaussianMixture', { k: 16 }), '16-D', 50_000),
     job(zones(), 'places', 50_000),
     job(zones(500), 'places', 50_000),
-    job(plain('spanningTree', { metric: 'manhattan' }), 'table', 20_000, ['fastcluster', 4]),
   ],
   growth: [
     ...sizes(tree, 'plane', 10_000, 100_000),
@@ -156,8 +160,8 @@ export const SUITES = {
     job(forel(25), 'plane', 100_000),
     job(forel(0.4), 'plane', 100_000),
     job(forel(8), 'table', 20_000),
-    ...['kmeans', 'minSum', 'macqueen', 'isodata', 'transfer', 'thorndike', 'referenceSets'].map((method) =>
-      job(plain(method, { k: 10 }), 'table', 20_000),
+    ...everyMethod(10, 8).flatMap(([name, options]) =>
+      'k' in options ? job(plain(name, options), 'table', 20_000) : [],
     ),
     job(silhouette, 'table', 20_000),
   ],
@@ -169,8 +173,7 @@ export const SUITES = {
     job(plain('kmeans', { k: 256, restarts: 1, maxIterations: 20 }), '128-D', 200_000),
     job(plain('cluster', {}), 'embeddings', 20_000),
     job(plain('umap', {}), 'embeddings', 20_000),
-    job(plain('spanningTree', { metric: 'manhattan' }), 'table', 30_000),
-    job(tree, 'table', 50_000),
+    job(manhattanTree, 'table', 30_000),
     job(linkage('ward'), 'table', 50_000),
   ],
   cliffs: [

@@ -1,6 +1,6 @@
 /**
  * The benchmark in Node, with Dawn. Alone, it checks every method against the reference and then times the suites
- * given, by default "gpu" and "peers", so that a few minutes on a GPU give both correctness and figures.
+ * given, by default "gpu" and "backends", so that a few minutes on a GPU give both correctness and figures.
  */
 import { parseArgs } from 'node:util';
 import { type ContextOptions, createContext } from '../src/index.ts';
@@ -79,5 +79,5 @@ else if (values.job) {
     );
     if (wrong.length > 0) process.exitCode = 1;
   }
-  await timeSuites(positionals.length > 0 ? (positionals as Suite[]) : ['gpu', 'peers']);
+  await timeSuites(positionals.length > 0 ? (positionals as Suite[]) : ['gpu', 'backends']);
 }

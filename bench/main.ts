@@ -1,25 +1,24 @@
-/** `npm run bench [-- SUITE... quality=FOLDER]`: measures the suites, and rewrites their tables in docs/performance.md. */
+/** `npm run bench [-- SUITE... quality=FOLDER]`: prints the suites' tables, and rewrites those that docs/performance.md has. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { batchTable } from './batch.ts';
 import { chart } from './chart.ts';
 import { checkInNode, installPeers } from './contestants.ts';
 import { filesTable } from './files.ts';
-import { type Job, SUITES } from './jobs.ts';
+import { SUITES } from './jobs.ts';
 import { qualityTable } from './quality.ts';
 import { isRealFolder, realTable } from './real.ts';
 import {
+  backendsTable,
   cliffsTable,
-  defaultsTable,
   factsOf,
   growthTable,
   hostTable,
-  peersTables,
+  peersTable,
   plainTable,
-  targetsTable,
   threadsTable,
 } from './report.ts';
-import { againstPeers, cpuAgainstPeers, onBackends, onThreads, type Row, withHostTime } from './rows.ts';
+import { cpuAgainstPeers, inNodeAndChrome, onBackends, onThreads, type Row, withHostTime } from './rows.ts';
 import { measuredOn } from './words.ts';
 
 const DOCS = join(import.meta.dirname, '../../docs');
@@ -45,24 +44,25 @@ function check(): void {
   console.log(`${count} checks against the reference pass on both backends`);
 }
 
-async function peers(jobs: Job[]): Promise<void> {
+function peers(): void {
   installPeers();
-  const rows: Row[] = [];
-  for (const job of jobs) rows.push(await againstPeers(job));
-  recordRows('peers', rows, peersTables);
+  const rows = SUITES.peers.map(cpuAgainstPeers);
+  recordRows('peers', rows, peersTable);
   writeFileSync(join(DOCS, 'performance.svg'), chart(rows));
+}
+
+async function backends(): Promise<void> {
+  const rows: Row[] = [];
+  for (const job of SUITES.backends) rows.push(await inNodeAndChrome(job));
+  recordRows('backends', rows, backendsTable);
 }
 
 const RUNS: Record<string, () => unknown> = {
   check,
-  defaults: () => recordRows('defaults', SUITES.defaults.map(cpuAgainstPeers), defaultsTable),
-  peers: () => peers(SUITES.peers),
+  peers,
+  backends,
   threads: () => recordRows('threads', SUITES.threads.map(onThreads), threadsTable),
-  maps: () => {
-    installPeers();
-    recordRows('maps', SUITES.maps.map(cpuAgainstPeers), targetsTable);
-  },
-  calls: () => recordRows('calls', SUITES.calls.map(cpuAgainstPeers), targetsTable),
+  calls: () => recordRows('calls', SUITES.calls.map(cpuAgainstPeers), peersTable),
   host: () => recordRows('host', SUITES.host.map(withHostTime), hostTable),
   cliffs: () => recordRows('cliffs', SUITES.cliffs.map(onBackends), cliffsTable),
   growth: () => recordRows('growth', SUITES.growth.map(onBackends), growthTable),

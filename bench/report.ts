@@ -14,87 +14,56 @@ const memory = (outcome: Outcome | undefined): string =>
   cell(outcome, ({ residentBytes = 0 }) => (residentBytes / 1e6).toFixed(0));
 const ratio = (a: number, b: number): string => (Number.isNaN(a / b) ? '-' : times(a / b));
 
-export function peersTables(rows: Row[]): string {
-  const against = rows.flatMap(({ job, outcomes }) =>
-    (job.peers ?? []).map(([peer, target], i) => [
-      i === 0 ? job.title : '',
-      peer,
-      warm(outcomes[peer]),
-      ...BACKENDS.map((backend) => ratio(timeOf(outcomes[peer]), timeOf(outcomes[backend]))),
-      target ? `${target}x` : '',
-      `${memory(outcomes[peer])} / ${memory(outcomes.cpu)}`,
+/** How much greater our k-means' inertia is than the peer's, where the peer reports one. */
+function excessInertia(own: Outcome | undefined, theirs: Outcome | undefined): string {
+  const excess = 100 * (Number(figuresOf(own)?.inertia) / Number(figuresOf(theirs)?.inertia) - 1);
+  return Number.isNaN(excess) ? '' : ` (inertia ${excess > 0 ? '+' : ''}${excess.toFixed(2)}%)`;
+}
+
+export function peersTable(rows: Row[]): string {
+  return table(
+    ['Job', 'Seconds', 'MB', 'Speed against the peer'],
+    rows.map(({ job, outcomes: { cpu, ...others } }) => [
+      job.title,
+      warm(cpu),
+      memory(cpu),
+      job.peers
+        .map(
+          (peer) =>
+            `${cell(others[peer], (theirs) => ratio(timeOf(theirs), timeOf(cpu)))} ${peer}${excessInertia(cpu, others[peer])}`,
+        )
+        .join(', '),
     ]),
   );
-  const own = rows.map(({ job, outcomes }) => [
-    job.title,
-    ...[...BACKENDS, 'chrome cpu', 'chrome webgpu'].map((name) => both(outcomes[name])),
-    warm(outcomes.auto),
-    cell(outcomes.webgpu, ({ readBacks }) => String(readBacks)),
-    cell(outcomes.webgpu, ({ pairs = 0 }) => (pairs / job.size ** 2).toPrecision(2)),
-  ]);
-  return [
-    table(
-      [
-        'Job',
-        'Peer',
-        'Its seconds',
-        'CPU is faster by',
-        'WebGPU is faster by',
-        'CPU target',
-        'MB, peer / CPU',
-      ],
-      against,
-    ),
-    'Our own seconds, cold / warm:',
-    table(
-      [
-        'Job',
-        'Node CPU',
-        'Node WebGPU',
-        'Chrome CPU',
-        'Chrome WebGPU',
-        "Node `'auto'`",
-        'Read-backs',
-        'Pairs / n²',
-      ],
-      own,
-    ),
-  ].join('\n\n');
 }
 
-export function defaultsTable(rows: Row[]): string {
+/** Seconds of the first call and of later ones, on each backend in Node and in Chrome. */
+export function backendsTable(rows: Row[]): string {
   return table(
-    ['Job', 'CPU seconds', 'Peer', 'Its seconds', 'CPU is faster by', 'Our inertia, against its'],
-    rows.flatMap(({ job, outcomes }) =>
-      (job.peers ?? []).map(([peer]) => {
-        const [own, theirs] = [outcomes.cpu, outcomes[peer]];
-        const excess = 100 * (Number(figuresOf(own)?.inertia) / Number(figuresOf(theirs)?.inertia) - 1);
-        const inertia = cell(theirs, () => `${excess > 0 ? '+' : ''}${excess.toFixed(2)}%`);
-        return [job.title, warm(own), peer, warm(theirs), ratio(timeOf(theirs), timeOf(own)), inertia];
-      }),
-    ),
+    [
+      'Job',
+      'Node CPU',
+      'Node WebGPU',
+      'Chrome CPU',
+      'Chrome WebGPU',
+      "Node `'auto'`",
+      'Read-backs',
+      'Pairs / n²',
+    ],
+    rows.map(({ job, outcomes }) => [
+      job.title,
+      ...[...BACKENDS, 'chrome cpu', 'chrome webgpu'].map((name) => both(outcomes[name])),
+      warm(outcomes.auto),
+      cell(outcomes.webgpu, ({ readBacks }) => String(readBacks)),
+      cell(outcomes.webgpu, ({ pairs = 0 }) => (pairs / job.size ** 2).toPrecision(2)),
+    ]),
   );
 }
 
-export function targetsTable(rows: Row[]): string {
-  return table(
-    ['Job', 'CPU seconds', 'MB', 'Peer', 'Its seconds', 'CPU is faster by', 'Target'],
-    rows.flatMap(({ job, outcomes }) => {
-      const own = [job.title, warm(outcomes.cpu), memory(outcomes.cpu)];
-      const against = (job.peers ?? []).map(([peer, target]) => [
-        peer,
-        warm(outcomes[peer]),
-        ratio(timeOf(outcomes[peer]), timeOf(outcomes.cpu)),
-        target ? `${target}x` : '',
-      ]);
-      return (against.length > 0 ? against : [['', '', '', '']]).map((cells, i) => [
-        ...own.map((text) => (i === 0 ? text : '')),
-        ...cells,
-      ]);
-    }),
-  );
-}
-
+/**
+ * The serial share is the calling thread's busy time over the time on one thread, and the gain on 8 cores follows from it
+ * by Amdahl's law. A stall is the longest wait of a timer during the call.
+ */
 export function threadsTable(rows: Row[]): string {
   return table(
     [
@@ -110,7 +79,7 @@ export function threadsTable(rows: Row[]): string {
     rows.map(({ job, outcomes }) => {
       const [one, all] = [outcomes['threads 1'], outcomes.cpu];
       const serial = Math.min(1, Number(figuresOf(all)?.busyMs) / timeOf(one));
-      const [peer] = job.peers?.[0] ?? [];
+      const [peer] = job.peers;
       return [
         job.title,
         `${warm(one)} / ${warm(all)}`,
@@ -127,13 +96,11 @@ export function threadsTable(rows: Row[]): string {
 
 export function hostTable(rows: Row[]): string {
   return table(
-    ['Job', 'Host seconds', 'Read-backs', 'MB read back', 'CPU backend, seconds', 'CPU / host'],
+    ['Job', 'Host seconds', 'Read-backs', 'CPU / host'],
     rows.map(({ job, outcomes: { cpu, webgpu } }) => [
       job.title,
       cell(webgpu, ({ hostMs }) => seconds(hostMs)),
       cell(webgpu, ({ readBacks }) => String(readBacks)),
-      cell(webgpu, ({ bytesRead = 0 }) => (bytesRead / 1e6).toFixed(1)),
-      warm(cpu),
       ratio(timeOf(cpu), Number(figuresOf(webgpu)?.hostMs)),
     ]),
   );

@@ -13,7 +13,7 @@ export interface Row {
 
 export const BACKENDS = ['cpu', 'webgpu'];
 /** Contestants take turns, so that a busy spell of the machine slows them all. One this slow has only one. */
-const [TURNS, ONE_TURN_MS] = [3, 30_000];
+const [TURNS, ONE_TURN_MS] = [3, 10_000];
 
 export function figuresOf(outcome: Outcome | undefined): Figures | undefined {
   return typeof outcome === 'object' ? outcome : undefined;
@@ -54,7 +54,7 @@ export function withHostTime(job: Job): Row {
 }
 
 function inTurns(job: Job, backends: string[], threads: number[] = []): Map<string, Outcome[]> {
-  const peers = (job.peers ?? []).map(([peer]) => [peer, () => byPeer(job, peer)] as const);
+  const peers = job.peers.map((peer) => [peer, () => byPeer(job, peer)] as const);
   const own = backends.map((backend) => [backend, () => inNode(job, backend)] as const);
   const pools = threads.map(
     (count) => [`threads ${count}`, () => inNode(job, 'cpu', '--threads', String(count))] as const,
@@ -80,7 +80,7 @@ export function onThreads(job: Job): Row {
   return rowOf(job, [...inTurns(job, ['cpu'], [1]), ['threads 8', [eight]]]);
 }
 
-export async function againstPeers(job: Job): Promise<Row> {
+export async function inNodeAndChrome(job: Job): Promise<Row> {
   const turns = inTurns(job, [...BACKENDS, 'auto']);
   for (const backend of BACKENDS) {
     const name = `chrome ${backend}`;
