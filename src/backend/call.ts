@@ -15,16 +15,8 @@ export interface CallOptions {
   onProgress?: (fraction: number) => void;
 }
 
-/** One call in flight. */
-export interface Call {
-  backend: Backend;
-  progress: Progress;
-}
-
-/** The stage of a call that covers this share of its progress. */
-export function part({ backend, progress }: Call, from: number, to: number): Call {
-  return { backend, progress: progress.part(from, to) };
-}
+/** A call in flight, or a stage of one, with the backend that it runs on. */
+export type Call = Progress<Backend>;
 
 export function checkCallback(name: string, callback: unknown): void {
   if (callback !== undefined && typeof callback !== 'function') {
@@ -58,7 +50,7 @@ export async function perform<T extends object>(
   for (let backend = await engine.open(cost); ; backend = await engine.open(0)) {
     try {
       await progress.step(0);
-      const result = await body({ backend, progress });
+      const result = await body(progress.on(backend));
       await progress.step(1);
       if (backend.name === 'cpu') fallback ??= engine.failure;
       return { ...result, backend: backend.name, ...(fallback && { fallback }) };

@@ -28,26 +28,59 @@ interface Shared {
   reported: number;
 }
 
-/** Keeps the page alive during one call: progress, aborts and turns for the event loop. */
-export class Progress {
+/**
+ * A stage of one call. It reports its share of the call's progress, throws after an abort, and yields to the event loop.
+ * It also carries the call's backend, so that a stage is all that a function must pass on.
+ */
+export class Progress<Backend = unknown> {
+  readonly backend: Backend;
   private readonly shared: Shared;
   private readonly from: number;
   private readonly to: number;
 
-  private constructor(shared: Shared, from: number, to: number) {
+  private constructor(backend: Backend, shared: Shared, from: number, to: number) {
+    this.backend = backend;
     this.shared = shared;
     this.from = from;
     this.to = to;
   }
 
   static start(signal?: AbortSignal, onProgress?: (fraction: number) => void): Progress {
-    return new Progress({ signal, onProgress, pausedAt: performance.now(), reported: -1 }, 0, 1);
+    return new Progress(undefined, { signal, onProgress, pausedAt: performance.now(), reported: -1 }, 0, 1);
   }
 
-  /** The progress of a stage that covers this share of the work. */
-  part(from: number, to: number): Progress {
+  /** The same stage, on this backend. */
+  on<Other>(backend: Other): Progress<Other> {
+    return new Progress(backend, this.shared, this.from, this.to);
+  }
+
+  /** Splits this stage into named ones, which run in the order given. Each has its weight's share of the progress. */
+  stages<Name extends string>(weights: Record<Name, number>): Record<Name, Progress<Backend>> {
+    const total = Object.values<number>(weights).reduce((sum, weight) => sum + weight);
+    const stages = {} as Record<Name, Progress<Backend>>;
+    let done = 0;
+    for (const name in weights) {
+      const from = done / total;
+      done += weights[name];
+      stages[name] = this.part(from, done / total);
+    }
+    return stages;
+  }
+
+  /** The stage for `length` of `count` equal items, from the item `first` on. */
+  items(first: number, count: number, length = 1): Progress<Backend> {
+    return this.part(first / count, Math.min(1, (first + length) / count));
+  }
+
+  /** A stage for work of unknown length. It reports only that `done` of this stage is done. */
+  at(done: number): Progress<Backend> {
+    return this.part(done, done);
+  }
+
+  /** The stage that covers this range of this one. */
+  part(from: number, to: number): Progress<Backend> {
     const span = this.to - this.from;
-    return new Progress(this.shared, this.from + from * span, this.from + to * span);
+    return new Progress(this.backend, this.shared, this.from + from * span, this.from + to * span);
   }
 
   /** Whether it is time for a `step`. Lets a hot loop skip the cost of an `await`. */

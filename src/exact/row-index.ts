@@ -79,7 +79,7 @@ export class RowIndex {
    * approximate, where that is clearly faster.
    */
   async nearest(count: number, call: Call, seed?: number): Promise<NeighborLists> {
-    const { index, ...copies } = await this.distinct(call.progress);
+    const { index, ...copies } = await this.distinct(call);
     if (index !== this)
       return withCopies(await index.nearest(Math.min(count, index.size - 1), call, seed), count, copies);
     if (!this.kept || this.kept.count < count || (seed === undefined && !this.kept.exact)) {
@@ -91,7 +91,7 @@ export class RowIndex {
 
   /** The `count` nearest of these rows to each of `queries`, which are under the same metric. */
   async nearestTo(queries: Space, count: number, call: Call): Promise<NeighborLists> {
-    const { index, ...copies } = await this.distinct(call.progress);
+    const { index, ...copies } = await this.distinct(call);
     const lists = await exactLists(index.space, Math.min(count, index.size), call, queries);
     return index === this ? lists : withCopies(lists, count, copies, queries.size);
   }
@@ -108,7 +108,7 @@ export class RowIndex {
 
   /** The minimum spanning tree, by Borůvka's rounds. Exact lists that have been kept spare it the first search. */
   async spanningTree(call: Call): Promise<Edges> {
-    const { index, distinct, first } = await this.distinct(call.progress);
+    const { index, distinct, first } = await this.distinct(call);
     const edges = new EdgeList(this.size - 1);
     // Ties go to the lowest rows, so each duplicate joins its first copy, and only first copies need a search.
     for (let row = 0; row < this.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);
@@ -119,6 +119,6 @@ export class RowIndex {
       await boruvka(index.space, neighbors, call, { add }, { nearest });
       neighbors.release();
     }
-    return edges.sorted(call.progress);
+    return edges.sorted(call);
   }
 }

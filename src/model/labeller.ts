@@ -1,6 +1,6 @@
 /** A model's rule, applied to new points. */
 
-import { type Call, part } from '../backend/call.ts';
+import type { Call } from '../backend/call.ts';
 import { where } from '../base/arrays.ts';
 import { invalid } from '../base/errors.ts';
 import { Quantizer } from '../exact/filter/quantizer.ts';
@@ -66,7 +66,7 @@ function nearestCenter(centers: Float64Array, queries: Space): Labeller {
     targets,
     async label(call) {
       const nearest = new NearestCenter(queries, new Quantizer(queries, targets), targets.size, call);
-      const { labels } = await nearest.assign(targets, call.progress);
+      const { labels } = await nearest.assign(targets, call);
       return { labels, lengths: lengthsTo(labels, queries, targets) };
     },
   };
@@ -93,10 +93,10 @@ function firstSphere(model: Model & { rule: 'first-sphere' }, queries: Space): L
   return {
     targets,
     async label(call) {
-      const found = await firstRowsWithin(targets, queries, model.radius, part(call, 0, 0.8));
+      const found = await firstRowsWithin(targets, queries, model.radius, call.part(0, 0.8));
       const labels = found.map((sphere) => model.labels[sphere] ?? -1);
       const noise = where(found.length, (query) => found[query] < 0);
-      const nearest = await nearestRows(targets, queries.pick(noise), part(call, 0.8, 1));
+      const nearest = await nearestRows(targets, queries.pick(noise), call.part(0.8, 1));
       for (const [at, query] of noise.entries()) found[query] = nearest[at];
       return { labels, lengths: lengthsTo(found, queries, targets) };
     },
@@ -108,8 +108,8 @@ function nearestRowInSpheres(model: Model & { rule: 'first-sphere' }, queries: S
   return {
     targets: rows,
     async label(call) {
-      const { labels } = await firstSphere(model, rows).label(part(call, 0, 0.5));
-      const found = await nearestRows(rows, queries, part(call, 0.5, 1));
+      const { labels } = await firstSphere(model, rows).label(call.part(0, 0.5));
+      const found = await nearestRows(rows, queries, call.part(0.5, 1));
       return within(found, lengthsTo(found, queries, rows), labels, () => Infinity);
     },
   };

@@ -63,7 +63,7 @@ test.each(ALL_CASES)(
     const space = readSpace(points, metric);
     const { rough, exact } = await perform({}, 0, async (call) => ({
       rough: await roughSilhouettes(space, labels, call),
-      exact: await exactSilhouettes(space, labels, call.progress),
+      exact: await exactSilhouettes(space, labels, call),
     }));
     expectClose(exact.mean, reference.silhouette(points, labels, { metric }).mean, 0, 1e-9);
     expectClose(rough.values, exact.values, 0, rough.error);

@@ -49,10 +49,10 @@ async function quantized(points, others) {
 export async function wrongVerdicts(points, centers) {
   const { quantizer, spaces, packed, chordsFrom } = await quantized(points, centers);
   const { labels } = await on('cpu', async (call) =>
-    assigner(call.backend, await quantizer.rowsOf(spaces[0].vectors, call.progress), centers.length).assign(
+    assigner(call.backend, await quantizer.rowsOf(spaces[0].vectors, call), centers.length).assign(
       packed[1],
       true,
-      call.progress,
+      call,
     ),
   );
   return labels.filter((center, p) => center >= 0 && chordsFrom(p)[center] > Math.min(...chordsFrom(p)))
@@ -64,7 +64,7 @@ export async function brokenLists(points, others, count) {
   const { quantizer, packed, chordsFrom } = await quantized(points, others);
   const [queries, all] = packed;
   const { targets, keys } = await on('cpu', (call) =>
-    search(call.backend, { points: all }).nearest(requestFor(all, queries, count), call.progress),
+    search(call.backend, { points: all }).nearest(requestFor(all, queries, count), call),
   );
   return points.filter((_, q) => {
     const listed = targets.subarray(q * count, (q + 1) * count);
@@ -81,7 +81,7 @@ export async function chordErrors(backend, points) {
   return on(backend, async (call) => {
     const count = space.size;
     const request = requestFor(packed, packed, count);
-    const { targets, keys } = await search(call.backend, { points: packed }).nearest(request, call.progress);
+    const { targets, keys } = await search(call.backend, { points: packed }).nearest(request, call);
     const broken = { whole: 0, relative: 0, slack: 0, floor: 0 };
     for (const [at, target] of targets.entries()) {
       const query = Math.floor(at / count);
@@ -110,7 +110,7 @@ export function meanErrors(backend, points, metric, exponent) {
   const group = identity(70);
   return on(backend, async (call) => {
     let worst = 0;
-    await new GroupSums(space, quantizer, terms, call).forEach([group], call.progress, (_, sums) => {
+    await new GroupSums(space, quantizer, terms, call).forEach([group], call, (_, sums) => {
       const mean = new PowerMean(exponent);
       for (let row = group.length; row < space.size; row++) {
         for (const member of group) mean.add(space.length(member, row), 1);

@@ -13,15 +13,9 @@ export async function sumEnds(rows, dimensions) {
   const errors = [];
   await perform({ context }, 0, async (call) => {
     // The last row twice, so that every row has a sum of its own.
-    await kernelSums(space, call).forEach(
-      [Int32Array.of(0, rows - 1, rows - 1)],
-      call.progress,
-      (_, sums) => {
-        errors.push(
-          sums.reduce((most, sum, i) => Math.max(most, Math.abs(sum / (2 * (rows - 1) - i) - 1)), 0),
-        );
-      },
-    );
+    await kernelSums(space, call).forEach([Int32Array.of(0, rows - 1, rows - 1)], call, (_, sums) => {
+      errors.push(sums.reduce((most, sum, i) => Math.max(most, Math.abs(sum / (2 * (rows - 1) - i) - 1)), 0));
+    });
     return {};
   });
   device.destroy();

@@ -125,7 +125,7 @@ export function search(machine: Machine, targets: Targets): Search {
       await schedule(cores, tiles, listedIn, async (tile, core) => {
         const runner = runners.get(core) ?? (await TileRunner.on(core, scale, boxes, leavesOf(targets)));
         runners.set(core, runner);
-        await runner.run(tile, request, nearest, progress.part(done / tiles.length, done / tiles.length));
+        await runner.run(tile, request, nearest, progress.at(done / tiles.length));
         await progress.step(++done / tiles.length);
       });
       return nearest;

@@ -158,7 +158,7 @@ export function assigner(
         runSize: run.size,
         runLabels: run.labels,
       };
-      const stage = progress.part(firstQuad / all, (firstQuad + quads) / all);
+      const stage = progress.items(firstQuad, all, quads);
       await scan(session, { kernel, params, buffers, threads: quads, slices, turns: 0 }, 0, stripes, stage);
       session.record({ kernel: decide, params, buffers, threads: quads, turns: slices + 4 });
     }
@@ -182,12 +182,7 @@ export function assigner(
       session.clear(shared.tally, 4 + 4 * mostCenters);
       for (const shard of shards) {
         shard.closeCalls.reset();
-        await label(
-          shard,
-          kernel,
-          centers.size,
-          progress.part(shard.start / rows.size, (shard.start + shard.size) / rows.size),
-        );
+        await label(shard, kernel, centers.size, progress.items(shard.start, rows.size, shard.size));
       }
       session.work.pairs += pairs;
 

@@ -130,7 +130,7 @@ export class Finder {
           turns: dimensions + count,
         });
       }
-      await fill({ params, buffers }, progress.part(first / job.size, (first + asked) / job.size));
+      await fill({ params, buffers }, progress.items(first, job.size, asked));
       const each = Math.floor(session.hardware.maxTurns / heapTurns(count) / 2);
       for (let top = count; top > 0; top -= each) {
         const bottom = Math.max(0, top - each);
@@ -251,10 +251,7 @@ export class Finder {
       }
     });
     if (someGivenUp)
-      await this.compareAll(
-        { ...job, asks: givenUp.buffer, size: await givenUp.count() },
-        progress.part(1, 1),
-      );
+      await this.compareAll({ ...job, asks: givenUp.buffer, size: await givenUp.count() }, progress.at(1));
     session.free(left.buffer, givenUp.buffer);
   }
 }

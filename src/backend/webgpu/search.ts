@@ -30,7 +30,7 @@ async function nearest(
       asksOf(positions.subarray(start, start + size), cutoffs.subarray(start)),
     );
     const lists = session.allocate('lists', 8 * size * count);
-    const stage = progress.part(start / total, (start + size) / total);
+    const stage = progress.items(start, total, size);
     await finder.find({ ...tags, asks, size, others, count, ward, lists, slots: size }, stage);
     const [read] = await session.read([lists, 8 * size * count]);
     keys.set(new Float32Array(read, 0, size * count), start * count);

@@ -1,7 +1,6 @@
 // The cells of an inverted file: k-means on a grid.
 
 import type { Call } from '../../backend/call.ts';
-import { part } from '../../backend/call.ts';
 import { identity, pick } from '../../base/arrays.ts';
 import { membersOf } from '../../base/labels.ts';
 import { Grid } from './grid.ts';
@@ -36,12 +35,12 @@ export async function trainCells(
   const rows = shuffled.subarray(0, TRAINED * centers.size);
   let cells: Int32Array[] = Array.from({ length: centers.size }, (_, cell) => Int32Array.of(cell));
   for (let turn = 0; ; turn++) {
-    await call.progress.each(cells.length, TRAINED * grid.dimensions, (first, end) => {
+    await call.each(cells.length, TRAINED * grid.dimensions, (first, end) => {
       for (let cell = first; cell < end; cell++)
         if (cells[cell].length > 0) centers.setMean(cell, grid, pick(rows, cells[cell]));
     });
     if (turn === ITERATIONS) return { centers, shares: cells.map(({ length }) => length / rows.length) };
-    const stage = part(call, turn / ITERATIONS, (turn + 1) / ITERATIONS);
+    const stage = call.items(turn, ITERATIONS);
     cells = membersOf((await nearestOf(grid, rows, centers, 1, stage)).ids, centers.size);
   }
 }

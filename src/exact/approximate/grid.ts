@@ -109,7 +109,7 @@ export class Grid {
       }
     }
     const pairs = blocks.reduce((sum, { queries, targets }) => sum + queries.length * targets.length, 0);
-    return gridSquares(call.backend, { words, pairs, tiles: tilesOf(this) }, call.progress);
+    return gridSquares(call.backend, { words, pairs, tiles: tilesOf(this) }, call);
   }
 
   private gather(rows: Int32Array, out: Int32Array): Int32Array {

@@ -2,7 +2,6 @@
 // of its nearest few cells, its *probes*. A sample with known neighbours tells how many probes are enough.
 
 import type { Call } from '../../backend/call.ts';
-import { part } from '../../backend/call.ts';
 import { concat, identity, where } from '../../base/arrays.ts';
 import { membersOf } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -45,7 +44,7 @@ async function chooseProbes(
   count: number,
   call: Call,
 ): Promise<Probes | undefined> {
-  const truth = await nearestOf(grid, sample, grid, count + 1, part(call, 0, 0.8));
+  const truth = await nearestOf(grid, sample, grid, count + 1, call.part(0, 0.8));
   const blurred = where(sample.length, (at) => truth.squares[at * truth.count + count] < RESOLVED).length;
   if (blurred / sample.length + grid.clipped / grid.size > (1 - RECALL) / 2) return undefined;
   const involved = Int32Array.from(new Set([...sample, ...truth.ids]));
@@ -54,7 +53,7 @@ async function chooseProbes(
     involved,
     centers,
     Math.ceil(MOST_SHARE * centers.size),
-    part(call, 0.8, 1),
+    call.part(0.8, 1),
   );
   const listOf = new Map(Array.from(involved, (row, at) => [row, at]));
   const reach = (from: number, to: number): Probes => {
@@ -94,7 +93,7 @@ async function searchCells(
   const { size } = grid;
   const ranked = new GridLists(size, most);
   const all = { queries: identity(size), targets: identity(centers.size) };
-  await grid.compare(centers, [all], part(call, 0, 0.25), (...tile) =>
+  await grid.compare(centers, [all], call.part(0, 0.25), (...tile) =>
     ranked.offerTargets(...tile, { ratio }),
   );
   const members = membersOf(
@@ -104,9 +103,9 @@ async function searchCells(
   const found = new GridLists(size, count + 1);
   // A row's own cell comes first, which fills its list with near rows and spares most later insertions.
   const own = members.map((rows) => ({ queries: rows, targets: rows }));
-  await grid.compare(grid, own, part(call, 0.25, 0.35), (...tile) => found.offerTargets(...tile));
+  await grid.compare(grid, own, call.part(0.25, 0.35), (...tile) => found.offerTargets(...tile));
   const probing: number[][] = members.map(() => []);
-  await call.progress.each(size, 4 * most, (first, end) => {
+  await call.each(size, 4 * most, (first, end) => {
     for (let row = first; row < end; row++)
       for (
         let rank = 1;
@@ -116,10 +115,10 @@ async function searchCells(
         probing[ranked.ids[row * most + rank]].push(row);
   });
   const blocks = members.map((targets, cell) => ({ queries: Int32Array.from(probing[cell]), targets }));
-  await grid.compare(grid, blocks, part(call, 0.35, 1), (...tile) => found.offerBoth(...tile));
+  await grid.compare(grid, blocks, call.part(0.35, 1), (...tile) => found.offerBoth(...tile));
   // A row that has met too few others is compared with all.
   const short = where(size, (row) => found.ids[row * found.count + count] < 0);
-  await grid.compare(grid, [{ queries: short, targets: all.queries }], part(call, 1, 1), (...tile) =>
+  await grid.compare(grid, [{ queries: short, targets: all.queries }], call.at(1), (...tile) =>
     found.offerBoth(...tile),
   );
   return { found, members };
@@ -162,12 +161,12 @@ export async function approximateLists(
   const { size, vectors } = space;
   if (!hasMeans(space) || size < FEWEST_ROWS || vectors.width < FEWEST_COLUMNS || count ** 2 > size)
     return undefined;
-  const grid = await Grid.of(space, call.progress);
+  const grid = await Grid.of(space, call);
   const shuffled = shuffle(identity(size), createRandom(seed));
-  const cells = await trainCells(grid, shuffled, part(call, 0, 0.05));
+  const cells = await trainCells(grid, shuffled, call.part(0, 0.05));
   // The sample comes from the other end, as a row that trained a cell lies nearer to its centre than others do.
-  const probes = await chooseProbes(grid, cells, shuffled.subarray(-SAMPLE), count, part(call, 0.05, 0.1));
+  const probes = await chooseProbes(grid, cells, shuffled.subarray(-SAMPLE), count, call.part(0.05, 0.1));
   if (!probes) return undefined;
-  const { found, members } = await searchCells(grid, cells.centers, probes, count, part(call, 0.1, 0.9));
-  return measured(space, found, concat(members), call.progress);
+  const { found, members } = await searchCells(grid, cells.centers, probes, count, call.part(0.1, 0.9));
+  return measured(space, found, concat(members), call);
 }

@@ -25,7 +25,7 @@ export async function approximateNearest(
   const { width } = space.vectors;
   if (!hasMeans(space) || width < FEWEST_COLUMNS || queries.length * targets.length * width < FEWEST_PAIRS)
     return undefined;
-  const grid = await Grid.of(space, call.progress);
+  const grid = await Grid.of(space, call);
   const { centers } = await trainCells(grid, shuffle(targets.slice(), createRandom(0)), call);
   const members = membersOf((await nearestOf(grid, targets, centers, 1, call)).ids, centers.size);
   const probes = await nearestOf(grid, queries, centers, PROBES, call);

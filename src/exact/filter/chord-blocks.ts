@@ -23,12 +23,12 @@ export async function forEachChordBlock(a: Packed, b: Packed, call: Call, sink: 
     const rows = slicePacked(a, top, height);
     for (let start = 0; start < b.size; start += width) {
       const columns = slicePacked(b, start, width);
-      const squares = await squaredChords(call.backend, rows, columns, call.progress);
+      const squares = await squaredChords(call.backend, rows, columns, call);
       for (let row = 0, at = 0; row < rows.size; row++, at += padded(columns.size)) {
         sink(top + row, start, squares.subarray(at, at + columns.size));
-        if (row % 16 === 15 && call.progress.due) await call.progress.step();
+        if (row % 16 === 15 && call.due) await call.step();
       }
-      await call.progress.step((top + (rows.size * (start + columns.size)) / b.size) / a.size);
+      await call.step((top + (rows.size * (start + columns.size)) / b.size) / a.size);
     }
   }
 }

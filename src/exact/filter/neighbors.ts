@@ -60,13 +60,8 @@ export class Neighbors {
 
   /** For searches among these rows of a space. `radius` is a length within which they must be quick. */
   static async of(space: Space, rows: Int32Array, call: Call, radius?: number): Promise<Neighbors> {
-    const { quantizer, vectors } = await frameNeighborhoods(space, call.progress, radius);
-    return new Neighbors(
-      quantizer,
-      space.vectors,
-      await arrange(quantizer, vectors, rows, call.progress),
-      call,
-    );
+    const { quantizer, vectors } = await frameNeighborhoods(space, call, radius);
+    return new Neighbors(quantizer, space.vectors, await arrange(quantizer, vectors, rows, call), call);
   }
 
   /** For a quantizer that holds other points too. */
@@ -76,7 +71,7 @@ export class Neighbors {
     rows: Int32Array,
     call: Call,
   ): Promise<Neighbors> {
-    return new Neighbors(quantizer, vectors, await arrange(quantizer, vectors, rows, call.progress), call);
+    return new Neighbors(quantizer, vectors, await arrange(quantizer, vectors, rows, call), call);
   }
 
   /**
@@ -96,7 +91,7 @@ export class Neighbors {
       ? summarizeModifiers(tags.modifiers, this.leaves, ward)
       : new Float32Array(groups.length);
     const cutoffs = cutoffsOf(queries instanceof Int32Array ? queries.length : queries.size, reach);
-    return this.search.nearest({ count, ward, groups, modifiers, queries, cutoffs }, call.progress);
+    return this.search.nearest({ count, ward, groups, modifiers, queries, cutoffs }, call);
   }
 
   links(count: number): Links | undefined {

@@ -14,10 +14,10 @@ export async function farthestAcross(
   call: Call,
 ): Promise<number> {
   const [few, many] = sides[0].length < sides[1].length ? sides : [sides[1], sides[0]];
-  const sources = await space.gather(few, call.progress);
-  const sums = new GroupSums(await space.gather(many, call.progress), quantizer, terms, call, { sources });
+  const sources = await space.gather(few, call);
+  const sums = new GroupSums(await space.gather(many, call), quantizer, terms, call, { sources });
   let farthest = 0;
-  await sums.forEach([identity(few.length)], call.progress, (_, greatest) => {
+  await sums.forEach([identity(few.length)], call, (_, greatest) => {
     const limit = greatest.reduce((most, term) => Math.max(most, term)) * (1 - 3 * terms.error);
     for (let i = 0; i < many.length; i++) {
       if (greatest[i] < limit) continue;

@@ -113,11 +113,7 @@ export class GroupSums {
       do rows += pieces[end++].rows.length;
       while (end < pieces.length && rows < mostRows && (end - start) * width < VALUES);
       const batch = pieces.slice(start, end);
-      const rough = await this.reduce(
-        batch,
-        rows,
-        progress.part(start / pieces.length, start / pieces.length),
-      );
+      const rough = await this.reduce(batch, rows, progress.at(start / pieces.length));
       for (const [i, piece] of batch.entries()) {
         this.add(piece, rough.subarray(i * width, (i + 1) * width));
         if (piece.last) sink(piece.group, sums);

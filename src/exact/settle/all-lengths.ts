@@ -11,8 +11,8 @@ export async function allLengths(from: Space, to: Space, data: Float32Array, cal
   const { geometry } = from;
   const columns = to.size;
   const quantizer = new Quantizer(from, to);
-  const a = await quantizer.pack(from.vectors, call.progress);
-  const b = to === from ? a : await quantizer.pack(to.vectors, call.progress);
+  const a = await quantizer.pack(from.vectors, call);
+  const b = to === from ? a : await quantizer.pack(to.vectors, call);
   let largest = 0;
   await forEachChordBlock(a, b, call, (i, start, squares) => {
     let most = largest;

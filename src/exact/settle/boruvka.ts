@@ -3,7 +3,7 @@
 // Each point keeps a few candidates and a lower bound on all other points outside its component. Components only
 // grow, so the bound stays true, and a point searches again only when its bound could still win.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
 import type { EdgeList } from '../../base/edge-list.ts';
 import type { Space } from '../../space/space.ts';
@@ -42,7 +42,7 @@ async function linksOf(
   const held = modifiers || nearest ? undefined : index.links(KEPT);
   if (held) {
     return {
-      async contend({ progress }) {
+      async contend(progress) {
         const { edges, open } = await held.contenders(
           summarizeGroups(best.groups, index.leaves),
           best.resting,
@@ -60,7 +60,7 @@ async function linksOf(
   const links = new HostLinks(index, best, modifiers, nearest && nearest.targets.length / size);
   for (let p = 0; nearest && p < size; p++) {
     links.adopt(p, nearest);
-    if (p % 4096 === 4095) await call.progress.step();
+    if (p % 4096 === 4095) await call.step();
   }
   return links;
 }
@@ -92,17 +92,17 @@ export async function boruvka(
   };
   // The first round holds the one search from all points.
   for (let done = 0, share = nearest ? 0.2 : 0.6; best.count > 1; done += share, share = (1 - done) / 5) {
-    const round = part(call, done, done + share);
+    const round = call.part(done, done + share);
     const open = await links.contend(round);
-    await round.progress.step();
+    await round.step();
     const tags = { groups: best.groups, modifiers };
     // Closing a gap (see gaps.ts) distorts the edges across it, so those are searched for in float64.
     const isNear = (p: number): boolean => reachOf(p) < quantizer.horizon;
     const [near, far] = [open.filter(isNear), open.filter((p) => !isNear(p))];
-    await settler.fromPositions(near, tags, visitor, part(round, 1, 1));
-    await settler.fromPositions(far, tags, { ...visitor, count: 0 }, part(round, 1, 1));
+    await settler.fromPositions(near, tags, visitor, round.at(1));
+    await settler.fromPositions(far, tags, { ...visitor, count: 0 }, round.at(1));
     best.take(edges);
-    await round.progress.step(1);
+    await round.step(1);
   }
   links.release?.();
 }

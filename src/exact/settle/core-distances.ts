@@ -1,6 +1,6 @@
 // HDBSCAN's core distances: how far each row must look to find `minPoints` rows.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
 import { identity } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
@@ -97,7 +97,7 @@ export async function coreDistances(
   const kept = slots <= LONGEST_KEPT ? size * slots : 0;
   const nearest = { targets: new Int32Array(kept), keys: new Float32Array(kept) };
   const tied: number[] = [];
-  await forEachList(index, { positions: groups, slots, groups }, part(call, 0, 0.9), (p, lists, at) => {
+  await forEachList(index, { positions: groups, slots, groups }, call.part(0, 0.9), (p, lists, at) => {
     if (!fromList(p, lists, at)) tied.push(p);
     if (kept === 0 || at > 0) return;
     nearest.targets.set(lists.targets, p * slots);
@@ -118,7 +118,7 @@ export async function coreDistances(
         return cores[p] === Infinity ? Infinity : quantizer.toChord(cores[p]);
       },
     },
-    part(call, 0.9, 1),
+    call.part(0.9, 1),
   );
 
   if (cores.includes(Infinity)) {

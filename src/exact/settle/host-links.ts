@@ -1,7 +1,7 @@
 // The neighbour lists of Borůvka's method, kept in the host's memory. A list lasts for many rounds, so that few
 // points need a new search.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
 import { everyNth } from '../../base/arrays.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -66,20 +66,19 @@ export class HostLinks {
 
   /** Offers the edges that may be their component's shortest. Gives the points that may have one beyond their lists. */
   async contend(call: Call): Promise<Int32Array> {
-    const { progress } = call;
-    await progress.each(this.size, 32, (first, end) => {
+    await call.each(this.size, 32, (first, end) => {
       for (let p = first; p < end; p++) this.advance(p);
     });
     // No edge of a point is shorter than its core distance, so one that short ends its search. No float32 bound could.
-    if (this.modifiers) await this.offerListed(progress);
+    if (this.modifiers) await this.offerListed(call);
     const stale = this.openPoints(this.index.quantizer.horizon);
     if (this.index.leaves === 0 || stale.length < FEW || this.best.resting < 0) await this.list(stale, call);
     else {
       const [scouts, others] = everyNth(stale, SCOUTS);
-      await this.list(scouts, part(call, 0, 0.2));
-      await this.list(others, part(call, 0.2, 1));
+      await this.list(scouts, call.part(0, 0.2));
+      await this.list(others, call.part(0.2, 1));
     }
-    await this.offerListed(progress);
+    await this.offerListed(call);
     return this.openPoints(Infinity);
   }
 
@@ -136,7 +135,7 @@ export class HostLinks {
       call,
       limited ? limit : () => horizon,
     );
-    await call.progress.each(points.length, 64, (first, end) => this.keep(points, lists, first, end));
+    await call.each(points.length, 64, (first, end) => this.keep(points, lists, first, end));
   }
 
   private keep(points: Int32Array, { targets, keys }: Nearest, first: number, end: number): void {

@@ -1,4 +1,4 @@
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
 import type { Space } from '../../space/space.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
@@ -28,12 +28,12 @@ export async function forEachList(
   const step = Math.ceil(BATCH / slots);
   for (let start = 0; start < positions.length; start += step) {
     const batch = positions.subarray(start, start + step);
-    const share = part(call, start / positions.length, (start + batch.length) / positions.length);
+    const share = call.items(start, positions.length, batch.length);
     const cutoff = (i: number): number => 1.05 * (reach + 2 * slack[batch[i]]);
     const lists = await index.find(batch, slots, { groups }, share, cutoff);
     for (let i = 0; i < batch.length; i++) {
       sink(batch[i], lists, i * slots);
-      if (i % 32 === 31 && share.progress.due) await share.progress.step();
+      if (i % 32 === 31 && share.due) await share.step();
     }
   }
 }

@@ -61,7 +61,7 @@ export class NearestCenter {
     const count = Math.min(most, Math.floor(MOST_COPIED / (summands?.values.length ?? Infinity)));
     if (call.backend.name === 'cpu' || !summands || count < 2) return [this];
     this.release();
-    const rows = await quantizer.rowsOf(space.vectors, call.progress);
+    const rows = await quantizer.rowsOf(space.vectors, call);
     return assigners(call.backend, rows, mostCenters, summands, count).map((held) => {
       const run = new NearestCenter(space, quantizer, mostCenters, call, summands);
       run.assigner = held;

@@ -23,7 +23,7 @@ async function pickRows(
   const index = await Neighbors.withQuantizer(
     quantizer,
     targets.vectors,
-    (await findDuplicates(targets.rows, call.progress)).distinct,
+    (await findDuplicates(targets.rows, call)).distinct,
     call,
   );
   await new Settler(index).fromRows(

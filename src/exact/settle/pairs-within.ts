@@ -1,4 +1,4 @@
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { slicePacked } from '../../backend/packed.ts';
 import { identity } from '../../base/arrays.ts';
 import { GIVEN } from '../../space/any-space.ts';
@@ -17,7 +17,7 @@ type PairSink = (lower: number, higher: number) => void;
 
 async function searchLists(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
   const all = identity(space.size);
-  const index = await Neighbors.of(space, all, part(call, 0, 0), radius);
+  const index = await Neighbors.of(space, all, call.at(0), radius);
   const settler = new Settler(index);
   const sink = (row: number, found: number[]): void => {
     for (const other of found) if (row < other) add(row, other);
@@ -25,22 +25,22 @@ async function searchLists(space: Space, radius: number, add: PairSink, call: Ca
   const balls = { groups: all, count: 64, radius: () => radius, sink };
   const turn = Math.max(BATCH_ROWS, space.size >> 6);
   for (let top = 0; top < space.size; top += turn) {
-    const stage = part(call, top / space.size, Math.min(1, (top + turn) / space.size));
+    const stage = call.part(top / space.size, Math.min(1, (top + turn) / space.size));
     await rowsWithin(space, index, settler, all.subarray(top, top + turn), balls, stage);
   }
   index.release();
 }
 
 async function compareAll(space: Space, radius: number, add: PairSink, call: Call): Promise<void> {
-  const { quantizer, vectors } = await frameNeighborhoods(space, call.progress, radius);
-  const points = await quantizer.pack(vectors, call.progress);
+  const { quantizer, vectors } = await frameNeighborhoods(space, call, radius);
+  const points = await quantizer.pack(vectors, call);
   const chord = quantizer.toChord(radius);
   const doneAt = (row: number): number => 1 - Math.max(0, 1 - row / space.size) ** 2;
   for (let top = 0; top < space.size; top += BATCH_ROWS) {
     await forEachChordBlock(
       slicePacked(points, top, BATCH_ROWS),
       slicePacked(points, top, space.size),
-      part(call, doneAt(top), doneAt(top + BATCH_ROWS)),
+      call.part(doneAt(top), doneAt(top + BATCH_ROWS)),
       (row, start, squares) => {
         const a = top + row;
         const limit = quantizer.squareLimit(chord, points.slack[a]);

@@ -1,11 +1,12 @@
 // The exact half of a neighbour search. It measures a kernel's candidates in float64, and asks for more until the
 // error bound shows that no other row can matter.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import type { Bounded } from '../../backend/contract.ts';
 import { pickPacked } from '../../backend/packed.ts';
 import { identity } from '../../base/arrays.ts';
 import { OUTSIDE } from '../../base/kernel-constants.ts';
+import type { Progress } from '../../base/progress.ts';
 import type { Matrix } from '../../space/points.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
 import { HostSearch, type Visitor } from './host-search.ts';
@@ -53,7 +54,7 @@ export class Settler {
   /** The queries are these rows of other vectors in the same quantizer, and may find every target. */
   async fromRows(vectors: Matrix, rows: Int32Array, visitor: NeighborVisitor, call: Call): Promise<void> {
     const tags = { groups: identity(this.index.rows.length) };
-    const points = await this.index.quantizer.pack(vectors, call.progress);
+    const points = await this.index.quantizer.pack(vectors, call);
     return this.settle({ vectors, points }, rows, tags, visitor, call);
   }
 
@@ -66,7 +67,7 @@ export class Settler {
   ): Promise<void> {
     const coarse = visitor.count > 0 ? [] : Array.from(all);
     let open = visitor.count > 0 ? all : new Int32Array();
-    let stage = part(call, 0, 0.9);
+    let stage = call.part(0, 0.9);
     for (let count = visitor.count; open.length > 0; count *= 8) {
       const tied: number[] = [];
       const again = count * 8 <= LONGEST ? tied : coarse;
@@ -75,15 +76,15 @@ export class Settler {
       const step = Math.ceil(BATCH / slots);
       for (let start = 0; start < open.length; start += step) {
         const batch = open.subarray(start, start + step);
-        const share = part(stage, start / open.length, (start + batch.length) / open.length);
+        const share = stage.items(start, open.length, batch.length);
         await this.list(from, batch, slots, tags, visitor, share, (query, canHelp) =>
           (canHelp ? again : coarse).push(query),
         );
       }
       open = Int32Array.from(tied);
-      stage = part(call, 0.9, 0.95);
+      stage = call.part(0.9, 0.95);
     }
-    if (coarse.length > 0) await this.searchExactly(from, coarse, tags, visitor, part(call, 0.95, 1));
+    if (coarse.length > 0) await this.searchExactly(from, coarse, tags, visitor, call.part(0.95, 1));
   }
 
   private async list(
@@ -116,7 +117,7 @@ export class Settler {
       }
       if (at < end) visitor.end?.(query);
       else leave(query, 100 * own < reach && reach < quantizer.horizon);
-      if (i % 16 === 15 && call.progress.due) await call.progress.step();
+      if (i % 16 === 15 && call.due) await call.step();
     }
   }
 
@@ -125,7 +126,7 @@ export class Settler {
     queries: number[],
     { groups }: Tags,
     visitor: NeighborVisitor,
-    { progress }: Call,
+    progress: Progress,
   ): Promise<void> {
     const { index } = this;
     this.exact ??= await HostSearch.of(index, progress);

@@ -65,9 +65,9 @@ export class Fitting {
     let best: { rows: Int32Array; scatter: number } | undefined;
     let draw = 0;
     do {
-      const stage = progress.part(draw / SEEDINGS, (draw + 1) / SEEDINGS);
+      const stage = progress.items(draw, SEEDINGS);
       const rows = await seedCenters(this.nearest, k, means.masses, random, stage);
-      const state = await this.assign(this.space.pick(rows), stage.part(1, 1));
+      const state = await this.assign(this.space.pick(rows), stage.at(1));
       const filled = where(rows.length, (group) => means.mass(state, group) > 0);
       const centers = means.centers(state, filled);
       const scatter = await this.lloyd().inertia(centers, renumber(state.labels, filled, rows.length), stage);

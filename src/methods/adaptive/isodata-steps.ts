@@ -79,7 +79,7 @@ export async function runIsodata(
   while (quiet < 2 && iterations++ < maxIterations) {
     // How many iterations there will be is unknown; most runs take a few dozen.
     const done = (iterations + 9) / (iterations + 30);
-    const progress = whole.part(done, done);
+    const progress = whole.at(done);
     const { centers: moved, state } = await assignAndDelete(
       fitting,
       centers,
@@ -103,6 +103,6 @@ export async function runIsodata(
     quiet = settled && centers.size === moved.size ? quiet + 1 : 0;
     await progress.step();
   }
-  const last = await assignAndDelete(fitting, centers, rules.leastMass, false, whole.part(1, 1));
+  const last = await assignAndDelete(fitting, centers, rules.leastMass, false, whole.at(1));
   return { ...fitting.clusters(last.centers, last.state.labels), iterations, converged: quiet === 2 };
 }

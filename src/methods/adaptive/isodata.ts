@@ -70,8 +70,8 @@ export async function isodata(points: Points, options: IsodataOptions): Promise<
   // Bounds spare the CPU most of the later iterations, so a run counts as ten.
   return perform(options, costOf(ROUNDS, 10 * space.vectors.values.length * k), async (call) => {
     const fitting = new Fitting(space, init, masses, init?.size ?? k, call);
-    const start = init ?? space.pick(await fitting.seed(k, createRandom(seed), call.progress.part(0, 0.2)));
-    const near = await fitting.shapesNear(start, call.progress.part(0.2, 0.3));
+    const start = init ?? space.pick(await fitting.seed(k, createRandom(seed), call.part(0, 0.2)));
+    const near = await fitting.shapesNear(start, call.part(0.2, 0.3));
     const thresholds = {
       splitDeviation: deviation ?? near.splitDeviation,
       mergeDistance: distance ?? near.mergeDistance,
@@ -85,7 +85,7 @@ export async function isodata(points: Points, options: IsodataOptions): Promise<
       maxMerges,
       maxIterations,
     };
-    const { iterations, converged, ...clusters } = await runIsodata(fitting, start, rules, call.progress);
+    const { iterations, converged, ...clusters } = await runIsodata(fitting, start, rules, call);
     return { ...origin, ...clusters, ...thresholds, iterations, converged };
   });
 }

@@ -68,10 +68,8 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
   // The passes are sequential, so only the start and the last assignment run on a backend.
   return perform(options, costOf(CENTERS, space.vectors.values.length * k), async (call) => {
     const fitting = new Fitting(space, init, masses, k, call);
-    const seeds = init
-      ? new Int32Array(0)
-      : await fitting.seed(k, createRandom(seed), call.progress.part(0, 0.2));
-    const shapes = await fitting.shapesNear(init ?? space.pick(seeds), call.progress.part(0.2, 0.3));
+    const seeds = init ? new Int32Array(0) : await fitting.seed(k, createRandom(seed), call.part(0, 0.2));
+    const shapes = await fitting.shapesNear(init ?? space.pick(seeds), call.part(0.2, 0.3));
     // Two rows of a cluster can be twice its reach apart, and a running mean starts on one of them.
     const thresholds = {
       mergeDistance: merge ?? shapes.runningMergeDistance,
@@ -80,10 +78,7 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
     const running = new RunningCenters(fitting, thresholds);
     if (init) running.startFromCenters(init, 1 / unit);
     else running.startFromRows(seeds);
-    const { iterations, converged, ...clusters } = await running.run(
-      maxIterations,
-      call.progress.part(0.3, 1),
-    );
+    const { iterations, converged, ...clusters } = await running.run(maxIterations, call.part(0.3, 1));
     return { ...origin, ...clusters, ...thresholds, iterations, converged };
   });
 }

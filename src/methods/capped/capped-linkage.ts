@@ -40,11 +40,11 @@ export async function cappedLinkage(points: Points, options: CappedLinkageOption
   const k = options.k === undefined ? 1 : rowCount('k', options.k, space.size);
   return perform(options, costOf(TREE, new RowIndex(space).cost()), async (call) => {
     const edges = new EdgeList(space.size - 1);
-    const { distinct, first } = await findDuplicates(space.rows, call.progress);
+    const { distinct, first } = await findDuplicates(space.rows, call);
     for (let row = 0; row < space.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);
     let count = distinct.length;
     if (count > 1) {
-      await cappedMerges(await space.gather(distinct, call.progress), cap, call, (a, b, length) => {
+      await cappedMerges(await space.gather(distinct, call), cap, call, (a, b, length) => {
         edges.add(distinct[a], distinct[b], length);
         // A length that underflows to 0 may rank before a copy's edge.
         return --count > k || length === 0;
@@ -52,7 +52,7 @@ export async function cappedLinkage(points: Points, options: CappedLinkageOption
     }
     return {
       ...origin,
-      ...joinEdges(new UnionFind(space.size), await edges.sorted(call.progress), space.size - k),
+      ...joinEdges(new UnionFind(space.size), await edges.sorted(call), space.size - k),
     };
   });
 }

@@ -1,6 +1,6 @@
 // Kruskal's method, with a test of the diameter before each merge.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { identity } from '../../base/arrays.ts';
 import { Neighbors } from '../../exact/filter/neighbors.ts';
 import { nearestByLength } from '../../exact/settle/nearest-by-length.ts';
@@ -24,14 +24,14 @@ export async function cappedMerges(
 ): Promise<void> {
   const queue = new EdgeQueue(space.size, cap);
   const all = identity(space.size);
-  const index = await Neighbors.of(space, all, part(call, 0, 0));
-  await nearestByLength(space, index, all, LISTED, all, part(call, 0, 0.5), (point, nearest) =>
+  const index = await Neighbors.of(space, all, call.at(0));
+  await nearestByLength(space, index, all, LISTED, all, call.part(0, 0.5), (point, nearest) =>
     queue.list(point, nearest),
   );
   queue.reorder();
 
-  const rest = part(call, 0.5, 1);
-  const clusters = new Clusters(space, await Positions.of(space, rest.progress), cap);
+  const rest = call.part(0.5, 1);
+  const clusters = new Clusters(space, await Positions.of(space, rest), cap);
   const diameter = new DiameterCheck(clusters, rest);
   const relister = new Relister(clusters, queue, index, rest);
   for (let steps = 0, merges = 0; merges < space.size - 1 && queue.take(); steps++) {
@@ -48,6 +48,6 @@ export async function cappedMerges(
     }
     // Points whose lists are nearly used up are refilled too, so that the backend gets few and large requests.
     if (queue.hasUsed(from, 1)) await relister.relist(index.rows.filter((p) => queue.hasUsed(p, 1 / 3)));
-    if (steps % 64 === 0 && rest.progress.due) await rest.progress.step(merges / space.size);
+    if (steps % 64 === 0 && rest.due) await rest.step(merges / space.size);
   }
 }

@@ -1,4 +1,4 @@
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { pickPacked } from '../../backend/packed.ts';
 import { identity } from '../../base/arrays.ts';
 import { forEachChordBlock } from '../../exact/filter/chord-blocks.ts';
@@ -33,7 +33,7 @@ export class DiameterCheck {
 
   constructor(clusters: Clusters, call: Call) {
     this.clusters = clusters;
-    this.call = part(call, 0, 0);
+    this.call = call.at(0);
     this.spent = new Float64Array(clusters.space.size);
     this.safe = clusters.positions.chordWithin(clusters.cap);
   }
@@ -51,7 +51,6 @@ export class DiameterCheck {
 
   async fits(large: Cluster, small: Cluster): Promise<boolean> {
     const { size } = this.clusters.space;
-    const { progress } = this.call;
     for (let i = -1; i < small.members.length; i++) {
       const point = i < 0 ? small.obstacle : small.members[i];
       if (i >= 0 && point === small.obstacle) continue;
@@ -62,7 +61,7 @@ export class DiameterCheck {
       const unvetted = large.members.length - (this.vetted.get(large)?.members ?? 0);
       const costly = HOST_SHARE * this.spent[large.id] > unvetted * (size - large.members.length);
       if (costly && unvetted >= TURN && HOST_SHARE * large.members.length >= size) await this.vet(large);
-      if (i % 64 === 63 && progress.due) await progress.step();
+      if (i % 64 === 63 && this.call.due) await this.call.step();
     }
     return true;
   }

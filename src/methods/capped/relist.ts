@@ -1,7 +1,7 @@
 // Supplies capped linkage with more edges as its lists run out. A few members of each cluster, its pivots, rule out
 // most partners.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
 import { ABSENT } from '../../base/kernel-constants.ts';
 import { Shortlist } from '../../base/shortlist.ts';
@@ -37,7 +37,7 @@ export class Relister {
   constructor(clusters: Clusters, queue: EdgeQueue, index: Neighbors, call: Call) {
     this.clusters = clusters;
     this.queue = queue;
-    this.call = part(call, 0, 0);
+    this.call = call.at(0);
     this.index = index;
     this.positions = new Int32Array(index.rows.length);
     for (const [position, point] of index.rows.entries()) this.positions[point] = position;
@@ -88,7 +88,7 @@ export class Relister {
       if (cluster.members.length > PIVOTS) large.set(cluster, partners);
       else for (const [w, point] of pivots[i].entries()) this.listRow(point, row + w, open);
       row += pivots[i].length;
-      if (this.call.progress.due) await this.call.progress.step();
+      if (this.call.due) await this.call.step();
     }
     return large;
   }
@@ -113,7 +113,7 @@ export class Relister {
       partners = this.remember(cluster, open);
       if (partners.length === 0) return;
       for (const [row, point] of turn.entries()) this.listRow(point, row, open);
-      if (this.call.progress.due) await this.call.progress.step();
+      if (this.call.due) await this.call.step();
       const columns = partners.reduce((sum, { members }) => sum + members.length, 0);
       const saved = (points.length - from - ROWS) * Math.max(0, columns - WALK);
       if (this.index.leaves > 0 && saved > 16 * this.positions.length) {

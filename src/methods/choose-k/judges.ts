@@ -35,11 +35,11 @@ export function judgeBy(measure: (result: Clusters) => number, sign: 1 | -1): Ju
 /** Gives a clustering's separation times its modularity, on a sample. It is near 0 unless gaps part sizeable clusters. */
 export async function gapsIn(source: Space, seed: number, call: Call): Promise<(result: Clusters) => number> {
   const rows = sampleRows(source.size, SAMPLE, seed);
-  const space = await source.gather(rows, call.progress);
+  const space = await source.gather(rows, call);
   const index = new RowIndex(space);
   const lists = asChords(space, await index.nearest(Math.min(SMOOTHED, space.size - 1), call));
   const tree = asChords(space, await index.spanningTree(call));
-  const separation = separationIn({ tree, lists, sample: await coordinatesOf(space, 2, call.progress) });
+  const separation = separationIn({ tree, lists, sample: await coordinatesOf(space, 2, call) });
   return ({ labels, sizes }) => {
     const sampled = numberByFirstRow(pick(labels, rows), sizes.length).labels;
     return Math.max(0, separation(sampled)) * Math.max(0, modularityIn(lists, sampled));

@@ -69,8 +69,8 @@ export function noisesLike(deviations: number[], rows: number, random: () => num
 }
 
 export async function hasStructure(given: Space, k: number, seed: number, call: Call): Promise<boolean> {
-  const sample = await given.gather(sampleRows(given.size, Math.max(SAMPLE, 20 * k), seed), call.progress);
-  const { space, deviations } = await centeredOf(sample, call.progress);
+  const sample = await given.gather(sampleRows(given.size, Math.max(SAMPLE, 20 * k), seed), call);
+  const { space, deviations } = await centeredOf(sample, call);
   if (deviations[0] === 0) return false;
   const { size } = space;
   const left = await logLeft(space, k, seed, call);

@@ -1,7 +1,6 @@
 // The second stage of `cluster`: four families of methods, each of which gives clusterings of several sizes.
 
 import type { Call } from '../../backend/call.ts';
-import { part } from '../../backend/call.ts';
 import { equal, pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { addScaled } from '../../base/eigen.ts';
@@ -123,7 +122,7 @@ const byCenters: Family = async (survey, { k, seed }, call) => {
   for (const size of sizes) {
     const start = { k: size, labels: cutDendrogram({ merges }, { k: size }).labels };
     const fit = await kmeansFrom(sample, start, size <= DEFAULTS.maxK ? 3 : 1, seed, call);
-    const next = candidate('kmeans', (await nearest.assign(sample.with(fit.centers), call.progress)).labels);
+    const next = candidate('kmeans', (await nearest.assign(sample.with(fit.centers), call)).labels);
     found.push({
       ...next,
       score:
@@ -153,7 +152,6 @@ async function slicesOf(axes: Space[], k: number, seed: number, call: Call): Pro
  * which find parallel groups that all of those cut across.
  */
 const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, earlier }, call) => {
-  const { progress } = call;
   const few = (earlier[0] ?? []).filter(({ labels }) => labelCount(labels) <= FEW);
   const starts = [...new Set([...few, ...earlier.map(([first]) => first)])].map(
     ({ labels }): [Int32Array, FitSettings] => [
@@ -161,7 +159,7 @@ const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, e
       MIXTURE,
     ],
   );
-  const axes = await standardAxes(sample, AXES, progress);
+  const axes = await standardAxes(sample, AXES, call);
   for (const size of k ? [k] : [2, 3, 4, 5])
     if (size <= FEW && axes.length > 1 && sample.size > 8 * sample.rows.width)
       starts.push([await slicesOf(axes, size, seed, call), { ...MIXTURE, covariance: 'tied' }]);
@@ -173,7 +171,7 @@ const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, e
       starts.slice(0, at).some(([other, how]) => how === settings && equal(other, start))
     )
       continue;
-    const fit = await fitter.fit(start, labelCount(start), settings, progress, 2 ** 22);
+    const fit = await fitter.fit(start, labelCount(start), settings, call, 2 ** 22);
     const mixture = modelOfFit(fitter.rows, fit);
     const { labels, memberships } = await likeliestOf(mixture, coordinates, call);
     const doubt =
@@ -187,7 +185,7 @@ const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, e
 };
 
 /** Communities in the graph of neighbours, at falling resolutions. It prefers high modularity and separation. */
-const byCommunities: Family = async (survey, { k, seed }, { progress }) => {
+const byCommunities: Family = async (survey, { k, seed }, progress) => {
   const { network, space, lists } = survey;
   const random = createRandom(seed);
   if (k) {
@@ -209,7 +207,7 @@ export async function treeLabels(tree: Edges, k: number, progress: Progress): Pr
 }
 
 /** Shapes with gaps or valleys between them. It prefers the peaks of density, if there are as many as are wanted. */
-const byValleys: Family = async (survey, { k }, { progress }) => {
+const byValleys: Family = async (survey, { k }, progress) => {
   const peaks = (await densityPeaks(survey, progress)).map((labels) => candidate('densityPeaks', labels));
   const cuts: Candidate[] = [];
   for (const size of k ? [k] : sizesFor(survey).filter((each) => each <= DEFAULTS.maxK))
@@ -237,10 +235,8 @@ export async function candidatesOf(
     : [byCenters, byCommunities, byValleys, ...(survey.wide ? [] : [byMixtures])];
   const earlier: Candidate[][] = [];
   for (const [at, family] of families.entries()) {
-    earlier.push(
-      await family(survey, { k, seed, earlier }, part(call, at / families.length, at / families.length)),
-    );
-    await call.progress.step((at + 1) / families.length);
+    earlier.push(await family(survey, { k, seed, earlier }, call.at(at / families.length)));
+    await call.step((at + 1) / families.length);
   }
   return earlier;
 }

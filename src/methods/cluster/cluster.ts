@@ -2,7 +2,7 @@
 // methods (candidates.ts), one judge (judge.ts), and one test for no structure (noise.ts).
 
 import type { Call, CallOptions } from '../../backend/call.ts';
-import { checkOptions, part, perform } from '../../backend/call.ts';
+import { checkOptions, perform } from '../../backend/call.ts';
 import { CANDIDATES, costOf } from '../../backend/costs.ts';
 import { equal, pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -77,13 +77,13 @@ export async function verdictOf(
   seed: number,
   call: Call,
 ): Promise<Verdict | undefined> {
-  const survey = await surveyOf(space, rows, k ?? 0, part(call, 0, 0.3));
+  const survey = await surveyOf(space, rows, k ?? 0, call.part(0, 0.3));
   if (!survey || survey.rows.length < (k ?? 2)) return undefined;
-  const families = await candidatesOf(survey, { k, seed }, part(call, 0.3, 0.9));
-  const judged = await judge(survey, families, k, call.progress);
+  const families = await candidatesOf(survey, { k, seed }, call.part(0.3, 0.9));
+  const judged = await judge(survey, families, k, call);
   if (k || judged.length === 0) return { survey, judged, noise: !k };
   const starts = [...new Set([judged[0].labels, (families[3] ?? families[0])[0].labels])];
-  const noise = await isNoise(survey, judged[0], starts, part(call, 0.9, 1));
+  const noise = await isNoise(survey, judged[0], starts, call.part(0.9, 1));
   // A split of noise is of use only if it is into a few parts.
   return { survey, judged: noise ? judged.filter((each) => each.k <= DEFAULTS.maxK) : judged, noise };
 }
@@ -107,8 +107,8 @@ async function plainly(space: Space, k: number, seed: number, call: Call): Promi
     return { method: 'kmeans', labels, sizes, centers };
   }
   if (k === 1) return { method: 'treeCut', ...numberByFirstRow(new Int32Array(space.size)) };
-  const { index, places } = await new RowIndex(space).distinct(call.progress);
-  const labels = await treeLabels(await index.spanningTree(call), Math.min(k, index.size), call.progress);
+  const { index, places } = await new RowIndex(space).distinct(call);
+  const labels = await treeLabels(await index.spanningTree(call), Math.min(k, index.size), call);
   return { method: 'treeCut', ...numberByFirstRow(pick(labels, places)) };
 }
 
@@ -120,8 +120,8 @@ async function answersOf(
   seed: number,
   call: Call,
 ): Promise<(Extended & { reason: string })[]> {
-  const verdict = k === 1 ? undefined : await verdictOf(space, rows, k, seed, part(call, 0, 0.8));
-  const last = part(call, 0.8, 0.8);
+  const verdict = k === 1 ? undefined : await verdictOf(space, rows, k, seed, call.part(0, 0.8));
+  const last = call.at(0.8);
   const answers: (Extended & { reason: string })[] = [];
   if (verdict?.judged.length) {
     const { survey, judged } = verdict;
@@ -175,11 +175,11 @@ export async function cluster(points: Points | Condensed, options: ClusterOption
     const answer = answers[taken];
     return {
       metric,
-      ...(await withCenters(space, answer, call.progress)),
+      ...(await withCenters(space, answer, call)),
       reason: taken
         ? `Took alternative ${taken}: ${answer.sizes.length} clusters by ${TITLES[answer.method]}.`
         : answer.reason,
-      stability: await stabilityOf(space, rows, answer, seed, part(call, 0.8, 1)),
+      stability: await stabilityOf(space, rows, answer, seed, call.part(0.8, 1)),
       alternatives: answers
         .slice(1)
         .map(({ labels, sizes, method }) => ({ labels: labels.slice(), sizes: sizes.slice(), method })),

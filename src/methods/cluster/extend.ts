@@ -59,10 +59,10 @@ export class Extender {
   /** The centres are fitted to the rows themselves, and far rows do not move them. */
   private async byCenters(labels: Int32Array): Promise<Clusters> {
     const { space, survey, call } = this;
-    const rows = await space.gather(pick(survey.rows, survey.weighed), call.progress);
+    const rows = await space.gather(pick(survey.rows, survey.weighed), call);
     const start = { k: labelCount(labels), labels: pick(labels, survey.weighed) };
     const centers = space.with((await kmeansFrom(rows, start, 1, 0, call)).centers);
-    return numberClusters(centers, (await this.nearest.assign(centers, call.progress)).labels, false);
+    return numberClusters(centers, (await this.nearest.assign(centers, call)).labels, false);
   }
 
   /** Nothing, if a row is too far for float64 or a component is no row's likeliest. */
@@ -85,9 +85,9 @@ export class Extender {
 
   private async byRows(given: Int32Array): Promise<Omit<Extended, 'method'>> {
     const { space, survey, call } = this;
-    const surveyed = await space.gather(survey.rows, call.progress);
+    const surveyed = await space.gather(survey.rows, call);
     this.leaders ??= await leadersOf(space, survey.rows, surveyed, call);
-    const { first } = await findDuplicates(surveyed.rows, call.progress);
+    const { first } = await findDuplicates(surveyed.rows, call);
     return numberByFirstRow(pick(byMajority(given, first), this.leaders), labelCount(given));
   }
 }
@@ -109,7 +109,7 @@ async function leadersOf(space: Space, rows: Int32Array, surveyed: Space, call: 
   const others = where(space.size, (row) => leaders[row] < 0);
   const nearest =
     (await approximateNearest(space, rows, others, call)) ??
-    (await nearestRows(surveyed, await space.gather(others, call.progress), call));
+    (await nearestRows(surveyed, await space.gather(others, call), call));
   for (let at = 0; at < others.length; at++) leaders[others[at]] = nearest[at];
   return leaders;
 }

@@ -42,8 +42,8 @@ async function spacingOf(index: RowIndex, call: Call): Promise<number[]> {
 /** How much better than one Gaussian a mixture with one covariance fits a row, in log-likelihood after BIC's penalty. */
 async function gainOf(space: Space, start: Int32Array, call: Call): Promise<number> {
   const fitter = await Fitter.of(space, undefined, labelCount(start), call);
-  const one = await fitter.fit(new Int32Array(space.size), 1, TIED, call.progress);
-  const several = await fitter.fit(start, labelCount(start), TIED, call.progress);
+  const one = await fitter.fit(new Int32Array(space.size), 1, TIED, call);
+  const several = await fitter.fit(start, labelCount(start), TIED, call);
   fitter.release();
   return (one.bic - several.bic) / 2 / space.size;
 }
@@ -52,7 +52,7 @@ async function gainOf(space: Space, start: Int32Array, call: Call): Promise<numb
 async function gapsOf(index: RowIndex, k: number, call: Call): Promise<number> {
   const lists = await index.nearest(Math.min(SMOOTHED, index.size - 1), call);
   const tree = await index.spanningTree(call);
-  const labels = await treeLabels(tree, k, call.progress);
+  const labels = await treeLabels(tree, k, call);
   return separationIn({ tree, lists, sample: index.space })(labels) * modularityIn(lists, labels);
 }
 
@@ -65,8 +65,8 @@ export async function isNoise(
 ): Promise<boolean> {
   const { size } = sample;
   if (size <= RANK) return true;
-  const few = await coordinatesOf(sample, Math.ceil(size / ROWS_EACH), call.progress);
-  const { space, deviations } = await centeredOf(few, call.progress);
+  const few = await coordinatesOf(sample, Math.ceil(size / ROWS_EACH), call);
+  const { space, deviations } = await centeredOf(few, call);
   const random = createRandom(0);
   const noises = noisesLike(deviations, size, random).map((noise) => new RowIndex(noise));
   const error = 1 / Math.sqrt(size);

@@ -1,7 +1,6 @@
 // How firm each cluster is, as in Hennig's clusterwise stability: its method runs again on parts of the rows.
 
 import type { Call } from '../../backend/call.ts';
-import { part } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
 import { countSizes, labelCount } from '../../base/labels.ts';
 import type { Space } from '../../space/space.ts';
@@ -43,19 +42,18 @@ export async function stabilityOf(
   const [sums, runs] = [new Float64Array(k), new Float64Array(k)];
   const pool = pick(surveyed, sampleRows(surveyed.length, Math.max(POOL, 5 * k), seed));
   const byCenters = method === 'kmeans' || method === 'gaussianMixture';
-  const given = await space.gather(pool, call.progress);
+  const given = await space.gather(pool, call);
   // Wide rows are dear to search and to reduce, so each method gets only what it uses.
-  const rows =
-    byCenters && given.rows.width > WIDE ? await coordinatesOf(given, COORDINATES, call.progress) : given;
+  const rows = byCenters && given.rows.width > WIDE ? await coordinatesOf(given, COORDINATES, call) : given;
   for (let turn = 1; turn <= RERUNS; turn++) {
-    const stage = part(call, (turn - 1) / RERUNS, turn / RERUNS);
+    const stage = call.part((turn - 1) / RERUNS, turn / RERUNS);
     const some = sampleRows(pool.length, Math.ceil(SHARE * pool.length), seed + turn);
-    const survey = await surveyOf(rows, some, k, part(stage, 0, 0.5), byCenters ? COORDINATES : 2);
+    const survey = await surveyOf(rows, some, k, stage.part(0, 0.5), byCenters ? COORDINATES : 2);
     if (!survey) continue;
     const own = pick(labels, pick(pool, survey.rows));
     const present = countSizes(own, k);
     const request = { k: present.filter(Boolean).length, seed: seed + turn, only: method };
-    const found = (await candidatesOf(survey, request, part(stage, 0.5, 1))).at(-1) as Candidate[];
+    const found = (await candidatesOf(survey, request, stage.part(0.5, 1))).at(-1) as Candidate[];
     const [closest] = bestFirst(found, (candidate) => agreement(own, candidate.labels));
     for (const [cluster, match] of bestMatches(own, k, closest.labels).entries()) {
       sums[cluster] += match;

@@ -1,7 +1,6 @@
 // The first stage of `cluster`: what its candidates and its judge share.
 
 import type { Call } from '../../backend/call.ts';
-import { part } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { countSizes } from '../../base/labels.ts';
@@ -80,28 +79,27 @@ export async function surveyOf(
   call: Call,
   mostCoordinates = COORDINATES,
 ): Promise<Survey | undefined> {
-  const { progress } = call;
-  const given = await all.gather(rows, progress);
-  if ((await findDuplicates(given.rows, progress)).distinct.length === 1) return undefined;
+  const given = await all.gather(rows, call);
+  if ((await findDuplicates(given.rows, call)).distinct.length === 1) return undefined;
   const wide = given.rows.width > WIDE;
-  const spread = wide ? given : await dithered(given, progress);
-  const { first } = await findDuplicates(spread.rows, progress);
+  const spread = wide ? given : await dithered(given, call);
+  const { first } = await findDuplicates(spread.rows, call);
   const copies = countSizes(first, first.length);
   // A few copies would fill a row's list and cut it off from the graph, so only a pile of them is kept whole.
   const standing = first.map((other, row) => (copies[other] >= LEAST_SHARE * rows.length ? row : other));
   let kept = where(rows.length, (row) => standing[row] === row);
-  let index = new RowIndex(await spread.gather(kept, progress));
+  let index = new RowIndex(await spread.gather(kept, call));
   const search = (stage: Call): Promise<NeighborLists> =>
     index.nearest(Math.min(wide ? DEFAULTS.nearest : LISTED, index.size - 1), stage);
-  const near = nearRows(index.space, await search(part(call, 0, 0.6)));
+  const near = nearRows(index.space, await search(call.part(0, 0.6)));
   if (near.length < kept.length && near.length > Math.max(k, kept.length / 2)) {
     kept = pick(kept, near);
-    index = new RowIndex(await spread.gather(kept, progress));
+    index = new RowIndex(await spread.gather(kept, call));
   }
   const { space } = index;
-  const lists = await search(part(call, 0.6, 0.7));
-  const tree = await index.spanningTree(part(call, 0.7, 0.8));
-  const coordinates = await coordinatesOf(space, mostCoordinates, progress);
+  const lists = await search(call.part(0.6, 0.7));
+  const tree = await index.spanningTree(call.part(0.7, 0.8));
+  const coordinates = await coordinatesOf(space, mostCoordinates, call);
   const places = new Int32Array(rows.length).fill(-1);
   for (const [place, row] of kept.entries()) places[row] = place;
   const weighed = pick(places, standing).filter((place) => place >= 0);
@@ -111,7 +109,7 @@ export async function surveyOf(
     space,
     lists: asChords(space, lists),
     tree: asChords(space, tree),
-    network: await networkOf(shortened(lists, Math.min(lists.count, DEFAULTS.nearest)), progress),
+    network: await networkOf(shortened(lists, Math.min(lists.count, DEFAULTS.nearest)), call),
     coordinates,
     sample: coordinates.pick(sampled),
     sampled,

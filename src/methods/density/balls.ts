@@ -1,6 +1,6 @@
 // DBSCAN's three steps: find the cores, connect them, and attach the border rows.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { everyNth, identity, where } from '../../base/arrays.ts';
 import { ABSENT } from '../../base/kernel-constants.ts';
 import { UnionFind } from '../../base/union-find.ts';
@@ -63,7 +63,7 @@ export class Balls {
     const groups = identity(size);
     const unsure: number[] = [];
     const request = { positions: groups, slots, groups, radius: this.radius };
-    await forEachBall(space, index, request, part(call, 0, 0.9), (p, members, count, full) => {
+    await forEachBall(space, index, request, call.part(0, 0.9), (p, members, count, full) => {
       let mass = masses[p];
       for (let i = 0; i < count; i++) {
         mass += masses[members[i]];
@@ -88,7 +88,7 @@ export class Balls {
         return core[p] ? -1 : reach;
       },
     };
-    await this.settler.fromPositions(Int32Array.from(unsure), { groups }, weigh, part(call, 0.9, 1));
+    await this.settler.fromPositions(Int32Array.from(unsure), { groups }, weigh, call.part(0.9, 1));
     return core;
   }
 
@@ -98,7 +98,7 @@ export class Balls {
     const sets = new UnionFind(size);
     for (let p = 0; p < size; p++) {
       if (core[p]) this.joinLinks(p, sets);
-      if (p % 4096 === 4095) await call.progress.step();
+      if (p % 4096 === 4095) await call.step();
     }
     // A component that can grow does so in every full round, so there are at most about log n of them.
     for (let round = 0; ; round++) {
@@ -114,7 +114,7 @@ export class Balls {
       if (all.length === 0) return groups;
       const positions = round === 0 ? everyNth(all, SCOUTS)[0] : all;
       const share =
-        round === 0 ? part(call, 0, 0.1) : part(call, 1 - 0.9 / round ** 3, 1 - 0.9 / (round + 1) ** 3);
+        round === 0 ? call.part(0, 0.1) : call.part(1 - 0.9 / round ** 3, 1 - 0.9 / (round + 1) ** 3);
       await this.join(positions, groups, sets, share);
     }
   }
@@ -145,7 +145,7 @@ export class Balls {
         return -1;
       },
     };
-    await this.settler.fromPositions(Int32Array.from(unsure), { groups }, seek, part(call, 1, 1));
+    await this.settler.fromPositions(Int32Array.from(unsure), { groups }, seek, call.at(1));
   }
 
   /** Adds to `groups` the other sites: each goes with the nearest core site in its ball, or is noise, -1. */
@@ -173,7 +173,7 @@ export class Balls {
       },
     };
     for (let p = 0; p < size; p++) {
-      if (p % 1024 === 1023) await call.progress.step();
+      if (p % 1024 === 1023) await call.step();
       if (core[p] || open[p]) continue;
       nearest.begin(p);
       for (let at = p * width; at < (p + 1) * width && links[at] >= 0; at++) {

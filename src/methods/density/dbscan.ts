@@ -1,7 +1,7 @@
 // DBSCAN, by Ester, Kriegel, Sander and Xu: rows with enough neighbours are cores, cores within the radius of each
 // other share a cluster, and the rest join a near core or are noise.
 
-import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, TREE } from '../../backend/costs.ts';
 import { pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -61,9 +61,9 @@ export async function dbscan(points: Points | Condensed, options: DbscanOptions)
   return perform(options, costOf(TREE, index.cost(minPoints)), async (call) => {
     const sites = await gatherSites(index, call, masses, radius);
     const balls = new Balls(sites, radius);
-    const dense = await balls.findCore(wanted, part(call, 0, 0.55));
-    const components = await balls.connect(part(call, 0.55, 0.95));
-    const groups = await balls.attachBorders(components, part(call, 0.95, 1));
+    const dense = await balls.findCore(wanted, call.part(0, 0.55));
+    const components = await balls.connect(call.part(0.55, 0.95));
+    const groups = await balls.attachBorders(components, call.part(0.95, 1));
     const core = where(index.size, (row) => dense[sites.positions[row]] === 1 && masses?.[row] !== 0).slice();
     return { ...origin, ...numberByFirstRow(pick(groups, sites.positions)), core, radius };
   });

@@ -1,7 +1,7 @@
 // HDBSCAN, by Campello, Moulavi and Sander, in three steps: a spanning tree under mutual reachability (reachability-
 // tree.ts), its hierarchy of large enough clusters (condense.ts), and the choice among them (selection.ts).
 
-import { type Call, type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { type Call, type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, TREE } from '../../backend/costs.ts';
 import { identity, pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -60,17 +60,13 @@ interface Settings extends Choice {
 async function assignToNearest(source: Space, groups: Int32Array, call: Call): Promise<void> {
   const held = where(source.size, (row) => groups[row] >= 0);
   const noise = where(source.size, (row) => groups[row] < 0);
-  const nearest = await nearestRows(
-    await source.gather(held, call.progress),
-    await source.gather(noise, call.progress),
-    call,
-  );
+  const nearest = await nearestRows(await source.gather(held, call), await source.gather(noise, call), call);
   for (const [at, row] of noise.entries()) groups[row] = groups[held[nearest[at]]];
 }
 
 /** The distinct rows. In a matrix, a row at length 0 from an earlier one is a copy of that. */
 async function distinctRows(index: RowIndex, call: Call): Promise<Pick<Distinct, 'index' | 'places'>> {
-  if (index.space.geometry.fold !== GIVEN || index.size === 1) return index.distinct(call.progress);
+  if (index.space.geometry.fold !== GIVEN || index.size === 1) return index.distinct(call);
   const { indices, lengths } = await index.nearest(1, call);
   const first = identity(index.size);
   for (const row of first) if (lengths[row] === 0 && indices[row] < row) first[row] = first[indices[row]];
@@ -89,12 +85,12 @@ async function select(
     const [probabilities, outlierScores, reaches] = [size, size, 0].map((length) => new Float64Array(length));
     return { groups: new Int32Array(size).fill(-1), probabilities, outlierScores, reaches };
   }
-  const edges = await reachabilityTree(index, minPoints, part(call, 0, 0.9));
-  const tree = await condense(edges, minClusterSize, call.progress);
+  const edges = await reachabilityTree(index, minPoints, call.part(0, 0.9));
+  const tree = await condense(edges, minClusterSize, call);
   const selection = selectClusters(tree, settings);
   const { groups, reaches } = selection;
   if (assignNoise && groups.some((group) => group >= 0)) {
-    await assignToNearest(index.space, groups, part(call, 0.9, 1));
+    await assignToNearest(index.space, groups, call.part(0.9, 1));
     reaches.fill(Number.MAX_VALUE);
   }
   return { ...selection, outlierScores: outlierScoresOf(tree) };
@@ -129,7 +125,7 @@ export async function hdbscan(points: Points | Condensed, options: HdbscanOption
   const settings = { minClusterSize, minPoints, selection, mergeDistance, allowSingleCluster, assignNoise };
 
   return perform(options, costOf(TREE, index.cost(minPoints)), async (call) => {
-    const { index: rows, places } = distinct ? await distinctRows(index, part(call, 0, 0)) : { index };
+    const { index: rows, places } = distinct ? await distinctRows(index, call.at(0)) : { index };
     const found = await select(rows, settings, call);
     const byRow = <T extends Int32Array | Float64Array>(values: T): T =>
       places ? pick(values, places) : values;

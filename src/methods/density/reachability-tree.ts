@@ -1,7 +1,7 @@
 // HDBSCAN's first step. The mutual reachability of two rows is their distance or either one's core distance,
 // whichever is greatest; that pushes sparse rows away from all others.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { EdgeList } from '../../base/edge-list.ts';
 import type { Edges } from '../../base/types.ts';
 import type { RowIndex } from '../../exact/row-index.ts';
@@ -12,13 +12,13 @@ import { gatherSites } from './sites.ts';
 /** A least spanning tree under mutual reachability. There must be `minPoints` rows. */
 export async function reachabilityTree(rows: RowIndex, minPoints: number, call: Call): Promise<Edges> {
   const { space, index, masses, positions } = await gatherSites(rows, call);
-  const reachability = await coreDistances(space, index, masses, minPoints, part(call, 0, 0.5));
+  const reachability = await coreDistances(space, index, masses, minPoints, call.part(0, 0.5));
   const edges = new EdgeList(space.size - 1);
   for (let row = 0; row < space.size; row++) {
     const p = positions[row];
     if (index.rows[p] !== row) edges.add(index.rows[p], row, reachability.cores[p]);
   }
-  await boruvka(space, index, part(call, 0.5, 1), edges, reachability);
+  await boruvka(space, index, call.part(0.5, 1), edges, reachability);
   index.release();
-  return edges.sorted(call.progress);
+  return edges.sorted(call);
 }

@@ -22,7 +22,7 @@ export async function gatherSites(
   radius?: number,
 ): Promise<Sites> {
   const { space } = rows;
-  const { distinct, first } = await rows.distinct(call.progress);
+  const { distinct, first } = await rows.distinct(call);
   const totals = new Float64Array(space.size);
   const standing = first.slice();
   for (let row = 0; row < space.size; row++) {

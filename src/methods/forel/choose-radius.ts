@@ -1,6 +1,6 @@
 // The default radius of the two-stage method, from a tree cut of a sample.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { identity, pick, where } from '../../base/arrays.ts';
 import { readMaxIterations } from '../../base/options.ts';
 import { createRandom, shuffle } from '../../base/random.ts';
@@ -39,15 +39,15 @@ export async function chooseRadius(
   const present = where(space.size, (row) => all?.masses[row] !== 0);
   const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
   if (rows.length < Math.max(2, k)) return { radius: 0, suits: () => true };
-  const sample = await space.gather(rows.sort(), call.progress);
+  const sample = await space.gather(rows.sort(), call);
   const tree = await new RowIndex(sample).spanningTree(call);
   // The default floor is a share of the total, so the masses are brought to a mean of 1.
   const given = all && pick(all.masses, rows);
   const mean = given ? given.reduce((sum, mass) => sum + mass) / rows.length : 1;
   const masses = given?.map((mass) => mass / mean);
   const settings: CutSettings = { k: Math.max(2, k), searchBudget: 0, criterion: 'spread', masses };
-  const rest = part(call, 1, 1);
-  const cut = await cutTree(tree, settings, rest.progress);
+  const rest = call.at(1);
+  const cut = await cutTree(tree, settings, rest);
   const gap = tree.lengths[cut.cuts[0]];
   const suits = (labels: Int32Array): boolean =>
     k === 1 || rows.length === present.length || adjustedRand(pick(labels, rows), cut.labels) > AGREEMENT;

@@ -1,4 +1,4 @@
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import { nearestRows } from '../../exact/settle/nearest-rows.ts';
@@ -15,9 +15,9 @@ export async function cutCenters(
   const heavy = where(centers.size, (sphere) => masses[sphere] > 0);
   const light = where(centers.size, (sphere) => masses[sphere] === 0);
   const vertices = centers.pick(heavy);
-  const tree = await new RowIndex(vertices).spanningTree(part(call, 0, 0.7));
-  const cut = await cutTree(tree, { ...settings, masses: pick(masses, heavy) }, call.progress.part(0.7, 1));
-  const nearest = await nearestRows(vertices, centers.pick(light), part(call, 1, 1));
+  const tree = await new RowIndex(vertices).spanningTree(call.part(0, 0.7));
+  const cut = await cutTree(tree, { ...settings, masses: pick(masses, heavy) }, call.part(0.7, 1));
+  const nearest = await nearestRows(vertices, centers.pick(light), call.at(1));
   const labels = new Int32Array(centers.size);
   for (let i = 0; i < heavy.length; i++) labels[heavy[i]] = cut.labels[i];
   for (let i = 0; i < light.length; i++) labels[light[i]] = cut.labels[nearest[i]];

@@ -1,6 +1,6 @@
 // Blekher and Kelbert's two-stage method: FOREL shrinks the rows to small spheres, and the tree cut joins those.
 
-import { type Call, checkOptions, part, perform } from '../../backend/call.ts';
+import { type Call, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, SPHERES } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
@@ -72,7 +72,7 @@ export async function forelTree(points: Points, options: ForelTreeOptions): Prom
     let radius = start;
     let moved: Spheres;
     for (let halvings = 0; ; halvings++) {
-      moved = await moveSpheres(space, settingsFor(radius), part(call, 0, 0.9));
+      moved = await moveSpheres(space, settingsFor(radius), call.part(0, 0.9));
       const count = massesOf(moved.spheres, moved.centers.size, weights).filter((mass) => mass > 0).length;
       if (count >= k) break;
       if (radius === 0) throw invalid(`k is ${k}, but there are only ${count} distinct rows with weight`);
@@ -82,16 +82,16 @@ export async function forelTree(points: Points, options: ForelTreeOptions): Prom
     }
     const spheres = sphereClusters(moved, radius);
     const masses = massesOf(spheres.labels, spheres.sizes.length, weights);
-    const cut = await cutCenters(space.with(spheres.centers), masses, cutSettings, part(call, 0.9, 1));
+    const cut = await cutCenters(space.with(spheres.centers), masses, cutSettings, call.part(0.9, 1));
     const { objective, optimal, minClusterSize } = cut;
     const clusters = numberByFirstRow(pick(cut.labels, spheres.labels), k);
     return { ...origin, ...clusters, objective, optimal, minClusterSize, radius, spheres };
   };
   return perform(options, costOf(SPHERES, sphereCost(space)), async (call) => {
     if (given !== undefined) return run(given, call);
-    const { radius, suits } = await chooseRadius(space, weights, k, part(call, 0, 0.1));
-    const first = await run(radius, part(call, 0.1, 0.6));
+    const { radius, suits } = await chooseRadius(space, weights, k, call.part(0, 0.1));
+    const first = await run(radius, call.part(0.1, 0.6));
     if (suits(first.labels) || first.spheres.sizes.length > space.size / 8) return first;
-    return run(first.radius / FINER, part(call, 0.6, 1));
+    return run(first.radius / FINER, call.part(0.6, 1));
   });
 }

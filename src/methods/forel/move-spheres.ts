@@ -78,7 +78,7 @@ class MeanShift {
       seeds.length > 0;
       seeds = seeds.filter((row) => this.spheres[row] < 0)
     ) {
-      const arranged = await this.quantizer.arrange(seeds, call.progress);
+      const arranged = await this.quantizer.arrange(seeds, call);
       const field = this.fieldOf(arranged, seeds);
       const { rows } = arranged;
       const stage = {
@@ -116,7 +116,7 @@ class MeanShift {
   }
 
   /** Removes spheres until so few rows are left that packing them again pays. */
-  private async thin(stage: Stage, { progress }: Call): Promise<void> {
+  private async thin(stage: Stage, progress: Progress): Promise<void> {
     const enough = stage.rows.length < 4096 ? 0 : stage.rows.length / (stage.field.boxes ? 16 : 2);
     let sphere = this.start(stage);
     for (let most = FEWEST_MOVES; sphere && (sphere.moves > 0 || this.free > enough); ) {
@@ -207,7 +207,5 @@ class MeanShift {
 }
 
 export async function moveSpheres(space: Space, settings: SphereSettings, call: Call): Promise<Spheres> {
-  return new MeanShift(space, settings, await SphereQuantizer.of(space, settings.radius, call.progress)).run(
-    call,
-  );
+  return new MeanShift(space, settings, await SphereQuantizer.of(space, settings.radius, call)).run(call);
 }

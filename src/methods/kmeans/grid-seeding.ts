@@ -1,7 +1,7 @@
 // Greedy k-means++ for many restarts at once, on the backend. Rows are rounded to a grid, as integers give the same
 // draws everywhere with no close calls to read back.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { LANES, offsetOf, padded, type Seeding } from '../../backend/contract.ts';
 import { seed } from '../../backend/operations.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -83,10 +83,10 @@ export async function seedOnGrid(
   const least = RESOLVED * vectors.width * masses.reduce((sum, mass) => sum + mass);
   const weights = new Int32Array(padded(masses.length));
   weights.set(masses);
-  let grid = geometry.transform ? undefined : await gridOf(vectors, call.progress);
+  let grid = geometry.transform ? undefined : await gridOf(vectors, call);
   while (seeds.length < restarts) {
     const count = grid ? Math.min(TOGETHER, restarts - seeds.length) : 1;
-    const { backend, progress } = part(call, seeds.length / restarts, (seeds.length + count) / restarts);
+    const progress = call.items(seeds.length, restarts, count);
     if (!grid) {
       seeds.push(await seedCenters(nearest, k, masses, random, progress));
       continue;
@@ -94,7 +94,7 @@ export async function seedOnGrid(
     const draws = new Int32Array(count * k * trials).map(() => random() * 2 ** 16);
     // The first centre is one draw.
     for (let at = 0; at < draws.length; at += k * trials) draws.fill(draws[at], at, at + trials);
-    const { rows, totals } = await seed(backend, { ...grid, weights, k, trials, draws }, progress);
+    const { rows, totals } = await seed(progress.backend, { ...grid, weights, k, trials, draws }, progress);
     if (totals.some((total) => total < least)) grid = undefined;
     else for (let at = 0; at < rows.length; at += k) seeds.push(rows.subarray(at, at + k));
   }

@@ -1,6 +1,6 @@
 // k-means with limits on the clusters' sizes: Lloyd's steps, with an assignment that keeps within them.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { equal } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -59,7 +59,7 @@ class LimitedLloyd {
     onFit: (fit: Fit) => unknown,
   ): Promise<Fit | undefined> {
     const { masses, space } = this.means;
-    const labels = (await this.nearest.assign(start, progress.part(0, 0))).labels.slice();
+    const labels = (await this.nearest.assign(start, progress.at(0))).labels.slice();
     const prices = new Float64Array(start.size + 1);
     const [least, most] = [Math.max(1, this.limits.least), Math.min(labels.length, this.limits.most)].map(
       (rows) => new Int32Array(start.size).fill(rows),
@@ -109,13 +109,12 @@ export async function bestWithinLimits(
   const means = new Means(space, weights?.masses);
   const lloyd = new LimitedLloyd(means, new NearestCenter(space, quantizer, k, call, means.summands), limits);
   const report = async (fit: Fit): Promise<number> =>
-    quantizer.report('inertia', await lloyd.inertia(fit, call.progress), weights?.unit);
+    quantizer.report('inertia', await lloyd.inertia(fit, call), weights?.unit);
   const startOf = async (restart: number, stage: Call): Promise<Space> => {
     if (restart === 0 && start.centers) return start.centers;
     // These stand where there are too few distinct rows, or a given label has none.
     const spare = space.pick(new Int32Array(k)).toArray();
-    if (restart === 0 && start.labels)
-      return lloyd.centersOf(start.labels, space.with(spare), stage.progress);
+    if (restart === 0 && start.labels) return lloyd.centersOf(start.labels, space.with(spare), stage);
     const free = {
       ...plan,
       start: { k },
@@ -128,11 +127,11 @@ export async function bestWithinLimits(
   const runs = large ? 1 : plan.restarts;
   let best: (Fit & { given: boolean }) | undefined;
   for (let restart = 0; restart < runs; restart++) {
-    const stage = part(call, restart / runs, (restart + 1) / runs);
+    const stage = call.items(restart, runs);
     const fit = await lloyd.run(
-      await startOf(restart, part(stage, 0, 0.1)),
+      await startOf(restart, stage.part(0, 0.1)),
       plan,
-      stage.progress.part(0.1, 1),
+      stage.part(0.1, 1),
       async (step) =>
         onStep?.({
           restart,

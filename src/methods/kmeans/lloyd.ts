@@ -65,7 +65,7 @@ export class Lloyd {
     // Reflected centres swing for ever, and can flip a border row each time, so they get only part of the run.
     let reflectUntil = this.settings.jancey && spent === 0 ? Math.max(50, maxIterations / 2) : 0;
     let centers = start;
-    let state = await nearest.step(centers, Boolean(onAssigned), progress.part(0, 0));
+    let state = await nearest.step(centers, Boolean(onAssigned), progress.at(0));
     let iterations = spent;
     let converged = false;
     let inertia: number | undefined;
@@ -85,7 +85,7 @@ export class Lloyd {
       // How many iterations there will be is unknown; most runs take a few dozen.
       const done = iterations / (iterations + 20);
       const withLabels = !whole || small || iterations === maxIterations || Boolean(onAssigned);
-      state = await nearest.step(centers, withLabels, progress.part(done, done));
+      state = await nearest.step(centers, withLabels, progress.at(done));
       const labels = state.labels as Int32Array;
       inertia = small ? await this.inertia(centers, labels, progress) : undefined;
       ceiling = inertia ?? ceiling;

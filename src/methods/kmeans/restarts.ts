@@ -1,7 +1,7 @@
 // Runs Lloyd's algorithm from several k-means++ starts and keeps the best. A large job compares its starts on a
 // sample, and goes on over all rows with the winner alone.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
 import { countSizes } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -67,7 +67,7 @@ async function bestOf(
   let best: Measured | undefined;
   let restart = 0;
   do {
-    const fit = await fitOf(restart, progress.part(restart / restarts, (restart + 1) / restarts));
+    const fit = await fitOf(restart, progress.items(restart, restarts));
     const inertia = fit.inertia ?? (await lloyd.inertia(fit.centers, fit.labels, progress));
     if (!best || inertia < best.inertia) best = { ...fit, inertia };
   } while (++restart < restarts);
@@ -79,21 +79,15 @@ async function bestOfSample(all: NearestCenter, rows: Weighted, plan: Restarts, 
   const { start, restarts, random } = plan;
   const { k } = start;
   const size = sampleSize(k, all.quantizer.dimensions);
-  const plain = await drawSample(rows, chancesOf(rows.masses, size), random, call.progress);
+  const plain = await drawSample(rows, chancesOf(rows.masses, size), random, call);
   const held = new NearestCenter(plain.space, all.quantizer, 1, call);
-  const [rough] = await seedOnGrid(held, plain.masses, k, 1, random, part(call, 0, 0.1));
+  const [rough] = await seedOnGrid(held, plain.masses, k, 1, random, call.part(0, 0.1));
   held.release();
-  const chances = await sensitivities(
-    all,
-    rows.masses,
-    plain.space.pick(rough),
-    size,
-    call.progress.part(0.1, 0.2),
-  );
-  const { space, masses } = await drawSample(rows, chances, random, call.progress);
+  const chances = await sensitivities(all, rows.masses, plain.space.pick(rough), size, call.part(0.1, 0.2));
+  const { space, masses } = await drawSample(rows, chances, random, call);
   const means = new Means(space, masses);
   const nearest = new NearestCenter(space, all.quantizer, k, call, means.summands);
-  const seeds = await seedOnGrid(nearest, masses, k, restarts, random, part(call, 0.2, 0.5));
+  const seeds = await seedOnGrid(nearest, masses, k, restarts, random, call.part(0.2, 0.5));
   const runs = await nearest.together(restarts);
   const ends: End[] = [];
   let next = 0;
@@ -102,7 +96,7 @@ async function bestOfSample(all: NearestCenter, rows: Weighted, plan: Restarts, 
     while (next < restarts) {
       const restart = next++;
       const from = Math.max(0, next - runs.length) / restarts;
-      const progress = call.progress.part(0.5, 1).part(from, next / restarts);
+      const progress = call.part(0.5, 1).part(from, next / restarts);
       const { centers, labels, inertia } = await lloyd.run(space.pick(seeds[restart]), progress);
       ends[restart] = {
         centers,
@@ -125,7 +119,7 @@ export async function bestOfRestarts(
 ): Promise<Clusters & Iterated & { measureInertia(): number }> {
   const { start, restarts, large, random, onStep } = plan;
   const { space, masses, positions } = large
-    ? await collapse(given, weights?.masses, call.progress)
+    ? await collapse(given, weights?.masses, call)
     : { space: given, masses: weights?.masses };
   const settings: LloydSettings = { ...plan };
   const quantizer = start.centers ? new Quantizer(space, start.centers) : new Quantizer(space);
@@ -138,26 +132,24 @@ export async function bestOfRestarts(
   let restart = 0;
   if (onStep) {
     settings.onAssigned = async (iteration, centers, labels) => {
-      const objective = report(await lloyd.inertia(centers, labels, call.progress));
+      const objective = report(await lloyd.inertia(centers, labels, call));
       return onStep({ restart, iteration, centers: centers.toArray(), labels: ofAllRows(labels), objective });
     };
   }
 
   const finish = async (centers: Space, progress: Progress): Promise<Fit> =>
-    lloyd.numberByFirstRow(await lloyd.run(centers, progress), progress.part(1, 1));
+    lloyd.numberByFirstRow(await lloyd.run(centers, progress), progress.at(1));
   const rows = (): Weighted => ({ space, masses: masses ?? new Float64Array(space.size).fill(1) });
   let best: Measured;
   if (large && space.size > WORTH_SAMPLING * sampleSize(start.k, quantizer.dimensions)) {
-    const winner = await bestOfSample(nearest, rows(), plan, part(call, 0, 0.5));
+    const winner = await bestOfSample(nearest, rows(), plan, call.part(0, 0.5));
     restart = winner.restart;
-    best = await bestOf(lloyd, 1, call.progress.part(0.5, 1), (_, progress) =>
-      finish(winner.centers, progress),
-    );
+    best = await bestOf(lloyd, 1, call.part(0.5, 1), (_, progress) => finish(winner.centers, progress));
   } else {
     const seeds =
       large &&
-      (await seedOnGrid(nearest, wholeMasses(rows().masses), start.k, restarts, random, part(call, 0, 0.3)));
-    best = await bestOf(lloyd, restarts, call.progress.part(large ? 0.3 : 0, 1), async (turn, progress) => {
+      (await seedOnGrid(nearest, wholeMasses(rows().masses), start.k, restarts, random, call.part(0, 0.3)));
+    best = await bestOf(lloyd, restarts, call.part(large ? 0.3 : 0, 1), async (turn, progress) => {
       restart = turn;
       if (seeds) return finish(space.pick(seeds[turn]), progress);
       if (turn === 0 && start.centers) return lloyd.run(start.centers, progress);

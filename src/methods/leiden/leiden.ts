@@ -1,7 +1,7 @@
 // Communities on the map's graph of neighbours (network.ts), by the Leiden algorithm (communities.ts).
 
 import type { CallOptions } from '../../backend/call.ts';
-import { checkOptions, part, perform } from '../../backend/call.ts';
+import { checkOptions, perform } from '../../backend/call.ts';
 import { costOf, GRAPH } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -51,11 +51,11 @@ export async function leiden(points: Points | Condensed, options: LeidenOptions 
   if (resolution === Infinity) throw invalid('resolution must be finite, not Infinity');
   const seed = readSeed(options.seed);
   return perform(options, costOf(GRAPH, all.cost()), async (call) => {
-    const { index, places } = await all.distinct(call.progress);
+    const { index, places } = await all.distinct(call);
     if (index.size === 1) return { ...origin, ...numberByFirstRow(places), modularity: 0 };
-    const lists = await index.nearest(Math.min(neighbors, index.size - 1), part(call, 0, 0.7), seed);
-    const network = await networkOf(lists, call.progress);
-    const [random, progress] = [createRandom(seed), call.progress.part(0.7, 1)];
+    const lists = await index.nearest(Math.min(neighbors, index.size - 1), call.part(0, 0.7), seed);
+    const network = await networkOf(lists, call);
+    const [random, progress] = [createRandom(seed), call.part(0.7, 1)];
     const labels = await (k
       ? mergeDown(
           network,

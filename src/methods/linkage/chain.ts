@@ -51,12 +51,12 @@ export async function mergeByChain(
     const done = 1 - (forest.live / total) ** 2;
     const top = chain[chain.length - 1];
     onChain[top] = 1;
-    if (!cache.has(top)) await cache.load(top, chain.at(-2), progress.part(done, done));
+    if (!cache.has(top)) await cache.load(top, chain.at(-2), progress.at(done));
     const next = await nearest(top);
     if (onChain[next]) {
       // The nearest is normally the chain's previous cluster. If rounding has made a longer cycle, the merge is still
       // a best one to within that rounding.
-      if (!cache.has(next)) await cache.load(next, top, progress.part(done, done));
+      if (!cache.has(next)) await cache.load(next, top, progress.at(done));
       const [a, b] = [Math.min(top, next), Math.max(top, next)];
       const height = source.toLength(cache.read(a)[cache.columnOf[b]]);
       cache.merge(a, b);

@@ -30,13 +30,13 @@ export type Criterion = 'ward' | number;
 
 export async function joinRows(rows: RowIndex, criterion: Criterion, call: Call): Promise<Edges> {
   if (criterion === -Infinity) return rows.spanningTree(call);
-  const { index, distinct, first, copies: weights } = await rows.distinct(call.progress);
+  const { index, distinct, first, copies: weights } = await rows.distinct(call);
   if (distinct.length === 1) return joinsOf([], distinct, first);
   const leaves = index.space;
   const merges =
     criterion === 'ward'
-      ? await inOrder(await mergeByWard(leaves, weights, call), call.progress)
+      ? await inOrder(await mergeByWard(leaves, weights, call), call)
       : await mergeByPairs(leaves, new Forest(weights), criterion, call);
-  await call.progress.step();
+  await call.step();
   return joinsOf(merges, distinct, first);
 }

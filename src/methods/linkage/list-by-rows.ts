@@ -36,7 +36,7 @@ export async function listByRows(
 
   for (let start = 0; start < open.length; start += BATCH) {
     const batch = open.subarray(start, start + BATCH);
-    const share = progress.part(start / open.length, (start + batch.length) / open.length);
+    const share = progress.items(start, open.length, batch.length);
     await source.fill(batch, rows, { roots, columnOf }, share);
     for (const [i, root] of batch.entries()) {
       listNearest(root, rows[i]);

@@ -1,6 +1,6 @@
 // Average, complete and power linkage, where the distance between clusters depends on every pair of their rows.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { identity } from '../../base/arrays.ts';
 import type { Progress } from '../../base/progress.ts';
 import { boxesHelp } from '../../exact/filter/arrange.ts';
@@ -51,7 +51,7 @@ async function mergeNeighbors(
     shortest = Math.min(shortest, list.values[0]);
   });
   index.release();
-  await candidates.merge(call.progress.part(1, 1), LARGEST_LISTED);
+  await candidates.merge(call.at(1), LARGEST_LISTED);
   return { candidates, shortest, order: tour(nearest) };
 }
 
@@ -84,7 +84,7 @@ async function sharpenHeights(
       ? means.settle(a, b)
       : await farthestAcross(space, quantizer, terms, [forest.members(a), forest.members(b)], call);
     merge.exact = true;
-    if (call.progress.due) await call.progress.step();
+    if (call.due) await call.step();
   }
 }
 
@@ -103,7 +103,7 @@ async function mergeByLengths(
     { order: forest.roots(), room: roomFor(forest.size) },
     progress,
   );
-  return inOrder(forest, progress.part(1, 1));
+  return inOrder(forest, progress.at(1));
 }
 
 /**
@@ -119,24 +119,24 @@ export async function mergeByPairs(
 ): Promise<Merge[]> {
   const means = new PairMeans(space, forest, exponent);
   if (space.geometry.fold === GIVEN || isTied(means, forest.roots()))
-    return mergeByLengths(space, forest, exponent, call.progress);
+    return mergeByLengths(space, forest, exponent, call);
   const quantizer = new Quantizer(space);
   const terms = new PairTerms(space, quantizer, exponent);
-  const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, part(call, 0, 0.25));
+  const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, call.part(0, 0.25));
   const fits = termsFit(space, quantizer, terms, shortest);
   const rows = fits ? kernelRows(space, quantizer, terms, forest, call) : hostRows(means);
   let done = 0.25;
   const crowded = (): boolean =>
     !boxesHelp(space.size, quantizer.dimensions, space.geometry.fold) && room < SHARE_HELD * forest.live ** 2;
   for (let before = Infinity; crowded() && forest.live < 0.8 * before; ) {
-    const round = call.progress.part(done, done + (0.9 - done) / 3);
+    const round = call.part(done, done + (0.9 - done) / 3);
     done += (0.9 - done) / 3;
     before = forest.live;
     await listByRows(forest, means, rows, candidates, round);
-    await candidates.merge(round.part(1, 1), (LARGEST_LISTED * forest.size) / before);
+    await candidates.merge(round.at(1), (LARGEST_LISTED * forest.size) / before);
   }
-  await mergeByChain(forest, means, rows, { order, room }, call.progress.part(done, 0.9));
-  const last = part(call, 0.9, 0.9);
+  await mergeByChain(forest, means, rows, { order, room }, call.part(done, 0.9));
+  const last = call.at(0.9);
   await sharpenHeights(space, quantizer, forest, means, terms, last);
-  return inOrder(forest, last.progress, { error: terms.error, means });
+  return inOrder(forest, last, { error: terms.error, means });
 }

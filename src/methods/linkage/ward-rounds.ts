@@ -50,7 +50,7 @@ export async function mergeByRounds(
   let roots = shuffle(identity(size), createRandom(0));
   let searching = true;
   for (let round = 0; forest.live > 1 && round < ROUNDS_EACH * (1 + Math.log2(size / forest.live)); round++) {
-    if (searching) await lists.search(roots, call.progress.part(round === 0 ? 0 : progress(), progress()));
+    if (searching) await lists.search(roots, call.part(round === 0 ? 0 : progress(), progress()));
     if (!(await lists.renew(roots, (a, b) => ward.between(a, b)))) break;
     const open = mergeMutual(ward, lists, roots);
     const merges = roots.length - forest.live;
@@ -61,7 +61,7 @@ export async function mergeByRounds(
       roots,
       where(roots.length, (p) => nodes[roots[p]] >= 0),
     );
-    await call.progress.step(progress());
+    await call.step(progress());
   }
   lists.release();
   return forest.live === 1;

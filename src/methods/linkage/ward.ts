@@ -2,7 +2,7 @@
 // nearest may merge in any order (Bruynooghe's reducibility), so each round searches among the centroids and merges
 // many such pairs.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { identity, where } from '../../base/arrays.ts';
 import type { Slices } from '../../base/progress.ts';
 import { Shortlist } from '../../base/shortlist.ts';
@@ -54,12 +54,12 @@ async function mergeByLists(ward: Ward, quantizer: Quantizer, forest: Forest, ca
     toChord: (height: number) => (height / quantizer.unscale(1)) * (1 + 1e-9),
   };
   const progress = (): number => 1 - 0.6 * (forest.live / forest.size);
-  for (let stage = part(call, 0, progress()), stuck = false; forest.live > 1; ) {
+  for (let stage = call.part(0, progress()), stuck = false; forest.live > 1; ) {
     const roots = forest.roots();
     // With rounding, old lists can point round a cycle in which no two are mutually nearest. New lists for all mend that.
     const isOpen = (root: number): boolean => stuck || candidates.isOpen(root);
     const open = roots.filter(isOpen);
-    if (open.length <= ON_HOST) await stage.progress.through(searchOnHost(ward, roots, open, candidates));
+    if (open.length <= ON_HOST) await stage.through(searchOnHost(ward, roots, open, candidates));
     else {
       const index = await Neighbors.withQuantizer(quantizer, ward.centroids, roots, stage);
       const { rows } = index;
@@ -72,10 +72,10 @@ async function mergeByLists(ward: Ward, quantizer: Quantizer, forest: Forest, ca
       );
       index.release();
     }
-    stage = part(call, progress(), progress());
-    await candidates.merge(stage.progress);
+    stage = call.at(progress());
+    await candidates.merge(stage);
     stuck = open.length === 0 && forest.live === roots.length;
-    await stage.progress.step();
+    await stage.step();
   }
 }
 
@@ -83,9 +83,9 @@ async function mergeByLists(ward: Ward, quantizer: Quantizer, forest: Forest, ca
 export async function mergeByWard(space: Space, weights: Float64Array, call: Call): Promise<Forest> {
   const quantizer = new Quantizer(space);
   let forest = new Forest(weights);
-  let ward = await Ward.of(space, quantizer, forest, call.progress);
+  let ward = await Ward.of(space, quantizer, forest, call);
   if (isTied(ward, forest.roots())) {
-    if (space.size ** 2 <= 2 * roomFor(space.size) && (await mergeByMatrix(ward, forest, call.progress)))
+    if (space.size ** 2 <= 2 * roomFor(space.size) && (await mergeByMatrix(ward, forest, call)))
       return forest;
   } else if (!boxesHelp(space.size, quantizer.dimensions)) {
     // With boxes the host builds a tree for each search anyway, and lists are short.
@@ -93,7 +93,7 @@ export async function mergeByWard(space: Space, weights: Float64Array, call: Cal
   }
   if (forest.live < forest.size) {
     forest = new Forest(weights);
-    ward = await Ward.of(space, quantizer, forest, call.progress);
+    ward = await Ward.of(space, quantizer, forest, call);
   }
   await mergeByLists(ward, quantizer, forest, call);
   return forest;

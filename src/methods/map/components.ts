@@ -94,7 +94,7 @@ export async function leadingAxes(
         new Float64Array(width).map(() => random() - 0.5),
       );
     const done = pass / (pass + 10);
-    for (const image of await imagesOf(rows, basis.slice(images.length), progress.part(done, done))) {
+    for (const image of await imagesOf(rows, basis.slice(images.length), progress.at(done))) {
       entries.push(basis.slice(0, images.push(image)).map((axis) => dot(axis, image)));
       await progress.step(done);
     }
@@ -153,7 +153,7 @@ export async function principalAxes(
     const clear = found.values.filter((value) => value >= FAINT * found.values[0]);
     let axes = found.vectors.slice(0, clear.length);
     // A product with the matrix makes an axis's small entries accurate, which taking it out of the rows needs.
-    if (values.push(...clear) < count) axes = await imagesOf(rest, axes, progress.part(1, 1));
+    if (values.push(...clear) < count) axes = await imagesOf(rest, axes, progress.at(1));
     rest.held?.release();
     for (let axis of axes) while (!extend(vectors, axis)) axis = axis.map(() => random() - 0.5);
   }

@@ -43,12 +43,11 @@ export async function embed(
 ): Promise<Float64Array> {
   const { dimensions, minDistance, onEpoch } = settings;
   const { size } = space;
-  const { progress } = call;
   const random = createRandom(settings.seed);
   // A layout takes a run of points as a random sample.
   const order = shuffle(identity(size), random);
-  const graph = await fuzzyGraph(lists, order, progress);
-  const positions = await startOf(space, order, graph, dimensions, random, progress.part(0, 0.1));
+  const graph = await fuzzyGraph(lists, order, call);
+  const positions = await startOf(space, order, graph, dimensions, random, call.part(0, 0.1));
   if (size < 4) return coordinatesOf(positions, order);
   const { epochs = size > LARGE ? LARGE_EPOCHS : EPOCHS } = settings;
   const mover = layout(call.backend, {
@@ -63,9 +62,9 @@ export async function embed(
   });
   await onEpoch?.(0, epochs, coordinatesOf(positions, order));
   for (let epoch = 0; epoch < epochs; epoch++) {
-    await mover.advance(epoch, Math.ceil(RATE * (1 - epoch / epochs)), progress.part(0, 0));
+    await mover.advance(epoch, Math.ceil(RATE * (1 - epoch / epochs)), call.at(0));
     if (onEpoch) await onEpoch(epoch + 1, epochs, coordinatesOf(await mover.positions(), order));
-    if (progress.due || epoch % 100 === 0) await progress.step(0.1 + (0.9 * epoch) / epochs);
+    if (call.due || epoch % 100 === 0) await call.step(0.1 + (0.9 * epoch) / epochs);
   }
   const last = await mover.positions();
   mover.release();

@@ -51,19 +51,19 @@ export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca
   if (dimensions > width)
     throw invalid(`dimensions must be at most the number of columns, ${width}, not ${dimensions}`);
   const source = { metric: originOf('pca', options.metric).metric };
-  return perform(options, 0, async ({ backend, progress }) => {
-    const rows = await CenteredRows.of(space, progress);
+  return perform(options, 0, async (call) => {
+    const rows = await CenteredRows.of(space, call);
     const cells = rows.size * width;
     const hold = async (rest: Rows): Promise<ScatterMatrix | undefined> =>
       cells >= FEWEST_HELD && cells <= MOST_HELD
-        ? scatterMatrix(backend, rest, CELL_COST * cells * Math.max(2, dimensions), progress).catch(
+        ? scatterMatrix(call.backend, rest, CELL_COST * cells * Math.max(2, dimensions), call).catch(
             unlessUnavailable,
           )
         : undefined;
-    const { values, vectors } = await principalAxes(rows, dimensions, progress, hold);
+    const { values, vectors } = await principalAxes(rows, dimensions, call, hold);
     const variances = Float64Array.from(values, (value) => rows.unscale(rows.unscale(value)));
     if (variances[0] === Infinity) throw invalid('the variance overflows float64; rescale the points');
-    const data = await alongAxes(rows, vectors, progress);
+    const data = await alongAxes(rows, vectors, call);
     for (let at = 0; at < data.length; at++) data[at] = rows.unscale(data[at]);
     const components = new Float64Array(dimensions * width);
     for (const [i, vector] of vectors.entries()) components.set(vector, i * width);

@@ -142,16 +142,15 @@ export async function transform(
     options,
     components ? 0 : costOf(PASS, (all.cost() * queries.size) / all.size),
     async (call) => {
-      const { progress } = call;
       if (components)
         return {
-          data: await alongComponents(all.space, queries, components, dimensions, progress),
+          data: await alongComponents(all.space, queries, components, dimensions, call),
           dimensions,
         };
-      const { index, distinct } = await all.distinct(progress);
+      const { index, distinct } = await all.distinct(call);
       const lists = await index.nearestTo(queries, Math.min(DEFAULTS.nearest, index.size), call);
       const indices = lists.indices.map((place) => distinct[place]);
-      return { data: await amongNeighbors({ ...lists, indices }, places, progress), dimensions };
+      return { data: await amongNeighbors({ ...lists, indices }, places, call), dimensions };
     },
   );
 }

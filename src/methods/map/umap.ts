@@ -1,7 +1,7 @@
 // UMAP, by McInnes, Healy and Melville: a graph of near rows (fuzzy-graph.ts), laid out from a start (start.ts) by
 // pulls along its edges and pushes from strangers (forces.ts).
 
-import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, GRAPH } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -82,7 +82,7 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
   const searching = cost / (cost + LAYOUT_COST * all.size);
 
   return perform(options, costOf(GRAPH, cost + LAYOUT_COST * all.size), async (call) => {
-    const { index, distinct, places } = await all.distinct(call.progress);
+    const { index, distinct, places } = await all.distinct(call);
     if (distinct.length === 1) return { data: new Float64Array(all.size * dimensions), dimensions, source };
     const ofAllRows = (data: Float64Array): Float64Array =>
       distinct.length < all.size ? pick(data, places, dimensions) : data;
@@ -93,9 +93,9 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
       onEpoch:
         onStep && ((epoch, epochs, data) => onStep({ epoch, epochs, data: ofAllRows(data), dimensions })),
     };
-    const lists = await index.nearest(Math.min(neighbors, index.size - 1), part(call, 0, searching), seed);
+    const lists = await index.nearest(Math.min(neighbors, index.size - 1), call.part(0, searching), seed);
     return {
-      data: ofAllRows(await embed(index.space, lists, settings, part(call, searching, 1))),
+      data: ofAllRows(await embed(index.space, lists, settings, call.part(searching, 1))),
       dimensions,
       source,
     };

@@ -1,7 +1,7 @@
 // The two steps of reference sets, in turn: each cluster picks its most central rows, and each row joins the nearest
 // set.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { equal } from '../../base/arrays.ts';
 import { countSizes, groupsByFirstRow, membersOf, numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -70,7 +70,7 @@ async function chooseSets(
 ): Promise<Class[]> {
   const chosen: Class[] = [];
   for (const [i, members] of classes.entries()) {
-    const stage = part(call, i / classes.length, (i + 1) / classes.length);
+    const stage = call.items(i, classes.length);
     const same = i < before.length && equal(before[i].members, members);
     chosen.push(same ? before[i] : { members, set: await centralRows(source, members, setSize, stage) });
   }
@@ -98,15 +98,15 @@ export async function alternateSets(
   call: Call,
 ): Promise<State & Iterated & { sizes: Int32Array }> {
   const { source, unit } = summableSpace(given);
-  const start = await bestSeeding(source, k, random, part(call, 0.05, 0.15));
+  const start = await bestSeeding(source, k, random, call.part(0.05, 0.15));
   const count = start.seeds.length;
   const sums = kernelSums(source, call);
-  let labels = await fillClasses(source, start, setSize, call.progress.part(0.15, 0.2));
+  let labels = await fillClasses(source, start, setSize, call.part(0.15, 0.2));
   let classes: Class[] = [];
   const state = async (): Promise<State> => ({
     sets: classes.map(({ set }) => Array.from(set)),
     labels: labels.slice(),
-    objective: reportObjective(await sumOfMeans(source, labels, classes, call.progress), unit),
+    objective: reportObjective(await sumOfMeans(source, labels, classes, call), unit),
   });
 
   let iterations = 0;
@@ -114,10 +114,10 @@ export async function alternateSets(
   // How many iterations there will be is unknown; most runs take a few.
   const done = (count: number): number => (count + 1) / (count + 5);
   while (!converged && iterations < maxIterations) {
-    const stage = part(call, done(iterations), done(++iterations));
-    const chosen = await chooseSets(source, membersOf(labels, count), classes, setSize, part(stage, 0, 0.9));
+    const stage = call.part(done(iterations), done(++iterations));
+    const chosen = await chooseSets(source, membersOf(labels, count), classes, setSize, stage.part(0, 0.9));
     const sets = chosen.map(({ set }) => set);
-    const next = await nearestSets(source, sums, sets, stage.progress.part(0.9, 1));
+    const next = await nearestSets(source, sums, sets, stage.part(0.9, 1));
     converged = equal(next, labels);
     // Numbering at every step makes ties go to the lowest cluster of the result.
     classes = Array.from(groupsByFirstRow(next, count), (group) => chosen[group]);

@@ -11,7 +11,7 @@ const FEW_PAIRS = 2 ** 15;
 async function contenders(cluster: Space, count: number, call: Call): Promise<Int32Array> {
   const sums = kernelSums(cluster, call);
   let rows = identity(cluster.size);
-  await sums.forEach([rows], call.progress, (_, rough) => {
+  await sums.forEach([rows], call, (_, rough) => {
     const limit = rough.slice().sort()[count - 1] * (1 + 3 * sums.error);
     rows = where(cluster.size, (row) => rough[row] <= limit);
   });
@@ -30,15 +30,15 @@ export async function centralRows(
   let first = open;
   if (members.length ** 2 * source.rows.width > FEW_PAIRS) {
     // In a quantizer of its own, a tight cluster far from the others keeps its digits.
-    const cluster = await source.gather(members, call.progress);
-    first = (await findDuplicates(cluster.rows, call.progress)).first;
+    const cluster = await source.gather(members, call);
+    first = (await findDuplicates(cluster.rows, call)).first;
     if (count < members.length) open = await contenders(cluster, count, call);
   }
   const sums = new Float64Array(members.length).fill(-1);
   for (const i of open) {
     if (sums[first[i]] < 0) sums[first[i]] = sumTo(source, members[i], members);
     sums[i] = sums[first[i]];
-    if (call.progress.due) await call.progress.step();
+    if (call.due) await call.step();
   }
   open.sort((a, b) => sums[a] - sums[b] || a - b);
   return open.slice(0, count).map((i) => members[i]);

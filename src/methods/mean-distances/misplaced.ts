@@ -121,7 +121,7 @@ export class Misplaced {
   ): Promise<Iterated> {
     const size = this.labels.length;
     // Stages within a move are too short to report.
-    const within = progress.part(0, 0);
+    const within = progress.at(0);
     // From an estimate, the objectives shown would jump when it is settled.
     if (tell) await this.mean.settle(within);
     await tell?.(0, -1);

@@ -1,4 +1,4 @@
-import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, PASS } from '../../backend/costs.ts';
 import { labelCount, membersOf } from '../../base/labels.ts';
 import { wholeNumber } from '../../base/options.ts';
@@ -41,7 +41,7 @@ export async function representatives(
     for (const members of clusters) {
       const from = done;
       done += members.length ** 2 / pairs;
-      rows.push(Array.from(await centralRows(source, members, count, part(call, from, Math.min(1, done)))));
+      rows.push(Array.from(await centralRows(source, members, count, call.part(from, Math.min(1, done)))));
     }
     return { rows };
   });

@@ -81,7 +81,7 @@ export async function bestSeeding(
   let best: Seeding | undefined;
   let drawn = 0;
   do {
-    const progress = call.progress.part(drawn / draws, (drawn + 1) / draws);
+    const progress = call.items(drawn, draws);
     const next = await (nearest
       ? seedPoints(nearest, k, random, progress)
       : seedLengths(source, k, random, progress));

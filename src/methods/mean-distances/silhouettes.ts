@@ -52,7 +52,7 @@ async function silhouettesBy(
 
 /** Silhouettes from the backend's sums, for labels from -1 to n - 1. With under two clusters all are 0. */
 export function roughSilhouettes(source: Space, labels: Int32Array, call: Call): Promise<Silhouettes> {
-  return silhouettesBy(source, labels, (clustered) => new RowIndex(clustered).sums(call), call.progress);
+  return silhouettesBy(source, labels, (clustered) => new RowIndex(clustered).sums(call), call);
 }
 
 /** The same in float64 on the host, to settle two means whose errors overlap. It depends on the partition alone. */

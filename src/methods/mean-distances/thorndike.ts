@@ -1,7 +1,7 @@
 // Thorndike's method: move the row that is, on average, most clearly nearer to another cluster's rows than to its
 // own.
 
-import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, ROUNDS } from '../../backend/costs.ts';
 import { Workspace } from '../../backend/cpu/workspace.ts';
 import { dropEmpty, numberByFirstRow } from '../../base/labels.ts';
@@ -60,7 +60,7 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
   return perform(options, costOf(ROUNDS, space.size * space.vectors.values.length), async (call) => {
     const { source, unit } = summableSpace(space);
     const start = dropEmpty(
-      given ?? (await bestSeeding(source, k, createRandom(seed), part(call, 0, 0.1))).labels,
+      given ?? (await bestSeeding(source, k, createRandom(seed), call.part(0, 0.1))).labels,
       k,
     );
     const count = start.sizes.length;
@@ -72,7 +72,7 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
       count,
       sums,
       workspace,
-      call.progress.part(0.1, 0.6),
+      call.part(0.1, 0.6),
     );
     const { labels, sizes, mean } = misplaced;
     const objective = (): number => reportObjective(mean.value, unit);
@@ -80,7 +80,7 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
       onStep &&
       ((iteration: number, row: number): unknown =>
         onStep({ iteration, row, labels: labels.slice(), objective: objective() }));
-    const iterated = await misplaced.run(maxIterations, call.progress.part(0.6, 1), tell);
+    const iterated = await misplaced.run(maxIterations, call.part(0.6, 1), tell);
     const clusters = given ? { labels: labels.slice(), sizes } : numberByFirstRow(labels, count);
     workspace.close();
     return { ...origin, ...clusters, objective: objective(), ...iterated };

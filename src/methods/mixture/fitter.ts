@@ -57,15 +57,10 @@ export class Fitter {
   }
 
   /** For mixtures of about `k` components. */
-  static async of(
-    space: Space,
-    weights: Weights | undefined,
-    k: number,
-    { backend, progress }: Call,
-  ): Promise<Fitter> {
-    const rows = await CenteredRows.of(space, progress);
+  static async of(space: Space, weights: Weights | undefined, k: number, call: Call): Promise<Fitter> {
+    const rows = await CenteredRows.of(space, call);
     const cost = 40 * rows.size * k * (rows.width + 16) * Math.min(32, rows.width + 2);
-    return new Fitter(rows, await Mixer.of(backend, rows, weights?.masses, cost, progress), weights);
+    return new Fitter(rows, await Mixer.of(call.backend, rows, weights?.masses, cost, call), weights);
   }
 
   /** From labels under `k`. Under `'auto'` it is the fit of least BIC, among the covariances that the rows can support. */
@@ -96,13 +91,7 @@ export class Fitter {
     const start = await this.startOf(labels, k, progress);
     let best: Fit | undefined;
     for (const [turn, covariance] of tried.entries()) {
-      const fit = await this.run(
-        covariance,
-        labels,
-        start,
-        settings,
-        progress.part(turn / tried.length, (turn + 1) / tried.length),
-      );
+      const fit = await this.run(covariance, labels, start, settings, progress.items(turn, tried.length));
       if (!best || fit.bic < best.bic) best = fit;
     }
     return best as Fit;

@@ -1,4 +1,4 @@
-import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { countSizes } from '../../base/labels.ts';
@@ -78,10 +78,10 @@ export async function gaussianMixture(
 
   // Only the start could run on a GPU, and the rest is quicker with the CPU's workers.
   return perform(options, 0, async (call) => {
-    const start = given ?? (await usualKmeans(space, k, weights, seed, part(call, 0, 0.2))).labels;
+    const start = given ?? (await usualKmeans(space, k, weights, seed, call.part(0, 0.2))).labels;
     const fitter = await Fitter.of(space, weights, k, call);
-    const found = await fitter.fit(start, k, settings, call.progress.part(0.2, 0.95));
-    const { fit, memberships, labels } = await fitter.label(found, Boolean(given), call.progress);
+    const found = await fitter.fit(start, k, settings, call.part(0.2, 0.95));
+    const { fit, memberships, labels } = await fitter.label(found, Boolean(given), call);
     fitter.release();
     const { logLikelihood, bic, iterations, converged } = fit;
     return {

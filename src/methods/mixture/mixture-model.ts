@@ -36,13 +36,13 @@ export function modelOfFit(
 export async function likeliestOf(
   { centers, proportions, factors }: Pick<MixtureModel, 'centers' | 'proportions' | 'factors'>,
   { rows: { size, width, values } }: Space,
-  { backend, progress }: Call,
+  call: Call,
 ): Promise<{ labels: Int32Array; memberships: Float64Array }> {
   const rows = { size, width, at: (row: number) => values.subarray(row * width, (row + 1) * width) };
-  const mixer = await Mixer.of(backend, rows, undefined, size * factors.length, progress);
+  const mixer = await Mixer.of(call.backend, rows, undefined, size * factors.length, call);
   const memberships = new Float64Array(size * proportions.length);
   const offsets = offsetsOf(proportions, factors, width);
-  await mixer.pass({ full: factors.length > centers.length, means: centers, factors, offsets }, progress, {
+  await mixer.pass({ full: factors.length > centers.length, means: centers, factors, offsets }, call, {
     memberships,
   });
   mixer.release();

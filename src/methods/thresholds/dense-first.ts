@@ -1,4 +1,4 @@
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { identity, pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
 import { ABSENT } from '../../base/kernel-constants.ts';
@@ -49,9 +49,9 @@ async function findReaches(
 export async function denseFirst(rows: RowIndex, neighbors: number, call: Call): Promise<Int32Array> {
   const { space } = rows;
   // Equal rows have the same radius and are taken together, so only the first is looked at.
-  const sites = await gatherSites(rows, part(call, 0, 0));
+  const sites = await gatherSites(rows, call.at(0));
   const { index, positions } = sites;
-  const { radii, balls } = await findReaches(sites, neighbors, part(call, 0, 0.9));
+  const { radii, balls } = await findReaches(sites, neighbors, call.part(0, 0.9));
   const first = pick(index.rows, positions);
   const order = orderBy(radii).filter((row) => first[row] === row);
   const owners = new Int32Array(space.size).fill(-1);
@@ -79,7 +79,7 @@ export async function denseFirst(rows: RowIndex, neighbors: number, call: Call):
           room -= found.length;
         },
       },
-      part(call, done, done),
+      call.at(done),
     );
   };
 

@@ -1,7 +1,7 @@
 // The density-ordered linkage of Aivazyan and others: the densest free row takes its neighbours, and single linkage
 // joins those groups.
 
-import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, TREE } from '../../backend/costs.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { invalid } from '../../base/errors.ts';
@@ -51,11 +51,11 @@ export async function densityLinkage(
   const k = options.k === undefined ? index.size : rowCount('k', options.k, index.size);
   const share = k < index.size ? 0.4 : 1;
   return perform(options, costOf(TREE, index.cost()), async (call) => {
-    const dense = numberByFirstRow(await denseFirst(index, neighbors, part(call, 0, share)));
+    const dense = numberByFirstRow(await denseFirst(index, neighbors, call.part(0, share)));
     if (dense.sizes.length <= k) return { ...origin, ...dense };
     return {
       ...origin,
-      ...linkClusters(dense, await index.spanningTree(part(call, share, 1)), k),
+      ...linkClusters(dense, await index.spanningTree(call.part(share, 1)), k),
     };
   });
 }

@@ -1,4 +1,4 @@
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { ForelError } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -26,7 +26,7 @@ function classesOf(groups: Int32Array): Level {
 
 /** The connected components at each threshold, which are those of the spanning tree's short edges. */
 export async function componentLevels(index: RowIndex, thresholds: number[], call: Call): Promise<Level[]> {
-  return levelsOfTree(await index.spanningTree(part(call, 0, 0.9)), thresholds, call.progress.part(0.9, 1));
+  return levelsOfTree(await index.spanningTree(call.part(0, 0.9)), thresholds, call.part(0.9, 1));
 }
 
 async function levelsOfTree(tree: Edges, thresholds: number[], progress: Progress): Promise<Level[]> {
@@ -67,7 +67,7 @@ async function cliquesOfGraph(
   let cliques = 0;
   let members = 0;
   for (const [i, threshold] of thresholds.toReversed().entries()) {
-    const stage = progress.part(i / thresholds.length, (i + 1) / thresholds.length);
+    const stage = progress.items(i, thresholds.length);
     if (i > 0) await narrow(graph, lengths, threshold, stage);
     // Sorting by first row as they come leaves many short sorts, between which the page can run.
     const byFirstRow = new Map<number, Level>();
@@ -93,9 +93,9 @@ async function cliquesOfGraph(
 /** The maximal cliques at each threshold. */
 export async function cliqueLevels(rows: RowIndex, thresholds: number[], call: Call): Promise<Level[]> {
   const widest = thresholds[thresholds.length - 1];
-  const [search, progress] = [part(call, 0, 0.5), call.progress.part(0.5, 1)];
+  const [search, progress] = [call.part(0, 0.5), call.part(0.5, 1)];
   // Equal rows are in the same cliques.
-  const { index, first } = await rows.distinct(call.progress);
+  const { index, first } = await rows.distinct(call);
   return cliquesOfGraph(
     await graphWithin(index, widest, search),
     index.space,

@@ -36,16 +36,13 @@ async function clustersOf(
 ): Promise<Clusters> {
   const means = new Means(space, masses);
   const filled = where(groups.size, (group) => groups.mass(group) > 0);
-  const centers = means.centers(
-    await call.progress.through(means.totalsOf(groups.labels, groups.size)),
-    filled,
-  );
+  const centers = means.centers(await call.through(means.totalsOf(groups.labels, groups.size)), filled);
   const labels = renumber(groups.labels, filled, groups.size);
   const idle = where(space.size, (row) => masses?.[row] === 0);
   if (idle.length > 0) {
     const found = await new NearestCenter(space.pick(idle), quantizer, centers.size, call).assign(
       centers,
-      call.progress,
+      call,
     );
     for (const [i, row] of idle.entries()) labels[row] = found.labels[i];
   }
@@ -69,13 +66,13 @@ export async function bestOfStarts(
   };
   const regroup = (labels: Int32Array): Promise<Groups> => {
     const count = labels.reduce((most, label) => Math.max(most, label + 1), balance ? 0 : k);
-    return call.progress.through(Groups.of(problem.space, problem.quantizer, labels, count, problem.masses));
+    return call.through(Groups.of(problem.space, problem.quantizer, labels, count, problem.masses));
   };
 
   let best: { groups: Groups; score: number; iterated: Iterated } | undefined;
   let restart = 0;
   do {
-    const progress = call.progress.part(restart / restarts, (restart + 1) / restarts);
+    const progress = call.items(restart, restarts);
     const groups = await regroup(await startOf(restart, progress.part(0, exhaustive ? 1 : 0.2)));
     const criterion = await judge(groups, progress.part(0.2, 0.4));
     const tell = onStep && ((step: MoveStep): unknown => onStep({ restart, ...step }));
@@ -88,6 +85,6 @@ export async function bestOfStarts(
 
   const { groups, iterated } = best;
   // Measured afresh, so that the objective does not carry the rounding of the moves.
-  const report = (await judge(await regroup(groups.labels), call.progress.part(1, 1))).report();
+  const report = (await judge(await regroup(groups.labels), call.at(1))).report();
   return { ...(await clustersOf(problem, groups, groups.labels === given, call)), ...report, ...iterated };
 }

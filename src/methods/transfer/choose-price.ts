@@ -1,6 +1,6 @@
 // The default price of a cluster. No constant serves: splitting one blob gains more than parting the last two of 25.
 
-import { type Call, part } from '../../backend/call.ts';
+import type { Call } from '../../backend/call.ts';
 import { identity, pick, where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
@@ -21,11 +21,8 @@ export async function choosePrice(
   call: Call,
 ): Promise<number> {
   const present = where(space.size, (row) => masses?.[row] !== 0);
-  const drawn = await space.gather(pick(present, sampleRows(present.length, SAMPLE, seed)), call.progress);
-  const sample = await drawn.gather(
-    (await findDuplicates(drawn.rows, call.progress)).distinct,
-    call.progress,
-  );
+  const drawn = await space.gather(pick(present, sampleRows(present.length, SAMPLE, seed)), call);
+  const sample = await drawn.gather((await findDuplicates(drawn.rows, call)).distinct, call);
   if (sample.size < FEWEST) return DEFAULTS.beta;
   const verdict = await verdictOf(sample, identity(sample.size), undefined, seed, call);
   const k = verdict && !verdict.noise ? verdict.judged[0].k : 1;
@@ -36,7 +33,7 @@ export async function choosePrice(
   const scaled = sample.with(sample.toArray().map((value) => value * scale));
   const inertias: number[] = [];
   for (const count of [1, k - 1, k, k + 1])
-    inertias.push((await usualKmeans(scaled, count, undefined, seed, part(call, 1, 1))).measureInertia());
+    inertias.push((await usualKmeans(scaled, count, undefined, seed, call.at(1))).measureInertia());
   const [, fewer, found, more] = inertias.map((inertia) => Math.sqrt(inertia / inertias[0]));
   const price = Math.sqrt((fewer - found) * (found - more));
   return price > 0 ? price : DEFAULTS.beta;

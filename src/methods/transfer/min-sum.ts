@@ -65,11 +65,11 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
         k,
         masses,
         createRandom(seed),
-        call.progress.part(0, 0.2),
+        call.part(0, 0.2),
       ));
-    const groups = await call.progress.through(Groups.of(space, quantizer, labels, k, masses));
+    const groups = await call.through(Groups.of(space, quantizer, labels, k, masses));
     const mover = new LeastInertia(groups, unit);
-    const iterated = await descend(mover, maxIterations, call.progress.part(0.2, 1), onStep);
+    const iterated = await descend(mover, maxIterations, call.part(0.2, 1), onStep);
     const clusters = given ? dropEmpty(labels, k) : numberByFirstRow(labels, k);
     return { ...origin, ...clusters, ...mover.report(), ...iterated };
   });

@@ -1,7 +1,7 @@
 // Transfer of points: move one row at a time to the cluster where a criterion gains most. Under the sum of squares it
 // is Hartigan's method.
 
-import { type CallOptions, checkCallback, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, ROUNDS } from '../../backend/costs.ts';
 import { where } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -139,7 +139,7 @@ export async function transfer(points: Points, options: TransferOptions): Promis
   const priced = free && seeds && !given && BALANCE.every((name) => options[name] === undefined);
   return perform(options, costOf(ROUNDS, seeds ? size * width * k : 0), async (call) => {
     const chosen = priced
-      ? new Balance({ beta: await choosePrice(space, masses, seed, part(call, 0, 0.1)) })
+      ? new Balance({ beta: await choosePrice(space, masses, seed, call.part(0, 0.1)) })
       : balance;
     const found = await bestOfStarts(
       { space, quantizer: new Quantizer(space), masses, unit },
@@ -150,7 +150,7 @@ export async function transfer(points: Points, options: TransferOptions): Promis
         given: given?.slice(),
         random: createRandom(seed),
       },
-      part(call, priced ? 0.1 : 0, 1),
+      call.part(priced ? 0.1 : 0, 1),
     );
     return { ...origin, ...found, ...(priced && { beta: chosen?.beta }) };
   });

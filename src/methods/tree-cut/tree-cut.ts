@@ -1,7 +1,7 @@
 // Blekher and Kelbert's method: build the minimum spanning tree, and remove the k - 1 edges that leave tight clusters
 // far apart.
 
-import { type CallOptions, checkOptions, part, perform } from '../../backend/call.ts';
+import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, TREE } from '../../backend/costs.ts';
 import { pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
@@ -43,8 +43,8 @@ export async function treeCut(input: Points | Condensed | Tree, options: TreeCut
   const settings = readSettings(options, index.size);
   checkFloorFits(settings, index.size);
   return perform(options, costOf(TREE, index.cost()), async (call) => {
-    const tree = await index.spanningTree(part(call, 0, 0.9));
-    return { ...origin, ...(await cutTree(tree, settings, call.progress.part(0.9, 1))) };
+    const tree = await index.spanningTree(call.part(0, 0.9));
+    return { ...origin, ...(await cutTree(tree, settings, call.part(0.9, 1))) };
   });
 }
 
@@ -55,7 +55,7 @@ async function cutGivenTree(tree: Tree, options: TreeCutOptions): Promise<TreeCu
   const { backend = 'cpu' } = tree;
   const origin = originOf('treeCut', tree.metric);
   const settings = readSettings(options, original.length + 1);
-  const cut = await perform(options, 0, (call) => cutTree(edges, settings, call.progress));
+  const cut = await perform(options, 0, (call) => cutTree(edges, settings, call));
   return { ...origin, ...cut, cuts: pick(original, cut.cuts).sort(), backend };
 }
 
