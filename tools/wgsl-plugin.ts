@@ -81,14 +81,19 @@ function reflect(label: string, code: string, names: Map<string, string>): Kerne
 
 /** Turns an imported `.wgsl` file into a `Kernel`, so that users ship no shader parser. */
 export function wgsl(): Plugin {
+  // Finding the names reads every shader, so it is done once for each folder.
+  const namesIn = new Map<string, Map<string, string>>();
   return {
     name: 'wgsl',
+    watchChange: () => namesIn.clear(),
     load(id) {
       if (!id.endsWith('.wgsl')) return;
       const files = new Set<string>();
       const code = withConstants(expandShader(id, files));
       for (const file of files) this.addWatchFile(file);
-      return `export default ${JSON.stringify(reflect(basename(id, '.wgsl'), code, shortNames(dirname(id))))}`;
+      const names = namesIn.get(dirname(id)) ?? shortNames(dirname(id));
+      namesIn.set(dirname(id), names);
+      return `export default ${JSON.stringify(reflect(basename(id, '.wgsl'), code, names))}`;
     },
   };
 }

@@ -54,7 +54,11 @@ export async function commit(scratch: string): Promise<string> {
   return `git+${pathToFileURL(repository)}`;
 }
 
-export async function install(app: string, ...packages: string[]): Promise<void> {
+export async function npmInstall(folder: string, ...packages: string[]): Promise<void> {
+  await run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...packages);
+}
+
+export async function install(app: string, source: string): Promise<void> {
   cpSync(join(import.meta.dirname, 'app'), app, { recursive: true });
-  await run(app, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...packages);
+  await npmInstall(app, source);
 }
