@@ -22,7 +22,14 @@ function withConstants(code: string): string {
 /** The language's own words that a shader may also declare, and the two by which tests count turns. */
 const KEPT = /^(read|default|storage|uniform|workgroup|private|function|array|atomic|status|cutShort)$/;
 
-/** A short name for each long one that the shaders declare: the same in all of them, which compresses best. */
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
+const CAPITALS = LETTERS.map((letter) => letter.toUpperCase());
+const pairs = (firsts: string[], seconds: string[]): string[] =>
+  seconds.flatMap((second) => firsts.map((first) => first + second));
+/** Those that compress best come first. None is a word of the language. */
+const SHORT_NAMES = [...CAPITALS, ...pairs(LETTERS, [...'0123456789']), ...pairs(CAPITALS, LETTERS)];
+
+/** A short name for each long one that the shaders declare, most used first. It is the same in all shaders, which compresses best. */
 function shortNames(folder: string): Map<string, string> {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) =>
     file.endsWith('.wgsl'),
@@ -35,12 +42,15 @@ function shortNames(folder: string): Map<string, string> {
   const long = [...new Set(declared)].filter(
     (name) => /^\D\w{3}/.test(name) && !KEPT.test(name) && (own.has(name) || !called.has(name)),
   );
-  return new Map(
-    long
-      .sort()
-      .map((name, at) => [name, String.fromCharCode(65 + (at % 26)) + Math.floor(at / 26).toString(36)]),
-  );
+  const uses = new Map<string, number>();
+  for (const [word] of all.matchAll(/\w+/g)) uses.set(word, (uses.get(word) ?? 0) + 1);
+  long.sort((a, b) => (uses.get(b) as number) - (uses.get(a) as number) || (a < b ? -1 : 1));
+  const free = SHORT_NAMES.filter((name) => !uses.has(name));
+  return new Map(long.map((name, at) => [name, free[at]]));
 }
+
+/** A space is needed only between two words, or between two operators. */
+const SPARE_SPACE = /^ | $|(?<=[\w.]) (?!\w)|(?<![\w.]) (?=\w)/g;
 
 function minify(code: string, names: Map<string, string>): string {
   return code
@@ -48,8 +58,8 @@ function minify(code: string, names: Map<string, string>): string {
     .replace(/(?<![@\w])\w+/g, (name) => names.get(name) ?? name)
     .replace(/\s+/g, ' ')
     .replace(/ ?([(){}[\],;:]) ?/g, '$1')
-    .replace(/,(?=[})])|(?<=storage),read(?=>)|(?<=\d\.)0(?!\d)|(?<=>) (?=\w)/g, '')
-    .replace(/(?<=[\w)\]]) ([<>]=?|[-+*/%&|]=?|[=!]?=|&&|\|\|) ?(?=[\w(])/g, '$1');
+    .replace(/,(?=[})])|(?<=storage),read(?=>)|(?<=\d\.)0(?!\d)/g, '')
+    .replace(SPARE_SPACE, '');
 }
 
 /** A workgroup's width and height, which may be given by constants. */
