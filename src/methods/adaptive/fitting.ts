@@ -11,12 +11,12 @@ import { Means } from '../kmeans/means.ts';
 import { type Clusters, numberClusters } from '../kmeans/partition.ts';
 import { Shapes } from './shapes.ts';
 
-/** There are no restarts to mend a seeding that misses a cluster, so the best of several is taken. */
+/** Seedings drawn, of which the best is kept. These methods have no restarts to make up for a missed cluster. */
 const SEEDINGS = 5;
 /** The k-means steps after which a start's spread is measured. */
 const TRIAL_STEPS = 2;
 
-/** What MacQueen's method and ISODATA share: rows on a backend, their start, and the spread of that start. */
+/** The steps that MacQueen's method and ISODATA share: seeding, assigning rows, and measuring the starting clusters. */
 export class Fitting {
   readonly space: Space;
   readonly quantizer: Quantizer;
@@ -59,7 +59,7 @@ export class Fitting {
     return this.nearest.assign(centers, progress);
   }
 
-  /** The rows of the greedy k-means++ draw whose clusters have the least scatter. */
+  /** Draws several greedy k-means++ seedings, and returns the seed rows of the one with the least scatter. */
   async seed(k: number, random: () => number, progress: Progress): Promise<Int32Array> {
     const { means } = this;
     let best: { rows: Int32Array; scatter: number } | undefined;
@@ -76,13 +76,13 @@ export class Fitting {
     return best.rows;
   }
 
-  /** The clusters that a start leads to, from which default thresholds come. */
+  /** Measures the clusters after a few k-means steps from `start`. The default thresholds come from their spread. */
   async shapesNear(start: Space, progress: Progress): Promise<Shapes> {
     const { centers, labels } = await this.lloyd().run(start, progress);
     return Shapes.of(this, centers, labels, progress);
   }
 
-  /** The result for each row's nearest centre, without the centres that have no rows. */
+  /** Numbers the clusters of the result, given each row's nearest centre. Centres with no rows are dropped. */
   clusters(centers: Space, nearest: Int32Array): Clusters {
     return numberClusters(centers, nearest, this.keepsOrder);
   }
@@ -97,7 +97,7 @@ export class Fitting {
   }
 }
 
-/** The mean of two rows with these masses. Halves, because their difference may overflow. */
+/** The weighted mean of two rows. The values are halved before subtracting, because their difference may overflow. */
 export function blend(a: Float64Array, aMass: number, b: Float64Array, bMass: number): Float64Array {
   if (bMass > aMass) return blend(b, bMass, a, aMass);
   return a.map((x, c) => x + (b[c] / 2 - x / 2) * ((2 * bMass) / (aMass + bMass)));

@@ -11,7 +11,7 @@ import type { Fitting } from './fitting.ts';
 import { Shapes } from './shapes.ts';
 import { merge, split } from './split-merge.ts';
 
-/** Masses are in the units of `Means`. */
+/** ISODATA's parameters. Masses are in the units of `Means`. */
 export interface Rules {
   k: number;
   leastMass: number;
@@ -22,7 +22,10 @@ export interface Rules {
   maxIterations: number;
 }
 
-/** Assigns, and deletes light clusters, until there are none. The others move to their means if they `follow`. */
+/**
+ * Assigns the rows and deletes the clusters under `leastMass`, until none is left to delete. With `follow`, the
+ * remaining centres move to their means each time.
+ */
 async function assignAndDelete(
   fitting: Fitting,
   start: Space,
@@ -78,7 +81,7 @@ export async function runIsodata(
   let before: Int32Array = new Int32Array(0);
   while (quiet < 2 && iterations++ < maxIterations) {
     // How many iterations there will be is unknown; most runs take a few dozen.
-    const done = (iterations + 9) / (iterations + 30);
+    const done = iterations / (iterations + 21);
     const progress = whole.at(done);
     const { centers: moved, state } = await assignAndDelete(
       fitting,
@@ -88,7 +91,7 @@ export async function runIsodata(
       progress,
     );
     const settled = moved.size === centers.size && equal(state.labels, before);
-    // Numbering as the result does, all along, makes ties fall as they will there.
+    // Clusters are numbered as in the result at every iteration, so that ties are broken the same way in both.
     const order = fitting.keepsOrder ? identity(moved.size) : groupsByFirstRow(state.labels, moved.size);
     before = renumber(state.labels, order, moved.size);
     centers = moved.pick(order);

@@ -67,11 +67,12 @@ export async function isodata(points: Points, options: IsodataOptions): Promise<
   const seed = readSeed(options.seed);
   const maxIterations = readMaxIterations(options.maxIterations);
 
-  // Bounds spare the CPU most of the later iterations, so a run counts as ten.
+  // The cost is that of ten iterations: on the CPU, distance bounds skip most of the work of later ones.
   return perform(options, costOf(ROUNDS, 10 * space.vectors.values.length * k), async (call) => {
+    const { seeding, measuring, iterating } = call.stages({ seeding: 2, measuring: 1, iterating: 7 });
     const fitting = new Fitting(space, init, masses, init?.size ?? k, call);
-    const start = init ?? space.pick(await fitting.seed(k, createRandom(seed), call.part(0, 0.2)));
-    const near = await fitting.shapesNear(start, call.part(0.2, 0.3));
+    const start = init ?? space.pick(await fitting.seed(k, createRandom(seed), seeding));
+    const near = await fitting.shapesNear(start, measuring);
     const thresholds = {
       splitDeviation: deviation ?? near.splitDeviation,
       mergeDistance: distance ?? near.mergeDistance,
@@ -85,7 +86,7 @@ export async function isodata(points: Points, options: IsodataOptions): Promise<
       maxMerges,
       maxIterations,
     };
-    const { iterations, converged, ...clusters } = await runIsodata(fitting, start, rules, call);
+    const { iterations, converged, ...clusters } = await runIsodata(fitting, start, rules, iterating);
     return { ...origin, ...clusters, ...thresholds, iterations, converged };
   });
 }

@@ -67,10 +67,12 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
 
   // The passes are sequential, so only the start and the last assignment run on a backend.
   return perform(options, costOf(CENTERS, space.vectors.values.length * k), async (call) => {
+    const { seeding, measuring, iterating } = call.stages({ seeding: 2, measuring: 1, iterating: 7 });
     const fitting = new Fitting(space, init, masses, k, call);
-    const seeds = init ? new Int32Array(0) : await fitting.seed(k, createRandom(seed), call.part(0, 0.2));
-    const shapes = await fitting.shapesNear(init ?? space.pick(seeds), call.part(0.2, 0.3));
-    // Two rows of a cluster can be twice its reach apart, and a running mean starts on one of them.
+    const seeds = init ? new Int32Array(0) : await fitting.seed(k, createRandom(seed), seeding);
+    const shapes = await fitting.shapesNear(init ?? space.pick(seeds), measuring);
+    // A running mean starts on one row, and another row of its cluster can be twice the reach away. So the default
+    // `newClusterDistance` is three times the reach.
     const thresholds = {
       mergeDistance: merge ?? shapes.runningMergeDistance,
       newClusterDistance: far ?? 3 * shapes.reach,
@@ -78,7 +80,7 @@ export async function macqueen(points: Points, options: MacqueenOptions): Promis
     const running = new RunningCenters(fitting, thresholds);
     if (init) running.startFromCenters(init, 1 / unit);
     else running.startFromRows(seeds);
-    const { iterations, converged, ...clusters } = await running.run(maxIterations, call.part(0.3, 1));
+    const { iterations, converged, ...clusters } = await running.run(maxIterations, iterating);
     return { ...origin, ...clusters, ...thresholds, iterations, converged };
   });
 }

@@ -13,25 +13,26 @@ export interface Thresholds {
 }
 
 interface Cluster {
-  /** Its rows' exact sums, so that one can leave without a trace. */
+  /** The exact sums of its rows, so that removing a row leaves no rounding error. */
   totals: Totals;
   center: Space;
-  /** The given centres that it holds: their mean and mass. They count only in the first pass. */
+  /** The mean and mass of the `init` centres in this cluster. They count only in the first pass. */
   given?: { row: Float64Array; mass: number };
   /** The cluster that it was merged into. */
-  heir?: Cluster;
+  mergedInto?: Cluster;
 }
 
-/** Coordinates compared between looks at the clock. */
-const SLICE = 2 ** 16;
+/** Coordinates compared between two progress steps. */
+const COORDINATES_PER_STEP = 2 ** 16;
 
 /** MacQueen's clusters: each centre is the mean of the rows that it has taken so far. */
 export class RunningCenters {
   private readonly fitting: Fitting;
   private readonly thresholds: Thresholds;
   private clusters: Cluster[] = [];
+  /** Each row's cluster, which may have been merged since. `ownerOf` gives the current one. */
   private readonly owners: (Cluster | undefined)[];
-  /** The clusters that moved since they were last seen to be clear of all others. */
+  /** The clusters that have moved since they were last found to be at least `mergeDistance` from all others. */
   private readonly moved = new Set<Cluster>();
 
   constructor(fitting: Fitting, thresholds: Thresholds) {
@@ -67,7 +68,9 @@ export class RunningCenters {
     return { ...fitting.clusters(centers, labels), iterations, converged };
   }
 
-  /** Visits the rows that have mass, the `first` time only those not taken yet. Tells whether anything changed. */
+  /**
+   * One pass over the rows that have mass. The `first` pass skips the seed rows. Returns whether any cluster changed.
+   */
   private async pass(first: boolean, progress: Progress): Promise<boolean> {
     const { space, means } = this.fitting;
     const before = this.partition();
@@ -76,7 +79,7 @@ export class RunningCenters {
       this.visit(row);
       if (this.moved.size > 0) await this.mergeClose(progress);
       work += this.clusters.length * space.vectors.width;
-      if (work < SLICE) continue;
+      if (work < COORDINATES_PER_STEP) continue;
       work = 0;
       await progress.step(row / space.size);
     }
@@ -89,7 +92,7 @@ export class RunningCenters {
     return this.partition().some((label, row) => label !== before[row]);
   }
 
-  /** Puts the clusters in the order of their first rows, so that ties fall as they will in the result. */
+  /** Sorts the clusters by first row, so that ties are broken as they will be in the result. */
   private orderByFirstRow(): void {
     const owners = this.owners.map((_, row) => this.ownerOf(row));
     this.clusters = [...new Set(owners)].filter((cluster) => cluster !== undefined);
@@ -115,11 +118,12 @@ export class RunningCenters {
 
   private ownerOf(row: number): Cluster | undefined {
     let owner = this.owners[row];
-    while (owner?.heir) owner = owner.heir;
+    while (owner?.mergedInto) owner = owner.mergedInto;
     this.owners[row] = owner;
     return owner;
   }
 
+  /** Moves a row to its nearest cluster, or to a new one if every centre is too far. */
   private visit(row: number): void {
     const { space, quantizer, means } = this.fitting;
     let nearest = this.clusters[0];
@@ -170,6 +174,7 @@ export class RunningCenters {
     this.moved.delete(cluster);
   }
 
+  /** Merges the closest two centres for as long as they are under `mergeDistance` apart. */
   private async mergeClose(progress: Progress): Promise<void> {
     const { clusters, moved } = this;
     const { mergeDistance } = this.thresholds;
@@ -199,7 +204,7 @@ export class RunningCenters {
     counts[0] += gone.totals.counts[0];
     const [a, b] = [kept.given, gone.given];
     kept.given = a && b ? { row: blend(a.row, a.mass, b.row, b.mass), mass: a.mass + b.mass } : (a ?? b);
-    gone.heir = kept;
+    gone.mergedInto = kept;
     this.drop(gone);
     this.recenter(kept);
   }

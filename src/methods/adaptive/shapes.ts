@@ -10,7 +10,7 @@ export interface Widest {
   length: number;
 }
 
-/** How the rows of each cluster lie about its centre. Lengths are in the metric's units. */
+/** The spread of each cluster's rows about its centre. Lengths are in the metric's units. */
 export class Shapes {
   readonly masses: Float64Array;
   private total = 0;
@@ -55,7 +55,10 @@ export class Shapes {
     return 2 * this.lengthOf(this.scatter / this.total / this.centers.vectors.width);
   }
 
-  /** Running means stray as rows come in order, so they get a quarter of that unless two centres are so close already. */
+  /**
+   * MacQueen's default merge distance. Running means drift with the order of the rows, so it is a quarter of
+   * `mergeDistance`, unless two starting centres are already within `mergeDistance`.
+   */
   get runningMergeDistance(): number {
     const { centers, mergeDistance } = this;
     for (let a = 0; a < centers.size; a++)
@@ -77,7 +80,7 @@ export class Shapes {
   /** For each cluster, whether its rows' mean distance to its centre is above that of all rows. */
   loose(): boolean[] {
     const mean = this.chords.reduce((sum, chords) => sum + chords) / this.total;
-    // Equal means must not differ by their rounding.
+    // The margin keeps rounding from making one of two equal means the greater.
     return Array.from(this.chords, (chords, group) => chords / this.masses[group] > mean * (1 + 2 ** -40));
   }
 

@@ -1,3 +1,4 @@
+// ISODATA's splitting of wide clusters and merging of close ones.
 import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
 import { blend } from './fitting.ts';
@@ -26,7 +27,10 @@ export function split(centers: Space, widest: Widest[], chosen: Int32Array): Spa
   return spaceOf(centers, rows);
 }
 
-/** Merges up to `most` closest pairs under `limit` apart, each centre at most once. The lower keeps the number. */
+/**
+ * Merges up to `most` of the closest pairs under `limit` apart, each centre at most once. A merged centre keeps the
+ * lower number.
+ */
 export async function merge(
   centers: Space,
   masses: Float64Array,
