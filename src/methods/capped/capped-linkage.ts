@@ -46,7 +46,7 @@ export async function cappedLinkage(points: Points, options: CappedLinkageOption
     if (count > 1) {
       await cappedMerges(await space.gather(distinct, call), cap, call, (a, b, length) => {
         edges.add(distinct[a], distinct[b], length);
-        // A length that underflows to 0 may rank before a copy's edge.
+        // Go on past k while lengths are 0: one that underflowed may sort before an edge between equal rows.
         return --count > k || length === 0;
       });
     }

@@ -22,18 +22,18 @@ export async function cappedMerges(
   call: Call,
   merged: (a: number, b: number, length: number) => boolean,
 ): Promise<void> {
+  const { listing, merging } = call.stages({ listing: 1, merging: 1 });
   const queue = new EdgeQueue(space.size, cap);
   const all = identity(space.size);
   const index = await Neighbors.of(space, all, call.at(0));
-  await nearestByLength(space, index, all, LISTED, all, call.part(0, 0.5), (point, nearest) =>
+  await nearestByLength(space, index, all, LISTED, all, listing, (point, nearest) =>
     queue.list(point, nearest),
   );
   queue.reorder();
 
-  const rest = call.part(0.5, 1);
-  const clusters = new Clusters(space, await Positions.of(space, rest), cap);
-  const diameter = new DiameterCheck(clusters, rest);
-  const relister = new Relister(clusters, queue, index, rest);
+  const clusters = new Clusters(space, await Positions.of(space, merging), cap);
+  const diameter = new DiameterCheck(clusters, merging);
+  const relister = new Relister(clusters, queue, index, merging);
   for (let steps = 0, merges = 0; merges < space.size - 1 && queue.take(); steps++) {
     const { from, to, length } = queue;
     const a = clusters.of(from);
@@ -48,6 +48,6 @@ export async function cappedMerges(
     }
     // Points whose lists are nearly used up are refilled too, so that the backend gets few and large requests.
     if (queue.hasUsed(from, 1)) await relister.relist(index.rows.filter((p) => queue.hasUsed(p, 1 / 3)));
-    if (steps % 64 === 0 && rest.due) await rest.step(merges / space.size);
+    if (steps % 64 === 0 && merging.due) await merging.step(merges / space.size);
   }
 }

@@ -5,10 +5,10 @@ import { forEachChordBlock } from '../../exact/filter/chord-blocks.ts';
 import { squaredDistance } from '../../space/euclidean.ts';
 import type { Cluster, Clusters } from './clusters.ts';
 
-/** Under this many coordinate pairs the host is done before a read-back would be. */
-const SMALL = 2 ** 15;
+/** Up to this many coordinate pairs, the host fills a table faster than it could be read back from the backend. */
+const MAX_HOST_PAIRS = 2 ** 15;
 
-/** Squared chords from a few points to all members of some clusters, with a kernel's error. */
+/** A table of squared chords from a few points to all members of some clusters. Entries have float32 error. */
 export class ChordTable {
   /** The points of the columns. Those of `targets[t]` begin at `starts[t]`. */
   columns = new Int32Array();
@@ -41,7 +41,7 @@ export class ChordTable {
     this.targets = targets;
 
     const { squares } = this;
-    if (points.length * width * packed.dimensions > SMALL) {
+    if (points.length * width * packed.dimensions > MAX_HOST_PAIRS) {
       const rows = pickPacked(packed, Int32Array.from(points));
       return forEachChordBlock(rows, pickPacked(packed, columns), call, (row, start, block) =>
         squares.set(block, row * width + start),

@@ -10,18 +10,18 @@ export interface Cluster {
   center: Float64Array;
   centered: number;
   outermost: number;
-  /** The member that last stood in the way of a merge, which is likely to do so again. */
+  /** The member that last made a merge too wide. It is tested first, as it is likely to do so again. */
   obstacle: number;
   /** If known, a point of every cluster that it may yet merge with. */
   partners?: number[];
 }
 
-/** Clusters of distinct points under a cap on their diameter, each held in a ball. */
+/** Clusters of distinct points under a cap on their diameter. Each has a bounding ball, for quick tests of width. */
 export class Clusters {
   readonly space: Space;
   readonly positions: Positions;
   readonly cap: number;
-  /** For each point, at least its chord to its cluster's centre. */
+  /** For each point, an upper bound on its chord to its cluster's centre. */
   readonly radii: Float64Array;
   private readonly clusterOf: Cluster[];
 

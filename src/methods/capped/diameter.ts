@@ -4,27 +4,27 @@ import { identity } from '../../base/arrays.ts';
 import { forEachChordBlock } from '../../exact/filter/chord-blocks.ts';
 import type { Cluster, Clusters } from './clusters.ts';
 
-/** The host measures at most one pair for this many that the backend would. */
-const HOST_SHARE = 32;
-/** Members a turn on the backend. The first turn is short, because it rules out most points. */
-const FIRST_TURN = 16;
-const TURN = 512;
+/** A pair costs the host about as much as this many pairs cost the backend. */
+const HOST_PAIR_COST = 32;
+/** Members per batch on the backend. The first batch is small, because it already rules out most points. */
+const FIRST_BATCH = 16;
+const BATCH_MEMBERS = 512;
 
-/** The outside points that are within the cap of a cluster's first `members`. */
+/** The result of `vet`: `admitted` marks the outside points within the cap of the cluster's first `members` members. */
 interface Vetted {
   members: number;
   admitted: Uint8Array;
 }
 
 /**
- * Decides whether a union stays within the cap. Only pairs whose radii about the larger cluster's centre
- * add up to more than the cap are measured. When those grow many, the backend compares the cluster with
- * all outside points at once, which serves its later merges too.
+ * Decides whether the union of two clusters stays within the cap. A pair is measured only if its two distances from
+ * the larger cluster's centre add up to more than the cap. When many pairs are, the cluster is *vetted*: the backend
+ * compares it with all outside points at once, which serves its later merges too.
  */
 export class DiameterCheck {
   private readonly clusters: Clusters;
   private readonly call: Call;
-  /** Only clusters with a `HOST_SHARE`th of the points get here, so memory stays linear. */
+  /** Only clusters with at least 1/`HOST_PAIR_COST` of all points are vetted, so memory stays linear. */
   private readonly vetted = new WeakMap<Cluster, Vetted>();
   /** By cluster: pairs measured on the host since it was last vetted. */
   private readonly spent: Float64Array;
@@ -38,7 +38,7 @@ export class DiameterCheck {
     this.safe = clusters.positions.chordWithin(clusters.cap);
   }
 
-  /** A quick test of the likeliest pairs. False proves nothing. */
+  /** A quick test of the pairs most likely to be past the cap. After false, the union may still be too wide. */
   plainlyTooWide(a: Cluster, b: Cluster): boolean {
     const { space, cap } = this.clusters;
     return (
@@ -49,6 +49,7 @@ export class DiameterCheck {
     );
   }
 
+  /** Whether the union of two clusters is within the cap. */
   async fits(large: Cluster, small: Cluster): Promise<boolean> {
     const { size } = this.clusters.space;
     for (let i = -1; i < small.members.length; i++) {
@@ -59,8 +60,9 @@ export class DiameterCheck {
         return false;
       }
       const unvetted = large.members.length - (this.vetted.get(large)?.members ?? 0);
-      const costly = HOST_SHARE * this.spent[large.id] > unvetted * (size - large.members.length);
-      if (costly && unvetted >= TURN && HOST_SHARE * large.members.length >= size) await this.vet(large);
+      const costly = HOST_PAIR_COST * this.spent[large.id] > unvetted * (size - large.members.length);
+      if (costly && unvetted >= BATCH_MEMBERS && HOST_PAIR_COST * large.members.length >= size)
+        await this.vet(large);
       if (i % 64 === 63 && this.call.due) await this.call.step();
     }
     return true;
@@ -75,7 +77,7 @@ export class DiameterCheck {
     const vetted = this.vetted.get(cluster);
     if (vetted?.admitted[point] === 0 || space.length(point, cluster.obstacle) > cap) return false;
     let measured = 0;
-    // Late members lie farthest out.
+    // The newest members go first, as they tend to lie farthest out.
     for (let i = members.length - 1, first = vetted?.members ?? 0; i >= first; i--) {
       if (radii[members[i]] <= clear) continue;
       measured++;
@@ -88,6 +90,10 @@ export class DiameterCheck {
     return true;
   }
 
+  /**
+   * Compares the members not yet vetted with all outside points on the backend, and records which points may still
+   * join.
+   */
   private async vet(cluster: Cluster): Promise<void> {
     const { clusters } = this;
     const { space, positions, cap, radii } = clusters;
@@ -99,17 +105,21 @@ export class DiameterCheck {
       (point) =>
         clusters.of(point) !== cluster && positions.farthest(point, center) + radii[outermost] > this.safe,
     );
-    for (let from = earlier?.members ?? 0, count = FIRST_TURN; from < members.length; count = TURN) {
-      const turn = Int32Array.from(members.slice(from, from + count));
+    for (
+      let from = earlier?.members ?? 0, count = FIRST_BATCH;
+      from < members.length;
+      count = BATCH_MEMBERS
+    ) {
+      const batch = Int32Array.from(members.slice(from, from + count));
       from += count;
       open = open.filter((point) => admitted[point] === 1);
       if (open.length === 0) break;
       await forEachChordBlock(
-        pickPacked(packed, turn),
+        pickPacked(packed, batch),
         pickPacked(packed, open),
         this.call,
         (row, start, squares) => {
-          const member = turn[row];
+          const member = batch[row];
           const inside = positions.squareWithin(member, cap);
           const outside = positions.squarePast(member, cap);
           for (let i = 0; i < squares.length; i++) {

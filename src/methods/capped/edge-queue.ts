@@ -4,7 +4,7 @@ import type { Shortlist } from '../../base/shortlist.ts';
 /** Edges listed for each point. */
 export const LISTED = 24;
 
-/** Each point's next few edges up to a cap, handed out by (length, lower end, higher end). */
+/** A priority queue over each point's next few edges within a cap, in order of (length, lower end, higher end). */
 export class EdgeQueue {
   /** The edge that was taken last. */
   from = -1;
@@ -15,7 +15,7 @@ export class EdgeQueue {
   private readonly lengths: Float64Array;
   private readonly taken: Uint8Array;
   private readonly counts: Uint8Array;
-  /** The length of each point's next edge, apart from the lists so that the heap reads little memory. */
+  /** The length of each point's next edge. It is a separate array so that the heap reads little memory. */
   private readonly next: Float64Array;
   private readonly heap = new Heap((p, q) => this.next[p] - this.next[q] || this.breakTie(p, q));
 
@@ -28,7 +28,10 @@ export class EdgeQueue {
     this.next = new Float64Array(size);
   }
 
-  /** Replaces a point's edges. Fewer than `LISTED` say that it has no others. Call `reorder` afterwards. */
+  /**
+   * Replaces a point's edges. A list shorter than `LISTED` means that the point has no others. Call `reorder`
+   * afterwards.
+   */
   list(point: number, { ids, values, size }: Shortlist): void {
     let count = 0;
     for (; count < size && values[count] <= this.cap; count++) {
@@ -70,7 +73,7 @@ export class EdgeQueue {
     return this.counts[point] === LISTED && this.taken[point] >= share * LISTED;
   }
 
-  /** Whether an edge's turn has come already. */
+  /** Whether an edge sorts at or before the last one taken. */
   isPast(p: number, q: number, length: number): boolean {
     return (length - this.length || compareEnds(p, q, this.from, this.to)) <= 0;
   }

@@ -1,5 +1,5 @@
-// Supplies capped linkage with more edges as its lists run out. A few members of each cluster, its pivots, rule out
-// most partners.
+// Refills the edge lists of capped linkage. A cluster's *partners* are the clusters that it may still merge with.
+// Testing a few of its members, its *pivots*, rules out most other clusters.
 
 import type { Call } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
@@ -11,19 +11,19 @@ import { ChordTable } from './chord-table.ts';
 import type { Cluster, Clusters } from './clusters.ts';
 import { type EdgeQueue, LISTED } from './edge-queue.ts';
 
-/** Members that stand for a cluster when its partners are sought. */
+/** The most pivots of a cluster. */
 const PIVOTS = 16;
-/** Rows of a table. */
-const ROWS = 96;
-/** A cluster remembers this many partners a member at most, so memory stays linear. */
-const REMEMBERED = 128;
-/** A walk through boxes costs about as much as this many columns of a table. */
-const WALK = 256;
+/** The most points in one `ChordTable`. */
+const TABLE_ROWS = 96;
+/** The most partners that a cluster stores per member, so that memory stays linear. */
+const MAX_PARTNERS_PER_MEMBER = 128;
+/** One search of the k-d tree costs about as much as this many columns of a table. */
+const TREE_SEARCH_COST = 256;
 
 /**
- * Lists new edges for points that are running out: the shortest to each cluster, leaving out every cluster
- * with a point past the cap from a member that was tried. That is what keeps the work far below one step
- * for each pair within the cap.
+ * Lists new edges for points whose lists are running out: the shortest edge to each other cluster. A cluster is left
+ * out if any of its points is past the cap from a tested member, so far fewer edges are visited than there are pairs
+ * within the cap.
  */
 export class Relister {
   private readonly clusters: Clusters;
@@ -44,7 +44,7 @@ export class Relister {
     this.table = new ChordTable(clusters);
   }
 
-  /** Takes the points in an order that keeps near ones together. */
+  /** Lists new edges for `points`, which should be in an order that keeps near ones together. */
   async relist(points: Int32Array): Promise<void> {
     const needs = new Map<Cluster, number[]>();
     for (const point of points) {
@@ -59,7 +59,7 @@ export class Relister {
     const live = unscreened.length > 0 ? this.clusters.live() : [];
     for (let next = 0; next < unscreened.length; ) {
       const batch: Cluster[] = [];
-      for (let rows = 0; rows <= ROWS - PIVOTS && next < unscreened.length; next++) {
+      for (let rows = 0; rows <= TABLE_ROWS - PIVOTS && next < unscreened.length; next++) {
         batch.push(unscreened[next]);
         rows += Math.min(PIVOTS, unscreened[next].members.length);
       }
@@ -93,7 +93,7 @@ export class Relister {
     return large;
   }
 
-  /** The live clusters, but for some that are past the cap from all of the batch. */
+  /** The live clusters, without those that a quick bound shows to be past the cap from the whole batch. */
   private near(batch: Cluster[], live: Cluster[]): Cluster[] {
     const { positions, cap } = this.clusters;
     const { center } = batch[batch.length >> 1];
@@ -106,23 +106,26 @@ export class Relister {
 
   private async listAmong(cluster: Cluster, points: number[], candidates: Cluster[]): Promise<void> {
     let partners = candidates;
-    for (let from = 0; from < points.length; from += ROWS) {
-      const turn = points.slice(from, from + ROWS);
-      await this.table.fill(turn, partners, this.call);
-      const open = this.survivors(cluster, turn, 0);
+    for (let from = 0; from < points.length; from += TABLE_ROWS) {
+      const batch = points.slice(from, from + TABLE_ROWS);
+      await this.table.fill(batch, partners, this.call);
+      const open = this.survivors(cluster, batch, 0);
       partners = this.remember(cluster, open);
       if (partners.length === 0) return;
-      for (const [row, point] of turn.entries()) this.listRow(point, row, open);
+      for (const [row, point] of batch.entries()) this.listRow(point, row, open);
       if (this.call.due) await this.call.step();
       const columns = partners.reduce((sum, { members }) => sum + members.length, 0);
-      const saved = (points.length - from - ROWS) * Math.max(0, columns - WALK);
+      const saved = (points.length - from - TABLE_ROWS) * Math.max(0, columns - TREE_SEARCH_COST);
       if (this.index.leaves > 0 && saved > 16 * this.positions.length) {
-        return this.walkAmong(cluster, points.slice(from + ROWS), new Set(partners));
+        return this.walkAmong(cluster, points.slice(from + TABLE_ROWS), new Set(partners));
       }
     }
   }
 
-  /** Lists the nearest points of the partners, for when both sides are large and boxes help. */
+  /**
+   * Lists each point's nearest points among the partners by searching the k-d tree, which is faster than a table when
+   * both sides are large.
+   */
   private async walkAmong(cluster: Cluster, points: number[], partners: Set<Cluster>): Promise<void> {
     const { clusters, queue, index, positions } = this;
     for (let open = points; open.length > 0; ) {
@@ -143,7 +146,10 @@ export class Relister {
     this.keep(cluster, [...partners]);
   }
 
-  /** The table's other clusters that may be within the cap of these members, whose rows begin at `first`. */
+  /**
+   * The indices of the table's other clusters that may be wholly within the cap of `members`. Their table rows begin
+   * at `first`.
+   */
   private survivors(cluster: Cluster, members: number[], first: number): Int32Array {
     const { targets, starts } = this.table;
     const open = new Int32Array(targets.length);
@@ -173,11 +179,12 @@ export class Relister {
 
   private keep(cluster: Cluster, partners: Cluster[]): void {
     const { members } = cluster;
-    if (partners.length <= REMEMBERED * members.length) cluster.partners = partners.map(({ id }) => id);
+    if (partners.length <= MAX_PARTNERS_PER_MEMBER * members.length)
+      cluster.partners = partners.map(({ id }) => id);
     if (partners.length === 0) for (const point of members) this.queue.close(point);
   }
 
-  /** Lists a point's shortest edges, one to a cluster, settled in float64. */
+  /** Lists a point's shortest edges, at most one per cluster, settled in float64. */
   private listRow(point: number, row: number, open: Int32Array): void {
     const { clusters, shortlist } = this;
     const { space, positions } = clusters;
@@ -201,7 +208,7 @@ export class Relister {
         nearest = columns[at];
         shortest = length;
       }
-      // An edge whose turn has passed without joining its ends was refused, and would be again.
+      // The queue has passed this edge without joining its ends, so it was refused, and would be again.
       if (this.queue.isPast(point, nearest, shortest)) continue;
       shortlist.offer(nearest, shortest);
       if (shortlist.size === LISTED) limit = positions.squarePast(point, shortlist.worst);
