@@ -8,16 +8,16 @@ import { forEachBall } from '../../exact/settle/lists.ts';
 import { type NeighborVisitor, Settler } from '../../exact/settle/settler.ts';
 import type { Sites } from './sites.ts';
 
-/** The most neighbours remembered for a site. */
-const LINKS = 32;
-/** Candidates in a search for other components. */
-const FOREIGN = 4;
-/** One site in this many searches first, which joins most of what can be joined. */
-const SCOUTS = 16;
+/** The most neighbours stored per site. */
+const MAX_LINKS = 32;
+/** Neighbours requested per site in a search for other components. */
+const JOIN_CANDIDATES = 4;
+/** The first round of `connect` searches from one site in this many, which already makes most of the joins. */
+const FIRST_ROUND_STRIDE = 16;
 
 /**
- * DBSCAN's three questions about the balls of one radius around sites, to be asked in order. No ball is
- * listed in full: each search stops at what its question needs.
+ * DBSCAN over sites (distinct rows) and their balls of one radius. Call `findCore`, `connect` and `attachBorders` in
+ * that order. No ball is listed in full: each search stops once it has its answer.
  */
 export class Balls {
   private readonly sites: Sites;
@@ -26,9 +26,9 @@ export class Balls {
   private readonly settler: Settler;
   private readonly size: number;
   private readonly core: Uint8Array;
-  /** Whether a site's ball may hold a site that matters and is not among its links. */
+  /** By site: 1 if its links may not list all that is needed of its ball, so that it must search again. */
   private readonly open: Uint8Array;
-  /** `width` slots a site for others in its ball, the unused ones -1. */
+  /** The neighbours found in each site's ball: `width` slots per site, with -1 in the unused ones. */
   private links = new Int32Array();
   private width = 0;
 
@@ -47,7 +47,7 @@ export class Balls {
     return space.length(index.rows[p], index.rows[q]);
   }
 
-  /** Marks with 1 the sites that have mass, and at least `wanted` in their ball. */
+  /** Marks the core sites with 1: those that have mass, and a total mass of at least `wanted` in their ball. */
   async findCore(wanted: number, call: Call): Promise<Uint8Array> {
     const { size, core, open, reach } = this;
     const { space, index, masses } = this.sites;
@@ -55,15 +55,16 @@ export class Balls {
     if (total < wanted) return core;
     // Where all pairs are compared, a longer list costs little and may spare a second search.
     const usual = Math.ceil((wanted / total) * size);
-    const slots = Math.min(size, Math.max(usual + 1, index.leaves > 0 ? 8 : LINKS));
-    const width = Math.min(slots, LINKS);
+    const slots = Math.min(size, Math.max(usual + 1, index.leaves > 0 ? 8 : MAX_LINKS));
+    const width = Math.min(slots, MAX_LINKS);
     const links = new Int32Array(size * width).fill(-1);
     [this.links, this.width] = [links, width];
 
+    const { listing, weighing } = call.stages({ listing: 9, weighing: 1 });
     const groups = identity(size);
     const unsure: number[] = [];
     const request = { positions: groups, slots, groups, radius: this.radius };
-    await forEachBall(space, index, request, call.part(0, 0.9), (p, members, count, full) => {
+    await forEachBall(space, index, request, listing, (p, members, count, full) => {
       let mass = masses[p];
       for (let i = 0; i < count; i++) {
         mass += masses[members[i]];
@@ -88,33 +89,33 @@ export class Balls {
         return core[p] ? -1 : reach;
       },
     };
-    await this.settler.fromPositions(Int32Array.from(unsure), { groups }, weigh, call.part(0.9, 1));
+    await this.settler.fromPositions(Int32Array.from(unsure), { groups }, weigh, weighing);
     return core;
   }
 
   /** Each core site's connected component, and `ABSENT` for the other sites. */
   async connect(call: Call): Promise<Int32Array> {
     const { size, core, open } = this;
+    const { sampled, full } = call.stages({ sampled: 1, full: 9 });
     const sets = new UnionFind(size);
     for (let p = 0; p < size; p++) {
       if (core[p]) this.joinLinks(p, sets);
       if (p % 4096 === 4095) await call.step();
     }
-    // A component that can grow does so in every full round, so there are at most about log n of them.
+    // Every component that can grow does so in each full round, so there are at most about log n rounds.
     for (let round = 0; ; round++) {
       const groups = sets.roots();
       const counts = new Int32Array(size);
-      // The largest component need not search: whatever touches it finds it.
-      let resting = 0;
+      // The largest component need not search: any component that touches it finds the link from the other side.
+      let largest = 0;
       for (let p = 0; p < size; p++) {
         if (!core[p]) groups[p] = ABSENT;
-        else if (open[p] && ++counts[groups[p]] > counts[resting]) resting = groups[p];
+        else if (open[p] && ++counts[groups[p]] > counts[largest]) largest = groups[p];
       }
-      const all = where(size, (p) => core[p] === 1 && open[p] === 1 && groups[p] !== resting);
+      const all = where(size, (p) => core[p] === 1 && open[p] === 1 && groups[p] !== largest);
       if (all.length === 0) return groups;
-      const positions = round === 0 ? everyNth(all, SCOUTS)[0] : all;
-      const share =
-        round === 0 ? call.part(0, 0.1) : call.part(1 - 0.9 / round ** 3, 1 - 0.9 / (round + 1) ** 3);
+      const positions = round === 0 ? everyNth(all, FIRST_ROUND_STRIDE)[0] : all;
+      const share = round === 0 ? sampled : full.part(1 - 1 / round ** 3, 1 - 1 / (round + 1) ** 3);
       await this.join(positions, groups, sets, share);
     }
   }
@@ -129,14 +130,14 @@ export class Balls {
   private async join(positions: Int32Array, groups: Int32Array, sets: UnionFind, call: Call): Promise<void> {
     const { open, reach } = this;
     const unsure: number[] = [];
-    const request = { positions, slots: FOREIGN, groups, radius: this.radius };
+    const request = { positions, slots: JOIN_CANDIDATES, groups, radius: this.radius };
     await forEachBall(this.sites.space, this.sites.index, request, call, (p, members, count, full) => {
       for (let i = 0; i < count; i++) sets.union(p, members[i]);
       open[p] = Number(count > 0 && full);
       if (count === 0 && full) unsure.push(p);
     });
     const seek: NeighborVisitor = {
-      count: 8 * FOREIGN,
+      count: 8 * JOIN_CANDIDATES,
       begin: () => reach,
       visit: (p, q) => {
         if (this.length(p, q) > this.radius) return reach;
@@ -148,7 +149,10 @@ export class Balls {
     await this.settler.fromPositions(Int32Array.from(unsure), { groups }, seek, call.at(1));
   }
 
-  /** Adds to `groups` the other sites: each goes with the nearest core site in its ball, or is noise, -1. */
+  /**
+   * A copy of `groups` in which each non-core site has the group of the nearest core site in its ball, or -1 for
+   * noise.
+   */
   async attachBorders(groups: Int32Array, call: Call): Promise<Int32Array> {
     const { size, core, open, links, width, radius } = this;
     const { rows, quantizer } = this.sites.index;

@@ -1,5 +1,5 @@
-// HDBSCAN's second step, Campello's condensed tree: the hierarchy that is left when parts too small to be clusters
-// count as rows falling away.
+// HDBSCAN's second step, Campello's condensed tree. A part too small to be a cluster does not count as a split: its
+// rows just leave their cluster.
 
 import { identity } from '../../base/arrays.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -7,18 +7,18 @@ import type { Edges } from '../../base/types.ts';
 import { UnionFind } from '../../base/union-find.ts';
 import { unitScale } from '../../space/euclidean.ts';
 
-/** Keeps a sum of densities finite, unless one is at height 0. */
-const DENSEST = 1e290;
-/** Nodes between chances to yield. */
-const STRIDE = 2 ** 12;
+/** A cap on the density at any height above 0, so that sums of densities stay finite. */
+const MAX_DENSITY = 1e290;
+/** Nodes between two progress steps. */
+const NODES_PER_STEP = 2 ** 12;
 
-/** The clusters of at least a given size that a tree falls into, as its edges go from the longest down. */
+/** The clusters of at least a given size that appear as a spanning tree's edges are removed, longest first. */
 export interface CondensedTree {
-  /** By cluster. Cluster 0 is the root, and a parent comes before its children. */
+  /** Each cluster's parent. Cluster 0 is the root, and a parent comes before its children. */
   parents: number[];
   /** Σ (λ at which a row leaves - λ at which the cluster began), for λ proportional to 1 / height. */
   stabilities: number[];
-  /** The height at which it splits or dissolves. */
+  /** The height at which each cluster splits or becomes too small. */
   ends: number[];
   /** By row: the last cluster that held it, and the height at which it left. */
   clusters: Int32Array;
@@ -33,7 +33,10 @@ interface Dendrogram {
   heights: Float64Array;
 }
 
-/** Merges that touch at one height become one node, so every least tree gives the same dendrogram. */
+/**
+ * Builds the dendrogram. Connected merges of equal height become one node, so all minimum spanning trees give the
+ * same one.
+ */
 async function dendrogramOf({ from, to, lengths }: Edges, progress: Progress): Promise<Dendrogram> {
   const rows = lengths.length + 1;
   const parents = new Int32Array(2 * rows - 1).fill(-1);
@@ -49,7 +52,7 @@ async function dendrogramOf({ from, to, lengths }: Edges, progress: Progress): P
     sizes[node] = sizes[tops[a]] + sizes[tops[b]];
     sets.union(a, b);
     tops[sets.find(a)] = node;
-    if (e % STRIDE === 0) await progress.step();
+    if (e % NODES_PER_STEP === 0) await progress.step();
   }
   const events = identity(parents.length);
   for (let node = parents.length - 2; node >= 0; node--) {
@@ -65,12 +68,12 @@ async function dendrogramOf({ from, to, lengths }: Edges, progress: Progress): P
 function densityScale(lengths: Float64Array): (height: number) => number {
   const least = lengths.find((length) => length > 0) ?? 1;
   const unit = 1 / unitScale(Math.sqrt(least) * Math.sqrt(lengths[lengths.length - 1]));
-  return (height) => (height === 0 ? Infinity : Math.min(DENSEST, unit / height));
+  return (height) => (height === 0 ? Infinity : Math.min(MAX_DENSITY, unit / height));
 }
 
 /**
- * A cluster splits where it falls into two or more parts of `minSize` rows, which is at least 2. Smaller
- * parts just leave it.
+ * Builds the condensed tree. A cluster splits where it falls into two or more parts of at least `minSize` rows, and
+ * smaller parts just leave it. `minSize` is at least 2.
  */
 export async function condense(edges: Edges, minSize: number, progress: Progress): Promise<CondensedTree> {
   const { parents, sizes, heights } = await dendrogramOf(edges, progress);
@@ -85,7 +88,7 @@ export async function condense(edges: Edges, minSize: number, progress: Progress
   const clusters = new Int32Array(parents.length);
   const exits = new Float64Array(parents.length);
   for (let node = root - 1; node >= 0; node--) {
-    if (node % STRIDE === 0) await progress.step();
+    if (node % NODES_PER_STEP === 0) await progress.step();
     const parent = parents[node];
     if (parent < 0) continue;
     clusters[node] = clusters[parent];

@@ -18,7 +18,7 @@ import { gatherSites } from './sites.ts';
 
 export interface DbscanOptions extends CallOptions {
   radius: number;
-  /** The rows, or their weight, that a core row has within `radius`, itself included. 5 by default. */
+  /** The least number or weight of rows within `radius` of a core row, itself included. 5 by default. */
   minPoints?: number;
   metric?: Metric;
   weights?: ArrayLike<number>;
@@ -31,8 +31,9 @@ export interface Dbscan extends Clustering, Origin {
 }
 
 /**
- * Weights and `minPoints` as whole numbers of one tiny unit, so that sums are exact in any order until they
- * pass `wanted`. Rounding up lets 0.3 and 0.7 make 1, as their float64 values do not.
+ * Converts the weights and `minPoints` to whole multiples of a tiny unit, so that sums up to `wanted` are exact in
+ * any order. Weights are rounded up so that 0.3 and 0.7 reach 1, which the exact sum of their float64 values does
+ * not.
  */
 function inWholeUnits(
   { masses, unit }: Weights,
@@ -59,11 +60,12 @@ export async function dbscan(points: Points | Condensed, options: DbscanOptions)
   const { masses, wanted } = weights ? inWholeUnits(weights, minPoints) : { wanted: minPoints };
 
   return perform(options, costOf(TREE, index.cost(minPoints)), async (call) => {
+    const { cores, connecting, borders } = call.stages({ cores: 11, connecting: 8, borders: 1 });
     const sites = await gatherSites(index, call, masses, radius);
     const balls = new Balls(sites, radius);
-    const dense = await balls.findCore(wanted, call.part(0, 0.55));
-    const components = await balls.connect(call.part(0.55, 0.95));
-    const groups = await balls.attachBorders(components, call.part(0.95, 1));
+    const dense = await balls.findCore(wanted, cores);
+    const components = await balls.connect(connecting);
+    const groups = await balls.attachBorders(components, borders);
     const core = where(index.size, (row) => dense[sites.positions[row]] === 1 && masses?.[row] !== 0).slice();
     return { ...origin, ...numberByFirstRow(pick(groups, sites.positions)), core, radius };
   });

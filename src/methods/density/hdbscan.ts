@@ -1,5 +1,6 @@
-// HDBSCAN, by Campello, Moulavi and Sander, in three steps: a spanning tree under mutual reachability (reachability-
-// tree.ts), its hierarchy of large enough clusters (condense.ts), and the choice among them (selection.ts).
+// HDBSCAN, by Campello, Moulavi and Sander, in three steps: a spanning tree under mutual reachability
+// (reachability-tree.ts), its hierarchy of large enough clusters (condense.ts), and the choice among them
+// (selection.ts).
 
 import { type Call, type CallOptions, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, TREE } from '../../backend/costs.ts';
@@ -22,7 +23,7 @@ import { type Choice, outlierScoresOf, SELECTIONS, type Selection, selectCluster
 export interface HdbscanOptions extends CallOptions {
   /** The fewest rows in a cluster: at least 2, and 5 by default. */
   minClusterSize?: number;
-  /** The rows within a core distance, the row itself included. By default `minClusterSize`. */
+  /** A row's core distance is the radius that holds this many rows, itself included. By default `minClusterSize`. */
   minPoints?: number;
   /** `'mass'`, the default, keeps the most stable clusters. `'leaf'` keeps the smallest, such as hot spots. */
   selection?: Choice['selection'];
@@ -45,7 +46,10 @@ export interface Hdbscan extends Clustering, Origin {
    * leaves it, and at most the height at which it parts from the others.
    */
   reaches: Float64Array;
-  /** From 0 at the densest rows of a cluster towards 1 for rows far sparser than the cluster that they lie by. */
+  /**
+   * Each row's GLOSH score: 0 for the densest rows of a cluster, and near 1 for rows far sparser than the cluster
+   * nearby.
+   */
   outlierScores: Float64Array;
 }
 
@@ -85,12 +89,13 @@ async function select(
     const [probabilities, outlierScores, reaches] = [size, size, 0].map((length) => new Float64Array(length));
     return { groups: new Int32Array(size).fill(-1), probabilities, outlierScores, reaches };
   }
-  const edges = await reachabilityTree(index, minPoints, call.part(0, 0.9));
+  const { spanning, assigning } = call.stages({ spanning: 9, assigning: 1 });
+  const edges = await reachabilityTree(index, minPoints, spanning);
   const tree = await condense(edges, minClusterSize, call);
   const selection = selectClusters(tree, settings);
   const { groups, reaches } = selection;
   if (assignNoise && groups.some((group) => group >= 0)) {
-    await assignToNearest(index.space, groups, call.part(0.9, 1));
+    await assignToNearest(index.space, groups, assigning);
     reaches.fill(Number.MAX_VALUE);
   }
   return { ...selection, outlierScores: outlierScoresOf(tree) };

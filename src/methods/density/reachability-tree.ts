@@ -9,16 +9,17 @@ import { boruvka } from '../../exact/settle/boruvka.ts';
 import { coreDistances } from '../../exact/settle/core-distances.ts';
 import { gatherSites } from './sites.ts';
 
-/** A least spanning tree under mutual reachability. There must be `minPoints` rows. */
+/** A minimum spanning tree under mutual reachability. There must be at least `minPoints` rows. */
 export async function reachabilityTree(rows: RowIndex, minPoints: number, call: Call): Promise<Edges> {
+  const { cores, spanning } = call.stages({ cores: 1, spanning: 1 });
   const { space, index, masses, positions } = await gatherSites(rows, call);
-  const reachability = await coreDistances(space, index, masses, minPoints, call.part(0, 0.5));
+  const reachability = await coreDistances(space, index, masses, minPoints, cores);
   const edges = new EdgeList(space.size - 1);
   for (let row = 0; row < space.size; row++) {
     const p = positions[row];
     if (index.rows[p] !== row) edges.add(index.rows[p], row, reachability.cores[p]);
   }
-  await boruvka(space, index, call.part(0.5, 1), edges, reachability);
+  await boruvka(space, index, spanning, edges, reachability);
   index.release();
   return edges.sorted(call);
 }

@@ -6,7 +6,7 @@ export interface Selection {
   /** Each row's chosen cluster of the condensed tree, or -1. */
   groups: Int32Array;
   probabilities: Float64Array;
-  /** By cluster of the condensed tree, for the chosen ones. */
+  /** The `reaches` of the result, indexed by cluster of the condensed tree. Only the chosen clusters have one. */
   reaches: Float64Array;
 }
 
@@ -14,21 +14,29 @@ export const SELECTIONS = ['mass', 'leaf'] as const;
 
 export interface Choice {
   selection: (typeof SELECTIONS)[number];
-  /** A cluster that began under this height gives way to its parent. */
+  /** Clusters that split from each other under this height are replaced by their parent. */
   mergeDistance: number;
   allowSingleCluster: boolean;
 }
 
-/** Chooses the tree's leaves, or by excess of mass the disjoint clusters of greatest total stability, the parent on a tie. */
+/**
+ * Chooses the clusters: the tree's leaves, or by excess of mass the disjoint clusters of greatest total stability. On
+ * a tie the parent wins.
+ */
 export function selectClusters(
   { parents, stabilities, ends, clusters, exits }: CondensedTree,
   { selection, mergeDistance, allowSingleCluster }: Choice,
 ): Selection {
   const below: number[][] = parents.map(() => []);
   const chosen = new Int32Array(parents.length).fill(-1);
-  // A lone heap of equal rows splits nothing, so it is the root's end. It is a hot spot all the same.
-  const loneHeap = selection === 'leaf' && parents.length === 1 && ends[0] === 0;
-  for (let cluster = parents.length - 1; cluster >= (allowSingleCluster || loneHeap ? 0 : 1); cluster--) {
+  // A single group of duplicate rows causes no split, so the tree is only a root that ends at height 0. Leaf
+  // selection still counts that group as a cluster.
+  const loneDuplicates = selection === 'leaf' && parents.length === 1 && ends[0] === 0;
+  for (
+    let cluster = parents.length - 1;
+    cluster >= (allowSingleCluster || loneDuplicates ? 0 : 1);
+    cluster--
+  ) {
     // Sorted, so that the sum's rounding does not depend on the order of the rows.
     const parts = below[cluster].sort((a, b) => a - b).reduce((sum, value) => sum + value, 0);
     const splitsTooLow = below[cluster].length > 0 && ends[cluster] < mergeDistance;
@@ -40,9 +48,10 @@ export function selectClusters(
     if (chosen[parents[cluster]] >= 0) chosen[cluster] = chosen[parents[cluster]];
   }
 
-  // The root holds every row, so it keeps only those that last to its end, or down to the merge distance.
-  const isStray = (row: number): boolean => chosen[0] === 0 && exits[row] > Math.max(mergeDistance, ends[0]);
-  const groups = clusters.map((cluster, row) => (isStray(row) ? -1 : chosen[cluster]));
+  // If the root is chosen, it keeps only the rows that stay until its end or down to the merge distance. Otherwise no
+  // row could be noise.
+  const isNoise = (row: number): boolean => chosen[0] === 0 && exits[row] > Math.max(mergeDistance, ends[0]);
+  const groups = clusters.map((cluster, row) => (isNoise(row) ? -1 : chosen[cluster]));
   const probabilities = exits.map((exit, row) => {
     if (groups[row] < 0) return 0;
     return exit <= ends[groups[row]] ? 1 : ends[groups[row]] / exit;

@@ -4,17 +4,20 @@ import { Neighbors } from '../../exact/filter/neighbors.ts';
 import type { RowIndex } from '../../exact/row-index.ts';
 import type { Space } from '../../space/space.ts';
 
-/** The distinct rows of a space on a backend, each with the mass of all its copies. */
+/** The *sites* of a space: its distinct rows, uploaded to a backend, each with the total mass of its copies. */
 export interface Sites {
   space: Space;
   index: Neighbors;
-  /** By position. */
+  /** Each site's mass, by its position in `index`. */
   masses: Float64Array;
-  /** Each row's position. */
+  /** The position of each row's site. */
   positions: Int32Array;
 }
 
-/** Without `masses` each row counts 1. The first copy that has mass stands for the others. `radius` is for `Neighbors`. */
+/**
+ * Builds the sites. Without `masses` each row counts 1. Of equal rows, the first that has mass is the site. `radius`
+ * is passed to `Neighbors`.
+ */
 export async function gatherSites(
   rows: RowIndex,
   call: Call,
