@@ -11,17 +11,20 @@ import { adjustedRand } from '../measures/adjusted-rand.ts';
 import { type CutSettings, cutTree } from '../tree-cut/cut-tree.ts';
 import { moveSpheres } from './move-spheres.ts';
 
-/** Rows in the sample that sets the radius: at least, and for each cluster. */
-const SAMPLE = 8192;
-const SAMPLE_EACH = 64;
-/** Spheres that the sample may have and still count as few. */
+/** The sample has `MIN_SAMPLE` rows, or `SAMPLE_PER_CLUSTER` for each cluster if that is more. */
+const MIN_SAMPLE = 8192;
+const SAMPLE_PER_CLUSTER = 64;
+/** The radius stops halving before the sample has more spheres than this, or than 16 per cluster if that is more. */
 const MOST_SPHERES = 2048;
-/** Two clusterings agree over this adjusted Rand index. */
+/** Two clusterings agree when their adjusted Rand index is above this. */
 const AGREEMENT = 0.9;
 
 export interface ChosenRadius {
   radius: number;
-  /** Whether labels agree with the sample's. The rows left out of it can fill a noisy gap with spheres. */
+  /**
+   * Whether the labels of all rows agree with the sample's. They may not, as unsampled noise can bridge a gap with
+   * spheres.
+   */
   suits(labels: Int32Array): boolean;
 }
 
@@ -37,7 +40,7 @@ export async function chooseRadius(
   call: Call,
 ): Promise<ChosenRadius> {
   const present = where(space.size, (row) => all?.masses[row] !== 0);
-  const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(SAMPLE, SAMPLE_EACH * k));
+  const rows = shuffle(present, createRandom(0)).subarray(0, Math.max(MIN_SAMPLE, SAMPLE_PER_CLUSTER * k));
   if (rows.length < Math.max(2, k)) return { radius: 0, suits: () => true };
   const sample = await space.gather(rows.sort(), call);
   const tree = await new RowIndex(sample).spanningTree(call);
@@ -54,7 +57,7 @@ export async function chooseRadius(
   const moving = { masses, seeds: identity(sample.size), maxIterations: readMaxIterations(undefined) };
   const most = Math.min(rows.length / 2, Math.max(MOST_SPHERES, 16 * k));
   for (const radius of [gap / 4, gap / 8, gap / 16]) {
-    // That many edges past the radius mean about as many spheres, which would be slow to count.
+    // Over `most` edges longer than the radius mean about as many spheres, so the slow count by FOREL is skipped.
     const scattered = tree.lengths[Math.floor(rows.length - 1 - most)] > radius;
     if (scattered || (await moveSpheres(sample, { ...moving, radius }, rest)).centers.size > most)
       return { radius: 2 * radius, suits };

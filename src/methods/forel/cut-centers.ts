@@ -5,18 +5,22 @@ import { nearestRows } from '../../exact/settle/nearest-rows.ts';
 import type { Space } from '../../space/space.ts';
 import { type Cut, type CutSettings, cutTree } from '../tree-cut/cut-tree.ts';
 
-/** Cuts the tree of the centres that have mass. The others follow the nearest of those. */
+/**
+ * Cuts the spanning tree of the centres that have mass. A centre without mass takes the label of the nearest that has
+ * some.
+ */
 export async function cutCenters(
   centers: Space,
   masses: Float64Array,
   settings: CutSettings,
   call: Call,
 ): Promise<Cut> {
+  const { spanning, cutting } = call.stages({ spanning: 7, cutting: 3 });
   const heavy = where(centers.size, (sphere) => masses[sphere] > 0);
   const light = where(centers.size, (sphere) => masses[sphere] === 0);
   const vertices = centers.pick(heavy);
-  const tree = await new RowIndex(vertices).spanningTree(call.part(0, 0.7));
-  const cut = await cutTree(tree, { ...settings, masses: pick(masses, heavy) }, call.part(0.7, 1));
+  const tree = await new RowIndex(vertices).spanningTree(spanning);
+  const cut = await cutTree(tree, { ...settings, masses: pick(masses, heavy) }, cutting);
   const nearest = await nearestRows(vertices, centers.pick(light), call.at(1));
   const labels = new Int32Array(centers.size);
   for (let i = 0; i < heavy.length; i++) labels[heavy[i]] = cut.labels[i];

@@ -40,10 +40,10 @@ export interface ForelTree extends Clustering, Origin, Pick<Cut, 'objective' | '
   spheres: SphereClusters;
 }
 
-/** Halvings of a chosen radius that leaves too few spheres, before 0 is tried. */
+/** An automatic radius that leaves fewer than k spheres is halved up to this many times, and then 0 is tried. */
 const HALVINGS = 8;
-/** A chosen radius that loses the sample's clusters is tried once more, this many times smaller. */
-const FINER = 3;
+/** If the result disagrees with the sample's clusters, the automatic radius is divided by this for a second run. */
+const RETRY_DIVISOR = 3;
 
 /** The weight of each sphere's rows. */
 function massesOf(labels: Int32Array, count: number, weights: Weights | undefined): Float64Array {
@@ -69,10 +69,11 @@ export async function forelTree(points: Points, options: ForelTreeOptions): Prom
   const { k } = cutSettings;
 
   const run = async (start: number, call: Call): Promise<Omit<ForelTree, 'backend'>> => {
+    const { moving, cutting } = call.stages({ moving: 9, cutting: 1 });
     let radius = start;
     let moved: Spheres;
     for (let halvings = 0; ; halvings++) {
-      moved = await moveSpheres(space, settingsFor(radius), call.part(0, 0.9));
+      moved = await moveSpheres(space, settingsFor(radius), moving);
       const count = massesOf(moved.spheres, moved.centers.size, weights).filter((mass) => mass > 0).length;
       if (count >= k) break;
       if (radius === 0) throw invalid(`k is ${k}, but there are only ${count} distinct rows with weight`);
@@ -82,16 +83,17 @@ export async function forelTree(points: Points, options: ForelTreeOptions): Prom
     }
     const spheres = sphereClusters(moved, radius);
     const masses = massesOf(spheres.labels, spheres.sizes.length, weights);
-    const cut = await cutCenters(space.with(spheres.centers), masses, cutSettings, call.part(0.9, 1));
+    const cut = await cutCenters(space.with(spheres.centers), masses, cutSettings, cutting);
     const { objective, optimal, minClusterSize } = cut;
     const clusters = numberByFirstRow(pick(cut.labels, spheres.labels), k);
     return { ...origin, ...clusters, objective, optimal, minClusterSize, radius, spheres };
   };
   return perform(options, costOf(SPHERES, sphereCost(space)), async (call) => {
     if (given !== undefined) return run(given, call);
-    const { radius, suits } = await chooseRadius(space, weights, k, call.part(0, 0.1));
-    const first = await run(radius, call.part(0.1, 0.6));
+    const { choosing, running, retrying } = call.stages({ choosing: 1, running: 5, retrying: 4 });
+    const { radius, suits } = await chooseRadius(space, weights, k, choosing);
+    const first = await run(radius, running);
     if (suits(first.labels) || first.spheres.sizes.length > space.size / 8) return first;
-    return run(first.radius / FINER, call.part(0.6, 1));
+    return run(first.radius / RETRY_DIVISOR, retrying);
   });
 }

@@ -1,5 +1,5 @@
-// FOREL, as Blekher and Kelbert give it: mean shift with a flat kernel, where each sphere that comes to rest takes
-// its rows away as a cluster.
+// FOREL, as Blekher and Kelbert give it: mean shift with a flat kernel. When a sphere stops moving, its rows are
+// removed as a cluster.
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, SPHERES } from '../../backend/costs.ts';
@@ -37,7 +37,7 @@ export interface ForelStep {
 export interface SphereOptions extends CallOptions {
   /** Each sphere starts on the first remaining row (the default), or on a random one. */
   start?: 'first' | 'random';
-  /** Moves allowed to one sphere. */
+  /** The most moves of one sphere. */
   maxIterations?: number;
   metric?: Metric;
   weights?: ArrayLike<number>;
@@ -94,7 +94,10 @@ export function readSphereOptions(
   };
 }
 
-/** The host replays every move, so a GPU pays only where each move scans many wide rows. */
+/**
+ * The work that a GPU could take over. The host replays every move, so a GPU helps only where each move scans many
+ * wide rows.
+ */
 export function sphereCost({ vectors: { size, width } }: Space): number {
   return boxesHelp(size, width) ? 0 : 200 * size * width;
 }

@@ -1,5 +1,5 @@
-// FOREL's loop: start a sphere on a free row, move it to the centroid of what it holds until it rests, remove those
-// rows, and repeat.
+// FOREL's loop: start a sphere on a free row, move it to the centroid of the rows inside until they stop changing,
+// remove those rows, and repeat.
 
 import type { Call } from '../../backend/call.ts';
 import type { SphereField, SphereMove, SphereMover } from '../../backend/contract.ts';
@@ -15,17 +15,21 @@ import type { Space } from '../../space/space.ts';
 import { Means } from '../kmeans/means.ts';
 import { Sphere } from './sphere.ts';
 
-/** Bounds on the moves asked for at once. A wrong guess wastes the rest of its batch. */
+/**
+ * The least and greatest number of moves requested from the backend per batch. A wrong guess wastes the rest of its
+ * batch.
+ */
 const FEWEST_MOVES = 32;
 const MOST_MOVES = 256;
 
 export interface SphereSettings {
   radius: number;
   masses?: Float64Array;
-  /** Every row, in the order in which free ones start spheres. */
+  /** All rows, in the order in which they are tried as the start of a sphere. */
   seeds: Int32Array;
-  /** Moves allowed to one sphere. */
+  /** The most moves of one sphere. */
   maxIterations: number;
+  /** Called with the rows inside a sphere each time that they have been found. */
   onMarked?: (sphere: number, center: Space, rows: Int32Array) => unknown;
 }
 
@@ -35,8 +39,8 @@ export interface Spheres extends Iterated {
   centers: Space;
 }
 
-/** The rows that were free when they were last packed. */
-interface Stage {
+/** The rows that were free when they were last packed for the backend, and the state of the search among them. */
+interface PackedRows {
   rows: Int32Array;
   /** By position: the number of the sphere that holds it, or 0. */
   owners: Int32Array;
@@ -81,16 +85,16 @@ class MeanShift {
       const arranged = await this.quantizer.arrange(seeds, call);
       const field = this.fieldOf(arranged, seeds);
       const { rows } = arranged;
-      const stage = {
+      const packed = {
         rows,
         field,
         owners: new Int32Array(rows.length),
         mover: spheres(call.backend, field),
         cursor: 0,
       };
-      await this.thin(stage, call);
-      stage.mover.release();
-      for (let p = 0; p < rows.length; p++) this.spheres[rows[p]] = stage.owners[p] - 1;
+      await this.removeSpheres(packed, call);
+      packed.mover.release();
+      for (let p = 0; p < rows.length; p++) this.spheres[rows[p]] = packed.owners[p] - 1;
     }
     const { iterations, converged } = this;
     return {
@@ -115,24 +119,24 @@ class MeanShift {
     };
   }
 
-  /** Removes spheres until so few rows are left that packing them again pays. */
-  private async thin(stage: Stage, progress: Progress): Promise<void> {
-    const enough = stage.rows.length < 4096 ? 0 : stage.rows.length / (stage.field.boxes ? 16 : 2);
-    let sphere = this.start(stage);
+  /** Removes spheres until so few free rows are left that it is worth packing them again. */
+  private async removeSpheres(packed: PackedRows, progress: Progress): Promise<void> {
+    const enough = packed.rows.length < 4096 ? 0 : packed.rows.length / (packed.field.boxes ? 16 : 2);
+    let sphere = this.start(packed);
     for (let most = FEWEST_MOVES; sphere && (sphere.moves > 0 || this.free > enough); ) {
-      const moves = await stage.mover.advance(sphere.place(stage.cursor), most, progress);
+      const moves = await packed.mover.advance(sphere.place(packed.cursor), most, progress);
       let kept = 0;
       for (; sphere && kept < moves.length; kept++) {
         if (moves[kept].sphere !== sphere.id || !this.quantizer.holds(moves[kept], sphere.placed)) {
           if (kept === 0) throw new ForelError('internal', 'a sphere was marked from the wrong place');
           break;
         }
-        const { changed, agreed } = await this.replay(moves[kept], sphere, stage, progress);
-        if (this.settings.onMarked) await this.tell(sphere, stage);
-        sphere = this.advance(sphere, changed, stage);
+        const { changed, agreed } = await this.replay(moves[kept], sphere, packed, progress);
+        if (this.settings.onMarked) await this.notify(sphere, packed);
+        sphere = this.advance(sphere, changed, packed);
         if (!agreed) break;
       }
-      if (kept < moves.length) this.correct(moves.slice(kept), stage);
+      if (kept < moves.length) this.correct(moves.slice(kept), packed);
       most = Math.max(
         FEWEST_MOVES,
         Math.min(MOST_MOVES, kept + Math.ceil(kept < moves.length ? most / 2 : most)),
@@ -141,17 +145,21 @@ class MeanShift {
     }
   }
 
-  private start(stage: Stage): Sphere | undefined {
-    const { seeds } = stage.field;
-    while (stage.cursor < seeds.length && stage.owners[seeds[stage.cursor]] !== 0) stage.cursor++;
-    if (stage.cursor === seeds.length) return undefined;
-    return new Sphere(this.removed + 1, stage.rows[seeds[stage.cursor]], this.quantizer, this.means);
+  private start(packed: PackedRows): Sphere | undefined {
+    const { seeds } = packed.field;
+    while (packed.cursor < seeds.length && packed.owners[seeds[packed.cursor]] !== 0) packed.cursor++;
+    if (packed.cursor === seeds.length) return undefined;
+    return new Sphere(this.removed + 1, packed.rows[seeds[packed.cursor]], this.quantizer, this.means);
   }
 
+  /**
+   * Applies one logged move exactly. Returns whether the sphere's rows changed, and whether every guess of the
+   * backend was right.
+   */
   private async replay(
     { events }: SphereMove,
     sphere: Sphere,
-    { rows, owners }: Stage,
+    { rows, owners }: PackedRows,
     progress: Progress,
   ): Promise<{ changed: boolean; agreed: boolean }> {
     const { space } = this;
@@ -174,12 +182,12 @@ class MeanShift {
     return { changed, agreed };
   }
 
-  private tell({ id, center }: Sphere, { rows, owners }: Stage): unknown {
+  private notify({ id, center }: Sphere, { rows, owners }: PackedRows): unknown {
     return this.settings.onMarked?.(id - 1, center, rows.filter((_, p) => owners[p] === id).sort());
   }
 
   /** Moves the sphere on, or removes it and starts the next. */
-  private advance(sphere: Sphere, changed: boolean, stage: Stage): Sphere | undefined {
+  private advance(sphere: Sphere, changed: boolean, packed: PackedRows): Sphere | undefined {
     const moving = changed && sphere.mass > 0;
     if (sphere.size === 0 || (moving && sphere.moves < this.settings.maxIterations)) {
       sphere.move();
@@ -190,10 +198,11 @@ class MeanShift {
     this.free -= sphere.size;
     this.removed++;
     for (const value of sphere.center.rows.values) this.centers.push(value);
-    return this.start(stage);
+    return this.start(packed);
   }
 
-  private correct(wrong: SphereMove[], { owners, mover }: Stage): void {
+  /** Sends the backend the true owner of each point that the discarded moves touched. */
+  private correct(wrong: SphereMove[], { owners, mover }: PackedRows): void {
     const pairs = new Int32Array(2 * wrong.reduce((count, { events }) => count + events.length, 0));
     let at = 0;
     for (const { events } of wrong) {

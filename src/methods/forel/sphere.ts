@@ -4,15 +4,15 @@ import { gapBetween, type SphereQuantizer } from '../../exact/settle/sphere-quan
 import type { Space } from '../../space/space.ts';
 import type { Means } from '../kmeans/means.ts';
 
-/** One FOREL sphere as the host knows it, in float64. */
+/** The host's float64 state of one FOREL sphere. */
 export class Sphere {
   /** Its number, from 1. */
   readonly id: number;
   center: Space;
-  /** The centre under the quantizer. */
+  /** The centre in the quantizer's coordinates. */
   placed: Float64Array;
   moves = 0;
-  /** Its rows, with or without mass. */
+  /** The number of rows inside, including those without mass. */
   size = 0;
   private readonly quantizer: SphereQuantizer;
   private readonly means: Means;
@@ -35,7 +35,7 @@ export class Sphere {
     return this.means.mass(this.totals, 0);
   }
 
-  /** Takes a row in (`sign` 1), or lets it go (-1). */
+  /** Adds a row (`sign` 1) or removes it (-1). */
   add(row: number, sign: number): void {
     this.means.add(this.totals, row, 0, sign);
     this.size += sign;
