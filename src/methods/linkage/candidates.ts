@@ -5,11 +5,17 @@ import type { Progress } from '../../base/progress.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import type { Forest } from './forest.ts';
 
-/** A reducible linkage: no merge is nearer to a third cluster than both its parts were. */
+/**
+ * A reducible linkage: the union of two mutually nearest clusters is no nearer to a third than the nearer of the two
+ * was.
+ */
 export interface Linkage {
   /** The float64 distance between two roots, the same either way round. */
   between(a: number, b: number): number;
-  /** Before a and b merge: the least distance from their union to what is at least these bounds from each. */
+  /**
+   * A lower bound on the distance from the union of a and b to any cluster at least `aBound` from a and `bBound` from
+   * b. Call it before they merge.
+   */
   mergedBound(a: number, aBound: number, b: number, bBound: number, height: number): number;
   /** Called just before the forest merges `b` into the lower root `a`. */
   merging?(a: number, b: number): void;
@@ -25,7 +31,10 @@ export class Candidates {
   readonly width: number;
   private readonly forest: Forest;
   private readonly linkage: Linkage;
-  /** `width` slots a root, nearest first: a root (-1 ends the list), its node then, and its distance. */
+  /**
+   * The lists: `width` slots per root, nearest first. A slot has a candidate's root (-1 ends the list), its node when
+   * it was measured, and its distance.
+   */
   private readonly roots: Int32Array;
   private readonly nodes: Int32Array;
   private readonly values: Float64Array;
@@ -48,7 +57,7 @@ export class Candidates {
     this.seen = new Int32Array(forest.size);
   }
 
-  /** Takes a root's `width` nearest from a search of all clusters. */
+  /** Sets a root's list to its `width` nearest clusters, as found by a search of all clusters. */
   set(root: number, nearest: Shortlist): void {
     this.store(root, nearest);
     this.bounds[root] = nearest.worst;
@@ -60,8 +69,8 @@ export class Candidates {
   }
 
   /**
-   * Follows chains of nearest neighbours from every cluster, until a pass merges few. No union passes `largest`
-   * leaves.
+   * Merges along chains of nearest neighbours from every cluster, until a pass merges under 5% of them. No union has
+   * more than `largest` leaves.
    */
   async merge(progress: Progress, largest = Infinity): Promise<void> {
     const { forest } = this;

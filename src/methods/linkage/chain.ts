@@ -7,7 +7,8 @@ import type { PairMeans } from './pair-means.ts';
 import { type Layout, RowCache } from './row-cache.ts';
 import { firstWithin, limitAbove, type RowSource } from './rows.ts';
 
-const SHORT_CHAIN = 16;
+/** After a merge, a chain up to this long is dropped and restarts from the new cluster. */
+const MAX_RESTARTED_CHAIN = 16;
 
 /** Merges the rest of a forest by one chain of nearest neighbours, over cached rows. */
 export async function mergeByChain(
@@ -62,8 +63,9 @@ export async function mergeByChain(
       cache.merge(a, b);
       forest.merge(a, b, height, source.error === 0);
       await progress.through(cache.tidy());
-      // Going on from the new cluster stays among cached rows. A long chain is too dear to walk again.
-      const kept = chain.length > SHORT_CHAIN ? chain.lastIndexOf(next) : 0;
+      // Restarting from the new cluster keeps the chain among cached rows. A long chain is kept, as it would cost too
+      // much to walk again.
+      const kept = chain.length > MAX_RESTARTED_CHAIN ? chain.lastIndexOf(next) : 0;
       for (const left of chain.splice(kept)) onChain[left] = 0;
       if (chain.length === 0) chain.push(a);
     } else chain.push(next);

@@ -7,7 +7,7 @@ import { originOf } from '../../base/origin.ts';
 import type { BackendName, Clustering, Metric, Origin } from '../../base/types.ts';
 import { readMerges } from './dendrogram.ts';
 
-/** What is read of a `linkage` result. A plain array, as from JSON, serves as well as a typed one. */
+/** The fields of a `linkage` result that are used. `merges` may be a plain array, as from JSON. */
 export interface Merges {
   merges: ArrayLike<number>;
   metric?: Metric;

@@ -4,7 +4,10 @@ import type { Edges } from '../../base/types.ts';
 import { UnionFind } from '../../base/union-find.ts';
 import { isList } from '../../space/points.ts';
 
-/** SciPy's layout, from joins in order: each names one row of each of its two clusters. */
+/**
+ * Builds SciPy's linkage matrix from edges in merge order. Each edge names one row of each of the two clusters that
+ * it joins.
+ */
 export function mergesOf({ from, to, lengths }: Edges): Float64Array {
   const size = lengths.length + 1;
   const merges = new Float64Array(4 * lengths.length);
@@ -14,7 +17,7 @@ export function mergesOf({ from, to, lengths }: Edges): Float64Array {
   for (let step = 0, height = 0; step < lengths.length; step++) {
     const a = sets.find(from[step]);
     const b = sets.find(to[step]);
-    // Rounding may put a parent a hair under its child.
+    // Rounding may put a parent slightly below its child.
     height = Math.max(height, lengths[step]);
     if (!Number.isFinite(height)) throw invalid(`the height that joins rows ${a} and ${b} overflows float64`);
     merges[4 * step] = Math.min(nodes[a], nodes[b]);

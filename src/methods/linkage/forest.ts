@@ -1,11 +1,11 @@
 import { identity, where } from '../../base/arrays.ts';
 import { UnionFind } from '../../base/union-find.ts';
 
-/** A cluster as it was at some time: its lowest leaf and the `count` leaves listed from there. */
+/** A snapshot of a cluster: its lowest leaf, and the number of leaves that `Forest.next` lists from there. */
 export interface Branch {
   root: number;
   count: number;
-  /** A leaf's index, or the number of leaves plus a merge's. */
+  /** Its node in the dendrogram: a leaf's index, or the number of leaves plus a merge's index. */
   node: number;
 }
 
@@ -14,21 +14,27 @@ export interface Merge {
   a: Branch;
   b: Branch;
   height: number;
-  /** False while the height is only a kernel's. */
+  /** False while the height is only a kernel's float32 estimate. */
   exact: boolean;
 }
 
-/** Clusters of weighted leaves while they merge. A cluster goes by its lowest leaf, its *root*. */
+/** The clusters during agglomeration, over weighted leaves. A cluster is identified by its lowest leaf, its *root*. */
 export class Forest {
   readonly size: number;
   readonly leafWeights: Float64Array;
-  /** By root. `nodes` is -1 for a leaf that is no longer one. */
+  /**
+   * Each root's total weight, number of leaves and dendrogram node. `nodes` is -1 for a leaf that is no longer a
+   * root.
+   */
   readonly weights: Float64Array;
   readonly counts: Int32Array;
   readonly nodes: Int32Array;
-  /** Each leaf's successor in its cluster. A merge joins two lists, so every branch stays one stretch. */
+  /**
+   * The next leaf in each cluster's linked list. A merge appends one list to the other, so every earlier branch stays
+   * contiguous.
+   */
   readonly next: Int32Array;
-  /** Children before parents, but not yet by height. */
+  /** The merges so far. Children come before parents, but the list is not sorted by height. */
   readonly merges: Merge[] = [];
   private readonly last: Int32Array;
   private readonly sets: UnionFind;

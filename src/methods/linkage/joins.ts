@@ -8,7 +8,10 @@ import { inOrder } from './merge-order.ts';
 import { mergeByPairs } from './pairwise.ts';
 import { mergeByWard } from './ward.ts';
 
-/** The joins of `copies` to their `first` rows at height 0, and then the merges of the `distinct` rows. */
+/**
+ * The edges that join each duplicate row to its `first` copy at height 0, followed by the merges of the `distinct`
+ * rows.
+ */
 function joinsOf(merges: Merge[], distinct: Int32Array, first: Int32Array): Edges {
   const copies = where(first.length, (row) => first[row] !== row).sort(
     (a, b) => first[a] - first[b] || a - b,

@@ -6,13 +6,14 @@ import { GroupSums } from '../../exact/pairs/group-sums.ts';
 import type { PairTerms } from '../../exact/pairs/pair-terms.ts';
 import type { Space } from '../../space/space.ts';
 import type { Forest } from './forest.ts';
-import type { Columns, Mixer, RowSource } from './rows.ts';
+import type { Columns, LinkageUpdate, RowSource } from './rows.ts';
 
-/** Targets are packed anew once a smaller share of them than this is wanted. */
-const WANTED_SHARE = 0.85;
+/** The targets are packed again when less than this share of their leaves is still needed. */
+const MIN_WANTED_SHARE = 0.85;
 
-// Each mixer has its own loops: in shared ones, a program that uses two linkages would pay a call an entry.
-const AVERAGE: Mixer = {
+// Each linkage has its own loops. With shared loops, a program that uses two linkages would pay for a function call
+// per entry.
+const AVERAGE: LinkageUpdate = {
   rows(row, weight, other, otherWeight) {
     const share = weight / (weight + otherWeight);
     const rest = otherWeight / (weight + otherWeight);
@@ -28,7 +29,7 @@ const AVERAGE: Mixer = {
   },
 };
 
-/** Choosing by an index spares a branch that is mispredicted half the time. */
+/** Scratch space for `greater`, which picks by index to avoid a branch that is mispredicted half the time. */
 const pair = new Float64Array(2);
 function greater(x: number, y: number): number {
   pair[0] = x;
@@ -36,7 +37,7 @@ function greater(x: number, y: number): number {
   return pair[+(y > x)];
 }
 
-const GREATEST: Mixer = {
+const GREATEST: LinkageUpdate = {
   rows(row, _, other) {
     for (let c = 0; c < row.length; c++) row[c] = greater(row[c], other[c]);
   },
@@ -48,7 +49,7 @@ const GREATEST: Mixer = {
   },
 };
 
-/** The leaves that rows are measured to, cluster by cluster. */
+/** The leaves to which matrix rows are measured, grouped by cluster. */
 class Targets {
   readonly leaves: Int32Array;
   private readonly forest: Forest;
@@ -57,12 +58,12 @@ class Targets {
   /** By cluster: where its leaves end, and its column, or -1 if it is not wanted now. */
   private readonly ends: Int32Array;
   private readonly columns: Int32Array;
-  /** By node: its cluster here, or -1. */
+  /** By dendrogram node: the index of its cluster in these arrays, or -1. */
   private readonly clusterOf: Int32Array;
 
   constructor(forest: Forest, given: Int32Array) {
     const { counts, nodes, leafWeights, weights } = forest;
-    // By size, so that the length of each inner loop can be predicted.
+    // Sorted by size, so that the processor can predict the length of each inner loop.
     const roots = given.toSorted((a, b) => counts[a] - counts[b]);
     this.forest = forest;
     this.leaves = new Int32Array(roots.reduce((total, root) => total + counts[root], 0));
@@ -81,7 +82,10 @@ class Targets {
     }
   }
 
-  /** Aims at these columns. False if the targets are better made anew. */
+  /**
+   * Selects the columns to fill. Returns false if the targets must be rebuilt: a cluster is missing, or too few are
+   * needed.
+   */
   aim({ roots, columnOf }: Columns): boolean {
     const { counts, nodes } = this.forest;
     let wanted = 0;
@@ -92,7 +96,7 @@ class Targets {
       this.columns[t] = columnOf[roots[i]];
       wanted += counts[roots[i]];
     }
-    return wanted >= WANTED_SHARE * this.leaves.length;
+    return wanted >= MIN_WANTED_SHARE * this.leaves.length;
   }
 
   gatherMeans(row: Float64Array, byLeaf: Float64Array, factor: number): void {
@@ -114,7 +118,10 @@ class Targets {
   }
 }
 
-/** Rows of mean terms, from the backend's sums. */
+/**
+ * A source of matrix rows whose entries are the mean term (a power of the length) between two clusters, from the
+ * backend's sums.
+ */
 export function kernelRows(
   space: Space,
   quantizer: Quantizer,

@@ -5,9 +5,9 @@ import type { Forest } from './forest.ts';
 import type { PairMeans } from './pair-means.ts';
 import { firstWithin, limitAbove, type RowSource } from './rows.ts';
 
-const BATCH = 64;
+const BATCH_ROWS = 64;
 
-/** Gives each open cluster its nearest clusters, from a row that is then dropped. */
+/** Lists each open cluster's nearest clusters, by computing its whole matrix row and then discarding the row. */
 export async function listByRows(
   forest: Forest,
   means: PairMeans,
@@ -19,14 +19,14 @@ export async function listByRows(
   const columnOf = new Int32Array(forest.size);
   for (let c = 0; c < roots.length; c++) columnOf[roots[c]] = c;
   const open = roots.filter((root) => candidates.isOpen(root));
-  const rows = Array.from({ length: BATCH }, () => new Float64Array(roots.length));
+  const rows = Array.from({ length: BATCH_ROWS }, () => new Float64Array(roots.length));
   const list = new Shortlist(candidates.width);
 
   function listNearest(root: number, row: Float64Array): void {
     list.size = 0;
     for (let c = 0; c < row.length; c = firstWithin(row, c + 1, list.worst))
       if (roots[c] !== root) list.offer(c, row[c]);
-    // All that could be among the nearest are measured, so the list is the same on every backend.
+    // Every cluster that could be among the nearest is measured in float64, so the list is the same on every backend.
     const limit = limitAbove(source, list.worst);
     list.size = 0;
     for (let c = firstWithin(row, 0, limit); c < row.length; c = firstWithin(row, c + 1, limit))
@@ -34,8 +34,8 @@ export async function listByRows(
     candidates.set(root, list);
   }
 
-  for (let start = 0; start < open.length; start += BATCH) {
-    const batch = open.subarray(start, start + BATCH);
+  for (let start = 0; start < open.length; start += BATCH_ROWS) {
+    const batch = open.subarray(start, start + BATCH_ROWS);
     const share = progress.items(start, open.length, batch.length);
     await source.fill(batch, rows, { roots, columnOf }, share);
     for (const [i, root] of batch.entries()) {

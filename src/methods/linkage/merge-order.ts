@@ -5,18 +5,21 @@ import type { Progress } from '../../base/progress.ts';
 import type { Forest, Merge } from './forest.ts';
 import type { PairMeans } from './pair-means.ts';
 
-/** How far a height that is not `exact` may be off, and how to get the true one. */
-interface Rough {
+/** The relative error of the heights that are not `exact`, and the means to measure them in float64. */
+interface InexactHeights {
   error: number;
   means: PairMeans;
 }
 
-function tooClose(x: Merge, y: Merge, { error }: Rough): boolean {
+function tooClose(x: Merge, y: Merge, { error }: InexactHeights): boolean {
   return Math.abs(x.height - y.height) <= 3 * error * Math.max(x.height, y.height);
 }
 
-/** Nearly all that ordering will settle, ahead of it: a comparison cannot yield to the event loop. */
-async function settleNeighbors(merges: Merge[], rough: Rough, progress: Progress): Promise<void> {
+/**
+ * Settles heights that are close to each other before the sort, because a comparison cannot yield to the event loop.
+ * This covers nearly all that the sort needs.
+ */
+async function settleNeighbors(merges: Merge[], rough: InexactHeights, progress: Progress): Promise<void> {
   const sorted = merges.toSorted((x, y) => x.height - y.height);
   const close = (i: number): boolean =>
     i > 0 && i < sorted.length && tooClose(sorted[i - 1], sorted[i], rough);
@@ -27,12 +30,16 @@ async function settleNeighbors(merges: Merge[], rough: Rough, progress: Progress
 }
 
 /**
- * A forest's merges in the order of making one at a time: of those whose parts exist, the first by
- * (height, lower root). Heights too close to order are settled.
+ * Sorts a forest's merges as if made one at a time: next is always the least by (height, lower root) of those whose
+ * two parts exist. Heights too close to order are settled.
  */
-export async function inOrder({ merges, size }: Forest, progress: Progress, rough?: Rough): Promise<Merge[]> {
+export async function inOrder(
+  { merges, size }: Forest,
+  progress: Progress,
+  rough?: InexactHeights,
+): Promise<Merge[]> {
   if (rough) await settleNeighbors(merges, rough, progress);
-  // Nearly every comparison ends at these, without a look at the merges themselves.
+  // The heights in a flat array, which decides nearly every comparison without reading the merge objects.
   const heights = new Float64Array(merges.map(({ height }) => height));
   const ready = new Heap((i, j) => {
     if (!rough && heights[i] !== heights[j]) return heights[i] - heights[j];

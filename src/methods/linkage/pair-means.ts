@@ -5,9 +5,10 @@ import type { Space } from '../../space/space.ts';
 import type { Linkage } from './candidates.ts';
 import type { Branch, Forest } from './forest.ts';
 
-const REMEMBERED = 2 ** 21;
-/** Pairs of leaves that are measured in one go. */
-const QUICK = 4096;
+/** The cache of settled distances is cleared at this size. */
+const MAX_CACHED = 2 ** 21;
+/** The most pairs of leaves that are measured without yielding to the event loop. */
+const MAX_SYNC_PAIRS = 4096;
 
 /** The power mean of the lengths across two clusters, in float64 and in an order fixed by their merges. */
 export class PairMeans implements Linkage {
@@ -27,23 +28,25 @@ export class PairMeans implements Linkage {
     return this.measure(a, counts[a], b, counts[b]);
   }
 
-  /** The same for branches, remembered: tied data asks for the same pairs again and again. */
+  /** `between` for branches. Results are cached, because data with ties needs the same pairs many times. */
   settle(a: Branch, b: Branch): number {
     const value =
       this.recall(a, b) ??
       this.fromParts(a, b) ??
       this.fromParts(b, a) ??
       this.measure(a.root, a.count, b.root, b.count);
-    if (this.known.size >= REMEMBERED) this.known.clear();
+    if (this.known.size >= MAX_CACHED) this.known.clear();
     this.known.set(this.keyOf(a, b), value);
     return value;
   }
 
-  /** `settle`, to the same bits, with turns for the event loop. */
+  /** Gives exactly the result of `settle`, but yields to the event loop while it measures large clusters. */
   async settleSlowly(a: Branch, b: Branch, progress: Progress): Promise<number> {
     if (a.root > b.root) return this.settleSlowly(b, a, progress);
     const slow =
-      a.count * b.count > QUICK && this.mean.exponent !== Infinity && this.recall(a, b) === undefined;
+      a.count * b.count > MAX_SYNC_PAIRS &&
+      this.mean.exponent !== Infinity &&
+      this.recall(a, b) === undefined;
     if (slow) {
       const { mean, forest } = this;
       const { leafWeights } = forest;
@@ -59,7 +62,7 @@ export class PairMeans implements Linkage {
 
   mergedBound(a: number, aBound: number, b: number, bBound: number): number {
     const { weights } = this.forest;
-    // A cluster whose list holds all others leaves nothing unlisted.
+    // An infinite bound means that the list holds all other clusters, so the union has no unlisted ones either.
     if (aBound === Infinity || bBound === Infinity) return Infinity;
     return this.mean.mix(aBound, weights[a], bBound, weights[b]);
   }
@@ -72,7 +75,10 @@ export class PairMeans implements Linkage {
     return this.known.get(this.keyOf(a, b));
   }
 
-  /** The greatest length follows from the parts' with no rounding. Other means would round differently. */
+  /**
+   * Under complete linkage, the distance from the cached distances of the two parts, which is exact. Other means
+   * would round differently, so they give undefined.
+   */
   private fromParts(whole: Branch, other: Branch): number | undefined {
     if (this.mean.exponent !== Infinity || whole.count === 1) return undefined;
     const { a, b } = this.forest.merges[whole.node - this.forest.size];

@@ -21,18 +21,30 @@ import { PairMeans } from './pair-means.ts';
 import { roomFor } from './row-cache.ts';
 import { hostRows } from './rows.ts';
 import { isTied } from './ties.ts';
-import { TOURED, tour } from './tour.ts';
+import { TOUR_NEIGHBORS, tour } from './tour.ts';
 
-/** Neighbours listed for each leaf. Where boxes do not help, distances crowd together and a short list proves little. */
+/**
+ * Neighbours listed per leaf. Where the k-d tree's boxes do not help, distances are nearly equal and a short list
+ * proves few merges.
+ */
 const [LISTED_WITH_BOXES, LISTED] = [24, 60];
-/** Leaves in the largest cluster that lists may make, for each in a mean one: measuring candidates grows dear. */
-const LARGEST_LISTED = 48;
-/** Without boxes the chain wanders, and loses its rows before it needs them again unless this share fits. */
-const SHARE_HELD = 0.25;
-/** Coordinate pairs up to which a height is measured on the host even where a kernel's would do. */
-const CHEAP = 2 ** 15;
+/**
+ * Lists make no cluster over this many times the mean cluster size, because larger candidates cost too much to
+ * measure.
+ */
+const MAX_SIZE_RATIO = 48;
+/**
+ * The share of the matrix that the cache must hold in many dimensions. With less, the chain's rows are evicted before
+ * it needs them again.
+ */
+const MIN_CACHED_SHARE = 0.25;
+/** Up to this many coordinate pairs, a height is measured in float64 even where the kernel's estimate would do. */
+const MAX_HOST_PAIRS = 2 ** 15;
 
-/** Makes the merges that each leaf's nearest leaves can prove, and returns the lists, the shortest length and a tour. */
+/**
+ * Makes the merges that each leaf's list of neighbours can prove. Returns the lists, the shortest length, and an
+ * order that keeps near leaves together.
+ */
 async function mergeNeighbors(
   space: Space,
   forest: Forest,
@@ -43,15 +55,15 @@ async function mergeNeighbors(
   const index = await Neighbors.of(space, all, call);
   const width = index.leaves > 0 ? LISTED_WITH_BOXES : LISTED;
   const candidates = new Candidates(forest, means, width);
-  const nearest = new Int32Array(TOURED * space.size);
+  const nearest = new Int32Array(TOUR_NEIGHBORS * space.size);
   let shortest = Infinity;
   await nearestByLength(space, index, all, width, all, call, (leaf, list) => {
     candidates.set(leaf, list);
-    nearest.set(list.ids.subarray(0, Math.min(TOURED, list.size)), TOURED * leaf);
+    nearest.set(list.ids.subarray(0, Math.min(TOUR_NEIGHBORS, list.size)), TOUR_NEIGHBORS * leaf);
     shortest = Math.min(shortest, list.values[0]);
   });
   index.release();
-  await candidates.merge(call.at(1), LARGEST_LISTED);
+  await candidates.merge(call.at(1), MAX_SIZE_RATIO);
   return { candidates, shortest, order: tour(nearest) };
 }
 
@@ -67,7 +79,10 @@ function termsFit(
   return doublings * Math.abs(law.exponent) < 900;
 }
 
-/** Measures the heights that are cheap to, and every greatest length, which is one pair's and so given exactly. */
+/**
+ * Replaces estimated heights with float64 ones where that is cheap, and always under complete linkage, where a height
+ * is the length of one pair.
+ */
 async function sharpenHeights(
   space: Space,
   quantizer: Quantizer,
@@ -78,7 +93,8 @@ async function sharpenHeights(
 ): Promise<void> {
   for (const merge of forest.merges) {
     const { a, b } = merge;
-    const cheap = a.count * b.count * quantizer.dimensions <= CHEAP || Math.min(a.count, b.count) < 4;
+    const cheap =
+      a.count * b.count * quantizer.dimensions <= MAX_HOST_PAIRS || Math.min(a.count, b.count) < 4;
     if (merge.exact || (terms.adds && !cheap)) continue;
     merge.height = cheap
       ? means.settle(a, b)
@@ -88,7 +104,7 @@ async function sharpenHeights(
   }
 }
 
-/** The merges, in order, of the linkage by a power mean of lengths that the host measures. */
+/** `mergeByPairs` with every length measured on the host. */
 async function mergeByLengths(
   lengths: Space,
   forest: Forest,
@@ -122,21 +138,23 @@ export async function mergeByPairs(
     return mergeByLengths(space, forest, exponent, call);
   const quantizer = new Quantizer(space);
   const terms = new PairTerms(space, quantizer, exponent);
-  const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, call.part(0, 0.25));
+  const { listing, merging, ordering } = call.stages({ listing: 5, merging: 13, ordering: 2 });
+  const { candidates, shortest, order } = await mergeNeighbors(space, forest, means, listing);
   const fits = termsFit(space, quantizer, terms, shortest);
   const rows = fits ? kernelRows(space, quantizer, terms, forest, call) : hostRows(means);
-  let done = 0.25;
+  let remaining = merging;
   const crowded = (): boolean =>
-    !boxesHelp(space.size, quantizer.dimensions, space.geometry.fold) && room < SHARE_HELD * forest.live ** 2;
+    !boxesHelp(space.size, quantizer.dimensions, space.geometry.fold) &&
+    room < MIN_CACHED_SHARE * forest.live ** 2;
   for (let before = Infinity; crowded() && forest.live < 0.8 * before; ) {
-    const round = call.part(done, done + (0.9 - done) / 3);
-    done += (0.9 - done) / 3;
+    const { round, later } = remaining.stages({ round: 1, later: 2 });
+    remaining = later;
     before = forest.live;
     await listByRows(forest, means, rows, candidates, round);
-    await candidates.merge(round.at(1), (LARGEST_LISTED * forest.size) / before);
+    await candidates.merge(round.at(1), (MAX_SIZE_RATIO * forest.size) / before);
   }
-  await mergeByChain(forest, means, rows, { order, room }, call.part(done, 0.9));
-  const last = call.at(0.9);
+  await mergeByChain(forest, means, rows, { order, room }, remaining);
+  const last = ordering.at(0);
   await sharpenHeights(space, quantizer, forest, means, terms, last);
   return inOrder(forest, last, { error: terms.error, means });
 }

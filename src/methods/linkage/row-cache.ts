@@ -6,37 +6,42 @@ import { Shortlist } from '../../base/shortlist.ts';
 import type { Forest } from './forest.ts';
 import type { MergeLog, RowSource } from './rows.ts';
 
-/** Entries held for each leaf, and in all (384 MB). */
-const ENTRIES_EACH = 2000;
-const ENTRIES = 48e6;
+/** The most cached entries per leaf, and in all (384 MB). */
+const MAX_ENTRIES_PER_LEAF = 2000;
+const MAX_ENTRIES = 48e6;
 const FEWEST_ROWS = 8;
-/** Held rows that are read together for new ones. */
-const TILE = 32;
-/** The most rows in one batch while some may have to go unread, and once all will fit. */
-const AHEAD = 64;
-const ALL_FIT = 256;
+/** Cached rows read together when their entries are copied into new rows. */
+const COPY_BLOCK_ROWS = 32;
+/** The most rows fetched per batch while the matrix does not fit, as some may be evicted unread. */
+const MAX_PREFETCH = 64;
+/** Rows fetched per batch once the whole matrix fits. */
+const BATCH_WHEN_ALL_FIT = 256;
 
 /** The entries that a cache may hold for this many leaves. */
 export function roomFor(leaves: number): number {
-  return Math.min(ENTRIES, ENTRIES_EACH * leaves);
+  return Math.min(MAX_ENTRIES, MAX_ENTRIES_PER_LEAF * leaves);
 }
 
 function keepColumns(row: Float64Array, kept: Int32Array, store: Float64Array, start: number): void {
   for (let c = 0; c < kept.length; c++) store[start + c] = row[kept[c]];
 }
 
-/** A cache's columns, as leaves, and its most entries. Leaves that are near each other should be close in `order`. */
+/**
+ * The order of a cache's columns, as leaves, and its limit on entries. Leaves that are near each other should be
+ * close in `order`.
+ */
 export interface Layout {
   order: Int32Array;
   room: number;
 }
 
 /**
- * As many rows of the matrix between clusters as fit in memory that grows with n. Once few clusters are left it
- * is the whole matrix. What it holds decides the time, never the result.
+ * Holds as many rows of the matrix between clusters as fit in memory linear in n. Once few clusters are left it
+ * is the whole matrix. Which rows it holds affects only the speed, never the result.
  *
  * A new row copies its entries for held clusters from their rows, so a pair is measured about once. Writing a
- * merge down a column would miss the cache on every row, so a row catches up on merges when it is next read.
+ * merge down a column would miss the CPU's cache on every row, so merges are logged, and applied to a row when it
+ * is next read.
  */
 export class RowCache {
   /** The cluster of each column. Some may have merged away. */
@@ -48,16 +53,19 @@ export class RowCache {
   private readonly log: MergeLog;
   /** By slot: the root held, or -1. */
   private holders: number[] = [];
-  /** By root: its slot, or -1; the merges that its row has seen; and the load at which it was last wanted. */
+  /**
+   * By root: its slot, or -1; the number of logged merges applied to its row; and the value of `loads` when the row
+   * was last used.
+   */
   private readonly slotOf: Int32Array;
   private readonly seen: Int32Array;
   private readonly wantedAt: Int32Array;
   /** By root: set while a row fetched ahead has not been read. */
   private readonly unread: Uint8Array;
-  /** Room for the result of `missing`. */
+  /** Scratch space for the result of `missing`. */
   private readonly spare: Int32Array;
   private loads = 0;
-  private ahead = AHEAD;
+  private ahead = MAX_PREFETCH;
 
   constructor(forest: Forest, source: RowSource, { order, room }: Layout) {
     const { live, size } = forest;
@@ -79,14 +87,16 @@ export class RowCache {
     return this.slotOf[root] >= 0;
   }
 
-  /** A held row. Entries for itself and for clusters that have merged away mean nothing. */
+  /**
+   * A cached row, brought up to date. Its entries for itself and for clusters that have merged away are meaningless.
+   */
   read(root: number): Float64Array {
     this.unread[root] = 0;
     this.wantedAt[root] = this.loads;
     return this.caughtUp(root);
   }
 
-  /** Fetches a row, with those of the clusters nearest to the held row `near`, which stays. */
+  /** Fetches a root's row, and prefetches those of the clusters nearest to `near`. The row of `near` is not evicted. */
   async load(root: number, near: number | undefined, progress: Progress): Promise<void> {
     const { holders, slotOf, columnOf } = this;
     const wanted = this.batchOf(root, near);
@@ -129,7 +139,7 @@ export class RowCache {
     return row;
   }
 
-  /** The live clusters that are not held, in column order. Sign bits tell, which spares a branch on each. */
+  /** The live clusters that are not cached, in column order. The test uses sign bits to avoid a branch per cluster. */
   private missing(): Int32Array {
     const { roots, slotOf, spare } = this;
     const { nodes } = this.forest;
@@ -141,7 +151,10 @@ export class RowCache {
     return spare.subarray(0, count);
   }
 
-  /** Completes new rows. No merge that a held row has yet to see touches the columns read here. */
+  /**
+   * Completes new rows by symmetry, with entries copied from the cached rows. Those need not be up to date: no
+   * pending merge touches the columns read here.
+   */
   private mirror(rows: Float64Array[], columns: Int32Array): void {
     const { store, roots, slotOf } = this;
     const { nodes } = this.forest;
@@ -149,8 +162,8 @@ export class RowCache {
     const held = where(roots.length, (c) => slotOf[roots[c]] >= 0);
     const starts = held.map((c) => slotOf[roots[c]] * roots.length);
     for (const row of rows) for (let g = 0; g < gone.length; g++) row[gone[g]] = Infinity;
-    for (let first = 0; first < held.length; first += TILE) {
-      const end = Math.min(held.length, first + TILE);
+    for (let first = 0; first < held.length; first += COPY_BLOCK_ROWS) {
+      const end = Math.min(held.length, first + COPY_BLOCK_ROWS);
       for (let i = 0; i < rows.length; i++) {
         const row = rows[i];
         const column = columns[i];
@@ -190,8 +203,11 @@ export class RowCache {
     const slots = this.holders.length;
     const missing = this.missing();
     if (this.forest.live <= slots) {
-      const first = Math.max(0, Math.min(missing.indexOf(root) - ALL_FIT / 2, missing.length - ALL_FIT));
-      return missing.slice(first, first + ALL_FIT);
+      const first = Math.max(
+        0,
+        Math.min(missing.indexOf(root) - BATCH_WHEN_ALL_FIT / 2, missing.length - BATCH_WHEN_ALL_FIT),
+      );
+      return missing.slice(first, first + BATCH_WHEN_ALL_FIT);
     }
     if (near === undefined || !this.has(near)) return Int32Array.of(root);
     const row = this.read(near);
@@ -222,9 +238,10 @@ export class RowCache {
       .sort((a, b) => idleness(b) - idleness(a))
       .slice(0, count);
     const wasted = going.filter((root) => this.unread[root]).length / going.length;
-    this.ahead = wasted > 0.25 ? Math.max(AHEAD / 8, this.ahead >> 1) : Math.min(AHEAD, 2 * this.ahead);
+    this.ahead =
+      wasted > 0.25 ? Math.max(MAX_PREFETCH / 8, this.ahead >> 1) : Math.min(MAX_PREFETCH, 2 * this.ahead);
     for (const root of going) this.drop(root);
-    // Their columns may be read for new rows from now on.
+    // `mirror` may read the evicted clusters' columns from now on, so the remaining rows must be up to date.
     for (const root of this.holders) if (root >= 0) this.caughtUp(root);
   }
 }

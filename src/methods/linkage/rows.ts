@@ -1,36 +1,44 @@
 import type { Progress } from '../../base/progress.ts';
 import type { PairMeans } from './pair-means.ts';
 
-/** The entries that a source must fill: those of these roots, each in its column. */
+/** The entries of a matrix row that a source must fill: one for each of `roots`. */
 export interface Columns {
   roots: Int32Array;
-  /** By root. */
+  /** Each root's column. */
   columnOf: Int32Array;
 }
 
-/** Merges in order. Merge i joins the columns in slots 2i and 2i + 1 into the first; their weights are beside. */
+/**
+ * The merges in order. Merge i joins `columns[2i + 1]` into `columns[2i]`, and `weights` has the clusters' weights at
+ * the same indices.
+ */
 export interface MergeLog {
   columns: Int32Array;
   weights: Float64Array;
   size: number;
 }
 
-/** Gives a union's entries from those of its parts, as a mean weighted by them. */
-export interface Mixer {
+/** Lance and Williams' update: computes a merged cluster's entries from those of its two parts. */
+export interface LinkageUpdate {
   /** Turns `row` into that of the union. */
   rows(row: Float64Array, weight: number, other: Float64Array, otherWeight: number): void;
-  /** Brings a third cluster's row through the merges from `first` on. A column that goes is left infinite. */
+  /**
+   * Applies the logged merges from `first` on to another cluster's row. The column of an absorbed cluster becomes
+   * Infinity.
+   */
   columns(row: Float64Array, log: MergeLog, first: number): void;
 }
 
-/** Makes and merges rows: one cluster's distances to all others, as values that rise with length. */
+/**
+ * Computes and updates matrix rows. A row has one cluster's distances to all others, as values that rise with length.
+ */
 export interface RowSource {
   /** A bound on the relative error of the lengths; 0 when every backend gets the same. */
   error: number;
   toLength(value: number): number;
   toValue(length: number): number;
   fill(roots: Int32Array, rows: Float64Array[], columns: Columns, progress: Progress): Promise<void>;
-  mix: Mixer;
+  mix: LinkageUpdate;
 }
 
 /** The first column from `start` whose entry is at most `limit`, or the row's length. */

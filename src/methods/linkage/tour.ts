@@ -1,20 +1,20 @@
 import { identity } from '../../base/arrays.ts';
 import { UnionFind } from '../../base/union-find.ts';
 
-/** Neighbours of a leaf that a tour may follow. */
-export const TOURED = 4;
+/** The number of each leaf's nearest neighbours that `tour` uses. */
+export const TOUR_NEIGHBORS = 4;
 
 /**
- * An order of the leaves that keeps neighbours close: a walk around a tree of links to each leaf's `TOURED`
+ * An order of the leaves that keeps neighbours close: a walk around a tree of links to each leaf's `TOUR_NEIGHBORS`
  * nearest, the nearer first. Swapping the successors of a link's ends splices their two cycles into one.
  */
 export function tour(nearest: Int32Array): Int32Array {
-  const size = nearest.length / TOURED;
+  const size = nearest.length / TOUR_NEIGHBORS;
   const next = identity(size);
   const sets = new UnionFind(size);
-  for (let rank = 0; rank <= TOURED; rank++) {
+  for (let rank = 0; rank <= TOUR_NEIGHBORS; rank++) {
     for (let leaf = 0; leaf < size; leaf++) {
-      const other = rank < TOURED ? nearest[leaf * TOURED + rank] : 0;
+      const other = rank < TOUR_NEIGHBORS ? nearest[leaf * TOUR_NEIGHBORS + rank] : 0;
       if (sets.union(leaf, other)) [next[leaf], next[other]] = [next[other], next[leaf]];
     }
   }

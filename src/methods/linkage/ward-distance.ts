@@ -11,11 +11,11 @@ import type { Linkage } from './candidates.ts';
 import type { Forest } from './forest.ts';
 
 /**
- * Ward's distance, sqrt(2·wa·wb/(wa + wb))·|ca - cb|. A cluster is held as its root's vector and the sum of
- * offsets from it, which keeps the digits of a tight cluster far from zero, and ties on integers exact.
+ * Ward's distance, sqrt(2·wa·wb/(wa + wb))·|ca - cb|. A cluster is stored as its root's vector and the sum of offsets
+ * from it. That keeps precision for a tight cluster far from the origin, and keeps ties exact on integer data.
  */
 export class Ward implements Linkage {
-  /** The centroids under the quantizer, by root. */
+  /** Each root's centroid, in the quantizer's coordinates. */
   readonly centroids: Matrix<Float64Array>;
   private readonly forest: Forest;
   private readonly quantizer: Quantizer;
@@ -52,7 +52,10 @@ export class Ward implements Linkage {
     );
   }
 
-  /** |wa·wb·(ca - cb)|², which is whole for whole rows. NaN under a transform, and it may be out of range. */
+  /**
+   * |wa·wb·(ca - cb)|², which is an integer for integer rows. It is NaN under a transform or for huge values, and may
+   * overflow or underflow.
+   */
   numerator(a: number, b: number): number {
     if (this.transform || this.shrink !== 1) return Number.NaN;
     const { offsets, vectors } = this;

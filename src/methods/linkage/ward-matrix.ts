@@ -11,6 +11,7 @@ import type { Ward } from './ward-distance.ts';
  * numerators are out of range.
  */
 export async function mergeByMatrix(ward: Ward, forest: Forest, progress: Progress): Promise<boolean> {
+  const { filling, merging } = progress.stages({ filling: 9, merging: 1 });
   const roots = forest.roots();
   const size = roots.length;
   const matrix = new Float64Array((size * (size - 1)) / 2);
@@ -24,7 +25,7 @@ export async function mergeByMatrix(ward: Ward, forest: Forest, progress: Progre
   };
   for (let i = 1; i < size; i++) {
     if (!fillRow(i)) return false;
-    if (progress.due) await progress.step(0.9 * (i / size) ** 2);
+    if (progress.due) await filling.step((i / size) ** 2);
   }
 
   const live = [...roots.keys()];
@@ -53,14 +54,14 @@ export async function mergeByMatrix(ward: Ward, forest: Forest, progress: Progre
     const top = chain.at(-1) ?? live[0];
     if (chain.length === 0) chain.push(top);
     const next = nearest(top);
-    // As in chain.ts, a cycle that rounding has made ends in a merge too.
+    // As in chain.ts, a longer cycle caused by rounding also ends in a merge.
     const earlier = chain.lastIndexOf(next);
     if (earlier < 0) chain.push(next);
     else {
       chain.length = earlier;
       merge(Math.min(top, next), Math.max(top, next));
     }
-    if (progress.due) await progress.step(1 - (0.1 * live.length) / size);
+    if (progress.due) await merging.step(1 - live.length / size);
   }
   return true;
 }

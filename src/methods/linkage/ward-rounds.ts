@@ -1,7 +1,8 @@
 // Ward's linkage with the candidate lists on the backend: each round merges all pairs of mutually nearest clusters.
 //
 // The order of merges then depends on the kernels' rounding. That changes nothing while every nearest cluster is
-// clearly so, since a reducible linkage without ties has one dendrogram. At a tie this gives up.
+// unambiguous, since a reducible linkage without ties has one dendrogram. At a tie this solver gives up, and
+// ward.ts starts again with lists on the host.
 
 import type { Call } from '../../backend/call.ts';
 import { OPEN } from '../../backend/contract.ts';
@@ -12,12 +13,18 @@ import { NearestCentroids } from '../../exact/settle/nearest-centroids.ts';
 import type { Forest } from './forest.ts';
 import type { Ward } from './ward-distance.ts';
 
-/** Lists are made anew once the open clusters are this many times the merges of a round. */
-const OPEN_EACH = 32;
-/** Rounds for each halving of the clusters, past which a chain on the host is quicker than the read-backs. */
-const ROUNDS_EACH = 64;
+/** The lists are searched again once a round has over this many open clusters per merge. */
+const MAX_OPEN_PER_MERGE = 32;
+/**
+ * The most rounds per halving of the number of clusters. With more, a chain on the host is quicker than the
+ * read-backs.
+ */
+const MAX_ROUNDS_PER_HALVING = 64;
 
-/** Merges the mutually nearest of `roots`, and tells the backend. Gives how many clusters were open. */
+/**
+ * Merges the mutually nearest pairs among `roots`, and sends the merges to the backend. Returns the number of open
+ * clusters.
+ */
 function mergeMutual(ward: Ward, lists: NearestCentroids, roots: Int32Array): number {
   const { nearest } = lists;
   const pairs: number[] = [];
@@ -35,7 +42,10 @@ function mergeMutual(ward: Ward, lists: NearestCentroids, roots: Int32Array): nu
   return open;
 }
 
-/** Whether it has merged the forest into one tree. If not, the forest must be begun again unless it is untouched. */
+/**
+ * Tries to merge the forest into one tree, and returns whether it did. After a failure, a partly merged forest must
+ * be discarded.
+ */
 export async function mergeByRounds(
   ward: Ward,
   quantizer: Quantizer,
@@ -46,17 +56,22 @@ export async function mergeByRounds(
   if (!lists) return false;
   const { nodes, size } = forest;
   const progress = (): number => 1 - 0.4 * (forest.live / size) ** 2;
-  // In a sorted file every next row could be a new nearest, and each costs a heap insertion.
+  // The rows are shuffled because in sorted data every row scanned could be the nearest so far, which costs a heap
+  // insertion.
   let roots = shuffle(identity(size), createRandom(0));
   let searching = true;
-  for (let round = 0; forest.live > 1 && round < ROUNDS_EACH * (1 + Math.log2(size / forest.live)); round++) {
+  for (
+    let round = 0;
+    forest.live > 1 && round < MAX_ROUNDS_PER_HALVING * (1 + Math.log2(size / forest.live));
+    round++
+  ) {
     if (searching) await lists.search(roots, call.part(round === 0 ? 0 : progress(), progress()));
     if (!(await lists.renew(roots, (a, b) => ward.between(a, b)))) break;
     const open = mergeMutual(ward, lists, roots);
     const merges = roots.length - forest.live;
     // Float32 cannot tell these clusters apart.
     if (merges === 0 && (searching || open === 0)) break;
-    searching = OPEN_EACH * merges < open;
+    searching = MAX_OPEN_PER_MERGE * merges < open;
     roots = pick(
       roots,
       where(roots.length, (p) => nodes[roots[p]] >= 0),

@@ -21,8 +21,8 @@ import { mergeByRounds } from './ward-rounds.ts';
 
 /** Candidates listed for each cluster. Where all pairs are compared, a longer list spares searches. */
 const [LISTED_WITH_BOXES, LISTED] = [6, 14];
-/** Up to this many searches cost the host less than packing the centroids again would. */
-const ON_HOST = 8;
+/** Up to this many open clusters are searched on the host, which costs less than packing the centroids again. */
+const MAX_HOST_SEARCHES = 8;
 
 function* searchOnHost(
   ward: Ward,
@@ -50,16 +50,17 @@ async function mergeByLists(ward: Ward, quantizer: Quantizer, forest: Forest, ca
   );
   const exactDistance = {
     measure: (a: number, b: number) => ward.between(a, b),
-    // A placed centroid is rounded at its root's magnitude, not its own.
+    // The margin covers a centroid's rounding, which scales with its root row's coordinates and not with its own.
     toChord: (height: number) => (height / quantizer.unscale(1)) * (1 + 1e-9),
   };
   const progress = (): number => 1 - 0.6 * (forest.live / forest.size);
   for (let stage = call.part(0, progress()), stuck = false; forest.live > 1; ) {
     const roots = forest.roots();
-    // With rounding, old lists can point round a cycle in which no two are mutually nearest. New lists for all mend that.
+    // After rounding, old lists can form a cycle in which no two clusters are mutually nearest. All lists are then
+    // renewed.
     const isOpen = (root: number): boolean => stuck || candidates.isOpen(root);
     const open = roots.filter(isOpen);
-    if (open.length <= ON_HOST) await stage.through(searchOnHost(ward, roots, open, candidates));
+    if (open.length <= MAX_HOST_SEARCHES) await stage.through(searchOnHost(ward, roots, open, candidates));
     else {
       const index = await Neighbors.withQuantizer(quantizer, ward.centroids, roots, stage);
       const { rows } = index;
@@ -88,7 +89,8 @@ export async function mergeByWard(space: Space, weights: Float64Array, call: Cal
     if (space.size ** 2 <= 2 * roomFor(space.size) && (await mergeByMatrix(ward, forest, call)))
       return forest;
   } else if (!boxesHelp(space.size, quantizer.dimensions)) {
-    // With boxes the host builds a tree for each search anyway, and lists are short.
+    // Lists stay on the backend only in many dimensions. In few, the host builds a k-d tree for each search anyway,
+    // and lists are short.
     if (await mergeByRounds(ward, quantizer, forest, call)) return forest;
   }
   if (forest.live < forest.size) {
