@@ -17,7 +17,7 @@ import { bestSeeding, type Seeding } from './seeding.ts';
 export interface ReferenceSetsStep {
   /** From 1. */
   iteration: number;
-  /** The new sets, the classes that they attract, and the objective of that. */
+  /** The new sets. `labels` assigns each row to the nearest of them, and `objective` is that assignment's. */
   sets: number[][];
   labels: Int32Array;
   objective: number;
@@ -38,7 +38,7 @@ interface Class {
   set: Int32Array;
 }
 
-/** Gives each class that is too small for a set the rows nearest its seed, from classes with some to spare. */
+/** Fills each class of fewer than `setSize` rows with the rows nearest its seed, taken from classes that have more. */
 async function fillClasses(
   source: Space,
   start: Seeding,
@@ -98,10 +98,11 @@ export async function alternateSets(
   call: Call,
 ): Promise<State & Iterated & { sizes: Int32Array }> {
   const { source, unit } = summableSpace(given);
-  const start = await bestSeeding(source, k, random, call.part(0.05, 0.15));
+  const { seeding, filling, iterating } = call.stages({ seeding: 3, filling: 1, iterating: 16 });
+  const start = await bestSeeding(source, k, random, seeding);
   const count = start.seeds.length;
   const sums = kernelSums(source, call);
-  let labels = await fillClasses(source, start, setSize, call.part(0.15, 0.2));
+  let labels = await fillClasses(source, start, setSize, filling);
   let classes: Class[] = [];
   const state = async (): Promise<State> => ({
     sets: classes.map(({ set }) => Array.from(set)),
@@ -112,14 +113,15 @@ export async function alternateSets(
   let iterations = 0;
   let converged = false;
   // How many iterations there will be is unknown; most runs take a few.
-  const done = (count: number): number => (count + 1) / (count + 5);
+  const done = (count: number): number => count / (count + 5);
   while (!converged && iterations < maxIterations) {
-    const stage = call.part(done(iterations), done(++iterations));
-    const chosen = await chooseSets(source, membersOf(labels, count), classes, setSize, stage.part(0, 0.9));
+    const stage = iterating.part(done(iterations), done(++iterations));
+    const { choosing, assigning } = stage.stages({ choosing: 9, assigning: 1 });
+    const chosen = await chooseSets(source, membersOf(labels, count), classes, setSize, choosing);
     const sets = chosen.map(({ set }) => set);
-    const next = await nearestSets(source, sums, sets, stage.part(0.9, 1));
+    const next = await nearestSets(source, sums, sets, assigning);
     converged = equal(next, labels);
-    // Numbering at every step makes ties go to the lowest cluster of the result.
+    // Clusters are renumbered at every step, so that a tie goes to the lowest cluster as numbered in the result.
     classes = Array.from(groupsByFirstRow(next, count), (group) => chosen[group]);
     labels = numberByFirstRow(next, count).labels;
     if (onStep) await onStep({ iteration: iterations, ...(await state()) });

@@ -4,10 +4,10 @@ import { kernelSums, sumTo } from '../../exact/pairs/length-sums.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
 
-/** Under this many coordinate pairs, the host is done before a backend has started. */
-const FEW_PAIRS = 2 ** 15;
+/** Up to this many coordinate pairs, the host finishes sooner than a backend could start. */
+const MAX_HOST_PAIRS = 2 ** 15;
 
-/** The rows whose sum the kernels cannot rule out of the `count` least. */
+/** The rows that may be among the `count` with the least summed length, given the error of the kernels' sums. */
 async function contenders(cluster: Space, count: number, call: Call): Promise<Int32Array> {
   const sums = kernelSums(cluster, call);
   let rows = identity(cluster.size);
@@ -19,7 +19,10 @@ async function contenders(cluster: Space, count: number, call: Call): Promise<In
   return rows;
 }
 
-/** The `count` of `members`, which rise, with the least summed length to them all: least first, then lowest. */
+/**
+ * The `count` members with the least summed length to all members, by rising sum and then row. `members` must be
+ * sorted.
+ */
 export async function centralRows(
   source: Space,
   members: Int32Array,
@@ -28,8 +31,9 @@ export async function centralRows(
 ): Promise<Int32Array> {
   let open = identity(members.length);
   let first = open;
-  if (members.length ** 2 * source.rows.width > FEW_PAIRS) {
-    // In a quantizer of its own, a tight cluster far from the others keeps its digits.
+  if (members.length ** 2 * source.rows.width > MAX_HOST_PAIRS) {
+    // The cluster gets a quantizer of its own, so that a tight cluster far from the others keeps its precision in
+    // float32.
     const cluster = await source.gather(members, call);
     first = (await findDuplicates(cluster.rows, call)).first;
     if (count < members.length) open = await contenders(cluster, count, call);

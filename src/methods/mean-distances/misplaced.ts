@@ -20,22 +20,26 @@ interface Move {
   gap: number;
 }
 
-/** A gap or a fall must pass this share, or rounding could toss a tied row to and fro. */
-const CLEAR = 2 ** -42;
+/**
+ * A gap, or a fall in the mean, must exceed this share of its terms. Otherwise rounding could move a tied row back
+ * and forth.
+ */
+const MIN_RELATIVE_GAIN = 2 ** -42;
 
-const RECENT = 8;
+/** The number of rows whose lengths to all rows are cached. */
+const CACHED_ROWS = 8;
 
 /** Whether the mean within clusters falls when a move swaps the sum `lost` for `gained` and adds `pairs` pairs. */
 function falls(lost: number, gained: number, pairs: number, mean: number): boolean {
-  return gained - lost - mean * pairs < -CLEAR * (lost + gained + mean * Math.abs(pairs));
+  return gained - lost - mean * pairs < -MIN_RELATIVE_GAIN * (lost + gained + mean * Math.abs(pairs));
 }
 
 /**
- * Thorndike's moves. Bounds from the backend give each row a *hope*, the most that its gap can be; rows are settled
- * in float64 by falling hope until none can beat the best.
+ * Makes Thorndike's moves. A row's *hope* is an upper bound on its gap, from the backend's sums. Rows are settled in
+ * float64 in order of falling hope, until no other can beat the best move.
  */
 export class Misplaced {
-  /** They lie in the workspace. */
+  /** Each row's cluster. The array is in the workspace's memory. */
   readonly labels: Int32Array;
   readonly sizes: Int32Array;
   readonly mean: WithinMean;
@@ -76,16 +80,21 @@ export class Misplaced {
     this.sums = workspace.array(Float64Array, sizes.length);
   }
 
-  /** The bytes of a workspace for this many clusters: the table, two copies of the rows, and arrays by row. */
+  /**
+   * The workspace size in bytes for `count` clusters: the table of bounds, two copies of the rows, and the per-row
+   * arrays.
+   */
   static bytes(space: Space, count: number): number {
     return (
       8 * Math.min(ENTRIES, space.size * count) +
       2 * LengthRows.bytes(space) +
-      (8 * padded(space.size) + 128) * (RECENT + 12)
+      (8 * padded(space.size) + 128) * (CACHED_ROWS + 12)
     );
   }
 
-  /** None of the `count` clusters of `given` is empty. `entries` limits the table of bounds. */
+  /**
+   * Starts from the labels `given`, whose `count` clusters must all have rows. `entries` limits the table of bounds.
+   */
   static async start(
     space: Space,
     given: Int32Array,
@@ -113,18 +122,18 @@ export class Misplaced {
     );
   }
 
-  /** Moves rows until none is misplaced, at most n in an iteration. `tell` gets the start, as row -1, and each move. */
+  /** Moves rows until none is misplaced, at most n in an iteration. `onMove` gets the start, as row -1, and each move. */
   async run(
     maxIterations: number,
     progress: Progress,
-    tell?: (iteration: number, row: number) => unknown,
+    onMove?: (iteration: number, row: number) => unknown,
   ): Promise<Iterated> {
     const size = this.labels.length;
     // Stages within a move are too short to report.
     const within = progress.at(0);
-    // From an estimate, the objectives shown would jump when it is settled.
-    if (tell) await this.mean.settle(within);
-    await tell?.(0, -1);
+    // The mean is settled first. Otherwise the reported objectives would jump when its estimate is replaced.
+    if (onMove) await this.mean.settle(within);
+    await onMove?.(0, -1);
 
     let move = await this.find(within);
     let iterations = 0;
@@ -134,7 +143,7 @@ export class Misplaced {
       converged = !move;
       for (; move && moves < iterations * size; moves++) {
         await this.apply(move, within);
-        if (tell) await tell(iterations, move.row);
+        if (onMove) await onMove(iterations, move.row);
         await progress.step(moves / (moves + size / 4));
         move = await this.find(within);
       }
@@ -144,7 +153,7 @@ export class Misplaced {
 
   /** Of the moves that lower the mean, the one of greatest gap; on a tie the lowest row, then cluster. */
   private async find(progress: Progress): Promise<Move | undefined> {
-    // Gaps fall slowly, so the next is seldom far under the last.
+    // The best gap falls slowly from move to move, so first try only the rows that could come near the last one.
     const least = 0.8 * this.lastGap;
     let move = await this.findAbove(least, progress);
     if (least > 0 && !(move && move.gap > least))
@@ -153,7 +162,7 @@ export class Misplaced {
     return move;
   }
 
-  /** The same, if its gap is above `least`. */
+  /** Like `find`, but the result is sure to be the best move only if its gap is above `least`. */
   private async findAbove(least: number, progress: Progress): Promise<Move | undefined> {
     const { labels, first } = this;
     const { hopes } = this.bounds;
@@ -188,7 +197,7 @@ export class Misplaced {
     await this.mean.follow(sums[from], sums[to], pairs, progress);
   }
 
-  /** The row of the greatest hope, or -1 if none has any. */
+  /** The row with the greatest hope, or -1 if no hope is positive. */
   private likeliest(hopeful: Int32Array): number {
     const { hopes } = this.bounds;
     let likeliest = -1;
@@ -200,7 +209,10 @@ export class Misplaced {
     return likeliest;
   }
 
-  /** Lowers a row's hope to that of the moves that may lower the mean, if the table has the row. */
+  /**
+   * Tightens and returns a row's hope, counting only the moves that may lower the mean. A row outside the table keeps
+   * its hope.
+   */
   private refine(row: number): number {
     const { bounds, sizes } = this;
     const { hopes } = bounds;
@@ -230,8 +242,8 @@ export class Misplaced {
     let lengths = recent.get(row);
     if (!lengths) {
       const [oldest] = recent;
-      lengths = recent.size < RECENT ? workspace.array(Float64Array, padded(labels.length)) : oldest[1];
-      if (recent.size === RECENT) recent.delete(oldest[0]);
+      lengths = recent.size < CACHED_ROWS ? workspace.array(Float64Array, padded(labels.length)) : oldest[1];
+      if (recent.size === CACHED_ROWS) recent.delete(oldest[0]);
       this.rows.measure(row, labels.length, lengths);
       recent.set(row, lengths);
     }
@@ -254,7 +266,7 @@ export class Misplaced {
     let best: Move | undefined;
     for (let to = 0; to < sizes.length; to++) {
       const gap = own - sums[to] / sizes[to];
-      if (to === from || gap <= (best?.gap ?? CLEAR * own)) continue;
+      if (to === from || gap <= (best?.gap ?? MIN_RELATIVE_GAIN * own)) continue;
       const fallsAt = (side: number): boolean =>
         falls(sums[from], sums[to], sizes[to] - sizes[from] + 1, mean.value + side * mean.slack);
       if (fallsAt(-1) !== fallsAt(1)) await mean.settle(progress);

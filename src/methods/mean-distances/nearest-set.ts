@@ -12,7 +12,10 @@ function settle(source: Space, row: number, sets: Int32Array[]): number {
   return best;
 }
 
-/** Each row's set of least mean length, the lowest on a tie; a set's own rows get that set. Sets are equally large. */
+/**
+ * For each row, the set with the least mean length to it, the lowest on a tie. A set's own rows get that set. All
+ * sets must have the same size.
+ */
 export async function nearestSets(
   source: Space,
   sums: LengthSums,

@@ -15,8 +15,11 @@ export interface RepresentativesOptions extends CallOptions {
   metric?: Metric;
 }
 
-/** Labels index the result, which this keeps short. It leaves room for a few rows of a larger clustering. */
-const LABELS = 2 ** 16;
+/**
+ * Labels must be under this or the number of rows, because the result is an array indexed by label. The allowance
+ * lets a few rows of a larger clustering keep their labels.
+ */
+const LABEL_LIMIT = 2 ** 16;
 
 /**
  * For each label from 0, the rows x of that cluster with the least Σ d(x, y) over its rows y, the most central
@@ -30,7 +33,7 @@ export async function representatives(
   checkOptions('representatives', options, ['count', 'metric']);
   const count = wholeNumber('count', options.count ?? 5, 1);
   const given = readAnySpace(points, metricOf(points, options));
-  const read = readLabels('labels', labels, given.size, -1, Math.max(given.size, LABELS));
+  const read = readLabels('labels', labels, given.size, -1, Math.max(given.size, LABEL_LIMIT));
   const clusters = membersOf(read, labelCount(read));
   const pairs = clusters.reduce((sum, members) => sum + members.length ** 2, 0);
 
@@ -39,9 +42,9 @@ export async function representatives(
     const rows: number[][] = [];
     let done = 0;
     for (const members of clusters) {
-      const from = done;
-      done += members.length ** 2 / pairs;
-      rows.push(Array.from(await centralRows(source, members, count, call.part(from, Math.min(1, done)))));
+      const stage = call.items(done, pairs || 1, members.length ** 2);
+      done += members.length ** 2;
+      rows.push(Array.from(await centralRows(source, members, count, stage)));
     }
     return { rows };
   });

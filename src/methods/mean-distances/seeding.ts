@@ -6,7 +6,7 @@ import { seedCenters, trialsFor } from '../../exact/settle/seeding.ts';
 import { hasMeans } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
 
-/** Greedy k-means++ rows, each row's nearest of them, and Σ D² to those. */
+/** A greedy k-means++ seeding: the seed rows, each row's nearest seed, and the sum of squared distances to those. */
 export interface Seeding {
   seeds: Int32Array;
   labels: Int32Array;
@@ -19,9 +19,10 @@ async function seedPoints(
   random: () => number,
   progress: Progress,
 ): Promise<Seeding> {
-  const seeds = await seedCenters(nearest, k, undefined, random, progress.part(0, 0.8));
+  const { drawing, assigning } = progress.stages({ drawing: 4, assigning: 1 });
+  const seeds = await seedCenters(nearest, k, undefined, random, drawing);
   const centers = nearest.space.pick(seeds);
-  const { labels } = await nearest.assign(centers, progress.part(0.8, 1));
+  const { labels } = await nearest.assign(centers, assigning);
   const cost = await nearest.inertia(centers, labels, undefined, progress);
   return { seeds, labels, cost };
 }
@@ -35,7 +36,7 @@ function draw(chances: Float64Array, random: () => number): number {
   return row;
 }
 
-/** `seedCenters` where there are no means, with the same draws. */
+/** Greedy k-means++ from lengths alone, for spaces without means. It makes the same random draws as `seedCenters`. */
 async function seedLengths(
   lengths: Space,
   k: number,
@@ -67,7 +68,7 @@ async function seedLengths(
 }
 
 /**
- * The least costly of a few seedings, fewer as k grows. One alone misses a blob now and then, and methods that
+ * The best of up to five seedings, fewer as k grows. A single seeding sometimes misses a cluster, and methods that
  * move rows between neighbouring clusters cannot repair that.
  */
 export async function bestSeeding(

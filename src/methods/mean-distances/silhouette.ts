@@ -14,7 +14,7 @@ export interface SilhouetteOptions extends CallOptions {
 export interface Silhouette extends Computed {
   /** The mean of `values` over the rows that are not noise. */
   mean: number;
-  /** One a row, from -1 to 1. */
+  /** Each row's silhouette, from -1 to 1. */
   values: Float64Array;
 }
 

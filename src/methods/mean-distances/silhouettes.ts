@@ -46,7 +46,7 @@ async function silhouettesBy(
     values[rows[i]] = (nearest[i] - own[i]) / Math.max(own[i], nearest[i]);
     total += values[rows[i]];
   }
-  // A value is ±(1 - a ratio of at most 1), and each side of the ratio brings its error.
+  // A silhouette is ±(1 - r) for a ratio r ≤ 1 of two means, so its error is about twice the relative error of a sum.
   return { mean: total / rows.length, values, error: 2.1 * sums.error };
 }
 
@@ -55,7 +55,10 @@ export function roughSilhouettes(source: Space, labels: Int32Array, call: Call):
   return silhouettesBy(source, labels, (clustered) => new RowIndex(clustered).sums(call), call);
 }
 
-/** The same in float64 on the host, to settle two means whose errors overlap. It depends on the partition alone. */
+/**
+ * Silhouettes in float64 on the host, to compare two means that are within each other's error. The result depends
+ * only on the partition.
+ */
 export function exactSilhouettes(
   source: Space,
   labels: Int32Array,

@@ -4,38 +4,41 @@ import { membersOf } from '../../base/labels.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { LengthSums } from '../../exact/pairs/length-sums.ts';
 
-/** Entries in the table of rows by clusters: 268 MB. */
+/** The most entries in the table of rows by clusters: 268 MB. */
 export const ENTRIES = 2 ** 25;
+/** Factors that round a lower bound down and an upper bound up after each update. */
 const [DOWN, UP] = [1 - 2 * Number.EPSILON, 1 + 2 * Number.EPSILON];
 
 /**
- * Bounds on each row's summed lengths while rows move: from above to its own cluster, from below to the others.
- * Where a table of all rows by all clusters is too large, it holds the rows settled last, and the rest keep only
- * their `floor`.
+ * Bounds on each row's summed length to each cluster, kept up as rows move: an upper bound for its own cluster, and
+ * lower bounds for the others. If a table of all rows by all clusters is too large, it holds the rows settled last,
+ * and the rest keep only their `floor`.
  */
 export class SumBounds {
-  /** By row: at least the sum to its own cluster. */
+  /** By row: an upper bound on the sum to its own cluster. */
   readonly own: Float64Array;
-  /** By row: at most the least mean to another cluster. */
+  /** By row: a lower bound on its mean length to any other cluster. */
   readonly floor: Float64Array;
   /** By row: its place in the table, or -1. */
   readonly slots: Int32Array;
-  /** By row: its hope, if `hopeful` last listed it. */
+  /** By row: an upper bound on its gap. It is valid only for the rows that `hopeful` last listed. */
   readonly hopes: Float64Array;
   private readonly labels: Int32Array;
   private readonly sizes: Int32Array;
   private readonly sums: LengthSums;
   private readonly code: Workspace['code'];
   private readonly capacity: number;
-  /** By cluster, `stride` apart, then slot. */
+  /** The lower bound for a cluster and a slot is `table[cluster * stride + slot]`. */
   private readonly stride: number;
   private readonly table: Float64Array;
   private readonly holders: Int32Array;
   private readonly shares: Float64Array;
   private readonly listed: Int32Array;
-  private turn = 0;
+  private evictions = 0;
 
-  /** `labels`, which lie in the workspace, and `sizes` are the mover's own arrays. */
+  /**
+   * `labels` and `sizes` are shared with `Misplaced`, which updates them. `labels` must be in the workspace's memory.
+   */
   constructor(
     labels: Int32Array,
     sizes: Int32Array,
@@ -77,15 +80,18 @@ export class SumBounds {
     return total / 2;
   }
 
-  /** At most the sum from the row in `slot` to a cluster that is not its own. */
+  /** A lower bound on the sum from the row in `slot` to a cluster that is not its own. */
   least(slot: number, group: number): number {
     return this.table[group * this.stride + slot];
   }
 
-  /** Lists the rows whose *hope*, the most that their gap can be if sums are within `error`, is above `least`. */
+  /**
+   * Lists the rows whose *hope*, an upper bound on their gap, is above `least`. `error` is the relative error to
+   * allow in a sum.
+   */
   hopeful(least: number, error: number): Int32Array {
     const { own, floor, labels, shares, hopes, listed, code } = this;
-    // A row that is alone stays.
+    // The only row of a cluster never moves.
     for (const [group, size] of this.sizes.entries()) shares[group] = size > 1 ? (1 + error) / (size - 1) : 0;
     if (code) {
       const count = code.listHopeful(
@@ -106,11 +112,11 @@ export class SumBounds {
     });
   }
 
-  /** Takes a row's sums to every cluster, which are within `error` of the truth. */
+  /** Resets a row's bounds from its sums to every cluster, whose relative error is at most `error`. */
   settle(row: number, sums: Float64Array, error: number): void {
     const { slots, holders, capacity } = this;
     if (slots[row] < 0) {
-      const slot = this.turn++ % capacity;
+      const slot = this.evictions++ % capacity;
       slots[holders[slot]] = -1;
       holders[slot] = row;
       slots[row] = slot;
@@ -123,7 +129,10 @@ export class SumBounds {
     }
   }
 
-  /** Follows a row that has moved, given its `lengths` to all rows. That row itself must be settled afterwards. */
+  /**
+   * Updates the bounds after a row has moved, given its `lengths` to all rows. That row itself must be settled
+   * afterwards.
+   */
   async follow(lengths: Float64Array, from: number, to: number, progress: Progress): Promise<void> {
     const { labels, slots } = this;
     this.shift(lengths, from, -1);

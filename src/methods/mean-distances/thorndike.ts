@@ -58,29 +58,20 @@ export async function thorndike(points: Points, options: ThorndikeOptions): Prom
   const maxIterations = readMaxIterations(options.maxIterations);
 
   return perform(options, costOf(ROUNDS, space.size * space.vectors.values.length), async (call) => {
+    const { seeding, summing, moving } = call.stages({ seeding: 1, summing: 5, moving: 4 });
     const { source, unit } = summableSpace(space);
-    const start = dropEmpty(
-      given ?? (await bestSeeding(source, k, createRandom(seed), call.part(0, 0.1))).labels,
-      k,
-    );
+    const start = dropEmpty(given ?? (await bestSeeding(source, k, createRandom(seed), seeding)).labels, k);
     const count = start.sizes.length;
     const sums = kernelSums(source, call);
     const workspace = await Workspace.of(Misplaced.bytes(source, count));
-    const misplaced = await Misplaced.start(
-      source,
-      start.labels,
-      count,
-      sums,
-      workspace,
-      call.part(0.1, 0.6),
-    );
+    const misplaced = await Misplaced.start(source, start.labels, count, sums, workspace, summing);
     const { labels, sizes, mean } = misplaced;
     const objective = (): number => reportObjective(mean.value, unit);
-    const tell =
+    const onMove =
       onStep &&
       ((iteration: number, row: number): unknown =>
         onStep({ iteration, row, labels: labels.slice(), objective: objective() }));
-    const iterated = await misplaced.run(maxIterations, call.part(0.6, 1), tell);
+    const iterated = await misplaced.run(maxIterations, moving, onMove);
     const clusters = given ? { labels: labels.slice(), sizes } : numberByFirstRow(labels, count);
     workspace.close();
     return { ...origin, ...clusters, objective: objective(), ...iterated };

@@ -11,7 +11,10 @@ function sumOf(lengths: Float64Array, count: number): number {
   return sum;
 }
 
-/** The mean length over all pairs within clusters: an estimate that follows moves, settled only when need be. */
+/**
+ * The mean length over all pairs within clusters. It is an estimate that is updated after each move, and measured in
+ * float64 only when a decision needs it.
+ */
 export class WithinMean {
   /** Whether `value` is the float64 mean of the present labels. */
   settled = false;
@@ -24,9 +27,10 @@ export class WithinMean {
   private readonly rounding: number;
   private pairs: number;
   private total: number;
-  private doubt: number;
+  /** A bound on the absolute error of `total`. */
+  private totalError: number;
 
-  /** `labels` and `sizes` are the mover's own arrays. */
+  /** `labels` and `sizes` are shared with `Misplaced`, which updates them. */
   constructor(
     space: Space,
     workspace: Workspace,
@@ -43,7 +47,7 @@ export class WithinMean {
     this.error = error + this.rounding;
     this.pairs = sizes.reduce((sum, size) => sum + (size * (size - 1)) / 2, 0);
     this.total = total;
-    this.doubt = total * this.error;
+    this.totalError = total * this.error;
   }
 
   /** 0 when every row is alone. */
@@ -53,17 +57,21 @@ export class WithinMean {
 
   /** How far settling could move `value`. */
   get slack(): number {
-    return this.settled ? 0 : this.pairs && (this.doubt + this.total * this.rounding) / this.pairs;
+    return this.settled ? 0 : this.pairs && (this.totalError + this.total * this.rounding) / this.pairs;
   }
 
-  /** Follows a move that takes away the sum `lost`, adds the sum `gained`, and changes the count of pairs. */
+  /**
+   * Updates the mean after a move that removes the sum `lost`, adds the sum `gained`, and changes the number of pairs
+   * by `pairs`.
+   */
   async follow(lost: number, gained: number, pairs: number, progress: Progress): Promise<void> {
-    this.doubt += (lost + gained) * this.rounding + this.total * Number.EPSILON;
+    this.totalError += (lost + gained) * this.rounding + this.total * Number.EPSILON;
     this.total += gained - lost;
     this.pairs += pairs;
     this.settled = false;
-    // When long lengths leave the total, their error stays behind.
-    if (this.doubt > 2 * this.error * this.total) await this.settle(progress);
+    // Subtracting long lengths shrinks the total but not its error, so measure again once the relative error has
+    // doubled.
+    if (this.totalError > 2 * this.error * this.total) await this.settle(progress);
   }
 
   async settle(progress: Progress): Promise<void> {
@@ -81,7 +89,7 @@ export class WithinMean {
     }
     workspace.free(lengths);
     this.total = total;
-    this.doubt = total * this.rounding;
+    this.totalError = total * this.rounding;
     this.settled = true;
   }
 }
