@@ -6,14 +6,17 @@ import type { Graph } from './close-pairs.ts';
 
 /** One level of the search, in the numbering of a `Neighborhood`. */
 interface Branch {
-  /** Bits of the vertices that may extend the clique, and of those among them that are still to be tried. */
+  /** Bit sets: the vertices that may extend the clique, and those of them that are still to be tried. */
   open: Int32Array;
   untried: Int32Array;
   /** Vertices that extend it too, but whose cliques are listed elsewhere. */
   closed: number[];
 }
 
-/** A vertex's neighbours, the `later` ones first, each with a row of bits for the later ones that it touches. */
+/**
+ * The subgraph around a vertex. `vertices` are its neighbours, and the first `later` of them come after it in the
+ * search order. Each has `words` words of `bits` that mark the later neighbours adjacent to it.
+ */
 interface Neighborhood {
   vertices: number[];
   later: number;
@@ -31,7 +34,10 @@ function lowestBit(word: number): number {
   return 31 - Math.clz32(word & -word);
 }
 
-/** Nothing if an earlier neighbour touches all later ones, for then no maximal clique begins here. */
+/**
+ * Builds a vertex's neighbourhood. Returns undefined if an earlier neighbour is adjacent to all later ones, as no
+ * maximal clique then starts here.
+ */
 function neighborhoodOf(
   graph: Graph,
   ranks: Int32Array,
@@ -57,7 +63,10 @@ function neighborhoodOf(
   return covered ? undefined : { vertices, later: later.length, words, bits };
 }
 
-/** Tomita's rule: only the vertices that a pivot does not touch need trying, so take the one that touches most. */
+/**
+ * Opens a level by Tomita's rule: only vertices not adjacent to a pivot need trying, so the pivot is the vertex with
+ * most open neighbours.
+ */
 function branch({ words, bits }: Neighborhood, open: Int32Array, closed: number[]): Branch {
   const size = open.reduce((sum, word) => sum + countBits(word), 0);
   let pivot = 0;
@@ -81,7 +90,7 @@ async function searchAround(
   vertex: number,
   around: Neighborhood,
   progress: Progress,
-  sink: (clique: number[]) => void,
+  onClique: (clique: number[]) => void,
 ): Promise<void> {
   const { vertices, later, words, bits } = around;
   const all = Int32Array.from({ length: words }, (_, w) => -1 >>> Math.max(0, 32 * (w + 1) - later));
@@ -105,28 +114,29 @@ async function searchAround(
     clique.length = stack.length;
     clique.push(vertices[next]);
     if (nextOpen.some((value) => value !== 0)) stack.push(branch(around, nextOpen, nextClosed));
-    else if (nextClosed.length === 0) sink(clique);
+    else if (nextClosed.length === 0) onClique(clique);
   }
 }
 
 /**
- * Gives `sink` each maximal clique once, in a list that is reused: Bron and Kerbosch's search, on a stack of
- * its own. A clique is sought from its vertex of least degree, which has at most sqrt(2·edges) later neighbours.
+ * Calls `onClique` once for each maximal clique, with an array that is reused. This is Bron and Kerbosch's search
+ * with an explicit stack. A clique is sought from its vertex of least degree, which has at most sqrt(2·edges) later
+ * neighbours.
  */
 export async function forEachClique(
   graph: Graph,
   progress: Progress,
-  sink: (clique: number[]) => void,
+  onClique: (clique: number[]) => void,
 ): Promise<void> {
   const order = identity(graph.length).sort((a, b) => graph[a].length - graph[b].length || a - b);
   const ranks = new Int32Array(graph.length);
   for (const [rank, vertex] of order.entries()) ranks[vertex] = rank;
   const slots = new Int32Array(graph.length).fill(-1);
   for (const [rank, vertex] of order.entries()) {
-    if (graph[vertex].length === 0) sink([vertex]);
+    if (graph[vertex].length === 0) onClique([vertex]);
     else {
       const around = neighborhoodOf(graph, ranks, vertex, slots);
-      if (around) await searchAround(vertex, around, progress, sink);
+      if (around) await searchAround(vertex, around, progress, onClique);
     }
     if (progress.due) await progress.step(rank / graph.length);
   }

@@ -26,7 +26,7 @@ export async function graphWithin(index: RowIndex, threshold: number, call: Call
   return graph;
 }
 
-/** Drops the pairs past a lower threshold. */
+/** Removes from the graph the pairs farther apart than `threshold`. */
 export async function narrow(
   graph: Graph,
   lengths: Space,

@@ -1,3 +1,4 @@
+// The first stage of density-ordered linkage: in order of falling density, each free row takes its free neighbours.
 import type { Call } from '../../backend/call.ts';
 import { identity, pick } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
@@ -10,7 +11,7 @@ import { rowsWithin } from '../../exact/settle/within.ts';
 import { gatherSites, type Sites } from '../density/sites.ts';
 
 /** The most rows of a ball that are kept from the first search, so that memory stays linear. */
-const KEPT = 32;
+const MAX_STORED_NEIGHBORS = 32;
 
 /** Each row's radius, and the distinct rows in its ball where the first search showed them all. */
 interface Reaches {
@@ -26,7 +27,7 @@ async function findReaches(
   const radii = new Float64Array(space.size);
   const balls: Reaches['balls'] = new Array(space.size).fill(undefined);
   const all = identity(index.rows.length);
-  // One more than is needed shows whether a tie lies on the boundary.
+  // One extra neighbour shows whether there is a tie on the ball's boundary.
   const count = Math.min(neighbors + 1, all.length);
   await nearestByLength(space, index, all, count, all, call, (row, { ids, values, size }) => {
     let inside = 0;
@@ -37,7 +38,7 @@ async function findReaches(
       throw invalid(`the distance between rows ${row} and ${ids[inside - 1]} overflows float64`);
     }
     while (inside < size && values[inside] === radii[row]) inside++;
-    if (inside < count && inside <= KEPT) balls[row] = Array.from(ids.subarray(0, inside));
+    if (inside < count && inside <= MAX_STORED_NEIGHBORS) balls[row] = Array.from(ids.subarray(0, inside));
   });
   return { radii, balls };
 }
@@ -48,10 +49,11 @@ async function findReaches(
  */
 export async function denseFirst(rows: RowIndex, neighbors: number, call: Call): Promise<Int32Array> {
   const { space } = rows;
+  const { measuring, grouping } = call.stages({ measuring: 9, grouping: 1 });
   // Equal rows have the same radius and are taken together, so only the first is looked at.
   const sites = await gatherSites(rows, call.at(0));
   const { index, positions } = sites;
-  const { radii, balls } = await findReaches(sites, neighbors, call.part(0, 0.9));
+  const { radii, balls } = await findReaches(sites, neighbors, measuring);
   const first = pick(index.rows, positions);
   const order = orderBy(radii).filter((row) => first[row] === row);
   const owners = new Int32Array(space.size).fill(-1);
@@ -63,8 +65,7 @@ export async function denseFirst(rows: RowIndex, neighbors: number, call: Call):
       .subarray(next)
       .filter((row) => owners[row] < 0 && !balls[row])
       .subarray(0, Math.ceil(order.length / (4 * neighbors)));
-    let room = KEPT * order.length;
-    const done = 0.9 + (0.1 * next) / order.length;
+    let room = MAX_STORED_NEIGHBORS * order.length;
     return rowsWithin(
       space,
       index,
@@ -79,7 +80,7 @@ export async function denseFirst(rows: RowIndex, neighbors: number, call: Call):
           room -= found.length;
         },
       },
-      call.at(done),
+      grouping.at(next / order.length),
     );
   };
 

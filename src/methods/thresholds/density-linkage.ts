@@ -49,13 +49,13 @@ export async function densityLinkage(
   const origin = originOf('densityLinkage', metric);
   const neighbors = readNeighbors(options.neighbors, index.size);
   const k = options.k === undefined ? index.size : rowCount('k', options.k, index.size);
-  const share = k < index.size ? 0.4 : 1;
   return perform(options, costOf(TREE, index.cost()), async (call) => {
-    const dense = numberByFirstRow(await denseFirst(index, neighbors, call.part(0, share)));
+    const { grouping, linking } = call.stages({ grouping: 2, linking: k < index.size ? 3 : 0 });
+    const dense = numberByFirstRow(await denseFirst(index, neighbors, grouping));
     if (dense.sizes.length <= k) return { ...origin, ...dense };
     return {
       ...origin,
-      ...linkClusters(dense, await index.spanningTree(call.part(share, 1)), k),
+      ...linkClusters(dense, await index.spanningTree(linking), k),
     };
   });
 }

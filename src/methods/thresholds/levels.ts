@@ -1,3 +1,4 @@
+// The classes of `thresholdClasses` at each threshold: connected components or maximal cliques.
 import type { Call } from '../../backend/call.ts';
 import { ForelError } from '../../base/errors.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
@@ -26,7 +27,8 @@ function classesOf(groups: Int32Array): Level {
 
 /** The connected components at each threshold, which are those of the spanning tree's short edges. */
 export async function componentLevels(index: RowIndex, thresholds: number[], call: Call): Promise<Level[]> {
-  return levelsOfTree(await index.spanningTree(call.part(0, 0.9)), thresholds, call.part(0.9, 1));
+  const { spanning, cutting } = call.stages({ spanning: 9, cutting: 1 });
+  return levelsOfTree(await index.spanningTree(spanning), thresholds, cutting);
 }
 
 async function levelsOfTree(tree: Edges, thresholds: number[], progress: Progress): Promise<Level[]> {
@@ -43,7 +45,7 @@ async function levelsOfTree(tree: Edges, thresholds: number[], progress: Progres
 }
 
 function compareClasses(a: number[], b: number[]): number {
-  // No maximal clique is the beginning of another.
+  // No maximal clique is a prefix of another, so the lengths need no comparing.
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return a[i] - b[i];
   return 0;
 }
@@ -55,7 +57,10 @@ function refuse(what: string, threshold: number, limit: number): never {
   );
 }
 
-/** `graph` holds the pairs within the last threshold, and is used up. Vertex v stands for the equal rows `copies[v]`. */
+/**
+ * The maximal cliques at each threshold. `graph` holds the pairs within the last threshold, and is modified. Vertex v
+ * stands for the equal rows `copies[v]`.
+ */
 async function cliquesOfGraph(
   graph: Graph,
   lengths: Space,
@@ -69,7 +74,8 @@ async function cliquesOfGraph(
   for (const [i, threshold] of thresholds.toReversed().entries()) {
     const stage = progress.items(i, thresholds.length);
     if (i > 0) await narrow(graph, lengths, threshold, stage);
-    // Sorting by first row as they come leaves many short sorts, between which the page can run.
+    // Grouping cliques by first row turns one long sort into many short ones, so that the event loop can run in
+    // between.
     const byFirstRow = new Map<number, Level>();
     await forEachClique(graph, stage, (clique) => {
       const rows: number[] = [];
@@ -93,14 +99,14 @@ async function cliquesOfGraph(
 /** The maximal cliques at each threshold. */
 export async function cliqueLevels(rows: RowIndex, thresholds: number[], call: Call): Promise<Level[]> {
   const widest = thresholds[thresholds.length - 1];
-  const [search, progress] = [call.part(0, 0.5), call.part(0.5, 1)];
+  const { pairs, cliques } = call.stages({ pairs: 1, cliques: 1 });
   // Equal rows are in the same cliques.
   const { index, first } = await rows.distinct(call);
   return cliquesOfGraph(
-    await graphWithin(index, widest, search),
+    await graphWithin(index, widest, pairs),
     index.space,
     classesOf(first),
     thresholds,
-    progress,
+    cliques,
   );
 }

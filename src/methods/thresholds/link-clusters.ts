@@ -4,7 +4,10 @@ import { UnionFind } from '../../base/union-find.ts';
 
 type Clusters = Omit<Clustering, 'backend'>;
 
-/** Single linkage between clusters until at most `k` remain. The shortest edge out of any is in the rows' `tree`. */
+/**
+ * Merges clusters by single linkage until at most `k` remain. The rows' spanning `tree` is enough, as it has the
+ * shortest edge out of any cluster.
+ */
 export function linkClusters({ labels, sizes }: Clusters, tree: Edges, k: number): Clusters {
   const members = new Int32Array(sizes.length);
   for (const [row, label] of labels.entries()) members[label] = row;
