@@ -4,8 +4,12 @@ import { exp, log } from '../../space/logarithms.ts';
 import type { Problem } from './criterion.ts';
 
 export interface BalanceOptions {
-  /** The weight of the scatter I, 1 by default, and of 1/Z: 0.03, or with no other setting chosen from the data. A lower `beta` gives more clusters. */
+  /** The weight of the scatter I, 1 by default. */
   alpha?: number;
+  /**
+   * The weight of 1/Z; a lower one gives more clusters. By default 0.03, or chosen from the data if no other setting
+   * is given.
+   */
   beta?: number;
   /** The exponent of distances in I, above 0 and at most 64. 2 by default; any other takes quadratic time. */
   r?: number;
@@ -14,7 +18,7 @@ export interface BalanceOptions {
 }
 
 /** The most clusters in a start that is chosen without `k`. */
-const MOST_CELLS = 256;
+const MAX_START_CLUSTERS = 256;
 
 /** x^y for x ≥ 0, the same in every engine. */
 function power(x: number, y: number): number {
@@ -52,27 +56,35 @@ export class Balance {
     if (alpha === 0 && beta === 0) throw invalid('alpha and beta must not both be 0');
     this.r = read('r', r, 'a number above 0 and at most 64', (value) => value > 0 && value <= 64);
     read('s', s, 'a number from -16 to 16', (value) => Math.abs(value) <= 16);
-    // This near 0, the root's rounding is greater than the gap to the limit.
+    // For s this near 0, the limit at s = 0 is more accurate than the rounded root.
     this.s = Math.abs(s) < 1e-8 ? 0 : s;
   }
 
-  /** More clusters of equal share than this cost more than a single cluster does. */
+  /**
+   * The most clusters worth trying: with more of equal share, their price alone exceeds the value of a single
+   * cluster.
+   */
   get mostClusters(): number {
-    return Math.min(MOST_CELLS, 1 + Math.ceil(this.alpha / this.beta));
+    return Math.min(MAX_START_CLUSTERS, 1 + Math.ceil(this.alpha / this.beta));
   }
 
+  /** A cluster's term, from its share of the mass. */
   term(share: number): number {
     if (share === 0) return 0;
     return this.s === 0 ? share * log(share) : power(share, 1 + this.s);
   }
 
+  /** The criterion, from the sum of the clusters' costs, the cost of the whole set, and the sum of their terms. */
   value(costs: number, wholeCost: number, terms: number): number {
     const scatter = wholeCost > 0 ? power(Math.max(0, costs) / wholeCost, 1 / this.r) : 0;
     const count = this.s === 0 ? exp(-terms) : power(terms, -1 / this.s);
     return this.alpha * scatter + (this.beta && this.beta * count);
   }
 
-  /** d^r from a `Quantizer.square`, in a unit that leaves the most room under the problem's greatest. */
+  /**
+   * A function from a `Quantizer.square` to d^r. It is scaled so that the greatest distance does not overflow, and
+   * small ones underflow as late as possible.
+   */
   powerOf({ space, quantizer, masses }: Problem): (square: number) => number {
     const first = masses ? masses.findIndex((mass) => mass > 0) : 0;
     let reach = 0;

@@ -1,3 +1,4 @@
+// The restarts of `transfer`: it improves each starting partition and keeps the best.
 import type { Call } from '../../backend/call.ts';
 import { where } from '../../base/arrays.ts';
 import { renumber } from '../../base/labels.ts';
@@ -15,11 +16,11 @@ import { createSeeder } from './starts.ts';
 
 export interface Plan {
   k: number;
-  /** Whether a full search may give any number of clusters. */
+  /** Whether an exhaustive search may give any number of clusters. */
   anyCount: boolean;
   /** The first start. It is changed in place. */
   given?: Int32Array;
-  /** Whether the one start is the best of all partitions, which no move can improve. */
+  /** Whether to search all partitions in place of moving rows. */
   exhaustive: boolean;
   restarts: number;
   maxIterations: number;
@@ -49,7 +50,7 @@ async function clustersOf(
   return numberClusters(centers, labels, keepOrder);
 }
 
-/** Descends from each start under a rule, and keeps the first end of least score. */
+/** Runs the moves from each start, and keeps the result of least score, the earliest on a tie. */
 export async function bestOfStarts(
   problem: Problem,
   rule: Rule,
@@ -72,13 +73,15 @@ export async function bestOfStarts(
   let best: { groups: Groups; score: number; iterated: Iterated } | undefined;
   let restart = 0;
   do {
-    const progress = call.items(restart, restarts);
-    const groups = await regroup(await startOf(restart, progress.part(0, exhaustive ? 1 : 0.2)));
-    const criterion = await judge(groups, progress.part(0.2, 0.4));
-    const tell = onStep && ((step: MoveStep): unknown => onStep({ restart, ...step }));
+    const { starting, scoring, moving } = call
+      .items(restart, restarts)
+      .stages({ starting: 1, scoring: exhaustive ? 0 : 1, moving: exhaustive ? 0 : 3 });
+    const groups = await regroup(await startOf(restart, starting));
+    const criterion = await judge(groups, scoring);
+    const onMove = onStep && ((step: MoveStep): unknown => onStep({ restart, ...step }));
     const iterated = exhaustive
       ? { iterations: 0, converged: true }
-      : await descend(criterion, maxIterations, progress.part(0.4, 1), tell);
+      : await descend(criterion, maxIterations, moving, onMove);
     const score = criterion.score();
     if (!best || clearlyUnder(score, best.score)) best = { groups, score, iterated };
   } while (++restart < restarts);

@@ -1,8 +1,11 @@
 import type { Groups } from './groups.ts';
 
-/** Entries in the table of rows by groups: 134 MB. Later rows have no bounds. */
-const ENTRIES = 2 ** 24;
-/** Far more than the rounding of a centroid, as a share of its group's radius, or of a distance to it. */
+/** The most entries in the table of rows by groups: 134 MB. Rows that do not fit have no bounds. */
+const MAX_ENTRIES = 2 ** 24;
+/**
+ * A relative safety margin. It is far above the rounding error of a centroid, relative to its group's radius, and of
+ * a distance to it.
+ */
 const MARGIN = 2 ** -24;
 
 /**
@@ -16,14 +19,14 @@ export class CentroidBounds {
   private readonly table: Float64Array;
   private readonly travelled: Float64Array;
 
-  constructor(groups: Groups, entries = ENTRIES) {
+  constructor(groups: Groups, entries = MAX_ENTRIES) {
     this.groups = groups;
     this.count = groups.size;
     this.table = new Float64Array(Math.min(entries, groups.labels.length * groups.size));
     this.travelled = new Float64Array(groups.size);
   }
 
-  /** At most what `measure` would give. */
+  /** A lower bound on what `measure` would give. */
   least(row: number, group: number): number {
     const at = row * this.count + group;
     const distance = at < this.table.length ? this.table[at] - this.travelled[group] : 0;
@@ -42,21 +45,22 @@ export class CentroidBounds {
   move(row: number, to: number): void {
     const { groups, travelled } = this;
     const from = groups.labels[row];
-    travelled[from] += this.blur(from);
-    if (groups.mass(to) > 0) travelled[to] += this.pull(row, to) + this.blur(to);
+    travelled[from] += this.roundingMargin(from);
+    if (groups.mass(to) > 0) travelled[to] += this.pull(row, to) + this.roundingMargin(to);
     groups.move(row, to);
-    travelled[from] += this.pull(row, from) + this.blur(from);
-    travelled[to] += this.blur(to);
+    travelled[from] += this.pull(row, from) + this.roundingMargin(from);
+    travelled[to] += this.roundingMargin(to);
   }
 
-  /** How far a row would draw the centroid of a group that it is not in. */
+  /** How far a group's centroid would move if the row, which is not in it, joined. */
   private pull(row: number, group: number): number {
     const { groups } = this;
     const weight = groups.massOf(row);
     return Math.sqrt(groups.squareToCentroid(row, group)) * (weight / (groups.mass(group) + weight));
   }
 
-  private blur(group: number): number {
+  /** A bound on how far rounding may have displaced a group's centroid. */
+  private roundingMargin(group: number): number {
     const { groups } = this;
     return (MARGIN * Math.sqrt(Math.abs(groups.pairSquares(group)))) / groups.mass(group);
   }

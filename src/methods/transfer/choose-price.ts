@@ -1,4 +1,5 @@
-// The default price of a cluster. No constant serves: splitting one blob gains more than parting the last two of 25.
+// The default price of a cluster, β/α, in the concentration criterion. No constant suits all data: splitting a lone
+// cluster in two lowers the scatter more than separating the last two of 25 real clusters does.
 
 import type { Call } from '../../backend/call.ts';
 import { identity, pick, where } from '../../base/arrays.ts';
@@ -10,10 +11,15 @@ import { sampleRows } from '../choose-k/scores.ts';
 import { verdictOf } from '../cluster/cluster.ts';
 import { usualKmeans } from '../kmeans/kmeans.ts';
 
-/** Fewer distinct rows than the first do not show how many clusters they have, and the second are enough. */
-const [FEWEST, SAMPLE] = [100, 3000];
+/** With fewer distinct rows than this, the number of clusters cannot be estimated and the constant default is used. */
+const MIN_DISTINCT_ROWS = 100;
+/** The most rows that are sampled for the estimate. */
+const SAMPLE = 3000;
 
-/** β/α such that the number of clusters that `cluster` would find pays, and one more does not. */
+/**
+ * A price β/α at which the k that `cluster` finds is best: the k-th cluster gains more than it costs, and the next
+ * does not.
+ */
 export async function choosePrice(
   space: Space,
   masses: Float64Array | undefined,
@@ -23,12 +29,12 @@ export async function choosePrice(
   const present = where(space.size, (row) => masses?.[row] !== 0);
   const drawn = await space.gather(pick(present, sampleRows(present.length, SAMPLE, seed)), call);
   const sample = await drawn.gather((await findDuplicates(drawn.rows, call)).distinct, call);
-  if (sample.size < FEWEST) return DEFAULTS.beta;
+  if (sample.size < MIN_DISTINCT_ROWS) return DEFAULTS.beta;
   const verdict = await verdictOf(sample, identity(sample.size), undefined, seed, call);
   const k = verdict && !verdict.noise ? verdict.judged[0].k : 1;
   // No clustering lowers I/I₀ by more than 1.
   if (k === 1) return 1;
-  // Only their ratios matter, and in the rows' own unit they could overflow.
+  // The rows are rescaled because the inertias could overflow, and only their ratios matter.
   const scale = unitScale(sample.toArray().reduce((most, value) => Math.max(most, Math.abs(value)), 0));
   const scaled = sample.with(sample.toArray().map((value) => value * scale));
   const inertias: number[] = [];

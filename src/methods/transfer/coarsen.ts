@@ -1,3 +1,5 @@
+// Chooses the number of clusters in a start for the concentration criterion, by merging many small clusters, or
+// *cells*.
 import { identity, pick, where } from '../../base/arrays.ts';
 import type { Progress, Slices } from '../../base/progress.ts';
 import { Means } from '../kmeans/means.ts';
@@ -11,7 +13,10 @@ interface Cells {
   across: Float64Array[];
 }
 
-/** Takes every d² between two cells to be their mean, which is exact at r = 2. */
+/**
+ * Measures the cells. Every d² between two cells is approximated by the mean d² between them, which is exact at r =
+ * 2.
+ */
 function* measureCells(
   problem: Problem,
   balance: Balance,
@@ -59,8 +64,8 @@ function cheapestPair({ live, mass, across }: Cells): [number, number] {
 }
 
 /**
- * Merges small cells two by two down to one, and gives the labels of the stage that `balance` likes best.
- * One row's gain hardly ever pays for a cluster, so it is the start that has to find their number.
+ * Returns a function that merges cells in pairs down to one, and gives the labels of the level with the best
+ * `balance` value. Moving one row hardly ever pays for a new cluster, so the start has to find their number.
  */
 export function coarsener(
   problem: Problem,

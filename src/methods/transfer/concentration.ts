@@ -16,7 +16,7 @@ interface PairSums {
   move?(row: number, to: number, progress: Progress): Promise<void>;
 }
 
-/** One value a group, all of one sign, and their sum. */
+/** One value per group, all of the same sign, and their sum. */
 class Tally {
   total = 0;
   private values: number[] = [];
@@ -26,7 +26,7 @@ class Tally {
     this.total = values.reduce((sum, value) => sum + value, 0);
   }
 
-  /** The sum without groups a and b. */
+  /** The sum without groups a and b. It is summed again if subtracting them would cancel too many digits. */
   without(a: number, b: number): number {
     const rest = this.total - this.values[a] - this.values[b];
     if (Math.abs(rest) >= Math.abs(this.total) / 16) return rest;
@@ -34,7 +34,10 @@ class Tally {
   }
 }
 
-/** `Balance` on a partition. A row may also leave for a cluster of its own, and a cluster may empty. */
+/**
+ * The concentration criterion on a partition. A row may also move to a new cluster of its own, and a cluster may
+ * become empty.
+ */
 class Concentration implements Criterion {
   readonly groups: Groups;
   private readonly balance: Balance;
@@ -108,7 +111,10 @@ class Concentration implements Criterion {
   }
 }
 
-/** At r = 2 the sums over pairs follow from centroids. Any other r needs them all. */
+/**
+ * The `Judge` for concentration. At r = 2 the sums over pairs follow from centroids; any other r must measure all
+ * pairs.
+ */
 export function judgeConcentration(problem: Problem, balance: Balance): Judge {
   const { space, quantizer, masses } = problem;
   let whole: Groups | undefined;

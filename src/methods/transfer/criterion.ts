@@ -4,8 +4,8 @@ import type { Space } from '../../space/space.ts';
 import type { Mover } from './descend.ts';
 import type { Groups } from './groups.ts';
 
-/** A place must beat the best so far by this share, or rounding could toss a tied row to and fro. */
-const CLEAR_GAIN = 2 ** -40;
+/** A score must beat the best so far by this share. Otherwise rounding could move a tied row back and forth. */
+const MIN_RELATIVE_GAIN = 2 ** -40;
 
 /** The rows to be partitioned. Their masses times `unit` are the caller's weights. */
 export interface Problem {
@@ -15,15 +15,21 @@ export interface Problem {
   unit: number;
 }
 
-/** A row's best group is its own unless a move clearly helps, and else the lowest on a tie. */
+/**
+ * A `Mover` with a score, so that runs can be compared. A row stays in its group unless a move clearly helps; of
+ * equal moves it takes the lowest group.
+ */
 export interface Criterion extends Mover {
   /** Lower is better. Unlike the objective, it stays within float64's range. */
   score(): number;
 }
 
-/** Puts a criterion on a partition. It may share storage with the one before, which is then spent. */
+/**
+ * Builds a criterion for a partition. It may reuse the storage of the previous one, which must not be used
+ * afterwards.
+ */
 export type Judge = (groups: Groups, progress: Progress) => Promise<Criterion>;
 
 export function clearlyUnder(score: number, best: number): boolean {
-  return score + CLEAR_GAIN * Math.abs(score) < best;
+  return score + MIN_RELATIVE_GAIN * Math.abs(score) < best;
 }

@@ -31,7 +31,7 @@ export interface MoveStep {
 async function pass(mover: Mover, progress: Progress, onMoved?: (row: number) => unknown): Promise<boolean> {
   const { groups, visitsWeightless } = mover;
   const { labels } = groups;
-  // A listener may take any time over a move.
+  // A listener may be slow, so with one the clock is checked at every row.
   const stride = onMoved ? 1 : 32;
   let moved = false;
   for (let row = 0; row < labels.length; row++) {
@@ -59,15 +59,15 @@ export async function descend(
   const { labels } = mover.groups;
   let iterations = 0;
   let converged = false;
-  const tell =
+  const onMove =
     onStep &&
     ((row: number): unknown =>
       onStep({ iteration: iterations, row, labels: labels.slice(), objective: mover.report().objective }));
-  await tell?.(-1);
+  await onMove?.(-1);
   // How many passes there will be is unknown; most runs take a dozen.
   const done = (passes: number): number => passes / (passes + 8);
   while (!converged && iterations < maxIterations) {
-    converged = !(await pass(mover, progress.part(done(iterations), done(++iterations)), tell));
+    converged = !(await pass(mover, progress.part(done(iterations), done(++iterations)), onMove));
   }
   return { iterations, converged };
 }

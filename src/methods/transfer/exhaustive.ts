@@ -9,10 +9,10 @@ import { clearlyUnder, type Problem } from './criterion.ts';
 import { Factor } from './factor.ts';
 import { Groups } from './groups.ts';
 
-/** 12 rows have 4,213,597 partitions. */
+/** The most rows for an exhaustive search. 12 rows have 4,213,597 partitions. */
 export const MOST_ROWS = 12;
-/** The search yields between the ways of placing this many rows. */
-const PACED_ROWS = 8;
+/** The search is split by the labels of this many first rows, and may yield to the event loop between the parts. */
+const PREFIX_ROWS = 8;
 
 /** Scores partitions as they are built up row by row. A set of rows is a bit mask. */
 export interface Scorer {
@@ -24,7 +24,7 @@ export interface Scorer {
 const lastRow = (set: number): number => 31 - Math.clz32(set);
 const withoutLast = (set: number): number => set ^ (1 << lastRow(set));
 
-/** For every set of rows, the sum of what each row `adds` to the rows before it. */
+/** A table by bit mask: the sum over each set's rows of `adds(row, the set's earlier rows)`. */
 function tabulate(size: number, adds: (row: number, before: number) => number): Float64Array {
   const sums = new Float64Array(2 ** size);
   for (let set = 1; set < sums.length; set++)
@@ -72,7 +72,10 @@ export function concentrationScorer(problem: Problem, balance: Balance): Scorer 
   };
 }
 
-/** A row that joins a cluster adds β·vv' to W, so each row's factor comes from that of the row before. */
+/**
+ * Scores by det W or tr(W⁻¹B). A row that joins a cluster adds β·vv' to W, so each row's Cholesky factor is an update
+ * of the previous row's.
+ */
 export function matrixScorer(problem: Problem, byTrace: boolean): Scorer {
   const { space, quantizer, masses } = problem;
   const { size, width } = space.vectors;
@@ -139,7 +142,7 @@ async function search(
     if (clearlyUnder(score, best.score)) best = { labels: labels.slice(), score };
   };
 
-  const depth = Math.min(size, PACED_ROWS);
+  const depth = Math.min(size, PREFIX_ROWS);
   const heads: [Int32Array, number][] = [];
   extend(0, 0, depth, (count) => heads.push([labels.slice(0, depth), count]));
   for (const [i, [head, count]] of heads.entries()) {

@@ -4,9 +4,9 @@ import { log } from '../../space/logarithms.ts';
 import type { Groups } from './groups.ts';
 
 /** A column is dependent when the earlier ones leave less than this share of its squares unexplained. */
-const DEPENDENT = 1e-14;
-/** A removal that leaves a smaller share of the determinant has cancelled too many digits. */
-const CANCELLED = 2 ** -10;
+const MIN_UNEXPLAINED_SHARE = 1e-14;
+/** A removal that leaves less than this share of the determinant has lost too many digits to cancellation. */
+const MIN_REMAINING_SHARE = 2 ** -10;
 
 /**
  * The Cholesky factor L of a sum of outer products, W = LL', changed by rotations in O(d²) a term.
@@ -54,7 +54,7 @@ export class Factor {
     }
   }
 
-  /** W -= weight·xx'. Overwrites x. False if too little is left to trust, and then the factor is spoilt. */
+  /** W -= weight·xx'. Overwrites x. Returns false if too many digits cancel, and the factor must then be rebuilt. */
   remove(x: Float64Array, weight: number): boolean {
     const { values, width } = this;
     const root = Math.sqrt(weight);
@@ -62,7 +62,7 @@ export class Factor {
     for (let j = 0, at = 0, left = 1; j < width; j++, at += width) {
       const sin = x[j] / values[at + j];
       left *= 1 - sin * sin;
-      if (!(left > CANCELLED)) return false;
+      if (!(left > MIN_REMAINING_SHARE)) return false;
       const cos = Math.sqrt(1 - sin * sin);
       values[at + j] *= cos;
       for (let i = j + 1; i < width; i++) {
@@ -96,7 +96,7 @@ export class Factor {
     for (let i = 0; i < width; i++) {
       let squares = 0;
       for (let j = 0; j <= i; j++) squares += values[j * width + i] * values[j * width + i];
-      if (!(values[i * width + i] * values[i * width + i] > DEPENDENT * squares)) return i;
+      if (!(values[i * width + i] * values[i * width + i] > MIN_UNEXPLAINED_SHARE * squares)) return i;
     }
     return -1;
   }

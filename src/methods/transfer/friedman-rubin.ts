@@ -9,7 +9,7 @@ import type { Report } from './descend.ts';
 import { Factor } from './factor.ts';
 import type { Groups } from './groups.ts';
 
-/** ln det Q of the metric's form, which multiplies det W and changes no choice. */
+/** ln det Q for the metric's quadratic form Q. It scales the reported det W and affects no move. */
 function logFormDeterminant({ space }: Problem): number {
   const { transform } = space.geometry;
   let sum = 0;
@@ -32,7 +32,7 @@ export class FriedmanRubin implements Criterion {
   private readonly problem: Problem;
   private readonly byTrace: boolean;
   private factor!: Factor;
-  /** The row from which centroids are measured: one of the heaviest group, so not a far outlier. */
+  /** The row from which centroids are measured. It is in the heaviest group, so that it is not a far outlier. */
   private origin = 0;
   /** Whitened centroids less their mean, the dot products of those, and tr(W⁻¹B). */
   private readonly centroids: Float64Array[];

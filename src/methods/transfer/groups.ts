@@ -4,10 +4,16 @@ import type { Quantizer } from '../../exact/filter/quantizer.ts';
 import type { Matrix } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 
-/** Offsets are this much smaller than in `Quantizer.square`, since they get multiplied by a group's mass. */
+/**
+ * Offsets are scaled down by this factor from the units of `Quantizer.square`, so that multiplying by a group's mass
+ * cannot overflow.
+ */
 const HEADROOM = 2 ** 32;
-/** A group is summed afresh once its scatter or mass is this small beside what its sums have held. */
-const CANCELLED = 2 ** -10;
+/**
+ * A group is summed again once its scatter or mass falls below this share of its peak, since cancellation has then
+ * lost digits.
+ */
+const MIN_REMAINING_SHARE = 2 ** -10;
 
 /** Sums over a group's rows with mass, of their offsets u from the row `anchor`. */
 class Sums {
@@ -28,9 +34,9 @@ class Sums {
 }
 
 /**
- * A partition with running statistics, for methods that move one row at a time. A move or a query costs one
- * squared chord or two. Offsets from a nearby row keep their digits far from zero, and since nothing is divided
- * until the end, whole numbers stay exact while mass²·d² is under 2⁵³. Squares are in the units of `report`.
+ * A partition with running sums, for methods that move one row at a time. A move or a query costs one or two squared
+ * chords. The sums are of offsets from a nearby row, which keeps precision far from the origin. Nothing is divided
+ * until the end, so integers stay exact while mass²·d² is under 2⁵³. `report` converts squares to the metric's units.
  */
 export class Groups {
   /** Each row's group, or -1 for none. Change it only through `move`. */
@@ -39,10 +45,13 @@ export class Groups {
   private readonly quantizer: Quantizer;
   private readonly masses?: Float64Array;
   private readonly sums: Sums[];
-  /** Shrinking before a difference and growing after it keeps both in range. */
+  /**
+   * Coordinates are multiplied by `shrink` before subtracting and by `grow` after, so that neither step leaves
+   * float64's range.
+   */
   private readonly shrink: number;
   private readonly grow: number;
-  /** A vector being measured, and then the origin. */
+  /** Two rows: the vector being measured, and zeros. */
   private readonly scratch: Matrix;
 
   private constructor(
@@ -96,18 +105,18 @@ export class Groups {
     return this.masses ? this.masses[row] : 1;
   }
 
-  /** Exactly 0 for a group with no row of any mass. */
+  /** A group's mass. It is exactly 0 if none of its rows has mass. */
   mass(group: number): number {
     return this.sums[group].mass;
   }
 
-  /** The mass of the others in the group of a row that has mass. Exactly 0 when it is alone. */
+  /** The mass of a row's group without that row, which must have mass. It is exactly 0 when the row is alone. */
   massBeside(row: number): number {
     const { labels } = this;
     const { mass, rows } = this.sums[labels[row]];
     if (rows === 1) return 0;
     const rest = mass - this.massOf(row);
-    if (rest > CANCELLED * mass) return rest;
+    if (rest > MIN_REMAINING_SHARE * mass) return rest;
     return labels.reduce(
       (sum, label, i) => (label === labels[row] && i !== row ? sum + this.massOf(i) : sum),
       0,
@@ -158,14 +167,15 @@ export class Groups {
     this.add(sums, row, sign);
     this.measurePairs(sums);
     const sound =
-      sums.mass > CANCELLED * sums.peakMass && sums.pairs / sums.mass >= CANCELLED * sums.peakSquares;
+      sums.mass > MIN_REMAINING_SHARE * sums.peakMass &&
+      sums.pairs / sums.mass >= MIN_REMAINING_SHARE * sums.peakSquares;
     if (sound) return;
     const { labels } = this;
     const members = where(labels.length, (other) => labels[other] === group && this.massOf(other) > 0);
     atOnce(this.rebuild(sums, members));
   }
 
-  /** Anchors the sums on the member nearest the centroid, so that W·T - |S|² loses a bit at most. */
+  /** Sums a group again, anchored on the member nearest the centroid, so that W·T - |S|² loses at most one bit. */
   private *rebuild(sums: Sums, members: number[] | Int32Array): Slices<void> {
     let anchor = members[0] ?? 0;
     for (const row of members) if (this.massOf(row) > this.massOf(anchor)) anchor = row;

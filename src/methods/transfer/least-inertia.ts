@@ -1,8 +1,8 @@
 import type { Mover, Report } from './descend.ts';
 import type { Groups } from './groups.ts';
 
-/** A move to a later group must gain this share, or rounding could toss a tied row to and fro. */
-const CLEAR_GAIN = 2 ** -42;
+/** A move to a higher-numbered group must gain this share. Otherwise rounding could move a tied row back and forth. */
+const MIN_RELATIVE_GAIN = 2 ** -42;
 
 /** The rule of `minSum`: a row goes to the group of least Σ w·d²(row, x), the lowest on a tie. */
 export class LeastInertia implements Mover {
@@ -31,7 +31,7 @@ export class LeastInertia implements Mover {
         least = inertia;
       }
     }
-    return best > own && least >= staying * (1 - CLEAR_GAIN) ? own : best;
+    return best > own && least >= staying * (1 - MIN_RELATIVE_GAIN) ? own : best;
   }
 
   move(row: number, to: number): void {

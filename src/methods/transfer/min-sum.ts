@@ -57,6 +57,7 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
 
   // Only the seeding runs on a backend.
   return perform(options, costOf(CENTERS, given ? 0 : space.vectors.values.length * k), async (call) => {
+    const { seeding, moving } = call.stages({ seeding: 1, moving: 4 });
     const quantizer = new Quantizer(space);
     const labels =
       given ??
@@ -65,11 +66,11 @@ export async function minSum(points: Points, options: MinSumOptions): Promise<Mi
         k,
         masses,
         createRandom(seed),
-        call.part(0, 0.2),
+        seeding,
       ));
     const groups = await call.through(Groups.of(space, quantizer, labels, k, masses));
     const mover = new LeastInertia(groups, unit);
-    const iterated = await descend(mover, maxIterations, call.part(0.2, 1), onStep);
+    const iterated = await descend(mover, maxIterations, moving, onStep);
     const clusters = given ? dropEmpty(labels, k) : numberByFirstRow(labels, k);
     return { ...origin, ...clusters, ...mover.report(), ...iterated };
   });

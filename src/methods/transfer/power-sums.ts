@@ -5,16 +5,23 @@ import type { Problem } from './criterion.ts';
 
 /** The most sums held, one for each row and cluster. */
 const MOST_SUMS = 2 ** 25;
-/** A sum is taken afresh once it is this small beside what it has held. */
-const CANCELLED = 2 ** -10;
+/** A sum is computed again once it falls below this share of its peak, since cancellation has then lost digits. */
+const MIN_REMAINING_SHARE = 2 ** -10;
 
+/**
+ * One group's sums: each row's Σ w·d^r to the group, the peak of each of those, and the total over the group's own
+ * pairs.
+ */
 interface Column {
   sums: Float64Array;
   peaks: Float64Array;
   pairs: number;
 }
 
-/** Each row's Σ w·d^r to each group, in float64. The first partition costs all pairs, and a move one row of them. */
+/**
+ * Each row's Σ w·d^r to each group, in float64. Setting up measures all pairs, and a move measures one row against
+ * all.
+ */
 export class PowerSums {
   private readonly problem: Problem;
   private readonly power: (square: number) => number;
@@ -48,7 +55,7 @@ export class PowerSums {
     return sum / 2;
   }
 
-  /** Takes on a partition: by moves if it is near the last one, as restarts often are. */
+  /** Switches to another partition. If few rows differ, as is common between restarts, it moves only those. */
   async reset(labels: Int32Array, progress: Progress): Promise<void> {
     const changed = this.rows.filter((row) => labels[row] !== this.labels?.[row]);
     if (changed.length > this.rows.length / 4) return this.sumAll(labels, progress);
@@ -72,7 +79,7 @@ export class PowerSums {
     }
     const members = rows.filter((other) => labels[other] === from);
     for (const other of rows) {
-      if (left.sums[other] >= CANCELLED * left.peaks[other]) continue;
+      if (left.sums[other] >= MIN_REMAINING_SHARE * left.peaks[other]) continue;
       const sum = members.reduce((total, member) => total + masses[member] * this.term(member, other), 0);
       left.sums[other] = left.peaks[other] = sum;
       if (progress.due) await progress.step();

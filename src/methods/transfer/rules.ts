@@ -5,13 +5,13 @@ import { concentrationScorer, matrixScorer, type Scorer, scatterScorer } from '.
 import { FriedmanRubin } from './friedman-rubin.ts';
 import { Scatter } from './scatter.ts';
 
-/** A criterion, as the moves and as the full search need it. */
+/** A criterion in its two forms: `judge` for moving rows, and `scorer` for the exhaustive search. */
 export interface Rule {
   judge(problem: Problem): Judge;
   scorer(problem: Problem): Scorer;
-  /** Only where the number of clusters is free. */
+  /** Set only for concentration, where the number of clusters is free. */
   balance?: Balance;
-  /** Whether it needs a regular scatter matrix. */
+  /** Whether the criterion needs a non-singular scatter matrix. */
   usesMatrix?: boolean;
 }
 

@@ -19,11 +19,11 @@ export interface Seeding {
   random: () => number;
   /** Whether every other start is drawn where the total scatter matrix is the identity. */
   whiten: boolean;
-  /** Merges a start's clusters for as long as this gains. */
+  /** If given, a start's clusters are merged to the number that is best under this criterion. */
   balance?: Balance;
 }
 
-/** The rows in coordinates where their total scatter matrix is the identity, if it is regular. */
+/** The rows in coordinates where their total scatter matrix is the identity, or unchanged if it is singular. */
 async function whitened(problem: Problem, progress: Progress): Promise<Problem> {
   const { size, width } = problem.space.vectors;
   const whole = await progress.through(
@@ -43,7 +43,10 @@ async function whitened(problem: Problem, progress: Progress): Promise<Problem> 
   return { ...problem, space, quantizer: new Quantizer(space) };
 }
 
-/** Plain starts cut across long clusters, and whitened ones drown round clusters in noise: hence both. */
+/**
+ * Draws k-means++ starts. With `whiten`, plain and whitened starts alternate: plain ones cut across long clusters,
+ * and whitening can hide round clusters by amplifying noise.
+ */
 export function createSeeder(problem: Problem, { k, random, whiten, balance }: Seeding, call: Call): Seeder {
   const views: NearestCenter[] = [];
   const coarsen = balance && coarsener(problem, balance);

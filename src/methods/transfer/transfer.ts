@@ -61,7 +61,7 @@ export interface Transfer extends Clustering, Centered, Iterated, Origin {
   objective: number;
   /** Under `'determinant'`, ln det W. With many columns det W itself can round to 0 or Infinity. */
   logDeterminant?: number;
-  /** Under `'concentration'`, where it was chosen from the data. */
+  /** Under `'concentration'`, the β that was used, if it was chosen from the data. */
   beta?: number;
 }
 
@@ -138,9 +138,8 @@ export async function transfer(points: Points, options: TransferOptions): Promis
   const plan = { k, anyCount: Boolean(free), exhaustive, restarts, maxIterations, onStep };
   const priced = free && seeds && !given && BALANCE.every((name) => options[name] === undefined);
   return perform(options, costOf(ROUNDS, seeds ? size * width * k : 0), async (call) => {
-    const chosen = priced
-      ? new Balance({ beta: await choosePrice(space, masses, seed, call.part(0, 0.1)) })
-      : balance;
+    const { pricing, searching } = call.stages({ pricing: priced ? 1 : 0, searching: 9 });
+    const chosen = priced ? new Balance({ beta: await choosePrice(space, masses, seed, pricing) }) : balance;
     const found = await bestOfStarts(
       { space, quantizer: new Quantizer(space), masses, unit },
       chosen ? concentrationRule(chosen) : rule,
@@ -150,7 +149,7 @@ export async function transfer(points: Points, options: TransferOptions): Promis
         given: given?.slice(),
         random: createRandom(seed),
       },
-      call.part(priced ? 0.1 : 0, 1),
+      searching,
     );
     return { ...origin, ...found, ...(priced && { beta: chosen?.beta }) };
   });
