@@ -2,13 +2,13 @@
 
 import type { Skeleton } from './skeleton.ts';
 
-/** A node with the whole subtrees of its last few children. */
+/** A part of the skeleton: one node, with the whole subtrees of its last few children. */
 export interface Region {
   top: number;
   /** It holds `top`, and the nodes from `first` to the end of the subtree of `top`. */
   first: number;
   nodes: number;
-  /** Totals over the tree's own vertices and edges in it, cut or not. */
+  /** The mass, number of edges and total length of the original tree within the region, cut or not. */
   mass: number;
   edges: number;
   length: number;
@@ -17,8 +17,9 @@ export interface Region {
 }
 
 /**
- * For a state with some cuts still to make outside its region: it needs an open mass of `mass`, and its F
- * is at least cost + base + (length + spare) / (edges + room), counting its open length and edges.
+ * What the rest of the tree implies for a state that still has cuts to make outside its region. Its open group needs
+ * a mass of at least `mass`. Its final F is at least cost + base + (length + spare) / (edges + room), where cost,
+ * length and edges are the state's.
  */
 export interface Outlook {
   mass: number;
@@ -34,7 +35,7 @@ export class Bound {
   private readonly mass: number;
   private readonly edges: number;
   private readonly length: number;
-  /** No group has fewer edges, nor a lower mean length. */
+  /** Lower bounds on the number of edges in a group, and on their mean length. */
   private readonly leastEdges: number;
   private readonly leastMean: number;
   private readonly longest: Float64Array;
@@ -51,7 +52,7 @@ export class Bound {
     this.longest = this.sumLongest(0, 0);
   }
 
-  /** Entry r is at least the total length of any r edges that can be cut outside the region. */
+  /** Entry r is an upper bound on the total length of any r edges that can be cut outside the region. */
   longestOutside({ top, first, holdsLongEdge }: Region): Float64Array {
     return holdsLongEdge ? this.sumLongest(first, this.skeleton.end[top]) : this.longest;
   }

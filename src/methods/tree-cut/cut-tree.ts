@@ -23,7 +23,7 @@ export interface CutSettings {
   minClusterSize?: number;
   criterion: (typeof CRITERIA)[number];
   searchBudget?: number;
-  /** What the floor counts: one non-negative number a vertex, by default 1. */
+  /** Each vertex's non-negative mass, by default 1. The *floor*, `minClusterSize`, is the least mass of a cluster. */
   masses?: Float64Array;
 }
 
@@ -54,31 +54,32 @@ export interface Cut {
  */
 export async function cutTree(tree: Edges, settings: CutSettings, progress: Progress): Promise<Cut> {
   const { k, criterion } = settings;
+  const { rooting, flooring, searching } = progress.stages({
+    rooting: 1,
+    flooring: 1,
+    searching: 7,
+    labelling: 1,
+  });
   const size = tree.lengths.length + 1;
   const unit = unitOf(tree.lengths.at(-1) ?? 0);
   const lengths = divide(tree.lengths, unit);
   const masses = exactMasses(size, settings.masses);
   const rooted = rootTree(tree);
-  await progress.step(0.1);
-  const { floor, slack } = await chooseFloor(
-    rooted,
-    masses,
-    k,
-    settings.minClusterSize,
-    progress.part(0.1, 0.2),
-  );
+  await rooting.step(1);
+  const { floor, slack } = await chooseFloor(rooted, masses, k, settings.minClusterSize, flooring);
   const skeleton = contract(rooted, lengths, masses, floor);
   const goal = { k, slack };
-  await progress.step(0.2);
+  await flooring.step(1);
 
   let nodes: readonly number[] = [];
   let optimal = true;
   if (k === 1 || k === skeleton.size) {
     nodes = Array.from(skeleton.longestFirst.subarray(0, k - 1));
   } else if (criterion === 'longest') {
-    nodes = await longestCuts(skeleton, goal, progress.part(0.2, 0.9));
+    nodes = await longestCuts(skeleton, goal, searching);
   } else {
-    const start = await localSearch(skeleton, goal, progress.part(0.2, 0.5));
+    const { local, exact } = searching.stages({ local: 3, exact: 4 });
+    const start = await localSearch(skeleton, goal, local);
     const heaviest = settings.masses ? masses.each.reduce((a, b) => Math.max(a, b)) : 1;
     const bound = new Bound(skeleton, lengths, heaviest, k - 1);
     const search = new OptimalCutSearch(
@@ -87,10 +88,10 @@ export async function cutTree(tree: Edges, settings: CutSettings, progress: Prog
       start,
       settings.searchBudget ?? defaultBudget(size, k),
     );
-    optimal = await search.run(progress.part(0.5, 0.9));
+    optimal = await search.run(exact);
     nodes = search.cuts;
   }
-  await progress.step(0.9);
+  await searching.step(1);
 
   const { means, removed } = measureCut(skeleton, nodes);
   const objective = (means - removed) * unit;
@@ -104,7 +105,10 @@ export async function cutTree(tree: Edges, settings: CutSettings, progress: Prog
   };
 }
 
-/** Ample for a proof on a small job. Any other gets about a hundredth of a second. */
+/**
+ * The default `searchBudget`: ample to prove the best cut of a small job, and about a hundredth of a second for any
+ * other.
+ */
 function defaultBudget(size: number, k: number): number {
   return size <= 500 && k <= 5 ? 200_000_000 : 500_000;
 }

@@ -1,4 +1,4 @@
-// The least size of a cluster, and how many clusters of that size a tree can give.
+// The *floor*, which is the least mass of a cluster, and how many clusters of that mass a tree can be cut into.
 
 import { invalid } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -36,8 +36,8 @@ function capacity({ upward, parent }: RootedTree, masses: Masses, floor: number)
 }
 
 /**
- * The caller's floor, or else max(1, floor(n/(5k))) lowered to the greatest that the tree can meet, and how
- * many more groups than k it allows.
+ * Returns the floor, and its `slack`: how many more groups than k it allows. The floor is `asked`, or by default
+ * max(1, floor(n/(5k))), lowered if need be to the greatest that the tree can meet.
  */
 export async function chooseFloor(
   tree: RootedTree,

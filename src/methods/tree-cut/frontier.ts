@@ -1,12 +1,15 @@
 // The partial cuts of a subtree that no other beats: a Pareto frontier.
 
 /** Storing a state takes about as long as this many comparisons. */
-const STEPS_A_STATE = 16;
+const STEPS_PER_STATE = 16;
 
-/** A set of cuts, as a tree that shares its parts with other sets. */
+/** A set of cuts: empty, one node, or the union of two sets. States share these sets and never copy them. */
 export type Trail = null | number | readonly [Trail, Trail];
 
-/** One way to cut a region of the tree. The group at the region's top is still open. */
+/**
+ * One way to cut a region of the tree. The group at the region's top is *open*: it can still grow. The others are
+ * closed.
+ */
 export interface State {
   /** The open group's edges, their total length, and its mass up to the floor. */
   edges: number;
@@ -76,7 +79,7 @@ export class Frontier {
         rivals.pop();
       }
     }
-    this.steps += STEPS_A_STATE;
+    this.steps += STEPS_PER_STATE;
     rivals.push({ edges, length, mass, cost, trail: joinTrails(a.trail, b.trail) });
   }
 

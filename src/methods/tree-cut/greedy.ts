@@ -14,7 +14,10 @@ export interface Goal {
 interface Group {
   head: number;
   best: Split;
-  /** The best of the splits that keep the group's capacity. */
+  /**
+   * The best of the splits that do not lower the group's *capacity*, the most groups of at least the floor that it
+   * can be cut into.
+   */
   harmless: Split;
 }
 

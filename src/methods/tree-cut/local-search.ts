@@ -9,12 +9,14 @@ import { Partition } from './partition.ts';
 import type { Skeleton } from './skeleton.ts';
 
 // Work is counted in nodes visited, never in time, so that results repeat.
-/** The greedy cuts, and then the swaps, may each take this many passes over the skeleton, plus the base. */
+/** The greedy start and the swaps may each visit `BASE_WORK` nodes, plus this many passes over the skeleton. */
 const PASSES = 100;
 const BASE_WORK = 10_000_000;
-/** Kicks stop at this much work, or after this many a cut in a row that found nothing. */
+/** A *kick* is a random change of several cuts. This is the most work that all kicks together may take. */
 const KICK_WORK = 750_000;
+/** Kicks stop after this many per cut have failed in a row. */
 const IDLE_KICKS = 20;
+/** The most cuts that one kick adds or removes. */
 const LARGEST_KICK = 3;
 
 /**
@@ -23,12 +25,18 @@ const LARGEST_KICK = 3;
  */
 export async function localSearch(skeleton: Skeleton, goal: Goal, progress: Progress): Promise<number[]> {
   const maxWork = BASE_WORK + PASSES * skeleton.size;
-  let start = await greedyCuts(skeleton, goal, { maxWork }, progress.part(0, 0.3));
+  const { greedy, longest, swapping, kicking } = progress.stages({
+    greedy: 3,
+    longest: 1,
+    swapping: 3,
+    kicking: 3,
+  });
+  let start = await greedyCuts(skeleton, goal, { maxWork }, greedy);
   // Greedy cuts can take k passes. For a very large k, the longest edges are a near-linear start.
-  if (start.length < goal.k - 1) start = await longestCuts(skeleton, goal, progress.part(0.3, 0.4));
+  if (start.length < goal.k - 1) start = await longestCuts(skeleton, goal, longest);
   const partition = new Partition(skeleton, start);
-  await descend(partition, maxWork, progress.part(0.4, 0.7));
-  return kickRepeatedly(partition, progress.part(0.7, 1));
+  await descend(partition, maxWork, swapping);
+  return kickRepeatedly(partition, kicking);
 }
 
 /** Swaps until no cut has a better place. */

@@ -20,7 +20,10 @@ export async function longestCuts(skeleton: Skeleton, goal: Goal, progress: Prog
   return cuts.length === goal.k - 1 ? cuts : greedyCuts(skeleton, goal, { rank: skeleton.edge }, progress);
 }
 
-/** The masses on both sides of any edge, as cuts are made. Both trees below are over the preorder. */
+/**
+ * Gives the mass on each side of any edge in O(log n), as cuts are made. Its two index trees are over the nodes in
+ * preorder.
+ */
 class Forest {
   private readonly skeleton: Skeleton;
   /** A Fenwick tree. The sum over a subtree is its mass, less what has been cut from it. */

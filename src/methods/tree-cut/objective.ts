@@ -1,6 +1,9 @@
 import { groupNodes, type Skeleton } from './skeleton.ts';
 
-/** A change in F counts only above this share of its terms. Less may be rounding, which varies with units. */
+/**
+ * A change in F counts only if it exceeds this share of F's terms. A smaller one may be rounding, which varies with
+ * the data's units.
+ */
 export const ROUNDING = 1e-13;
 
 export function meanLength(length: number, edges: number): number {

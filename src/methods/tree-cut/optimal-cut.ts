@@ -6,8 +6,8 @@ import { cutsOf, Frontier, joinTrails, type State } from './frontier.ts';
 import { meanLength, measureCut, ROUNDING } from './objective.ts';
 import type { Skeleton } from './skeleton.ts';
 
-/** What a merge of two regions counts as, before any of its states. */
-const STEPS_A_MERGE = 128;
+/** The fixed cost of merging two regions, in steps of the search budget. */
+const STEPS_PER_MERGE = 128;
 const STEPS_BETWEEN_PAUSES = 20_000;
 
 interface Table extends Region {
@@ -16,13 +16,13 @@ interface Table extends Region {
 }
 
 /**
- * The least F by dynamic programming, from the leaves up. Each region keeps the states that can still beat
- * the best cut known. A state that has all k-1 cuts is a whole solution, and takes that cut's place.
+ * Finds the least F by dynamic programming, from the leaves up. Each region keeps the states that can still beat the
+ * best known cut. A state with all k-1 cuts is a complete solution, and becomes the best known.
  */
 export class OptimalCutSearch {
   /** The best cut known. */
   cuts: readonly number[];
-  /** The F to get under: the best known, less rounding. */
+  /** The F that a solution must be under: the best known, less a margin for rounding. */
   private target: number;
   private readonly margin: number;
   private readonly skeleton: Skeleton;
@@ -45,7 +45,7 @@ export class OptimalCutSearch {
   /** True if the search ended within its budget, which proves `cuts` the best. */
   async run(progress: Progress): Promise<boolean> {
     const { size, parent } = this.skeleton;
-    if ((size - 1) * STEPS_A_MERGE > this.budget) return false;
+    if ((size - 1) * STEPS_PER_MERGE > this.budget) return false;
     // In reverse preorder, the regions that wait for more children form a stack.
     const waiting: Table[] = [];
     const take = (node: number): Table =>
@@ -113,7 +113,7 @@ export class OptimalCutSearch {
       states: [],
     };
     const longest = this.bound.longestOutside(merged);
-    frontier.steps += STEPS_A_MERGE + (merged.holdsLongEdge ? wanted : 0);
+    frontier.steps += STEPS_PER_MERGE + (merged.holdsLongEdge ? wanted : 0);
     if (frontier.steps > this.pauseAt) yield;
 
     const most = Math.min(wanted, upper.states.length + lower.states.length - 2);

@@ -1,8 +1,8 @@
 import type { Skeleton } from './skeleton.ts';
 
 /**
- * Tells which cuts of a group lower its capacity, the most groups of at least the floor that it splits
- * into. It runs the pass of `capacity` towards both ends of every edge at once.
+ * Finds which cuts of a group lower its *capacity*, the most groups of at least the floor that it can be cut into. It
+ * runs the greedy pass of `capacity` in floor.ts towards both ends of every edge at once.
  */
 export class Packing {
   private readonly skeleton: Skeleton;

@@ -19,14 +19,17 @@ interface Merger {
   best: Split;
 }
 
-/** A cut under local search. Prices are kept until a group that they depend on changes. */
+/**
+ * The current cuts during local search. The gains of splits and merges are cached until a group that they depend on
+ * changes.
+ */
 export class Partition {
   readonly cuts: number[];
   readonly scanner: Scanner;
   private readonly length: Float64Array;
   private readonly groups = new Map<number, Group>();
   private readonly mergers = new Map<number, Merger>();
-  /** The three groups with the best splits, as a swap rules out two. */
+  /** The three groups with the best splits. Three are enough, because a swap excludes at most two. */
   private leaders: Group[] | undefined;
 
   constructor(skeleton: Skeleton, cuts: readonly number[]) {
@@ -63,7 +66,7 @@ export class Partition {
     this.refresh(this.scanner.headOf(node));
   }
 
-  /** Goes over to another set of cuts, touching only the groups that differ. */
+  /** Switches to another set of cuts, updating only the groups that differ. */
   restore(cuts: readonly number[]): void {
     const wanted = new Set(cuts);
     for (const node of this.cuts.filter((cut) => !wanted.has(cut))) this.remove(node);

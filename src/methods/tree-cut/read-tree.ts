@@ -19,7 +19,10 @@ export function isTree(input: unknown): input is Tree {
   return typeof input === 'object' && input !== null && ['from', 'to', 'lengths'].some((key) => key in input);
 }
 
-/** A checked copy of a caller's tree in the order of edges, and the caller's index of each edge. */
+/**
+ * A checked copy of a caller's tree, sorted by (length, lower vertex, higher vertex), and the original index of each
+ * edge.
+ */
 export function readTree(tree: Tree): { edges: Edges; original: Int32Array } {
   checkShape(tree);
   const count = tree.lengths.length;

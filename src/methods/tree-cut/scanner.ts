@@ -9,14 +9,14 @@ export interface Split {
 
 export const NO_SPLIT: Split = { node: 0, gain: -Infinity };
 
-/** Prices every further cut of one group, in time that grows with that group alone. */
+/** Computes the gain of every possible further cut of one group, in time linear in that group's size. */
 export class Scanner {
   /** Which nodes have the edge to their parent removed. The owner keeps this up to date. */
   readonly isCut: Uint8Array;
   /** The last group's nodes in preorder, its head first: `count` of them. */
   readonly members: Int32Array;
   count = 0;
-  /** The cuts that hang from that group. */
+  /** The cut nodes whose parents are in that group. */
   border: number[] = [];
   /** That group's mean edge length. */
   mean = 0;

@@ -19,7 +19,7 @@ export interface Skeleton {
   /** Number and total length of the edges contracted into each node. */
   innerEdges: Int32Array;
   innerLength: Float64Array;
-  /** Every node but the root, in the reverse of the order of edges. */
+  /** Every node but the root, by the edge to its parent: longest first, and of equal edges the later first. */
   longestFirst: Int32Array;
   /** The node of each vertex of the tree. */
   nodeOf: Int32Array;

@@ -43,8 +43,9 @@ export async function treeCut(input: Points | Condensed | Tree, options: TreeCut
   const settings = readSettings(options, index.size);
   checkFloorFits(settings, index.size);
   return perform(options, costOf(TREE, index.cost()), async (call) => {
-    const tree = await index.spanningTree(call.part(0, 0.9));
-    return { ...origin, ...(await cutTree(tree, settings, call.part(0.9, 1))) };
+    const { spanning, cutting } = call.stages({ spanning: 9, cutting: 1 });
+    const tree = await index.spanningTree(spanning);
+    return { ...origin, ...(await cutTree(tree, settings, cutting)) };
   });
 }
 
