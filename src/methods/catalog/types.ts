@@ -2,28 +2,30 @@ import type { Metric } from '../../base/types.ts';
 
 export type MetricName = Extract<Metric, string>;
 
-/** What a length measures: the reach to a point's near neighbours, or a cluster's radius or diameter. */
+/**
+ * The kind of length that an option is: the distance to a point's near neighbours, or a cluster's radius or diameter.
+ */
 export type Span = 'neighbors' | 'radius' | 'diameter';
 
 interface OptionBase {
-  /** The library's name for it. */
+  /** The option's name in the library. */
   name: string;
   help: string;
   required?: boolean;
-  /** It goes to `cutDendrogram` and not to the method. A dendrogram is cut by one such option at most. */
+  /** Whether the option goes to `cutDendrogram` and not to the method. At most one such option may be given. */
   cuts?: boolean;
 }
 
 export interface NumberOption extends OptionBase {
-  /** `numbers` is a list of them. */
+  /** `numbers` is a list of numbers. */
   kind: 'integer' | 'number' | 'numbers';
   /** The least value that the library takes. */
   min?: number;
   /** What the library uses when the option is absent: a number, or in words where the data decides. */
   default?: number | string;
-  /** It is a length, in the units of the metric. */
+  /** Set if the option is a length, in the units of the metric. */
   length?: Span;
-  /** It may be `'auto'`, which leaves it to `chooseK`. */
+  /** Whether the value may be `'auto'`, which lets `chooseK` pick it. */
   auto?: boolean;
 }
 
@@ -54,14 +56,14 @@ export interface MethodEntry {
   options: readonly OptionEntry[];
   metrics: readonly MetricName[];
   weights: boolean;
-  /** The option by which it can start from a saved model. */
+  /** The option through which the method can start from a saved model. */
   start?: 'init' | 'initialLabels';
   /**
-   * A cluster for each row, merges that can be cut into clusters, classes of rows at several levels, edges
-   * between rows, numbers for pairs of rows, or new coordinates.
+   * What the method returns. In order: a cluster for each row, merges that can be cut into clusters, classes of rows
+   * at several levels, edges between rows, numbers for pairs of rows, or new coordinates.
    */
   output: 'labels' | 'dendrogram' | 'levels' | 'edges' | 'matrix' | 'points';
-  /** New coordinates go in columns of this name, with their number. */
+  /** The prefix of the columns for new coordinates. Each column's number is appended. */
   axis?: string;
   /** Command-line arguments that show a typical use. */
   example: string;

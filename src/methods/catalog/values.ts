@@ -1,7 +1,7 @@
-/** The values that a user gave for a method's options. */
+/** Routes the option values that a user gave to the functions that take them. */
 import type { MethodEntry } from './types.ts';
 
-/** The method's own options that `values` holds: those for its function, and any that cuts its dendrogram. */
+/** Splits the given values of a method's options into those for its function and those for `cutDendrogram`. */
 export function splitOptions(
   method: MethodEntry,
   values: Record<string, unknown>,

@@ -1,4 +1,4 @@
-/** What the command, its report and the demo call the parts of a result. */
+/** Wording for the parts of a result, shared by the command, its report and the demo. */
 import type { ScoreName } from '../choose-k/judges.ts';
 import type { Alternative } from '../cluster/cluster.ts';
 import { TITLES } from '../cluster/reason.ts';

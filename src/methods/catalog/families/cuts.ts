@@ -1,4 +1,4 @@
-/** Cuts of the spanning tree, and the spheres that shorten it. */
+/** The tree cut, FOREL, and the method that combines them. */
 import { ALL_METRICS, K, METRICS, maxIterations, SEED } from '../options.ts';
 import type { ChoiceOption, MethodEntry, NumberOption } from '../types.ts';
 

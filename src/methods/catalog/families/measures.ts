@@ -1,4 +1,4 @@
-/** What is measured between rows, with no clusters. */
+/** Functions that measure or map the rows and give no clusters. */
 import * as DEFAULTS from '../../../base/defaults.ts';
 import { ALL_METRICS, METRICS, SEED } from '../options.ts';
 import type { MethodEntry, NumberOption } from '../types.ts';

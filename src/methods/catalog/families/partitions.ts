@@ -3,7 +3,7 @@ import * as DEFAULTS from '../../../base/defaults.ts';
 import { ALL_METRICS, K, METRICS, maxIterations, SEED } from '../options.ts';
 import type { MethodEntry, MetricName, NumberOption } from '../types.ts';
 
-/** For methods whose steps need straight lines. They also take a quadratic form. */
+/** The metrics of the methods that need a Euclidean space. All but `gaussianMixture` also take a quadratic form. */
 const FLAT: readonly MetricName[] = ['euclidean'];
 
 const RESTARTS: NumberOption = {
