@@ -1,4 +1,7 @@
-/** A model as JSON. Every release must open each version as it stands here and in docs/models.md. */
+/**
+ * Saves and loads a model as JSON. Every release must still open all earlier versions, as docs/models.md describes
+ * them.
+ */
 
 import { ForelError, invalid, show } from '../base/errors.ts';
 import { checkNames, oneOf, wholeNumber } from '../base/options.ts';
@@ -8,7 +11,10 @@ import { type Fields, type Model, RULES, readModel } from './model.ts';
 const FORMAT = 'forel-model';
 const VERSION = 3;
 
-/** A field with no value is written as null, so that a lost one is noticed and cannot change the labels. */
+/**
+ * The fields of every model. One with no value is written as null, so that a missing field is an error and cannot
+ * silently change the labels.
+ */
 const COMMON_FIELDS = ['method', 'metric', 'dimensions', 'columns', 'scaling', 'readings', 'sizes', 'rule'];
 const RULE_FIELDS: Readonly<Record<Model['rule'], readonly string[]>> = {
   'nearest-center': ['centers'],

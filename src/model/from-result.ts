@@ -1,4 +1,4 @@
-/** Which rule a method's result labels new points by. */
+/** Turns a method's result into a model, by choosing the rule that labels new points. */
 
 import { pick, where } from '../base/arrays.ts';
 import { invalid, show } from '../base/errors.ts';
@@ -14,7 +14,7 @@ interface Spheres {
   radius: number;
 }
 
-/** What is read of a result. Plain arrays, as from JSON, serve as well as typed ones. */
+/** The fields of a result that are used. Arrays may be typed, or plain as from JSON. */
 export interface Predictor extends Partial<Spheres> {
   method?: string;
   metric?: Metric;
@@ -92,7 +92,7 @@ function ruleOf(result: Predictor, { points, byRows }: ModelExtras): Fields {
   };
 }
 
-/** Adds the run's rows to a rule that waits for them: of DBSCAN's, only the core rows. */
+/** Adds the clustered rows to a model whose rule needs them and lacks them. For DBSCAN only the core rows are kept. */
 function withRows(fields: Fields, points: unknown): Fields {
   const core = fields.rule === 'nearest-core';
   if (points === undefined || fields.points || !(core || fields.rule === 'nearest-row')) return fields;

@@ -15,13 +15,16 @@ import { scaleValue } from './recipe.ts';
 
 export interface Labelled {
   labels: Int32Array;
-  /** To the centre or row that gave the label. For noise it is to the nearest, or Infinity if there is none. */
+  /**
+   * Each point's distance to the centre or row that gave its label. For noise it is to the nearest one, or Infinity
+   * if there is none.
+   */
   lengths: Float64Array;
-  /** Of a mixture: each point's chance of each component, row-major. */
+  /** For a mixture: each point's probability of belonging to each component, row-major. */
   memberships?: Float64Array;
 }
 
-/** The rows that new points are compared with, and how that gives their labels. */
+/** The centres or rows that new points are compared with, and the function that labels the points. */
 interface Labeller {
   targets: Space;
   label(call: Call): Promise<Labelled>;
@@ -59,7 +62,7 @@ export function readQueries(newPoints: unknown, { dimensions, scaling, metric, r
   return readAnySpace({ data: values, dimensions: width }, metric, 'newPoints');
 }
 
-// Centres are not normalised again: that could move them by a rounding, and a row on a border with them.
+// The centres are not normalised again: the rounding could move them, and change the label of a point on a boundary.
 function nearestCenter(centers: Float64Array, queries: Space): Labeller {
   const targets = queries.with(centers);
   return {
@@ -93,23 +96,28 @@ function firstSphere(model: Model & { rule: 'first-sphere' }, queries: Space): L
   return {
     targets,
     async label(call) {
-      const found = await firstRowsWithin(targets, queries, model.radius, call.part(0, 0.8));
+      const { inside, outside } = call.stages({ inside: 4, outside: 1 });
+      const found = await firstRowsWithin(targets, queries, model.radius, inside);
       const labels = found.map((sphere) => model.labels[sphere] ?? -1);
       const noise = where(found.length, (query) => found[query] < 0);
-      const nearest = await nearestRows(targets, queries.pick(noise), call.part(0.8, 1));
+      const nearest = await nearestRows(targets, queries.pick(noise), outside);
       for (const [at, query] of noise.entries()) found[query] = nearest[at];
       return { labels, lengths: lengthsTo(found, queries, targets) };
     },
   };
 }
 
-/** A model of spheres has no labels of rows, so the spheres give them again. */
+/**
+ * Labels each point by the nearest of `rows`. A model of spheres stores no row labels, so they are first recovered
+ * from the spheres.
+ */
 function nearestRowInSpheres(model: Model & { rule: 'first-sphere' }, queries: Space, rows: Space): Labeller {
   return {
     targets: rows,
     async label(call) {
-      const { labels } = await firstSphere(model, rows).label(call.part(0, 0.5));
-      const found = await nearestRows(rows, queries, call.part(0.5, 1));
+      const { recovering, searching } = call.stages({ recovering: 1, searching: 1 });
+      const { labels } = await firstSphere(model, rows).label(recovering);
+      const found = await nearestRows(rows, queries, searching);
       return within(found, lengthsTo(found, queries, rows), labels, () => Infinity);
     },
   };
@@ -130,7 +138,7 @@ function nearestRow(model: Model & { rule: 'nearest-core' | 'nearest-row' }, que
   };
 }
 
-/** `points` are the run's rows, if the caller gave them. */
+/** The labeller for a model's rule. `points` are the rows that were clustered, if the caller gave them. */
 export function labellerOf(model: Model, queries: Space, points: unknown): Labeller {
   if (model.rule === 'nearest-center') return nearestCenter(model.centers, queries);
   if (model.rule === 'mixture') return likeliestComponent(model, queries);

@@ -1,4 +1,4 @@
-/** A clustering, reduced to what labels new points. */
+/** A model: the part of a clustering that is needed to label new points, and the checks of its fields. */
 
 import { equal } from '../base/arrays.ts';
 import { invalid, show } from '../base/errors.ts';
@@ -29,16 +29,16 @@ export type Rule =
   | { rule: 'mixture'; centers: Float64Array; proportions: Float64Array; factors: Float64Array }
   | {
       rule: 'first-sphere';
-      /** Their centres in order of removal, and the cluster of each. */
+      /** The spheres' centres in order of removal. `labels` has the cluster of each. */
       spheres: Float64Array;
       labels: Int32Array;
       radius: number;
-      /** In the clusters' order, where each is one sphere. */
+      /** The same centres in cluster order. Present only if each cluster is one sphere. */
       centers?: Float64Array;
     }
   /** Rows labelled -1 are not core rows. Without `points`, there is a label for each row of the run. */
   | { rule: 'nearest-core'; points?: Float64Array; labels: Int32Array; radius: number; centers?: undefined }
-  /** A point that lies beyond the reach of that row's cluster is noise. */
+  /** A point takes its nearest row's label, or is noise if that row is farther than its cluster's reach. */
   | {
       rule: 'nearest-row';
       points?: Float64Array;
@@ -48,12 +48,15 @@ export type Rule =
     };
 
 interface Header extends Origin {
-  /** Absent only when the model holds nothing that tells it. */
+  /** The number of coordinates. Absent only when the model has no centres, rows, columns or scaling to give it. */
   dimensions?: number;
   columns?: string[];
   scaling?: ColumnScale[];
   readings?: ColumnReading[];
-  /** The metric and the three above as `prepare` takes them, where the model names its columns. */
+  /**
+   * The metric, columns, scaling and readings, in the form that `prepare` takes. Present only if the model names its
+   * columns.
+   */
   recipe?: Recipe;
   /** Rows in each cluster of the run. */
   sizes: Int32Array;

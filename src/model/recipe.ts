@@ -12,20 +12,20 @@ export interface ColumnScale {
 
 /** How a cell becomes a value. */
 export interface ColumnReading {
-  /** Of a category: the value is 1 where the cell has this level, and else 0. */
+  /** For a categorical column: the value is 1 where the cell has this level, and otherwise 0. */
   level?: string;
-  /** Of a category: whether a spreadsheet's error, such as #REF!, is a gap and not a level. */
+  /** For a categorical column: whether a spreadsheet error, such as #REF!, is a missing value and not a level. */
   errors?: boolean;
   /** Whether true and yes are 1, and false and no are 0. */
   boolean?: boolean;
-  /** The numbers that stand for a gap, such as -999. */
+  /** The numbers that mean a missing value, such as -999. */
   codes?: number[];
-  /** The value of a gap. Without it, a row with a gap is skipped. */
+  /** The value that replaces a missing one. Without it, a row with a missing value is skipped. */
   fill?: number;
-  /** What the cells had beside their digits, and their decimal mark. */
+  /** The text that the cells had beside their digits, such as a currency sign. `decimal` is their decimal mark. */
   unit?: string;
   decimal?: '.' | ',';
-  /** The width of the array or vector in which the column is known by its place. */
+  /** For a column that is identified by its position in an array or vector: the length of that array. */
   width?: number;
 }
 
