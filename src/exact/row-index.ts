@@ -1,4 +1,4 @@
-// The one place that gives neighbours. A call opens an index and methods pass it on, so nothing is searched twice.
+// The index that methods ask for neighbours, trees and sums. It caches what it finds, so nothing is searched twice.
 
 import type { Call } from '../backend/call.ts';
 import { identity } from '../base/arrays.ts';
@@ -17,25 +17,25 @@ import type { LengthSums } from './pairs/length-sums.ts';
 import { kernelSums } from './pairs/length-sums.ts';
 import { summableSpace } from './pairs/summable.ts';
 import { boruvka } from './settle/boruvka.ts';
-import { KEPT } from './settle/host-links.ts';
+import { KEPT_CANDIDATES } from './settle/host-links.ts';
 import type { NeighborLists } from './settle/neighbor-lists.ts';
 import { asCandidates, exactLists, shortened, withCopies } from './settle/neighbor-lists.ts';
 import { pairsWithin } from './settle/pairs-within.ts';
 
-/** An index's rows with each set of equal rows as one. */
+/** An index's rows with duplicates collapsed into one. */
 export interface Distinct extends Duplicates {
   index: RowIndex;
-  /** Each row's place among the distinct ones, and how many rows each of those stands for. */
+  /** Each row's number among the distinct rows, and each distinct row's number of copies. */
   places: Int32Array;
   copies: Float64Array;
 }
 
-/** Rows under any metric, or a caller's matrix, with what has been found out about them. */
+/** Rows under any metric, or a caller's matrix, with a cache of their duplicates and neighbour lists. */
 export class RowIndex {
   readonly space: Space;
   readonly size: number;
   private found?: Distinct;
-  /** The longest lists so far. Only an index of distinct rows keeps any. */
+  /** The longest neighbour lists found so far. Only an index of distinct rows caches them. */
   private kept?: NeighborLists & { exact: boolean };
 
   constructor(space: Space) {
@@ -48,7 +48,9 @@ export class RowIndex {
     return new RowIndex(readAnySpace(input, metric));
   }
 
-  /** About how many coordinate pairs kernels compare for a tree, or for a search with lists of `count`. */
+  /**
+   * Estimates how many coordinate pairs the kernels compare for a spanning tree, or for lists of `count` neighbours.
+   */
   cost(count = 0): number {
     const { size, space } = this;
     const width = kernelWidth(space);
@@ -75,7 +77,7 @@ export class RowIndex {
   }
 
   /**
-   * Each row's `count` nearest other rows, of which there must be that many. With a `seed` the lists may be
+   * Each row's `count` nearest other rows; `count` must be less than `size`. With a `seed` the lists may be
    * approximate, where that is clearly faster.
    */
   async nearest(count: number, call: Call, seed?: number): Promise<NeighborLists> {
@@ -89,7 +91,7 @@ export class RowIndex {
     return shortened(this.kept, count);
   }
 
-  /** The `count` nearest of these rows to each of `queries`, which are under the same metric. */
+  /** Each query's `count` nearest rows of this index. The queries must have the same metric. */
   async nearestTo(queries: Space, count: number, call: Call): Promise<NeighborLists> {
     const { index, ...copies } = await this.distinct(call);
     const lists = await exactLists(index.space, Math.min(count, index.size), call, queries);
@@ -101,12 +103,12 @@ export class RowIndex {
     return pairsWithin(this.space, radius, add, call);
   }
 
-  /** Sums of lengths by group, in a unit of their own in which they cannot overflow. */
+  /** Sums of lengths by group. Huge lengths are scaled down so that the sums cannot overflow. */
   sums(call: Call): LengthSums {
     return kernelSums(summableSpace(this.space).source, call);
   }
 
-  /** The minimum spanning tree, by Borůvka's rounds. Exact lists that have been kept spare it the first search. */
+  /** The minimum spanning tree, by Borůvka's algorithm. Cached exact lists replace its first search. */
   async spanningTree(call: Call): Promise<Edges> {
     const { index, distinct, first } = await this.distinct(call);
     const edges = new EdgeList(this.size - 1);
@@ -114,7 +116,7 @@ export class RowIndex {
     for (let row = 0; row < this.size; row++) if (first[row] !== row) edges.add(first[row], row, 0);
     if (index.size > 1) {
       const neighbors = await Neighbors.of(index.space, identity(index.size), call);
-      const nearest = index.kept?.exact ? asCandidates(index.kept, neighbors, KEPT) : undefined;
+      const nearest = index.kept?.exact ? asCandidates(index.kept, neighbors, KEPT_CANDIDATES) : undefined;
       const add = (a: number, b: number, length: number): void => edges.add(distinct[a], distinct[b], length);
       await boruvka(index.space, neighbors, call, { add }, { nearest });
       neighbors.release();

@@ -1,7 +1,10 @@
 import { pick } from '../../base/arrays.ts';
 import type { Block } from './grid.ts';
 
-/** For each point of a grid, the `count` least of the (square, id) pairs offered. Their order does not matter. */
+/**
+ * For each point of a grid, the `count` least (square, id) pairs offered. The order of offers does not affect the
+ * result.
+ */
 export class GridLists {
   readonly count: number;
   readonly ids: Int32Array;
@@ -21,8 +24,8 @@ export class GridLists {
   }
 
   /**
-   * Offers each target to each query, which must not have met it yet. A query's list is at its own number, or at `listOf`
-   * that. Targets whose square is over `ratio` times the least may be left out.
+   * Offers each target to each query's list; no pair may be offered twice. `listOf` maps a query to its list, if
+   * their numbers differ. Targets whose square is over `ratio` times the least may be left out.
    */
   offerTargets(
     { queries, targets }: Block,
@@ -65,7 +68,7 @@ export class GridLists {
     return this.insert(list, id, square);
   }
 
-  /** Gives the list's last square afterwards. */
+  /** Inserts in sorted order, and returns the list's new last square. */
   private insert(list: number, id: number, square: number): number {
     const { ids, squares, count } = this;
     const start = list * count;

@@ -1,4 +1,4 @@
-// Rows rounded to 16-bit integers. Their squared distances are exact on every backend, and so is every choice made by them.
+// Rows rounded to 16-bit integers. Their squared distances are exact, so every backend makes the same choices.
 
 import type { Call } from '../../backend/call.ts';
 import type { GridTile } from '../../backend/contract.ts';
@@ -10,13 +10,13 @@ import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
 import { Quantizer } from '../filter/quantizer.ts';
 
-/** Rows that tell how large the grid must be. */
+/** Rows sampled to choose the grid's scale. */
 const SAMPLE = 1024;
-/** Limits on a tile: its targets, its pairs, the words of its queries, and its pairs times words. */
+/** Limits on a tile: its targets, its pairs, its queries' 32-bit words, and its pairs times words per point. */
 const [MOST_TARGETS, MOST_PAIRS, MOST_WORDS, MOST_PRODUCTS] = [1024, 2 ** 18, 2 ** 19, 2 ** 26];
 
-/** Under this square, rounding to the grid can move a length by a hundredth. */
-export const RESOLVED = 2 ** 12;
+/** The least reliable squared distance. Below it, rounding to the grid can change a length by 1%. */
+export const MIN_RELIABLE_SQUARE = 2 ** 12;
 
 /** Some points of one grid against some of another. */
 export interface Block {
@@ -24,7 +24,7 @@ export interface Block {
   targets: Int32Array;
 }
 
-/** Gets a part of a block, and its squares: a row for each query, `stride` apart. */
+/** Receives a part of a block and its squared distances, with one row per query, `stride` apart. */
 export type SquareSink = (part: Block, squares: Int32Array, stride: number) => void;
 
 /** Points in the layout of a `GridTile`. */
@@ -32,7 +32,7 @@ export class Grid {
   readonly size: number;
   readonly dimensions: number;
   readonly words: number;
-  /** How many points lay outside the grid's ball, and were drawn onto it. */
+  /** How many points lay outside the grid's ball, and were projected onto its surface. */
   clipped = 0;
   private readonly values: Int32Array;
   private readonly halves: Int16Array;
@@ -69,7 +69,7 @@ export class Grid {
     const { halves, words } = this;
     let squares = 0;
     for (let c = 0, at = 2 * row * words + 2; c < point.length; c++) {
-      // Adding 2¹⁵ first makes the cut to an integer round to the nearest.
+      // Adding 2¹⁵ makes the value positive, so that truncating after adding 0.5 rounds to the nearest integer.
       const x = ((point[c] * scale + 32768.5) | 0) - 32768;
       halves[at + c] = x;
       squares += x * x;
@@ -86,7 +86,7 @@ export class Grid {
     this.set(row, sums, 1 / rows.length);
   }
 
-  /** Measures each block of these points against `others`, a tile at a time and in no order. */
+  /** Computes each block's squared distances, from this grid's points to `others`. Tiles reach `sink` in any order. */
   compare(others: Grid, blocks: Block[], call: Call, sink: SquareSink): Promise<void> {
     const { words } = this;
     const widest = wholeStripes(Math.min(MOST_TARGETS, MOST_WORDS / words));

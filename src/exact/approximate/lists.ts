@@ -1,5 +1,6 @@
-// Approximate neighbours by an inverted file: k-means parts the rows into cells, and each row is compared with the rows
-// of its nearest few cells, its *probes*. A sample with known neighbours tells how many probes are enough.
+// Approximate neighbours by an inverted file (IVF): k-means divides the rows into cells, and each row is compared
+// with the rows of its nearest few cells, its *probes*. The number of probes is tuned on a sample with known
+// neighbours.
 
 import type { Call } from '../../backend/call.ts';
 import { concat, identity, where } from '../../base/arrays.ts';
@@ -12,14 +13,16 @@ import type { Space } from '../../space/space.ts';
 import type { NeighborLists } from '../settle/neighbor-lists.ts';
 import { emptyLists } from '../settle/neighbor-lists.ts';
 import { nearestOf, trainCells } from './cells.ts';
-import { Grid, RESOLVED } from './grid.ts';
+import { Grid, MIN_RELIABLE_SQUARE } from './grid.ts';
 import { GridLists } from './grid-lists.ts';
 
-/** Fewer rows or columns are searched exactly about as fast. */
+/** With fewer rows or columns, the exact search is about as fast. */
 const [FEWEST_ROWS, FEWEST_COLUMNS] = [8192, 24];
-/** Rows whose true neighbours are found, and the share of those that the probes must reach. */
-const [SAMPLE, RECALL] = [200, 0.965];
-/** The most of all ordered pairs that may be compared. The exact search compares half. */
+/** Rows whose true neighbours are found, to tune the probes. */
+const SAMPLE = 200;
+/** The share of the sample's true neighbours that the probes must find. */
+const RECALL = 0.965;
+/** The greatest share of all ordered pairs that may be compared. The exact search compares half. */
 const MOST_SHARE = 0.25;
 
 /** A row probes its nearest `most` cells, but none whose centre's square is over `ratio` times the nearest one's. */
@@ -28,14 +31,14 @@ interface Probes {
   ratio: number;
 }
 
-/** How many times the square to a row's nearest centre that to its `rank`-th is. */
+/** The ratio of a row's squared distances to its `rank`-th centre and to its nearest one. */
 function ratioOf({ squares, count }: GridLists, list: number, rank: number): number {
   return (squares[list * count + rank] + 1) / (squares[list * count] + 1);
 }
 
 /**
- * The cheapest probes that find `RECALL` of the sample's neighbours, or nothing if the exact search is the better. A pair
- * is found when either row probes the other's cell.
+ * The cheapest probes that find `RECALL` of the sample's neighbours, or undefined if the exact search is better. A
+ * pair is found when either row probes the other's cell.
  */
 async function chooseProbes(
   grid: Grid,
@@ -44,17 +47,15 @@ async function chooseProbes(
   count: number,
   call: Call,
 ): Promise<Probes | undefined> {
-  const truth = await nearestOf(grid, sample, grid, count + 1, call.part(0, 0.8));
-  const blurred = where(sample.length, (at) => truth.squares[at * truth.count + count] < RESOLVED).length;
+  const { searching, ranking } = call.stages({ searching: 4, ranking: 1 });
+  const truth = await nearestOf(grid, sample, grid, count + 1, searching);
+  const blurred = where(
+    sample.length,
+    (at) => truth.squares[at * truth.count + count] < MIN_RELIABLE_SQUARE,
+  ).length;
   if (blurred / sample.length + grid.clipped / grid.size > (1 - RECALL) / 2) return undefined;
   const involved = Int32Array.from(new Set([...sample, ...truth.ids]));
-  const ranked = await nearestOf(
-    grid,
-    involved,
-    centers,
-    Math.ceil(MOST_SHARE * centers.size),
-    call.part(0.8, 1),
-  );
+  const ranked = await nearestOf(grid, involved, centers, Math.ceil(MOST_SHARE * centers.size), ranking);
   const listOf = new Map(Array.from(involved, (row, at) => [row, at]));
   const reach = (from: number, to: number): Probes => {
     const rank = ranked.of(from).indexOf(ranked.of(to)[0]);
@@ -82,7 +83,7 @@ async function chooseProbes(
   return best;
 }
 
-/** Each row's nearest among the rows of its probes, and among those that probe its own cell. It lists itself too. */
+/** Each row's nearest among the rows in its probes and the rows that probe its cell. A row's list includes itself. */
 async function searchCells(
   grid: Grid,
   centers: Grid,
@@ -91,19 +92,18 @@ async function searchCells(
   call: Call,
 ): Promise<{ found: GridLists; members: Int32Array[] }> {
   const { size } = grid;
+  const { ranking, ownCell, otherCells } = call.stages({ ranking: 5, ownCell: 2, otherCells: 13 });
   const ranked = new GridLists(size, most);
   const all = { queries: identity(size), targets: identity(centers.size) };
-  await grid.compare(centers, [all], call.part(0, 0.25), (...tile) =>
-    ranked.offerTargets(...tile, { ratio }),
-  );
+  await grid.compare(centers, [all], ranking, (...tile) => ranked.offerTargets(...tile, { ratio }));
   const members = membersOf(
     all.queries.map((row) => ranked.ids[row * most]),
     centers.size,
   );
   const found = new GridLists(size, count + 1);
-  // A row's own cell comes first, which fills its list with near rows and spares most later insertions.
+  // A row's own cell is searched first. That fills its list with near rows, which avoids most later insertions.
   const own = members.map((rows) => ({ queries: rows, targets: rows }));
-  await grid.compare(grid, own, call.part(0.25, 0.35), (...tile) => found.offerTargets(...tile));
+  await grid.compare(grid, own, ownCell, (...tile) => found.offerTargets(...tile));
   const probing: number[][] = members.map(() => []);
   await call.each(size, 4 * most, (first, end) => {
     for (let row = first; row < end; row++)
@@ -115,8 +115,8 @@ async function searchCells(
         probing[ranked.ids[row * most + rank]].push(row);
   });
   const blocks = members.map((targets, cell) => ({ queries: Int32Array.from(probing[cell]), targets }));
-  await grid.compare(grid, blocks, call.part(0.35, 1), (...tile) => found.offerBoth(...tile));
-  // A row that has met too few others is compared with all.
+  await grid.compare(grid, blocks, otherCells, (...tile) => found.offerBoth(...tile));
+  // A row whose list is not yet full is compared with all rows.
   const short = where(size, (row) => found.ids[row * found.count + count] < 0);
   await grid.compare(grid, [{ queries: short, targets: all.queries }], call.at(1), (...tile) =>
     found.offerBoth(...tile),
@@ -124,7 +124,10 @@ async function searchCells(
   return { found, members };
 }
 
-/** Lists by the metric's own lengths. Rows go cell by cell, which keeps their neighbours in the processor's cache. */
+/**
+ * Measures and sorts the lists by the metric in float64. Rows go cell by cell, so that their neighbours stay in
+ * cache.
+ */
 async function measured(
   space: Space,
   found: GridLists,
@@ -151,7 +154,7 @@ async function measured(
   return lists;
 }
 
-/** About 97% of each distinct row's `count` nearest, or nothing where the exact search is about as fast. */
+/** Finds about 97% of each distinct row's `count` nearest. Returns undefined where the exact search should be used. */
 export async function approximateLists(
   space: Space,
   count: number,
@@ -163,10 +166,16 @@ export async function approximateLists(
     return undefined;
   const grid = await Grid.of(space, call);
   const shuffled = shuffle(identity(size), createRandom(seed));
-  const cells = await trainCells(grid, shuffled, call.part(0, 0.05));
-  // The sample comes from the other end, as a row that trained a cell lies nearer to its centre than others do.
-  const probes = await chooseProbes(grid, cells, shuffled.subarray(-SAMPLE), count, call.part(0.05, 0.1));
+  const { training, tuning, searching, measuring } = call.stages({
+    training: 1,
+    tuning: 1,
+    searching: 16,
+    measuring: 2,
+  });
+  const cells = await trainCells(grid, shuffled, training);
+  // The sample comes from the other end, as a training row lies nearer to its cell's centre than other rows do.
+  const probes = await chooseProbes(grid, cells, shuffled.subarray(-SAMPLE), count, tuning);
   if (!probes) return undefined;
-  const { found, members } = await searchCells(grid, cells.centers, probes, count, call.part(0.1, 0.9));
-  return measured(space, found, concat(members), call);
+  const { found, members } = await searchCells(grid, cells.centers, probes, count, searching);
+  return measured(space, found, concat(members), measuring);
 }

@@ -5,16 +5,17 @@ import { createRandom, shuffle } from '../../base/random.ts';
 import { hasMeans } from '../../space/any-space.ts';
 import type { Space } from '../../space/space.ts';
 import { nearestOf, trainCells } from './cells.ts';
-import { Grid, RESOLVED } from './grid.ts';
+import { Grid, MIN_RELIABLE_SQUARE } from './grid.ts';
 import { GridLists } from './grid-lists.ts';
 
 /** Under this many coordinate pairs, or columns, the exact search is quick enough. */
 const [FEWEST_PAIRS, FEWEST_COLUMNS] = [2 ** 34, 24];
+/** Cells searched per query. */
 const PROBES = 4;
 
 /**
- * For each of the `queries`, the place among `targets` of a near row: the nearest in the query's nearest few cells. Both
- * are rows of `space`. It gives nothing where the exact search should be used.
+ * Each query's approximate nearest target, as an index into `targets`, from the query's nearest few cells. Queries
+ * and targets are rows of `space`. Returns undefined where the exact search should be used.
  */
 export async function approximateNearest(
   space: Space,
@@ -37,7 +38,7 @@ export async function approximateNearest(
   await grid.compare(grid, blocks, call, (...tile) => found.offerTargets(...tile));
   const places = new Int32Array(space.size);
   for (const [place, row] of targets.entries()) places[row] = place;
-  const blurred = queries.filter((row) => found.squares[row] < RESOLVED).length;
+  const blurred = queries.filter((row) => found.squares[row] < MIN_RELIABLE_SQUARE).length;
   const nearest = pick(found.ids, queries);
   return nearest.includes(-1) || blurred + grid.clipped > queries.length / 10
     ? undefined

@@ -13,23 +13,23 @@ export interface Arranged extends Targets {
   rows: Int32Array;
 }
 
-/** Beyond every placed point, and finite in float32 when squared. */
-const EMPTY = 2 ** 60;
+/** Stands for infinity in an empty box: beyond every placed point, yet finite in float32 when squared. */
+const EMPTY_BOUND = 2 ** 60;
 
-/** Boxes for kernels, which may assume that there is no infinity. */
+/** Rounds boxes to float32 and replaces infinite bounds, as kernels may assume that there is no infinity. */
 function finite(boxes: Float64Array): Float32Array {
   const rounded = new Float32Array(boxes);
   for (let at = 0; at < boxes.length; at++)
-    if (Math.abs(boxes[at]) > EMPTY) rounded[at] = Math.sign(boxes[at]) * EMPTY;
+    if (Math.abs(boxes[at]) > EMPTY_BOUND) rounded[at] = Math.sign(boxes[at]) * EMPTY_BOUND;
   return rounded;
 }
 
-/** Whether boxes rule out enough to beat comparing all pairs. */
+/** Whether a k-d tree prunes enough to be faster than comparing all pairs. */
 export function boxesHelp(size: number, dimensions: number, fold?: number): boolean {
   return !fold && dimensions <= Math.max(4, Math.log2(size) - 5);
 }
 
-/** Packs rows in the order that searches like best, with boxes where they help. */
+/** Packs rows for searching: in k-d tree order with bounding boxes where a tree helps, otherwise shuffled. */
 export async function arrange(
   quantizer: Quantizer,
   vectors: Matrix,
@@ -38,8 +38,8 @@ export async function arrange(
 ): Promise<Arranged> {
   const { fold } = quantizer.geometry;
   if (!boxesHelp(given.length, quantizer.dimensions, fold)) {
-    // In a sorted file every next row could be a new nearest, and each costs a heap insertion. A matrix is read
-    // fastest in order.
+    // Shuffled, because in sorted data each row could be a new nearest and cost a heap insertion. A caller's matrix
+    // is read fastest in its own order.
     const rows = fold === GIVEN ? given : shuffle(given.slice(), createRandom(0));
     return { rows, points: await quantizer.pack(vectors, progress, rows) };
   }
@@ -47,6 +47,6 @@ export async function arrange(
     await quantizer.placeAll(vectors, given, progress),
     progress,
   );
-  // Rounding keeps order, so these boxes hold the rounded points exactly.
+  // Rounding is monotonic, so the rounded boxes still contain the rounded points.
   return { rows: pick(given, order), points: await quantizer.pack(points, progress), boxes: finite(boxes) };
 }

@@ -7,6 +7,7 @@ import { createRandom } from '../../base/random.ts';
 import { select } from '../../base/select.ts';
 import type { Matrix } from '../../space/points.ts';
 
+/** Points sampled to choose a node's split axis. */
 const AXIS_SAMPLE = 16;
 
 /**
@@ -15,10 +16,10 @@ const AXIS_SAMPLE = 16;
  */
 export interface BoxTree {
   leaves: number;
-  /** The points in tree order, and where each came from. */
+  /** The points in tree order, and the original index of each. */
   points: Matrix;
   order: Int32Array;
-  /** For each node: its lower corner, its upper corner, and the axis that parts its children. An empty box is inside out. */
+  /** Per node: its lower corner, its upper corner and its split axis. An empty box has lower > upper. */
   boxes: Float64Array;
 }
 

@@ -1,11 +1,14 @@
+// Computes a matrix of squared chords (the kernels' float32 distances) block by block, in bounded memory.
+
 import type { Call } from '../../backend/call.ts';
 import { type Packed, padded } from '../../backend/contract.ts';
 import { squaredChords } from '../../backend/operations.ts';
 import { slicePacked, wholeStripes } from '../../backend/packed.ts';
 
-/** Limits on one block: values in any of its three arrays, and coordinate pairs. */
-const VALUES = 2 ** 22;
-const COORDINATE_PAIRS = 2 ** 29;
+/** The most values in a block's rows, columns or result. */
+const MAX_BLOCK_VALUES = 2 ** 22;
+/** The most coordinate pairs compared in one block. */
+const MAX_BLOCK_PAIRS = 2 ** 29;
 
 /** Receives one row's squared chords to the columns from `start` on. */
 export type ChordSink = (row: number, start: number, squares: Float32Array) => void;
@@ -13,10 +16,10 @@ export type ChordSink = (row: number, start: number, squares: Float32Array) => v
 /** Streams the squared chords from every point of `a` to every point of `b`, each row left to right. */
 export async function forEachChordBlock(a: Packed, b: Packed, call: Call, sink: ChordSink): Promise<void> {
   const entries = Math.min(
-    VALUES,
-    Math.min(COORDINATE_PAIRS, call.backend.mostPairs ?? Infinity) / a.dimensions,
+    MAX_BLOCK_VALUES,
+    Math.min(MAX_BLOCK_PAIRS, call.backend.mostPairs ?? Infinity) / a.dimensions,
   );
-  const points = VALUES / a.dimensions;
+  const points = MAX_BLOCK_VALUES / a.dimensions;
   const width = wholeStripes(Math.min(padded(b.size), points, entries / Math.min(padded(a.size), 256)));
   const height = wholeStripes(Math.min(points, entries / width));
   for (let top = 0; top < a.size; top += height) {

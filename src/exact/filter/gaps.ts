@@ -1,6 +1,7 @@
-// Float32 has one scale for all rows, so a fill value, or timestamps in bursts, would leave it no digits for what is
-// near. Methods that ask only about near rows close such gaps first: where a column has no value for a long way, all
-// values above move down. That never lengthens a chord, and leaves those shorter than a closed gap as they were.
+// Closes wide empty gaps in the data before it is rounded to float32. One huge fill value, or timestamps in bursts,
+// would otherwise leave too few digits to tell near rows apart. Where a column has a long empty interval, all values
+// above it move down. That never lengthens a chord, and does not change chords shorter than a closed gap, so it suits
+// methods that ask only about near rows.
 
 import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
@@ -10,39 +11,44 @@ import type { Matrix } from '../../space/points.ts';
 import { Space } from '../../space/space.ts';
 import { Quantizer } from './quantizer.ts';
 
-const [PROBES, FEWEST_SAMPLED, MOST_SAMPLED] = [15, 32, 1024];
-/** A closed gap, in spacings; and the extent, in closed gaps, from which float32 needs the help. */
-const [GAP, EXTENT] = [512, 128];
+/** Rows whose distance to a sample estimates the spacing. */
+const PROBES = 15;
+/** Limits on the size of that sample. */
+const [MIN_SAMPLE, MAX_SAMPLE] = [32, 1024];
+/** Gaps are shortened to this many times the spacing. */
+const GAP_SPACINGS = 512;
+/** Gaps are closed only if the data's extent is over this many closed gaps. Below that, float32 is precise enough. */
+const MIN_EXTENT_GAPS = 128;
 
-/** What kernels get of a space's rows. */
+/** A space's vectors, with any gaps closed, and the quantizer that rounds them. */
 export interface Quantized {
   quantizer: Quantizer;
   vectors: Matrix;
 }
 
-/** The usual length from a row to its second nearest in a sample, equal rows aside. */
+/** The spacing: the median length from a row to its second nearest in a sample, ignoring equal rows. */
 async function spacingOf(space: Space, progress: Progress): Promise<number> {
   const random = createRandom(0);
   const draw = (): number => Math.floor(random() * space.size);
   const sample = Int32Array.from(
-    { length: Math.max(FEWEST_SAMPLED, Math.min(MOST_SAMPLED, space.size >> 4)) },
+    { length: Math.max(MIN_SAMPLE, Math.min(MAX_SAMPLE, space.size >> 4)) },
     draw,
   );
   const lengths = new Float64Array(PROBES);
-  for (let turn = 0; turn < PROBES; turn++) {
+  for (let i = 0; i < PROBES; i++) {
     const probe = draw();
     const nearest = new Shortlist(2);
     for (const row of sample) {
       const length = space.length(probe, row);
       if (length > 0 && length < nearest.worst) nearest.offer(row, length);
     }
-    lengths[turn] = nearest.worst;
+    lengths[i] = nearest.worst;
     if (progress.due) await progress.step();
   }
   return lengths.sort()[PROBES >> 1];
 }
 
-/** Writes a column to `out`, with each of its gaps cut to `gap`. Tells whether it had a longer one. */
+/** Writes a column to `out`, with every gap longer than `gap` shortened to it. Returns whether there was such a gap. */
 function closeColumn(
   { size, width, values }: Matrix,
   column: number,
@@ -58,7 +64,7 @@ function closeColumn(
   }
   if (high - low <= gap) return false;
   sorted.sort();
-  // Each stretch between gaps: its first value, and where that goes.
+  // For each run of values between gaps: its first value, before and after the move.
   const [starts, places] = [[low], [0]];
   for (let i = 1; i < size; i++) {
     if (sorted[i] - sorted[i - 1] <= gap) continue;
@@ -75,14 +81,16 @@ function closeColumn(
   return starts.length > 1;
 }
 
-/** A quantizer for questions about near rows, whose horizon is past `radius`. Gaps are closed only where that helps. */
+/**
+ * A quantizer and vectors for searches among near rows, valid at least up to `radius`. Closes gaps where that helps.
+ */
 export async function frameNeighborhoods(space: Space, progress: Progress, radius = 0): Promise<Quantized> {
   const { geometry, vectors } = space;
   const plain = { quantizer: new Quantizer(space), vectors };
   if (geometry.spherical || geometry.transform || geometry.fold) return plain;
-  const gap = Math.max(GAP * (await spacingOf(space, progress)), 8 * radius);
-  // Rounding must stay relative, and the closed columns finite.
-  if (!(gap > 1e-280 && gap < 1e280 && plain.quantizer.extent > EXTENT * gap)) return plain;
+  const gap = Math.max(GAP_SPACINGS * (await spacingOf(space, progress)), 8 * radius);
+  // The gap must be far from underflow, where rounding error is not relative, and from overflow.
+  if (!(gap > 1e-280 && gap < 1e280 && plain.quantizer.extent > MIN_EXTENT_GAPS * gap)) return plain;
   const values = new Float64Array(vectors.values.length);
   let closed = false;
   for (let c = 0; c < vectors.width; c++) {

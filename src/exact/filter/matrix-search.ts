@@ -6,7 +6,7 @@ import type { Quantizer } from './quantizer.ts';
 /** The `Search` of a caller's matrix, on the host: it looks up the lengths that a kernel would compute. */
 export function matrixSearch(quantizer: Quantizer, { size, values }: Packed): Search {
   const { length, gain = 1 } = quantizer.geometry;
-  // With one coordinate, packed points are in plain order.
+  // With one coordinate per point, the packed layout is the plain one.
   const targets = { size, width: 1, values };
   return {
     async nearest({ count, groups, modifiers, queries, cutoffs }, progress) {

@@ -20,7 +20,7 @@ import { matrixSearch } from './matrix-search.ts';
 import type { Quantizer } from './quantizer.ts';
 import { summarizeGroups, summarizeModifiers } from './summaries.ts';
 
-/** What a search knows of each target. See `NearestRequest`. */
+/** Each target's group and modifier, which filter and adjust a search. See `NearestRequest`. */
 export interface Tags {
   groups: Int32Array;
   modifiers?: Float32Array;
@@ -36,15 +36,15 @@ function cutoffsOf(size: number, reach?: (query: number) => number): Float32Arra
   return cutoffs;
 }
 
-/** Rows on a backend, ready for float32 searches. They are held in an order of its own, by *position*. */
+/** Rows on a backend, ready for float32 searches. They are reordered; a *position* is an index into that order. */
 export class Neighbors {
   readonly quantizer: Quantizer;
-  /** The rows' own vectors, with any gaps that the quantizer has closed. */
+  /** The rows' original vectors, with no gaps closed. */
   readonly vectors: Matrix;
   /** The row at each position. */
   readonly rows: Int32Array;
   readonly points: Bounded;
-  /** 0 when searches compare all pairs. */
+  /** The k-d tree's number of leaves, or 0 when searches compare all pairs. */
   readonly leaves: number;
   private readonly search: Search;
 
@@ -58,13 +58,16 @@ export class Neighbors {
       points.fold === GIVEN ? matrixSearch(quantizer, points) : search(call.backend, { points, boxes });
   }
 
-  /** For searches among these rows of a space. `radius` is a length within which they must be quick. */
+  /**
+   * For searches among the given rows of a space. Closed gaps stay longer than `radius`, so searches within it are
+   * fast.
+   */
   static async of(space: Space, rows: Int32Array, call: Call, radius?: number): Promise<Neighbors> {
     const { quantizer, vectors } = await frameNeighborhoods(space, call, radius);
     return new Neighbors(quantizer, space.vectors, await arrange(quantizer, vectors, rows, call), call);
   }
 
-  /** For a quantizer that holds other points too. */
+  /** For searches from outside points, which the given quantizer must also cover. */
   static async withQuantizer(
     quantizer: Quantizer,
     vectors: Matrix,
@@ -75,8 +78,8 @@ export class Neighbors {
   }
 
   /**
-   * Candidates for the targets at these positions, or for other points of the same quantizer.
-   * `reach` is the chord past which a query needs none.
+   * Each query's `count` nearest candidates. Queries are positions, or other points packed by the same quantizer.
+   * `reach` gives the chord beyond which a query needs no candidates.
    */
   find(
     queries: Int32Array | Packed,

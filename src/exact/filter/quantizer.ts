@@ -13,8 +13,9 @@ import type { Space } from '../../space/space.ts';
 const UNIT = 2 ** -24;
 /** Coordinates are scaled to about this, which leaves room above for sums of squares and far more below. */
 const EXTENT = 2 ** 32;
-/** The same for float64 squares. */
+/** Float64 squares are taken of coordinates scaled to about this. */
 const SQUARE_EXTENT = 2 ** 488;
+/** Rows sampled to find the centre. */
 const SAMPLE = 31;
 
 /** Each column's median over a sample, halved. One outlier would drag a mean away from every point. */
@@ -28,7 +29,7 @@ function halfCenter({ size, width, values }: Matrix): Float64Array {
   });
 }
 
-/** At least half the farthest that a coordinate lies from the centre, and at most 32 times that. */
+/** Half the greatest distance of a coordinate from the centre, or an overestimate by at most 32 times. */
 function halfExtent({ width, values, range }: Matrix, center: Float64Array): number {
   const most = range
     ? range[1] / 2 + center.reduce((far, half) => Math.max(far, Math.abs(half)), 0)
@@ -44,7 +45,7 @@ function halfExtent({ width, values, range }: Matrix, center: Float64Array): num
   return largest;
 }
 
-/** `Quantizer.place` straight into a packed point, for the one pass that every value takes. Returns the norm. */
+/** Shifts and scales a row as `Quantizer.place` does, but straight into a packed point, for speed. Returns the norm. */
 function packRow(
   values: Floats,
   from: number,
@@ -64,7 +65,9 @@ function packRow(
 }
 
 /**
- * The shift and power-of-two scale that fit points into float32, and the error bound that comes with it.
+ * The shift and power-of-two scale that fit points into float32, and the error bound that comes with it. A point so
+ * mapped is *placed*. A *chord* is the distance that kernels compute between placed points, and a point's *slack* is
+ * the absolute error that rounding it adds to its chords.
  *
  * Let c be the true chord between placed points a and b, and c̃ the root of a kernel's sum of squares.
  * - Storing a coordinate moves it by at most u = 2⁻²⁴ of itself, so c moves by u(|a| + |b|) ≤ 2u|a| + uc.
@@ -82,17 +85,18 @@ function packRow(
  */
 export class Quantizer {
   readonly dimensions: number;
-  /** About the values that placing or measuring a row goes through. */
+  /** Roughly the operations needed to place or measure one row. */
   readonly rowCost: number;
+  /** The relative part of the bound on a kernel's chord. */
   readonly relative: number;
-  /** The bound on a chord computed in float64 from `place`, relative to it and to the norm of one end. */
+  /** The error bound of a float64 chord between placed points, relative to the chord and to the norm of one end. */
   readonly fine: number;
-  /** The slack for each unit of a point's norm where the backend shifts it, which may round either way. */
+  /** The slack per unit of a point's norm when the backend does the shift, which may round either way. */
   readonly perNorm: number;
   /** The absolute part of the bound, on a kernel's chord and on a float64 one. */
   floor: number;
   readonly exactFloor: number;
-  /** A power of two. From this chord on, a kernel's is only a lower bound; see gaps.ts. */
+  /** A power of two. A kernel's chord of this size or more is only a lower bound on the true one; see gaps.ts. */
   horizon = 2 ** 63;
   /** About the farthest that a coordinate lies from the centre, before scaling. */
   readonly extent: number;
@@ -102,10 +106,10 @@ export class Quantizer {
   private readonly center: Float64Array;
   private readonly scale: number;
   private readonly chordScale: number;
-  /** The most that a point's norm under the metric can be, for each unit of its Euclidean one. */
+  /** The greatest ratio of a point's norm under the metric to its Euclidean norm. */
   private readonly normWeight: number;
 
-  /** A quantizer that holds all of `spaces`, centred on the first. */
+  /** A quantizer that covers all of `spaces`, centred on the first. */
   constructor(...spaces: Space[]) {
     const { geometry, vectors } = spaces[0];
     this.geometry = geometry;
@@ -128,10 +132,10 @@ export class Quantizer {
     this.floor = 2 ** -54 + this.exactFloor;
   }
 
-  /** Says that the rows' gaps were closed to this length. False if float32 could mistake one for a short chord. */
+  /** Sets the horizon for rows whose gaps were closed to `gap`. Returns false if rounding could hide such a gap. */
   limitTo(gap: number): boolean {
     const farthest = 2 * EXTENT * Math.sqrt(this.dimensions);
-    // Closing rounds each coordinate at the size of its column.
+    // Closing gaps adds a float64 rounding error in proportion to the column's extent.
     this.floor += 8 * Number.EPSILON * farthest;
     this.horizon = 1 / unitScale(this.toChord(gap) / 2);
     return this.slackAt(farthest) < this.horizon / 2;
@@ -142,12 +146,12 @@ export class Quantizer {
     return (this.geometry.toChord(length) / this.chordScale) * this.scale;
   }
 
-  /** A chord between placed points, in the geometry's units. */
+  /** Converts a chord between placed points back to the geometry's units. */
   unscale(chord: number): number {
     return (chord / this.scale) * this.chordScale;
   }
 
-  /** A float64 squared chord, scaled so that neither it nor a sum of them leaves the range. */
+  /** A float64 squared chord, scaled so that neither it nor a sum of such squares overflows. */
   square(a: Space, i: number, b: Space, j: number): number {
     return this.geometry.square(a.rows, i, b.rows, j, this.squareScale);
   }
@@ -180,7 +184,7 @@ export class Quantizer {
     return chord < this.horizon ? chord * (1 + this.relative) + slack : Infinity;
   }
 
-  /** A kernel's square that is over the result surely stands for more than this true chord. */
+  /** If a kernel's squared chord exceeds the result, the true chord surely exceeds `chord`. */
   squareLimit(chord: number, slack: number): number {
     const root = (chord + slack) / (1 - this.relative);
     return root * root;
@@ -243,8 +247,8 @@ export class Quantizer {
   }
 
   /**
-   * All rows, for a backend to pack. Float32 values go as they are, where shifting and scaling them in float32 can
-   * neither overflow nor flush more than the floor allows.
+   * All rows, for a backend to pack. Float32 values are passed unchanged if the backend can shift and scale them
+   * without overflow, and without underflow beyond what `floor` allows.
    */
   async rowsOf(vectors: Matrix, progress: Progress): Promise<Rows> {
     const { center, dimensions, relative, floor } = this;
@@ -265,7 +269,7 @@ export class Quantizer {
     return { ...common, values: placed, shift: shift.fill(0), scale: 1 };
   }
 
-  /** Writes a row's position to `out`, from `to` on with its coordinates `step` apart, and gives its norm. */
+  /** A function that writes a placed row to `out`, starting at `to` with stride `step`, and returns its norm. */
   private rounder(vectors: Matrix, out: Float32Array, step: number): (row: number, to: number) => number {
     const { dimensions } = this;
     const origin = new Float64Array(dimensions);

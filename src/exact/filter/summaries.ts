@@ -1,4 +1,5 @@
-// What a search knows of the targets of a box tree: one value a point, padded to whole stripes, then one a node.
+// Extends the points' groups and modifiers to the nodes of a k-d tree, so that a search can skip whole nodes. Each
+// array has one value per point, padded to whole stripes, then one per node.
 
 import { LANES, MIXED, padded } from '../../backend/contract.ts';
 import { ABSENT } from '../../base/kernel-constants.ts';
@@ -8,7 +9,7 @@ function commonGroup(a: number, b: number): number {
   return a === ABSENT ? b : MIXED;
 }
 
-/** A node has the group of all its points that are present, or `MIXED`. */
+/** A node's group is the one shared by all its points that are not `ABSENT`, or else `MIXED`. */
 export function summarizeGroups(groups: Int32Array, leaves: number): Int32Array {
   const nodes = padded(groups.length);
   const all = new Int32Array(nodes + 2 * leaves);
@@ -23,7 +24,7 @@ export function summarizeGroups(groups: Int32Array, leaves: number): Int32Array 
   return all;
 }
 
-/** A node has the modifier that gives the least key: the greatest of its points' under `ward`, else the least. */
+/** A node's modifier is the one that gives the least key: its points' greatest under `ward`, else their least. */
 export function summarizeModifiers(modifiers: Float32Array, leaves: number, ward: boolean): Float32Array {
   const nodes = padded(modifiers.length);
   const all = new Float32Array(nodes + 2 * leaves);

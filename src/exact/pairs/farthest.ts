@@ -5,7 +5,7 @@ import type { Quantizer } from '../filter/quantizer.ts';
 import { GroupSums } from './group-sums.ts';
 import type { PairTerms } from './pair-terms.ts';
 
-/** The float64 greatest length between two sets of rows. `terms` are those of the exponent Infinity. */
+/** The greatest float64 length between two sets of rows. `terms` must have the exponent Infinity. */
 export async function farthestAcross(
   space: Space,
   quantizer: Quantizer,

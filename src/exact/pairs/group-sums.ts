@@ -10,11 +10,12 @@ import type { Space } from '../../space/space.ts';
 import type { Quantizer } from '../filter/quantizer.ts';
 import { INPUT_ERROR, type PairTerms } from './pair-terms.ts';
 
-/** Limits on one batch: values read back, and coordinate pairs. */
-const VALUES = 2 ** 22;
-const COORDINATE_PAIRS = 2 ** 30;
+/** The most values sent or read back in one batch. */
+const MAX_BATCH_VALUES = 2 ** 22;
+/** The most coordinate pairs compared in one batch. */
+const MAX_BATCH_PAIRS = 2 ** 30;
 
-/** Where groups' rows come from, if not the space itself, and their weights: whole numbers up to 2²⁴. */
+/** The space that holds the groups' members, if it is another one, and their weights: integers up to 2²⁴. */
 interface Members {
   sources?: Space;
   weights?: Float64Array;
@@ -28,10 +29,13 @@ interface Piece {
   last: boolean;
 }
 
-const [REPLACE, ADD, RAISE] = [0, 1, 2];
+/** Ways to combine a piece's value with its group's total. */
+const [REPLACE, ADD, MAXIMUM] = [0, 1, 2];
 
-/** Folds a kernel's values into `sums` from `start` on, and returns the first row at which one is not trusted. */
-function foldTrusted(
+/**
+ * Combines a kernel's values into `sums` from row `start` on. Stops at the first untrusted value and returns its row.
+ */
+function combineTrusted(
   sums: Float64Array,
   rough: Float32Array,
   trusted: Float64Array,
@@ -40,12 +44,12 @@ function foldTrusted(
   start: number,
 ): number {
   const size = sums.length;
-  const spoilt = FAR / 2;
+  const flagged = FAR / 2;
   const replaces = fold === REPLACE;
   const adds = fold === ADD;
   for (let p = start; p < size; p++) {
     const value = rough[p];
-    if (!(value >= trusted[p] * weight && value < spoilt)) return p;
+    if (!(value >= trusted[p] * weight && value < flagged)) return p;
     if (replaces) sums[p] = value;
     else if (adds) sums[p] += value;
     else if (value > sums[p]) sums[p] = value;
@@ -54,8 +58,9 @@ function foldTrusted(
 }
 
 /**
- * For a group of rows, every row's Σ weight·term to its members, or the greatest term. A mean of these is within
- * `terms.error` of the true length; where a kernel cannot promise that, the host measures.
+ * For a group of rows, every row's Σ weight·term over the members, or the greatest term (see `PairTerms`). The mean
+ * length from such a sum has a relative error under `terms.error`. Where a kernel cannot guarantee that, the host
+ * computes the sum in float64.
  */
 export class GroupSums {
   private readonly space: Space;
@@ -63,11 +68,11 @@ export class GroupSums {
   private readonly quantizer: Quantizer;
   private readonly terms: PairTerms;
   private readonly weights?: Float64Array;
-  /** By row: the least mean term that a kernel's sum can be trusted for. */
+  /** Per row: the least mean term at which a kernel's sum is accurate enough. */
   private readonly trusted: Float64Array;
   private readonly sums: Float64Array;
   private readonly backend: Backend;
-  /** The rows go to the backend at their first use. */
+  /** Created at first use, which uploads the rows. */
   private reducer?: Reducer;
 
   constructor(
@@ -107,11 +112,11 @@ export class GroupSums {
     }
     const width = padded(space.size);
     for (let start = 0, end = 0; start < pieces.length; start = end) {
-      const pairs = Math.min(COORDINATE_PAIRS, this.backend.mostPairs ?? Infinity);
-      const mostRows = Math.min(VALUES, pairs / width) / this.quantizer.dimensions;
+      const pairs = Math.min(MAX_BATCH_PAIRS, this.backend.mostPairs ?? Infinity);
+      const mostRows = Math.min(MAX_BATCH_VALUES, pairs / width) / this.quantizer.dimensions;
       let rows = 0;
       do rows += pieces[end++].rows.length;
-      while (end < pieces.length && rows < mostRows && (end - start) * width < VALUES);
+      while (end < pieces.length && rows < mostRows && (end - start) * width < MAX_BATCH_VALUES);
       const batch = pieces.slice(start, end);
       const rough = await this.reduce(batch, rows, progress.at(start / pieces.length));
       for (const [i, piece] of batch.entries()) {
@@ -162,11 +167,11 @@ export class GroupSums {
     const { sums, trusted } = this;
     const { adds } = this.terms;
     const weight = adds ? rows.reduce((total, row) => total + (this.weights?.[row] ?? 1), 0) : 1;
-    const fold = first ? REPLACE : adds ? ADD : RAISE;
-    for (let p = foldTrusted(sums, rough, trusted, weight, fold, 0); p < sums.length; ) {
+    const fold = first ? REPLACE : adds ? ADD : MAXIMUM;
+    for (let p = combineTrusted(sums, rough, trusted, weight, fold, 0); p < sums.length; ) {
       const value = this.measure(rows, p);
       sums[p] = fold === REPLACE ? value : fold === ADD ? sums[p] + value : Math.max(sums[p], value);
-      p = foldTrusted(sums, rough, trusted, weight, fold, p + 1);
+      p = combineTrusted(sums, rough, trusted, weight, fold, p + 1);
     }
   }
 

@@ -8,7 +8,7 @@ import { PairTerms } from './pair-terms.ts';
 
 /** For a group of rows, every row's summed length to its members. */
 export interface LengthSums {
-  /** A bound on the relative gap to `sumTo`. */
+  /** A bound on the relative difference from `sumTo`. */
   error: number;
   /** Calls `sink` for each group in turn. Groups must not be empty, and the array of sums is reused. */
   forEach(
@@ -19,14 +19,14 @@ export interface LengthSums {
   release(): void;
 }
 
-/** The float64 sum that settles close calls. Its order is that of `members`, so it is the same everywhere. */
+/** The float64 sum that settles close calls. It adds in the order of `members`, so every backend gets the same bits. */
 export function sumTo(lengths: Space, row: number, members: ArrayLike<number>): number {
   let sum = 0;
   for (let i = 0; i < members.length; i++) sum += lengths.length(row, members[i]);
   return sum;
 }
 
-/** Sums from the backend's kernels, or of a matrix from the host. The space must be summable. */
+/** Sums by the backend's kernels, or on the host for a caller's matrix. The space must come from `summableSpace`. */
 export function kernelSums(space: Space, call: Call): LengthSums {
   if (space.geometry.fold === GIVEN) return hostSums(space);
   const quantizer = new Quantizer(space);
@@ -44,7 +44,7 @@ export function kernelSums(space: Space, call: Call): LengthSums {
   };
 }
 
-/** The sums of `sumTo` themselves. */
+/** Float64 sums on the host, by `sumTo`. */
 export function hostSums(lengths: Space): LengthSums {
   const sums = new Float64Array(lengths.size);
   return {

@@ -3,16 +3,18 @@ import { BOX_COX, GREATEST, PLAIN, POWER } from '../../base/kernel-constants.ts'
 import type { Space } from '../../space/space.ts';
 import type { Quantizer } from '../filter/quantizer.ts';
 
+/** Float32's unit roundoff, u. */
 const UNIT = 2 ** -24;
-/** A kernel's value is kept when rounding the input can have moved its chords by at most this share. */
+/** A kernel's value is trusted if rounding the input changes its chords by at most this relative error. */
 export const INPUT_ERROR = 2e-6;
 /** Below this |r|, the root of a sum of powers would magnify its rounding too much. */
 const SMALL_EXPONENT = 1 / 16;
-/** Times a logarithm, it is still finite in float32. Past it, a kernel vouches only for x = 1 anyway. */
+/** Exponents are clamped to this, so that r·log x is finite in float32. Beyond it only x = 1 is trusted anyway. */
 const LARGE_EXPONENT = 2 ** 100;
 /**
- * How much each curve magnifies a chord's error, and its own roundings in units of u. WGSL allows a root 9u and a
- * division 5u, and `scale` adds 3u. An arc is 3.6 times as steep at its worst, and its three halvings add 65u.
+ * Per curve: the factor by which it magnifies a chord's error, and its own rounding error in units of u. WGSL allows
+ * 9u for a root and 5u for a division, and `scale` adds 3u. An arc is at worst 3.6 times as steep, and its three
+ * halvings add 65u.
  */
 const CURVE_ERRORS = { line: [1, 17], square: [2, 33], arc: [4, 120] };
 
@@ -26,8 +28,8 @@ function typicalLength(space: Space, quantizer: Quantizer): number {
 }
 
 /**
- * A power mean as a plain mean of *terms* that rise with length, which kernels can add. With x the length
- * over a typical one, the term is x at r = 1 or Infinity, (x^r - 1)/r near r = 0, and ±x^r elsewhere.
+ * Turns a power mean of exponent r into a plain mean of *terms*, which kernels can add. Terms rise with length. With
+ * x = length / `typical`, the term is x at r = 1 or Infinity, (x^r - 1)/r near r = 0, and ±x^r elsewhere.
  */
 export class PairTerms {
   readonly law: TermLaw;
@@ -36,7 +38,7 @@ export class PairTerms {
   /** A bound on the relative error of a mean length made from kernels' sums. */
   readonly error: number;
   readonly typical: number;
-  /** A shorter chord's term may be flushed to zero, by more than `error` allows. */
+  /** The least trusted chord. A shorter one's term may underflow to zero, and so break the bound `error`. */
   readonly leastChord: number;
 
   constructor(space: Space, quantizer: Quantizer, exponent: number) {
@@ -51,8 +53,8 @@ export class PairTerms {
     this.leastChord = curve === 'square' ? 2 ** -18 : 0;
     this.perSum = mode === curved ? 16 : 64;
 
-    // A sum adds 2u a term, and exp2 or the series 24u, which the root divides by |r|. A logarithm of up to 24
-    // doublings adds under 150u. A Box-Cox term is under 30, and an error in it weighs at most 2.9 times as much
+    // Summing adds an error of 2u per term, and exp2 or the series 24u; taking the root divides both by |r|. A base-2
+    // logarithm of up to 24 adds under 150u. A Box-Cox term is under 30, and its error is magnified at most 2.9 times
     // in the length.
     const summing = (2 * this.perSum + 24) * UNIT;
     const own = [summing, 0, summing / Math.abs(exponent) + 150 * UNIT, 30 * 2.9 * summing][mode];
@@ -65,7 +67,7 @@ export class PairTerms {
     return this.law.mode !== GREATEST;
   }
 
-  /** Whether one short chord spoils a sum. Otherwise only a short mean does. */
+  /** Whether one chord that is too short makes a sum untrusted. Otherwise only a mean that is too short does. */
   get perPair(): boolean {
     return this.law.mode >= POWER;
   }

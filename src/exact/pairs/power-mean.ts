@@ -7,14 +7,15 @@ function logRatio(a: number, b: number): number {
 }
 
 /**
- * (Σ w·x^r / Σ w)^(1/r), the geometric mean at r = 0 and the greatest at Infinity. Powers are taken of
- * ratios to the dominant value, less 1, so that no r overflows and a small one keeps its digits.
+ * The power mean (Σ w·x^r / Σ w)^(1/r): the geometric mean at r = 0 and the maximum at Infinity. It sums (x /
+ * dominant)^r - 1, where `dominant` is the value with the greatest power, so that a large r does not overflow and a
+ * small r loses no precision.
  */
 export class PowerMean {
   readonly exponent: number;
   private weight = 0;
   private sum = 0;
-  /** At r = 1, the sum again in a unit that cannot overflow. */
+  /** At r = 1, the sum of the huge values times 2⁻⁶⁰, for use if `sum` overflows. */
   private shrunk = 0;
   private dominant = 0;
 

@@ -2,14 +2,17 @@ import { invalid } from '../../base/errors.ts';
 import { Space } from '../../space/space.ts';
 import { Quantizer } from '../filter/quantizer.ts';
 
-/** Lengths in a `unit`, a power of two, in which a sum over all pairs cannot overflow. */
+/**
+ * A space whose lengths can be summed over all pairs without overflow. Times `unit`, a power of two, they are the
+ * original lengths.
+ */
 export interface Summable {
   source: Space;
   unit: number;
 }
 
-/** An extent up to this leaves room for 2¹⁶ columns and 2⁴⁸ pairs. */
-const WIDEST = 2 ** 940;
+/** The greatest extent at which sums over 2¹⁶ columns and 2⁴⁸ pairs stay finite. */
+const MAX_EXTENT = 2 ** 940;
 const SHRINK = 2 ** -90;
 
 function shrunk(space: Space): Space {
@@ -21,7 +24,7 @@ function shrunk(space: Space): Space {
 
 export function summableSpace(space: Space): Summable {
   let [source, unit] = [space, 1];
-  while (!source.geometry.spherical && new Quantizer(source).unscale(2 ** 32) > WIDEST) {
+  while (!source.geometry.spherical && new Quantizer(source).unscale(2 ** 32) > MAX_EXTENT) {
     source = shrunk(source);
     unit /= SHRINK;
   }

@@ -3,10 +3,10 @@ import type { Space } from '../../space/space.ts';
 import { forEachChordBlock } from '../filter/chord-blocks.ts';
 import { Quantizer } from '../filter/quantizer.ts';
 
-/** A kernel's chord is kept when rounding the input can have moved it by at most this share. */
+/** A kernel's chord is trusted if rounding the input changes it by at most this relative error. */
 const INPUT_ERROR = 1e-6;
 
-/** Writes the lengths from each row of `from` to all of `to`, within a relative 1e-5. Gives the greatest. */
+/** Writes the lengths from each row of `from` to each row of `to`, within a relative 1e-5. Returns the greatest. */
 export async function allLengths(from: Space, to: Space, data: Float32Array, call: Call): Promise<number> {
   const { geometry } = from;
   const columns = to.size;

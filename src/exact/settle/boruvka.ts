@@ -1,7 +1,8 @@
-// Borůvka's rounds: every component takes its shortest edge out.
+// Borůvka's minimum spanning tree: in each round, every component adds its shortest outgoing edge.
 //
-// Each point keeps a few candidates and a lower bound on all other points outside its component. Components only
-// grow, so the bound stays true, and a point searches again only when its bound could still win.
+// Each point keeps a few candidates and a lower bound on its distance to all other points outside its component.
+// Components only grow, so the bound stays true. A point searches again only when an unlisted neighbour could give
+// its component's shortest edge.
 
 import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
@@ -9,29 +10,29 @@ import type { EdgeList } from '../../base/edge-list.ts';
 import type { Space } from '../../space/space.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
 import { summarizeGroups } from '../filter/summaries.ts';
-import { HostLinks, KEPT } from './host-links.ts';
+import { HostLinks, KEPT_CANDIDATES } from './host-links.ts';
 import { type NeighborVisitor, Settler } from './settler.ts';
 import { ShortestEdges } from './shortest-edges.ts';
 
-/** Candidates asked for when those kept all tie. */
-const ON_TIES = 64;
-/** A core distance's square is cut to this, so that its key stays under `FAR`. */
+/** Candidates to ask for when a point's kept candidates all tie. */
+const CANDIDATES_ON_TIES = 64;
+/** A squared core distance is clamped to this, so that search keys stay under `FAR`. */
 const GREATEST_MODIFIER = 1e36;
 
 export interface Reachability {
-  /** By position. They make an edge's length max(d(a, b), core(a), core(b)). */
+  /** Core distances by position. With them an edge's length is max(d(a, b), core(a), core(b)). */
   cores?: Float64Array;
-  /** Each position's nearest others by plain chord, `KEPT` slots or more. They spare the first search. */
+  /** Each position's `KEPT_CANDIDATES` or more nearest neighbours, ignoring core distances. They replace the first search. */
   nearest?: Nearest;
 }
 
 interface Round {
-  /** Measures the edges that may be their component's shortest. Gives the points that need a wider search. */
+  /** Measures the edges that may be their component's shortest. Returns the points that need a wider search. */
   contend(call: Call): Promise<Int32Array>;
   release?(): void;
 }
 
-/** Lists stay on the backend if it keeps them. Given ones, and those of core distances, are on the host already. */
+/** The candidate lists: on the backend if it can keep them, but on the host with core distances or given lists. */
 async function linksOf(
   index: Neighbors,
   best: ShortestEdges,
@@ -39,7 +40,7 @@ async function linksOf(
   nearest: Nearest | undefined,
   call: Call,
 ): Promise<Round> {
-  const held = modifiers || nearest ? undefined : index.links(KEPT);
+  const held = modifiers || nearest ? undefined : index.links(KEPT_CANDIDATES);
   if (held) {
     return {
       async contend(progress) {
@@ -65,7 +66,7 @@ async function linksOf(
   return links;
 }
 
-/** Adds the edges of the least spanning tree over the index's rows. */
+/** Adds to `edges` the minimum spanning tree of the index's rows. */
 export async function boruvka(
   space: Space,
   index: Neighbors,
@@ -82,7 +83,7 @@ export async function boruvka(
   const settler = new Settler(index);
   const reachOf = (p: number): number => (best.isOutdone(p) ? -1 : best.reach[best.groups[p]]);
   const visitor: NeighborVisitor = {
-    count: ON_TIES,
+    count: CANDIDATES_ON_TIES,
     begin: reachOf,
     visit(p, q) {
       best.offer(p, q);
@@ -90,7 +91,8 @@ export async function boruvka(
     },
     outdoes: (p, length, row) => best.outdoes(p, length, row),
   };
-  // The first round holds the one search from all points.
+  // The number of rounds is unknown, so each gets a fifth of the remaining progress. The first gets more if it must
+  // search from all points.
   for (let done = 0, share = nearest ? 0.2 : 0.6; best.count > 1; done += share, share = (1 - done) / 5) {
     const round = call.part(done, done + share);
     const open = await links.contend(round);

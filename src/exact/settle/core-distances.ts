@@ -1,4 +1,4 @@
-// HDBSCAN's core distances: how far each row must look to find `minPoints` rows.
+// HDBSCAN's core distances: the radius around each row that contains `minPoints` rows.
 
 import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
@@ -8,14 +8,14 @@ import { Heap } from '../../base/heap.ts';
 import type { Space } from '../../space/space.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
 import type { Reachability } from './boruvka.ts';
-import { KEPT } from './host-links.ts';
+import { KEPT_CANDIDATES } from './host-links.ts';
 import { forEachList } from './lists.ts';
 import { Settler } from './settler.ts';
 
-/** Lists up to this long are kept, to spare the tree its first search. */
+/** Lists up to this long are kept, to replace the spanning tree's first search. */
 const LONGEST_KEPT = 64;
 
-/** The least length within which the positions offered have a given mass. */
+/** A running weighted quantile: the least length within which the offered positions reach a given total mass. */
 class Quantile {
   private readonly masses: Float64Array;
   private readonly lengths: Float64Array;
@@ -48,8 +48,8 @@ class Quantile {
 }
 
 /**
- * Each position's core distance: the length to its `minPoints`-th nearest row, itself included. It stands for `masses` rows.
- * There must be that many rows.
+ * Each position's core distance: the length to its `minPoints`-th nearest row, itself included. Position p counts as
+ * `masses[p]` rows, and the masses must total at least `minPoints`.
  */
 export async function coreDistances(
   space: Space,
@@ -62,11 +62,17 @@ export async function coreDistances(
   const size = rows.length;
   const groups = identity(size);
   // A few extra candidates prove that nothing unlisted is nearer. They cost little when all pairs are compared.
-  const slots = Math.max(KEPT, Math.min(size, minPoints + (minPoints >> 5) + (index.leaves > 0 ? 3 : 12)));
+  const slots = Math.max(
+    KEPT_CANDIDATES,
+    Math.min(size, minPoints + (minPoints >> 5) + (index.leaves > 0 ? 3 : 12)),
+  );
   const cores = new Float64Array(size);
   const quantile = new Quantile(masses);
 
-  /** Measures only the candidates that float32 cannot rank against the deciding one. */
+  /**
+   * Sets a core distance from a list, measuring only the candidates that float32 cannot rank against the
+   * `minPoints`-th. Returns false if those run to the end of the list.
+   */
   const fromList = (p: number, { targets, keys }: Nearest, start: number): boolean => {
     const slack = index.points.slack[p];
     const end = start + slots;
@@ -97,7 +103,8 @@ export async function coreDistances(
   const kept = slots <= LONGEST_KEPT ? size * slots : 0;
   const nearest = { targets: new Int32Array(kept), keys: new Float32Array(kept) };
   const tied: number[] = [];
-  await forEachList(index, { positions: groups, slots, groups }, call.part(0, 0.9), (p, lists, at) => {
+  const { listing, settling } = call.stages({ listing: 9, settling: 1 });
+  await forEachList(index, { positions: groups, slots, groups }, listing, (p, lists, at) => {
     if (!fromList(p, lists, at)) tied.push(p);
     if (kept === 0 || at > 0) return;
     nearest.targets.set(lists.targets, p * slots);
@@ -118,7 +125,7 @@ export async function coreDistances(
         return cores[p] === Infinity ? Infinity : quantizer.toChord(cores[p]);
       },
     },
-    call.part(0.9, 1),
+    settling,
   );
 
   if (cores.includes(Infinity)) {

@@ -9,29 +9,30 @@ import type { Neighbors } from '../filter/neighbors.ts';
 import type { ShortestEdges } from './shortest-edges.ts';
 
 /** Candidates kept for each point. */
-export const KEPT = 8;
-/** One point in this many searches first. The edges that they find limit how far the others must look. */
-const SCOUTS = 16;
-/** So few points do not repay a second search. */
-const FEW = 1024;
+export const KEPT_CANDIDATES = 8;
+/** One point in this many searches first. The edges that they find limit the search radius of the others. */
+const SCOUT_STRIDE = 16;
+/** With fewer points to search than this, two passes cost more than they save. */
+const MIN_TWO_PASS_POINTS = 1024;
 
-/** The `Links` of src/backend/contract.ts in the host's memory, where they can also go by core distances. */
+/** A host version of `Links` in src/backend/contract.ts, which also supports core distances. */
 export class HostLinks {
   private readonly index: Neighbors;
   private readonly best: ShortestEdges;
   private readonly size: number;
-  /** The cores as squared chords. */
+  /** The core distances as squared chords. */
   private readonly modifiers?: Float32Array;
-  /** Slots a point. A search fills the last `KEPT` of them. */
+  /** Slots per point. A search fills the last `KEPT_CANDIDATES` of them. */
   private readonly width: number;
   private readonly candidates: Int32Array;
   private readonly chords: Float32Array;
-  /** Each point's first candidate that may be in another component, and the least float32 chord to any unlisted point. */
+  /** Each point's first slot whose candidate may be in another component. */
   private readonly head: Uint8Array;
+  /** Each point's least float32 chord to any point not on its list. */
   private readonly unlisted: Float32Array;
 
-  /** `width` is that of the lists to `adopt`, if there are any. */
-  constructor(index: Neighbors, best: ShortestEdges, modifiers?: Float32Array, width = KEPT) {
+  /** `width` is the length of the lists that `adopt` will get, if any. */
+  constructor(index: Neighbors, best: ShortestEdges, modifiers?: Float32Array, width = KEPT_CANDIDATES) {
     const size = index.rows.length;
     this.index = index;
     this.best = best;
@@ -44,7 +45,7 @@ export class HostLinks {
     this.unlisted = new Float32Array(size);
   }
 
-  /** Takes a list by plain chord as a point's first candidates, sorted again by their keys with the cores. */
+  /** Takes a neighbour list as a point's first candidates, and sorts it again with the core distances applied. */
   adopt(p: number, { targets, keys }: Nearest): void {
     const { candidates, chords, modifiers, width } = this;
     const start = p * width;
@@ -64,27 +65,30 @@ export class HostLinks {
     this.unlisted[p] = Math.sqrt(keys[start + width - 1]);
   }
 
-  /** Offers the edges that may be their component's shortest. Gives the points that may have one beyond their lists. */
+  /** Offers the edges that may be their component's shortest. Returns the points whose shortest may be unlisted. */
   async contend(call: Call): Promise<Int32Array> {
     await call.each(this.size, 32, (first, end) => {
       for (let p = first; p < end; p++) this.advance(p);
     });
-    // No edge of a point is shorter than its core distance, so one that short ends its search. No float32 bound could.
+    // No edge is shorter than its point's core distance, so a listed edge of exactly that length makes a search
+    // needless. Float32 bounds cannot show this, so the listed edges are measured first.
     if (this.modifiers) await this.offerListed(call);
     const stale = this.openPoints(this.index.quantizer.horizon);
-    if (this.index.leaves === 0 || stale.length < FEW || this.best.resting < 0) await this.list(stale, call);
+    if (this.index.leaves === 0 || stale.length < MIN_TWO_PASS_POINTS || this.best.resting < 0)
+      await this.list(stale, call);
     else {
-      const [scouts, others] = everyNth(stale, SCOUTS);
-      await this.list(scouts, call.part(0, 0.2));
-      await this.list(others, call.part(0.2, 1));
+      const [scouts, others] = everyNth(stale, SCOUT_STRIDE);
+      const { scouting, searching } = call.stages({ scouting: 1, searching: 4 });
+      await this.list(scouts, scouting);
+      await this.list(others, searching);
     }
     await this.offerListed(call);
     return this.openPoints(Infinity);
   }
 
   /**
-   * Skips the candidates that are now in the point's own component. The next one bounds both components' shortest
-   * edges.
+   * Skips the candidates that are now in the point's own component. The first remaining one gives an upper bound on
+   * the shortest edge of both its ends' components.
    */
   private advance(p: number): void {
     const { candidates, width } = this;
@@ -130,7 +134,7 @@ export class HostLinks {
     const limited = index.leaves > 0 && resting >= 0;
     const lists = await index.find(
       points,
-      KEPT,
+      KEPT_CANDIDATES,
       { groups, modifiers },
       call,
       limited ? limit : () => horizon,
@@ -142,13 +146,13 @@ export class HostLinks {
     const { candidates, chords, width } = this;
     for (let i = first; i < end; i++) {
       const p = points[i];
-      const start = (p + 1) * width - KEPT;
-      for (let slot = 0; slot < KEPT; slot++) {
-        candidates[start + slot] = targets[i * KEPT + slot];
-        chords[start + slot] = Math.sqrt(keys[i * KEPT + slot]);
+      const start = (p + 1) * width - KEPT_CANDIDATES;
+      for (let slot = 0; slot < KEPT_CANDIDATES; slot++) {
+        candidates[start + slot] = targets[i * KEPT_CANDIDATES + slot];
+        chords[start + slot] = Math.sqrt(keys[i * KEPT_CANDIDATES + slot]);
       }
-      this.head[p] = width - KEPT;
-      this.unlisted[p] = chords[start + KEPT - 1];
+      this.head[p] = width - KEPT_CANDIDATES;
+      this.unlisted[p] = chords[start + KEPT_CANDIDATES - 1];
       this.advance(p);
     }
   }

@@ -12,9 +12,9 @@ import type { Quantizer } from '../filter/quantizer.ts';
 import { summarizeGroups } from '../filter/summaries.ts';
 
 export interface Visitor {
-  /** Returns the reach from then on. */
+  /** Visits a target, and returns the new reach: the chord within which a target may still matter. */
   visit(position: number): number;
-  /** Whether no row from `row` on can matter at this length or more. It lets a search pass over masses of ties. */
+  /** Whether all rows from `row` on, at this length or more, can be skipped. This prunes large sets of ties. */
   outdoes?(length: number, row: number): boolean;
 }
 
@@ -36,7 +36,7 @@ export class HostSearch {
   private readonly tree: BoxTree;
   private readonly rows: Int32Array;
   private readonly lowest: Int32Array;
-  /** The query, and the point of a box that is nearest to it. */
+  /** Two points: the query, and the point of the current box that is nearest to it. */
   private readonly ends: Matrix<Float64Array>;
   private groups: Int32Array = new Int32Array();
 
@@ -49,7 +49,7 @@ export class HostSearch {
     this.ends = { size: 2, width, values: new Float64Array(2 * width) };
   }
 
-  /** Vectors are searched as they are, which rounds nothing, unless a transform must place them first. */
+  /** Uses the original vectors, to avoid rounding, unless the metric needs them transformed first. */
   static async of({ quantizer, vectors, rows }: Neighbors, progress: Progress): Promise<HostSearch> {
     const points = quantizer.geometry.transform
       ? await quantizer.placeAll(vectors, rows, progress)
@@ -75,7 +75,7 @@ export class HostSearch {
       const limit = chord < 0 ? -1 : chord * (1 + quantizer.fine) + slack;
       return placed ? limit : quantizer.unscale(limit);
     };
-    // Rounding keeps order, so a length to a box is at most that to any of its rows, to the last bit.
+    // Rounding is monotonic, so the computed length to a box never exceeds that to a row inside it.
     const outdoes = !placed && quantizer.geometry.curve === 'line' ? visitor.outdoes : undefined;
     const { fold, gain, length } = quantizer.geometry;
     const measure = fold ? length : distance;
@@ -86,7 +86,7 @@ export class HostSearch {
     for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
       if (groups[nodes + node] === group || groups[nodes + node] === ABSENT) continue;
       let outside = false;
-      // Codes are no coordinates, so their boxes say nothing of lengths.
+      // With `gain`, values are codes and not coordinates, so boxes give no bound on lengths.
       for (let c = 0, at = node * stride; c < width && !gain; c++) {
         query[width + c] = Math.min(Math.max(query[c], boxes[at + c]), boxes[at + width + c]);
         outside ||= query[width + c] !== query[c];

@@ -5,13 +5,13 @@ import { Shortlist } from '../../base/shortlist.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
 import { type NeighborVisitor, Settler } from './settler.ts';
 
-/** A float64 distance between rows of the index, and the chord (the root of the key) that it stands for. */
+/** A float64 distance between rows of the index, and its conversion to a chord (the root of a search key). */
 export interface ExactDistance {
   measure(a: number, b: number): number;
   toChord(value: number): number;
 }
 
-/** Gives `sink` each query's `count` nearest of an index's `rows`, by (value, row). The list is reused. */
+/** A visitor that gives `sink` each query's `count` nearest `rows`, ordered by (distance, row). The list is reused. */
 export function nearestVisitor(
   rows: Int32Array,
   count: number,
@@ -35,7 +35,7 @@ export function nearestVisitor(
   };
 }
 
-/** The same among the rows in other groups, for each of `positions`, in no order of queries. */
+/** Gives `sink` the `count` nearest rows in other groups for each of `positions`. Queries finish in any order. */
 export function kNearest(
   index: Neighbors,
   positions: Int32Array,

@@ -4,7 +4,10 @@ import type { Progress } from '../../base/progress.ts';
 import type { Floats } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 
-/** A space's own float64 lengths, a row at a time. WebAssembly gives the same bits, where a metric is one sum of squares. */
+/**
+ * Computes float64 lengths from one row to many. Where the metric is a plain sum of squares it uses WebAssembly,
+ * which gives the same bits as `Space.length`.
+ */
 export class LengthRows {
   private readonly space: Space;
   private readonly workspace: Workspace;
@@ -38,12 +41,15 @@ export class LengthRows {
     return rows;
   }
 
-  /** The bytes of a workspace that one takes. */
+  /** The workspace bytes that an instance needs. */
   static bytes({ rows: { size, width, values } }: Space): number {
     return (padded(size) * values.BYTES_PER_ELEMENT + 8) * width + 256;
   }
 
-  /** Writes the lengths from a row, of this space or of `from`, to the first `count`. `out` is the workspace's, and padded. */
+  /**
+   * Writes the lengths from a row of `from` to this space's first `count` rows. `out` must be in the workspace and
+   * padded to whole stripes.
+   */
   measure(row: number, count: number, out: Float64Array, from = this.space): void {
     const { space, packed, query } = this;
     const { width, values } = from.rows;

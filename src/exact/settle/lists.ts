@@ -1,16 +1,18 @@
+// Streams float32 candidate lists in batches.
+
 import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
 import type { Space } from '../../space/space.ts';
 import type { Neighbors } from '../filter/neighbors.ts';
 
-/** Candidates in one search, over all its queries. */
-const BATCH = 2 ** 21;
+/** The most candidates in one search, summed over its queries. */
+const BATCH_CANDIDATES = 2 ** 21;
 
 export interface ListRequest {
   positions: Int32Array;
   slots: number;
   groups: Int32Array;
-  /** The chord within which a list that is not full holds every target. */
+  /** The search radius, as a chord. A list that is not full has every target within it. */
   reach?: number;
 }
 
@@ -25,7 +27,7 @@ export async function forEachList(
   sink: (position: number, lists: Nearest, at: number) => void,
 ): Promise<void> {
   const { slack } = index.points;
-  const step = Math.ceil(BATCH / slots);
+  const step = Math.ceil(BATCH_CANDIDATES / slots);
   for (let start = 0; start < positions.length; start += step) {
     const batch = positions.subarray(start, start + step);
     const share = call.items(start, positions.length, batch.length);
@@ -39,8 +41,8 @@ export async function forEachList(
 }
 
 /**
- * Gives `sink` the first `count` of `members`: positions within `radius` of each of these, boundary included. Unless
- * the list was `full`, there are no others. Only a close call is measured.
+ * Gives `sink` the positions within `radius` of each query, boundary included, as the first `count` of `members`. If
+ * the list was `full`, there may be more. Only candidates near the boundary are measured in float64.
  */
 export function forEachBall(
   space: Space,

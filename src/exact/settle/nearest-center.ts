@@ -10,9 +10,9 @@ import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
 import type { Quantizer } from '../filter/quantizer.ts';
 
-/** What the centres of a labelling follow from. */
+/** The per-cluster totals from which centres are computed. */
 export interface Summary extends Totals {
-  /** Each cluster's first row that has mass. */
+  /** Each cluster's first row with a nonzero weight. */
   firsts: Int32Array;
 }
 
@@ -29,17 +29,17 @@ export interface Pass extends Summary {
   labels?: Int32Array;
 }
 
-/** Values that the copies of the rows may take up in `together`. */
-const MOST_COPIED = 2 ** 23;
+/** The most values in all the copies of the rows that `together` makes. */
+const MAX_COPIED_VALUES = 2 ** 23;
 
-/** A space held on a backend, to be assigned to centres again and again. */
+/** Rows uploaded to a backend once, to be assigned to centres many times. */
 export class NearestCenter {
   readonly space: Space;
   readonly quantizer: Quantizer;
   private readonly summands?: Summands;
   private readonly mostCenters: number;
   private readonly call: Call;
-  /** The rows go to the backend at their first use. */
+  /** Created at first use, which uploads the rows. */
   private assigner?: Omit<Assigner, 'squaredChords'>;
   private slacks?: Float64Array;
 
@@ -53,12 +53,13 @@ export class NearestCenter {
   }
 
   /**
-   * Up to `most` of these, to `step` at the same time and then release. On a GPU their steps share dispatches and
-   * read-backs, so each waits for the others. The CPU gains nothing by that, and gets this one alone.
+   * Up to `most` instances for concurrent runs, which the caller steps together and then releases. On a GPU they
+   * share dispatches and read-backs, so each waits for the others. The CPU would gain nothing, so there the result is
+   * `[this]`.
    */
   async together(most: number): Promise<NearestCenter[]> {
     const { space, quantizer, mostCenters, call, summands } = this;
-    const count = Math.min(most, Math.floor(MOST_COPIED / (summands?.values.length ?? Infinity)));
+    const count = Math.min(most, Math.floor(MAX_COPIED_VALUES / (summands?.values.length ?? Infinity)));
     if (call.backend.name === 'cpu' || !summands || count < 2) return [this];
     this.release();
     const rows = await quantizer.rowsOf(space.vectors, call);
@@ -69,7 +70,7 @@ export class NearestCenter {
     });
   }
 
-  /** Each row's slack in `squaredChords`. */
+  /** Each row's slack: the absolute part of the error bound on its `squaredChords`. */
   async slack(progress: Progress): Promise<Float64Array> {
     const { quantizer, space } = this;
     if (this.slacks) return this.slacks;
@@ -83,7 +84,7 @@ export class NearestCenter {
     return slacks;
   }
 
-  /** Σ mass·d² from each row to its centre, as `Quantizer.square`s. */
+  /** Σ mass·d² from each row to its centre, in the units of `Quantizer.square`. */
   async inertia(
     centers: Space,
     labels: Int32Array,
@@ -142,17 +143,17 @@ export class NearestCenter {
     return this.step(centers, true, progress) as Promise<Labelling>;
   }
 
-  /** Takes rows, each followed by its new label. */
+  /** Changes labels on the backend. `moved` holds (row, new label) pairs. */
   relabel(moved: number[]): void {
     this.assigner?.relabel(Int32Array.from(moved));
   }
 
-  /** Those of the last `step`. */
+  /** The labels from the last `step`. */
   labels(): Promise<Int32Array> {
     return (this.assigner as Assigner).labels();
   }
 
-  /** Float32 squared chords under the quantizer: a row for each of these rows, `padded(size)` wide. */
+  /** Float32 squared chords from each of `rows` to all rows, as a matrix `padded(size)` wide. */
   async squaredChords(rows: Int32Array, progress: Progress): Promise<Float32Array> {
     const held = await this.open(progress);
     return held.squaredChords(await this.quantizer.pack(this.space.vectors, progress, rows), progress);
@@ -173,7 +174,10 @@ export class NearestCenter {
     return this.assigner as Assigner;
   }
 
-  /** The nearest of the centres that a verdict allows. A tie is noted in `pass`. */
+  /**
+   * The nearest centre in float64. The kernel's `verdict` encodes two candidates, or is `UNCLEAR` if any centre may
+   * be nearest. Records a tie in `pass`.
+   */
   private settle(row: number, verdict: number, centers: Space, pass: Pass): number {
     let [first, last, step] = [0, centers.size - 1, 1];
     if (verdict !== UNCLEAR) {

@@ -7,12 +7,12 @@ import type { Progress } from '../../base/progress.ts';
 import type { Matrix } from '../../space/points.ts';
 import type { Quantizer } from '../filter/quantizer.ts';
 
-/** A cluster that is nearer by this share stays the nearest under any rounding, in whatever order others merge. */
-const CLEAR = 1e-9;
+/** A cluster that is nearer by this relative margin stays the nearest under any rounding and any order of merges. */
+const TIE_MARGIN = 1e-9;
 
 /** Each cluster's nearest under Ward's distance, from lists that stay on the backend. */
 export class NearestCentroids {
-  /** By root: its nearest, or `OPEN` if its list cannot prove one. */
+  /** Per cluster root: its nearest cluster, or `OPEN` if its list cannot prove one. */
   readonly nearest: Int32Array;
   private readonly links: CentroidLinks;
   private readonly quantizer: Quantizer;
@@ -25,7 +25,10 @@ export class NearestCentroids {
     this.nearest = new Int32Array(centroids.size).fill(OPEN);
   }
 
-  /** Nothing, if the backend keeps no such lists. `centroids` are placed, by root, and the caller keeps them current. */
+  /**
+   * Returns undefined if the backend cannot keep the lists. `centroids` are placed by the quantizer and indexed by
+   * root, and the caller keeps them current.
+   */
   static of(
     quantizer: Quantizer,
     centroids: Matrix,
@@ -38,14 +41,14 @@ export class NearestCentroids {
     return links && new NearestCentroids(links, quantizer, centroids);
   }
 
-  /** Makes new lists for those of the live `roots` that are open. */
+  /** Makes new lists for those of the unmerged `roots` whose nearest is `OPEN`. */
   search(roots: Int32Array, progress: Progress): Promise<void> {
     const open: number[] = [];
     for (let p = 0; p < roots.length; p++) if (this.nearest[roots[p]] === OPEN) open.push(p);
     return this.links.search(roots, Int32Array.from(open), progress);
   }
 
-  /** Renews `nearest`, settling close calls by `between`. False if one is too close even for that. */
+  /** Updates `nearest`, settling close calls by the float64 distance `between`. Returns false if that ties too. */
   async renew(roots: Int32Array, between: (a: number, b: number) => number): Promise<boolean> {
     const { nearest } = this;
     const found = await this.links.nearest(roots);
@@ -54,13 +57,13 @@ export class NearestCentroids {
     for (let at = 0; at < found.rivals.length; at += 2) {
       const [root, rival] = [found.rivals[at], found.rivals[at + 1]];
       const [held, other] = [between(root, nearest[root]), between(root, rival)];
-      if (!(Math.abs(held - other) > (CLEAR + this.quantizer.fine) * held)) return false;
+      if (!(Math.abs(held - other) > (TIE_MARGIN + this.quantizer.fine) * held)) return false;
       if (other < held) nearest[root] = rival;
     }
     return true;
   }
 
-  /** Follows merges that the caller has made: pairs of roots, the lower first, at these heights. */
+  /** Tells the backend of the caller's merges: pairs of roots, the lower first, and their heights. */
   follow(pairs: Int32Array, heights: number[]): void {
     const { width, values } = this.centroids;
     const merged = new Float32Array(heights.length * (width + 1));

@@ -9,7 +9,8 @@ import { Quantizer } from '../filter/quantizer.ts';
 import { type NeighborVisitor, Settler } from './settler.ts';
 
 /**
- * For each query, the row of `targets` that `seek` picks, or -1. Of equal rows only the first is seen.
+ * For each query, the row of `targets` that the visitor from `seek` picks, or -1. Only the first of equal rows is
+ * visited.
  */
 async function pickRows(
   targets: Space,

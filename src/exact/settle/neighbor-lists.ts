@@ -1,4 +1,4 @@
-// Lists of nearest rows. Equal rows are searched once, as masses of ties would defeat the filter.
+// Lists of nearest rows. Duplicates are searched once, because float32 cannot rank large sets of ties.
 
 import type { Call } from '../../backend/call.ts';
 import type { Nearest } from '../../backend/contract.ts';
@@ -11,7 +11,7 @@ import { Quantizer } from '../filter/quantizer.ts';
 import { nearestVisitor } from './k-nearest.ts';
 import { Settler } from './settler.ts';
 
-/** `count` slots a row, nearest first, and the lower row on a tie. */
+/** `count` slots per row, nearest first, and the lower row first on a tie. */
 export interface NeighborLists {
   count: number;
   indices: Int32Array;
@@ -22,7 +22,7 @@ export function emptyLists(size: number, count: number): NeighborLists {
   return { count, indices: new Int32Array(size * count), lengths: new Float64Array(size * count) };
 }
 
-/** The `count` nearest of the distinct rows of `space`: to each other, or to each of `queries`. */
+/** The `count` nearest rows of `space`, which has no duplicates, to each of its own rows or to each of `queries`. */
 export async function exactLists(
   space: Space,
   count: number,
@@ -81,7 +81,10 @@ function nextCopies(first: Int32Array): Int32Array {
   return next;
 }
 
-/** Lists among all rows, from lists among the distinct ones. They are the rows' own, unless they are of so many `queries`. */
+/**
+ * Expands lists of distinct rows to include their duplicates. `queries` is the number of lists if they belong to
+ * outside points; without it they belong to the rows themselves.
+ */
 export function withCopies(
   given: NeighborLists,
   count: number,
@@ -115,7 +118,7 @@ export function withCopies(
   return lists;
 }
 
-/** Exact lists as a kernel would have given them, by position. There are none if they are shorter than `least`. */
+/** Converts exact lists to a kernel's format, by position. Returns undefined if they are shorter than `least`. */
 export function asCandidates(
   { count, indices, lengths }: NeighborLists,
   { rows, quantizer }: Neighbors,

@@ -1,3 +1,5 @@
+// Finds all pairs within a radius: by neighbour lists where a k-d tree helps or for a matrix, else by comparing all.
+
 import type { Call } from '../../backend/call.ts';
 import { slicePacked } from '../../backend/packed.ts';
 import { identity } from '../../base/arrays.ts';
@@ -23,10 +25,10 @@ async function searchLists(space: Space, radius: number, add: PairSink, call: Ca
     for (const other of found) if (row < other) add(row, other);
   };
   const balls = { groups: all, count: 64, radius: () => radius, sink };
-  const turn = Math.max(BATCH_ROWS, space.size >> 6);
-  for (let top = 0; top < space.size; top += turn) {
-    const stage = call.part(top / space.size, Math.min(1, (top + turn) / space.size));
-    await rowsWithin(space, index, settler, all.subarray(top, top + turn), balls, stage);
+  const batchRows = Math.max(BATCH_ROWS, space.size >> 6);
+  for (let top = 0; top < space.size; top += batchRows) {
+    const stage = call.items(top, space.size, batchRows);
+    await rowsWithin(space, index, settler, all.subarray(top, top + batchRows), balls, stage);
   }
   index.release();
 }

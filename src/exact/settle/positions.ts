@@ -6,10 +6,10 @@ import type { Progress } from '../../base/progress.ts';
 import type { Space } from '../../space/space.ts';
 import { Quantizer } from '../filter/quantizer.ts';
 
-/** A space's rows under one quantizer, and what is sure of their chords: to other places in it, and from kernels' squares. */
+/** A space's rows placed by one quantizer, with bounds on their true chords. */
 export class Positions {
   readonly packed: Bounded;
-  /** In float64, row-major. */
+  /** The placed rows in float64, row-major. */
   readonly places: Float64Array;
   private readonly quantizer: Quantizer;
 
@@ -25,12 +25,12 @@ export class Positions {
     return new Positions(quantizer, await quantizer.pack(space.vectors, progress), values);
   }
 
-  /** At least the chord from a point to a place. */
+  /** An upper bound on the chord from a point to a placed vector. */
   farthest(point: number, place: Float64Array): number {
     return this.quantizer.upper(this.chord(point, place), this.packed.slack[point]);
   }
 
-  /** At most that chord. */
+  /** A lower bound on the chord from a point to a placed vector. */
   nearest(point: number, place: Float64Array): number {
     return this.quantizer.lower(this.chord(point, place), this.packed.slack[point]);
   }
@@ -40,22 +40,22 @@ export class Positions {
     return this.quantizer.lower(this.quantizer.toChord(length), 0);
   }
 
-  /** They are surely farther apart if a difference of chords is over this. */
+  /** Two points are surely farther apart than `length` if a difference of chords is over this. */
   chordPast(length: number): number {
     return this.quantizer.upper(this.quantizer.toChord(length), 0);
   }
 
-  /** A kernel's square from this point is surely within `length` if it is under the result. */
+  /** A kernel's squared chord from `point` that is under the result is surely within `length`. */
   squareWithin(point: number, length: number): number {
     return Math.max(0, this.quantizer.lower(this.quantizer.toChord(length), this.packed.slack[point])) ** 2;
   }
 
-  /** It is surely past `length` if it is over the result. */
+  /** A kernel's squared chord from `point` that is over the result is surely beyond `length`. */
   squarePast(point: number, length: number): number {
     return this.quantizer.squareLimit(this.quantizer.toChord(length), this.packed.slack[point]);
   }
 
-  /** It is surely for a farther point than `square` is, if it is over the result. */
+  /** A kernel's squared chord from `point` that is over the result is surely longer than the one that gave `square`. */
   squarePastSquare(point: number, square: number): number {
     const slack = this.packed.slack[point];
     return this.quantizer.squareLimit(this.quantizer.upper(Math.sqrt(square), slack), slack);

@@ -17,7 +17,7 @@ function draw(running: Float64Array, share: number): number {
   return low;
 }
 
-/** Lists the rows that are within their limits, with no branch to mispredict, and gives their count. */
+/** Lists the rows that are within their limits and returns their count. It is branch-free for speed. */
 function listWithin(rough: Float32Array, limits: Float64Array, out: Int32Array): number {
   let count = 0;
   for (let i = 0; i < limits.length; i++) {
@@ -27,7 +27,7 @@ function listWithin(rough: Float32Array, limits: Float64Array, out: Int32Array):
   return count;
 }
 
-/** About how much a new centre lowers the total, from the kernel's squares to it. */
+/** Estimates how much a new centre lowers Σ mass·D², from the kernel's squared chords to it. */
 function roughGain(masses: Float64Array, placed: Float64Array, rough: Float32Array): number {
   let twice = 0;
   for (let i = 0; i < placed.length; i++) {
@@ -37,14 +37,16 @@ function roughGain(masses: Float64Array, placed: Float64Array, rough: Float32Arr
   return twice / 2;
 }
 
-/** Each row's squared chord to its nearest chosen centre, kept in float64 with the kernels' help. */
+/** Each row's float64 squared chord to its nearest chosen centre. Kernels rule out the rows that need no update. */
 class Coverage {
+  /** The running total of mass·D², from which rows are drawn. */
   readonly running: Float64Array;
   private readonly nearest: NearestCenter;
   private readonly masses: Float64Array;
   private readonly squares: Float64Array;
-  /** The same between placed points, and the kernel's value past which a centre is surely no nearer. */
+  /** `squares` in the kernels' units. */
   private readonly placed: Float64Array;
+  /** Per row: the kernel's square above which a new centre is surely no nearer. */
   private readonly limits: Float64Array;
   private readonly near: Int32Array;
   /** A bound on the error of a `roughGain`. */
@@ -80,7 +82,7 @@ class Coverage {
     this.addUp();
   }
 
-  /** A square under its limit is off by at most three times the limit's own margin, which is the bound there. */
+  /** Updates `running` and `error`. A kernel's square under its limit is off by at most 3·(limit - placed). */
   private addUp(): void {
     const { squares, limits, masses, running, placed } = this;
     let margins = 0;
@@ -116,7 +118,7 @@ class Coverage {
   }
 }
 
-/** The rows drawn for each centre but the first. */
+/** How many candidate rows are drawn for each centre after the first. */
 export function trialsFor(k: number): number {
   return 2 + Math.floor(Math.log(k));
 }
@@ -161,6 +163,7 @@ export async function seedPartition(
   random: () => number,
   progress: Progress,
 ): Promise<Int32Array> {
-  const rows = await seedCenters(nearest, k, masses, random, progress.part(0, 0.8));
-  return (await nearest.assign(nearest.space.pick(rows), progress.part(0.8, 1))).labels;
+  const { seeding, assigning } = progress.stages({ seeding: 4, assigning: 1 });
+  const rows = await seedCenters(nearest, k, masses, random, seeding);
+  return (await nearest.assign(nearest.space.pick(rows), assigning)).labels;
 }

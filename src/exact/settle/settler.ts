@@ -11,17 +11,17 @@ import type { Matrix } from '../../space/points.ts';
 import type { Neighbors, Tags } from '../filter/neighbors.ts';
 import { HostSearch, type Visitor } from './host-search.ts';
 
-/** Candidates in one search, over all its queries. */
-const BATCH = 2 ** 21;
-/** Past this, a longer list costs more than the host's own search. */
-const LONGEST = 512;
+/** The most candidates in one search, summed over its queries. */
+const BATCH_CANDIDATES = 2 ** 21;
+/** The longest candidate list. A longer one costs more than the float64 search on the host. */
+const LONGEST_LIST = 512;
 
 /**
- * Looks for something among each query's neighbours, in float64. Its *reach* is the chord within which a
- * target may still matter; a negative one ends the query. A query may be begun more than once.
+ * Callbacks that examine each query's neighbours in float64. `begin` and `visit` return the *reach*: the chord within
+ * which a target may still matter. A negative reach ends the query. A query may be begun more than once.
  */
 export interface NeighborVisitor {
-  /** Candidates to ask for at first. With none, the float64 search does it all. */
+  /** Candidates to ask for at first. With 0, only the host's float64 search is used. */
   count: number;
   begin(query: number): number;
   visit(query: number, position: number): number;
@@ -37,7 +37,10 @@ interface Queries {
   vectors: Matrix;
 }
 
-/** Shows a `NeighborVisitor` every target within its reach: from a list, then a longer one, then a float64 search. */
+/**
+ * Passes a `NeighborVisitor` every target within its reach. Tries a short list, then longer ones, then a float64
+ * search.
+ */
 export class Settler {
   private readonly index: Neighbors;
   private exact?: HostSearch;
@@ -51,7 +54,7 @@ export class Settler {
     return this.settle({ vectors: this.index.vectors }, positions, tags, visitor, call);
   }
 
-  /** The queries are these rows of other vectors in the same quantizer, and may find every target. */
+  /** The queries are these rows of other vectors, which the index's quantizer must cover. No target is excluded. */
   async fromRows(vectors: Matrix, rows: Int32Array, visitor: NeighborVisitor, call: Call): Promise<void> {
     const tags = { groups: identity(this.index.rows.length) };
     const points = await this.index.quantizer.pack(vectors, call);
@@ -67,13 +70,14 @@ export class Settler {
   ): Promise<void> {
     const coarse = visitor.count > 0 ? [] : Array.from(all);
     let open = visitor.count > 0 ? all : new Int32Array();
-    let stage = call.part(0, 0.9);
+    const { listing, relisting, searching } = call.stages({ listing: 18, relisting: 1, searching: 1 });
+    let stage = listing;
     for (let count = visitor.count; open.length > 0; count *= 8) {
       const tied: number[] = [];
-      const again = count * 8 <= LONGEST ? tied : coarse;
+      const again = count * 8 <= LONGEST_LIST ? tied : coarse;
       // A list longer than the targets is never full, which proves it complete.
       const slots = Math.min(count, this.index.rows.length + 1);
-      const step = Math.ceil(BATCH / slots);
+      const step = Math.ceil(BATCH_CANDIDATES / slots);
       for (let start = 0; start < open.length; start += step) {
         const batch = open.subarray(start, start + step);
         const share = stage.items(start, open.length, batch.length);
@@ -82,9 +86,9 @@ export class Settler {
         );
       }
       open = Int32Array.from(tied);
-      stage = call.part(0.9, 0.95);
+      stage = relisting;
     }
-    if (coarse.length > 0) await this.searchExactly(from, coarse, tags, visitor, call.part(0.95, 1));
+    if (coarse.length > 0) await this.searchExactly(from, coarse, tags, visitor, searching);
   }
 
   private async list(

@@ -11,13 +11,13 @@ import type { Neighbors } from '../filter/neighbors.ts';
  * The components of an index's positions, and the shortest edge out of each so far in this round, by (length,
  * lower row, higher row).
  *
- * With core distances a length is max(d(a, b), core(a), core(b)). Then ties abound, and any shortest edge is taken.
- * The edges of a round can close a cycle, but only of equal lengths, so dropping the last still leaves a least tree.
+ * With core distances a length is max(d(a, b), core(a), core(b)). Ties are then common, and any shortest edge is taken.
+ * A round's edges can form a cycle, but only of equal lengths, so dropping the last still leaves a minimum tree.
  */
 export class ShortestEdges {
   groups: Int32Array;
   count: number;
-  /** The largest component does not search: the others' shortest edges connect it anyway. */
+  /** The largest component, which skips its search: the other components' shortest edges connect it anyway. */
   resting = -1;
   /** By component: an upper bound on its shortest edge's chord. */
   readonly reach: Float64Array;
@@ -43,12 +43,15 @@ export class ShortestEdges {
     this.to = new Int32Array(size);
   }
 
-  /** Whether a point's core shows that none of its edges is shorter than a component's best. */
+  /** Whether a point's core distance proves that none of its edges is shorter than the component's best. */
   isOutdone(p: number, group = this.groups[p]): boolean {
     return this.cores !== undefined && this.from[group] >= 0 && this.cores[p] >= this.lengths[group];
   }
 
-  /** Whether the best edge of p's component comes before, or is, any from p of this length or more to `row` or later. */
+  /**
+   * Whether the best edge of p's component ranks no later than every edge from p, of `length` or more, to `row` or a
+   * higher row.
+   */
   outdoes(p: number, length: number, row: number): boolean {
     const group = this.groups[p];
     if (this.from[group] < 0 || length < this.lengths[group]) return false;

@@ -1,3 +1,5 @@
+// The error bound for FOREL's moving spheres, whose members a backend marks in float32.
+
 import type { SphereField, SphereMove } from '../../backend/contract.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Matrix } from '../../space/points.ts';
@@ -5,8 +7,8 @@ import type { Space } from '../../space/space.ts';
 import { type Arranged, arrange } from '../filter/arrange.ts';
 import { frameNeighborhoods, type Quantized } from '../filter/gaps.ts';
 
-/** Beyond every chord, and still finite in float32 when squared. */
-const WIDEST = 2 ** 60;
+/** The greatest radius: beyond every chord, yet finite in float32 when squared. */
+const MAX_RADIUS = 2 ** 60;
 
 export function gapBetween(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let squares = 0;
@@ -14,7 +16,10 @@ export function gapBetween(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return Math.sqrt(squares);
 }
 
-/** The quantizer in which a backend marks spheres of one radius, and the test of whether its marks are right. */
+/**
+ * Places rows for spheres of one radius, and checks the backend's inside and outside marks. The *band* is the shell
+ * around a sphere's surface in which the backend leaves points undecided.
+ */
 export class SphereQuantizer {
   readonly band: Pick<SphereField, 'radius' | 'bandBase' | 'bandScale' | 'globe'>;
   private readonly quantized: Quantized;
@@ -25,11 +30,11 @@ export class SphereQuantizer {
     this.vectors = space.vectors;
     this.quantized = quantized;
     const { quantizer } = this.quantized;
-    const radius = Math.min(WIDEST, quantizer.toChord(length));
+    const radius = Math.min(MAX_RADIUS, quantizer.toChord(length));
     this.origin = new Float64Array(quantizer.dimensions);
     this.band = {
       radius,
-      // Several times what `holds` needs, so that the drift of a float32 centre seldom passes it.
+      // Several times what `holds` needs, so that the drift of a float32 centre seldom exceeds the band.
       bandBase: (4 * quantizer.relative + 2 ** -15) * radius + 4 * quantizer.floor,
       bandScale: 2 ** -19 + 4 * quantizer.fine,
       globe: quantizer.globe(),
@@ -44,7 +49,10 @@ export class SphereQuantizer {
     return arrange(this.quantized.quantizer, this.quantized.vectors, rows, progress);
   }
 
-  /** The position of a vector that a sphere has reached from the row `seed`. No sphere crosses a closed gap. */
+  /**
+   * Places the centre of a sphere that started at the row `seed`. No sphere crosses a closed gap, so it shifts as the
+   * seed did.
+   */
   place(given: ArrayLike<number>, seed: number): Float64Array {
     const { quantizer, vectors: closed } = this.quantized;
     const { width, values: own } = this.vectors;
@@ -57,13 +65,14 @@ export class SphereQuantizer {
   }
 
   /**
-   * Whether the move's clear marks are true of a sphere at `placed`: its band must cover the gap between the two
-   * centres and the quantizer's bound at the surface, taken twice for the rounding of the radius and the band.
+   * Whether a move's marks outside the band are also right for the true centre, `placed`. The band must cover the
+   * distance between the two centres plus the error bound at the surface, doubled for the rounding of the radius and
+   * the band.
    */
   holds({ center, band }: SphereMove, placed: Float64Array): boolean {
     const { quantizer } = this.quantized;
     const bound =
       2 * quantizer.relative * (this.band.radius + band) + quantizer.slackAt(gapBetween(placed, this.origin));
-    return band < WIDEST && gapBetween(center, placed) + bound <= band;
+    return band < MAX_RADIUS && gapBetween(center, placed) + bound <= band;
   }
 }

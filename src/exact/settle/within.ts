@@ -4,13 +4,13 @@ import type { Neighbors } from '../filter/neighbors.ts';
 import type { Settler } from './settler.ts';
 
 export interface Balls {
-  /** Each position's group: a query finds no target in its own, nor an `ABSENT` one. */
+  /** Each position's group. A query skips targets in its own group and `ABSENT` ones. */
   groups: Int32Array;
   /** About how many rows a ball holds. */
   count: number;
-  /** The radius about a row, as a length. A negative one gives the row up. */
+  /** The radius around a row, as a length. A negative one skips the row. */
   radius(row: number): number;
-  /** Gets the rows in a ball, in no order. */
+  /** Receives the rows in a ball, in any order. */
   sink(row: number, found: number[]): void;
 }
 
