@@ -7,28 +7,28 @@ import type { NearestCenter } from '../../exact/settle/nearest-center.ts';
 import { findDuplicates } from '../../space/duplicates.ts';
 import type { Space } from '../../space/space.ts';
 
-/** What whole masses add up to, before rounding. */
+/** The total to which masses are scaled before they are rounded to integers. */
 const TOTAL_MASS = 2 ** 23;
-/** The rows to expect from even the lightest rough cluster. */
-const FROM_EACH = 10;
+/** The least expected number of rows drawn from each rough cluster. */
+const MIN_ROWS_PER_CLUSTER = 10;
 
 export interface Weighted {
   space: Space;
   masses: Float64Array;
 }
 
-/** In many dimensions a mean of few rows is mostly noise, so a cluster needs more of them. */
+/** The coreset's size. In many dimensions the mean of a few rows is noisy, so each cluster needs more rows. */
 export function sampleSize(k: number, dimensions: number): number {
   return Math.min(2 ** 21, Math.max(2048, k * Math.max(32, Math.min(128, Math.floor(dimensions / 4)))));
 }
 
-/** Masses in the same proportions, as whole numbers, which backends sum fastest. None becomes 0. */
+/** Scales and rounds masses to integers, which backends sum fastest. No positive mass becomes 0. */
 export function wholeMasses(masses: Float64Array): Float64Array {
   const total = masses.reduce((sum, mass) => sum + mass);
   return masses.map((mass) => mass && Math.max(1, Math.round((mass / total) * TOTAL_MASS)));
 }
 
-/** The distinct rows, each with the mass of all its copies; and each row's position among them, if any are equal. */
+/** Merges duplicate rows and sums their masses. If there were any, `positions` maps each row to its distinct row. */
 export async function collapse(
   space: Space,
   given: Float64Array | undefined,
@@ -45,7 +45,10 @@ export async function collapse(
   return { space: await space.gather(distinct, progress), masses, positions };
 }
 
-/** Chances in proportion to `scores`, but at most 1, that add up to `count`. One huge score then hides no others. */
+/**
+ * Probabilities in proportion to `scores`, capped at 1, that sum to `count`. What the cap removes from a huge score
+ * is shared among the others.
+ */
 export function chancesOf(scores: Float64Array, count: number): Float64Array {
   let limit = Infinity;
   for (let before = -1; ; ) {
@@ -65,7 +68,7 @@ export function chancesOf(scores: Float64Array, count: number): Float64Array {
   return chances;
 }
 
-/** Takes each row with its chance, and divides its mass by that. */
+/** Draws each row with its probability, and divides its mass by that probability, so that the sample is unbiased. */
 export async function drawSample(
   { space, masses }: Weighted,
   chances: Float64Array,
@@ -77,7 +80,10 @@ export async function drawSample(
   return { space: await space.gather(rows, progress), masses: wholeMasses(raised) };
 }
 
-/** Chances that add up to about `size`: half by mass and half by mass·D² to the `rough` centres. */
+/**
+ * Each row's probability of being drawn, summing to about `size`: half by mass, half by mass·D² to the `rough`
+ * centres.
+ */
 export async function sensitivities(
   nearest: NearestCenter,
   masses: Float64Array,
@@ -96,8 +102,8 @@ export async function sensitivities(
   }
   const [chances, byCost] = [chancesOf(masses, size / 2), chancesOf(costs, size / 2)];
   for (let row = 0; row < space.size; row++) {
-    // A far group that has a rough centre of its own costs little, and would be missed.
-    const least = masses[row] && (FROM_EACH * masses[row]) / clusterMasses[labels[row]];
+    // A small far group with its own rough centre has little mass and little cost, so it needs a minimum.
+    const least = masses[row] && (MIN_ROWS_PER_CLUSTER * masses[row]) / clusterMasses[labels[row]];
     chances[row] = Math.min(1, Math.max(least, chances[row] + byCost[row]));
   }
   return chances;

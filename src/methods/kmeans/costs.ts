@@ -1,17 +1,20 @@
-// Squared distances between rows and centres, in a unit of their own. They are `Quantizer.square`'s but for rounding, and
-// far quicker to take.
+// Squared distances between rows and centres, in a scaled unit. They are proportional to `Quantizer.square` up to
+// rounding, and much faster to compute.
 
 import { pick } from '../../base/arrays.ts';
 import type { Quantizer } from '../../exact/filter/quantizer.ts';
 import type { Space } from '../../space/space.ts';
 
-/** Vectors under the Euclidean distance, whose squares cannot overflow. `origin` is any rows of the same metric. */
+/**
+ * Maps rows to plain Euclidean vectors whose squares cannot overflow. Vectors to be compared need the same `origin`.
+ */
 export function flatten(
   { vectors: { values, width }, geometry: { transform } }: Space,
   origin: Space,
   { squareScale }: Quantizer,
 ): Float64Array {
-  // An offset would cost digits beside a far first row, so only a scale that could overflow, or a transform, has one.
+  // Subtracting the origin's first row loses precision if that row is an outlier. So it is done only for a transform,
+  // or where scaling would overflow.
   const offset = (at: number): number =>
     transform || !Number.isFinite(origin.vectors.values[at] * squareScale * 2)
       ? origin.vectors.values[at]

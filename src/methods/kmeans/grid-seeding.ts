@@ -1,5 +1,5 @@
-// Greedy k-means++ for many restarts at once, on the backend. Rows are rounded to a grid, as integers give the same
-// draws everywhere with no close calls to read back.
+// Greedy k-means++ for many restarts at once, on the backend. Rows are rounded to an integer grid, so every backend
+// makes the same draws and the host has no close calls to settle.
 
 import type { Call } from '../../backend/call.ts';
 import { LANES, offsetOf, padded, type Seeding } from '../../backend/contract.ts';
@@ -10,14 +10,14 @@ import { seedCenters, trialsFor } from '../../exact/settle/seeding.ts';
 import { unitScale } from '../../space/euclidean.ts';
 import type { Matrix } from '../../space/points.ts';
 
-/** The farthest row's distance from the grid's middle, in steps. */
-const RADIUS = 8000;
-/** The grid is too coarse for seeds that leave a mean D² under this many squared steps a column. */
-const RESOLVED = 4;
+/** The farthest row's distance from the grid's middle, in grid steps. */
+const GRID_RADIUS = 8000;
+/** If the seeds leave a mean D² under this many squared steps per column, the grid is too coarse. */
+const MIN_SQUARED_STEPS = 4;
 /** Restarts seeded together. */
-const TOGETHER = 10;
+const BATCH_RESTARTS = 10;
 
-/** Each row less the middle of the rows' box, in steps. Halves, because a difference may overflow. */
+/** Each row's offset from the middle of the bounding box, in grid steps. Values are halved first to avoid overflow. */
 async function gridOf(
   { size, width, values }: Matrix,
   progress: Progress,
@@ -46,7 +46,7 @@ async function gridOf(
       farthest = Math.max(farthest, squares);
     }
   });
-  const steps = RADIUS / Math.sqrt(farthest);
+  const steps = GRID_RADIUS / Math.sqrt(farthest);
   const words = 1 + Math.ceil(width / 2);
   const points = new Int32Array(padded(size) * words);
   const halves = new Int16Array(points.buffer);
@@ -66,8 +66,8 @@ async function gridOf(
 }
 
 /**
- * The seeds of each restart, for rows with whole `masses`. Where a few far rows leave the others too few steps,
- * or the metric has no such grid, seeding is in float64.
+ * The rows that seed each restart; `masses` must be integers. Falls back to float64 seeding if outliers make the grid
+ * too coarse, or if the metric has a transform.
  */
 export async function seedOnGrid(
   nearest: NearestCenter,
@@ -80,19 +80,19 @@ export async function seedOnGrid(
   const { vectors, geometry } = nearest.space;
   const seeds: Int32Array[] = [];
   const trials = trialsFor(k);
-  const least = RESOLVED * vectors.width * masses.reduce((sum, mass) => sum + mass);
+  const least = MIN_SQUARED_STEPS * vectors.width * masses.reduce((sum, mass) => sum + mass);
   const weights = new Int32Array(padded(masses.length));
   weights.set(masses);
   let grid = geometry.transform ? undefined : await gridOf(vectors, call);
   while (seeds.length < restarts) {
-    const count = grid ? Math.min(TOGETHER, restarts - seeds.length) : 1;
+    const count = grid ? Math.min(BATCH_RESTARTS, restarts - seeds.length) : 1;
     const progress = call.items(seeds.length, restarts, count);
     if (!grid) {
       seeds.push(await seedCenters(nearest, k, masses, random, progress));
       continue;
     }
     const draws = new Int32Array(count * k * trials).map(() => random() * 2 ** 16);
-    // The first centre is one draw.
+    // The first centre is a single draw, so all its trials get the same random number.
     for (let at = 0; at < draws.length; at += k * trials) draws.fill(draws[at], at, at + trials);
     const { rows, totals } = await seed(progress.backend, { ...grid, weights, k, trials, draws }, progress);
     if (totals.some((total) => total < least)) grid = undefined;

@@ -35,11 +35,11 @@ export interface KmeansOptions extends CallOptions {
   init?: Points;
   initialLabels?: ArrayLike<number>;
   /**
-   * Runs to try: by default 10, or 1 from a given start. Runs after a given start are seeded. A large job, of over
-   * 5,000 rows and no start, tries them on a sample, and by default fewer where each is dear.
+   * Runs to try: by default 10, or 1 from a given start. Runs after a given start are seeded. A large job (over 5,000
+   * rows and no start) tries them on a sample, and by default tries fewer when each is expensive.
    */
   restarts?: number;
-  /** Stops a run whose centres' move gains at most this share of the inertia: 1e-4 in a large job, else 0. */
+  /** Stops a run when moving the centres lowers the inertia by at most this share: 1e-4 in a large job, else 0. */
   tolerance?: number;
   update?: 'lloyd' | 'jancey';
   /** A cluster that empties takes the row farthest from its centre (the default), or is dropped. */
@@ -57,11 +57,11 @@ export interface KmeansOptions extends CallOptions {
 export interface Kmeans extends Clustering, Centered, Iterated, Origin {
   /** Σ weight·d² from each row to its centre; d is the chord under the spherical metrics. */
   inertia: number;
-  /** Under limits on weight, whose assignments are not proven best. */
+  /** Present under limits on weight, where the assignment is not proven optimal. */
   optimal?: false;
 }
 
-const OWN = [
+const OPTION_NAMES = [
   'k',
   'init',
   'initialLabels',
@@ -75,7 +75,10 @@ const OWN = [
 ];
 /** Over this many rows, a job with no given start is large. */
 export const LARGE = 5000;
-/** Coordinate pairs in a pass of all of a large job's restarts. With many clusters a seeding's luck evens out. */
+/**
+ * Limits a large job's default restarts: the coordinate pairs in one pass of all of them. With many clusters,
+ * restarts differ little, so fewer are enough.
+ */
 const RESTART_BUDGET = 2 ** 27;
 
 function planOf(space: Space, start: Start, options: KmeansOptions): Omit<Restarts, 'random'> {
@@ -120,7 +123,7 @@ export function usualKmeans(
  * There are fewer than `k` clusters when there are fewer distinct rows.
  */
 export async function kmeans(points: Points, options: KmeansOptions): Promise<Kmeans> {
-  checkOptions('kmeans', options, [...OWN, 'metric', 'weights', 'seed', 'onStep']);
+  checkOptions('kmeans', options, [...OPTION_NAMES, 'metric', 'weights', 'seed', 'onStep']);
   checkCallback('onStep', options.onStep);
   const metric = metricOf(points, options);
   const space = readSpace(points, metric);
@@ -133,7 +136,7 @@ export async function kmeans(points: Points, options: KmeansOptions): Promise<Km
   if (limits && (plan.jancey || !plan.reseed))
     throw invalid('update "jancey" and emptyClusters "drop" do not go with limits on size');
 
-  // Bounds spare the CPU most of the later iterations, so a run counts as ten.
+  // The CPU's distance bounds skip most of the work of later iterations, so a run costs about ten full passes.
   return perform(options, costOf(CENTERS, 10 * space.vectors.values.length * start.k), async (call) => {
     const seeded = { ...plan, random: createRandom(seed) };
     if (limits)

@@ -17,8 +17,11 @@ import { bestOfRestarts, type Restarts } from './restarts.ts';
 import type { SizeLimits } from './size-limits.ts';
 import { roughPrices, Transport } from './transport.ts';
 
-/** While a step divides the inertia by more than this, the last step's prices are a poor start. */
-const UNSETTLED = 1.1;
+/**
+ * If a step lowers the inertia by more than this factor, the previous prices are a poor start and are estimated
+ * again.
+ */
+const REPRICE_RATIO = 1.1;
 
 interface Fit extends Iterated {
   centers: Space;
@@ -40,7 +43,7 @@ class LimitedLloyd {
     this.rows = flatten(means.space, means.space, nearest.quantizer);
   }
 
-  /** The labels' centres. One with no mass keeps its place in `before`. */
+  /** The mean of each cluster. A cluster with no mass keeps its centre from `before`. */
   async centersOf(labels: Int32Array, before: Space, progress: Progress): Promise<Space> {
     const { means } = this;
     const totals = await progress.through(means.totalsOf(labels, before.size));
@@ -51,7 +54,7 @@ class LimitedLloyd {
     return before.with(values);
   }
 
-  /** Nothing, if no labels were found that meet limits on mass. */
+  /** Iterates from `start`. Returns undefined if no labels were found that meet the limits on mass. */
   async run(
     start: Space,
     { maxIterations, tolerance }: Restarts,
@@ -78,10 +81,10 @@ class LimitedLloyd {
       const met = !loads || (await progress.through(loads.assign(costs)));
       const cost = costs.total(labels, masses);
       const same = last !== undefined && equal(labels, last.labels);
-      // Only the search by mass can lose ground.
+      // Only the heuristic for weighted rows can raise the cost. The previous step is then kept.
       if (!met || (last && !same && cost > last.cost)) return last && { ...last, converged: true };
       const converged = same || (last !== undefined && last.cost - cost <= tolerance * cost);
-      unsettled = !last || last.cost > UNSETTLED * cost;
+      unsettled = !last || last.cost > REPRICE_RATIO * cost;
       last = { centers, labels: labels.slice(), cost, iterations, converged };
       await onFit(last);
       if (converged || iterations === maxIterations) return last;
@@ -95,7 +98,10 @@ class LimitedLloyd {
   }
 }
 
-/** The first run is from the given start, or else from the clusters that `plan` finds without limits. */
+/**
+ * The best of several runs within the size limits. The first starts from the given start, or else from the clusters
+ * that `plan` finds without limits.
+ */
 export async function bestWithinLimits(
   space: Space,
   weights: Weights | undefined,
@@ -112,7 +118,7 @@ export async function bestWithinLimits(
     quantizer.report('inertia', await lloyd.inertia(fit, call), weights?.unit);
   const startOf = async (restart: number, stage: Call): Promise<Space> => {
     if (restart === 0 && start.centers) return start.centers;
-    // These stand where there are too few distinct rows, or a given label has none.
+    // Placeholder centres, left in place if there are too few distinct rows or a given label is unused.
     const spare = space.pick(new Int32Array(k)).toArray();
     if (restart === 0 && start.labels) return lloyd.centersOf(start.labels, space.with(spare), stage);
     const free = {
@@ -127,19 +133,15 @@ export async function bestWithinLimits(
   const runs = large ? 1 : plan.restarts;
   let best: (Fit & { given: boolean }) | undefined;
   for (let restart = 0; restart < runs; restart++) {
-    const stage = call.items(restart, runs);
-    const fit = await lloyd.run(
-      await startOf(restart, stage.part(0, 0.1)),
-      plan,
-      stage.part(0.1, 1),
-      async (step) =>
-        onStep?.({
-          restart,
-          iteration: step.iterations,
-          centers: step.centers.toArray(),
-          labels: step.labels.slice(),
-          objective: await report(step),
-        }),
+    const { seeding, iterating } = call.items(restart, runs).stages({ seeding: 1, iterating: 9 });
+    const fit = await lloyd.run(await startOf(restart, seeding), plan, iterating, async (step) =>
+      onStep?.({
+        restart,
+        iteration: step.iterations,
+        centers: step.centers.toArray(),
+        labels: step.labels.slice(),
+        objective: await report(step),
+      }),
     );
     if (fit && (!best || fit.cost < best.cost))
       best = { ...fit, given: restart === 0 && Boolean(start.centers ?? start.labels) };

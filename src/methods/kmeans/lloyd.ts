@@ -22,8 +22,9 @@ export interface LloydSettings {
 export interface Fit extends Iterated {
   centers: Space;
   labels: Int32Array;
+  /** Whether some row is exactly as near to two centres. */
   tied: boolean;
-  /** If it has been measured. */
+  /** Present only if the run had to measure it. */
   inertia?: number;
 }
 
@@ -32,7 +33,7 @@ function filledOf({ counts }: Summary): Int32Array {
   return where(counts.length, (group) => counts[group] > 0);
 }
 
-/** Assigning and averaging in turn, over points that stay on the backend. */
+/** Alternates assignment and averaging, over points that stay on the backend. */
 export class Lloyd {
   private readonly nearest: NearestCenter;
   private readonly means: Means;
@@ -58,19 +59,23 @@ export class Lloyd {
     return this.means.centers(state, filledOf(state));
   }
 
-  /** Iterates from `start`, keeping its order of clusters. Labels leave the backend only when they are needed. */
+  /**
+   * Iterates from `start`, keeping its order of clusters; `spent` iterations have run already. Labels are read back
+   * from the backend only when needed.
+   */
   async run(start: Space, progress: Progress, spent = 0): Promise<Fit> {
     const { nearest, means } = this;
     const { maxIterations, tolerance, onAssigned } = this.settings;
-    // Reflected centres swing for ever, and can flip a border row each time, so they get only part of the run.
+    // Jancey's reflected centres can oscillate for ever, flipping a border row each time, so the run ends with plain
+    // steps.
     let reflectUntil = this.settings.jancey && spent === 0 ? Math.max(50, maxIterations / 2) : 0;
     let centers = start;
     let state = await nearest.step(centers, Boolean(onAssigned), progress.at(0));
     let iterations = spent;
     let converged = false;
     let inertia: number | undefined;
-    // Plain steps only lower the inertia, so a gain that is large even beside an earlier inertia needs no new one
-    // measured.
+    // The last inertia measured. Plain steps only lower it, so a gain over `tolerance` times this value shows without
+    // a new measurement that the run has not converged.
     let ceiling = Infinity;
     if (spent === 0) await onAssigned?.(0, centers, state.labels as Int32Array);
     while (!converged && iterations < maxIterations) {
@@ -104,7 +109,10 @@ export class Lloyd {
     return { centers: centers.pick(used), labels, tied: state.tied, iterations, converged, inertia };
   }
 
-  /** Numbers clusters by first row. That can turn a tie the other way, and then the run goes on. */
+  /**
+   * Renumbers clusters by first row. Ties go to the lowest number, so that can change a label; the run then
+   * continues.
+   */
   async numberByFirstRow(first: Fit, progress: Progress): Promise<Fit> {
     for (let fit = first; ; ) {
       const order = groupsByFirstRow(fit.labels, fit.centers.size);
@@ -120,7 +128,7 @@ export class Lloyd {
     }
   }
 
-  /** Σ mass·d²(centre, centroid), which is what moving the centres takes off the inertia in a flat space. */
+  /** Σ mass·d²(centre, centroid): how much moving the centres to the centroids lowers a Euclidean inertia. */
   private gain(state: Summary, centers: Space, centroids: Space): number {
     let gain = 0;
     for (let group = 0; group < centers.size; group++) {
@@ -129,7 +137,9 @@ export class Lloyd {
     return gain;
   }
 
-  /** Deals with empty clusters. Gives the labels as the clusters that are left will be numbered. */
+  /**
+   * Reseeds empty clusters, if the settings ask for it. Returns the labels, renumbered to omit clusters still empty.
+   */
   private async refill(
     state: Summary & Partial<Labelling>,
     centers: Space,
@@ -142,9 +152,8 @@ export class Lloyd {
   }
 
   /**
-   * Gives each empty cluster the row farthest from its centre, the lowest on a tie. A row on its centre, or
-   * alone in its cluster, would gain nothing and stays. `centerOf` indexes `centers`. Gives the rows that
-   * moved, each followed by its new label.
+   * Gives each empty cluster the row farthest from its centre, the lowest on a tie. A row on its centre, or alone in
+   * its cluster, is never moved. `centerOf` indexes `centers`. Returns (row, new label) pairs.
    */
   private async reseed(
     state: Labelling,

@@ -1,4 +1,5 @@
-// Limits on the clusters' masses. Meeting them is bin packing, so nothing here is proven best.
+// Assigns weighted rows within limits on each cluster's total mass, its *load*. This is bin packing, so the method is
+// a heuristic.
 
 import { countSizes } from '../../base/labels.ts';
 import type { Slices } from '../../base/progress.ts';
@@ -7,8 +8,8 @@ import type { Costs } from './costs.ts';
 import { ROUNDING, type SizeLimits } from './size-limits.ts';
 import { type RowLimits, Transport } from './transport.ts';
 
-/** Assignments by rows that are tried before single rows are moved. */
-const ROUNDS = 8;
+/** Rounds of `Transport`, with the limits converted to row counts, before single rows are moved. */
+const TRANSPORT_ROUNDS = 8;
 
 export class Loads {
   private readonly masses: Float64Array;
@@ -26,10 +27,10 @@ export class Loads {
     this.loads = new Float64Array(prices.length - 1);
   }
 
-  /** Tells whether the labels now meet the limits. */
+  /** Reassigns the rows, and returns whether the labels now meet the limits. */
   *assign(costs: Costs): Slices<boolean> {
     const transport = new Transport(costs, this.labels, this.prices);
-    for (let round = 0; round < ROUNDS; round++) {
+    for (let round = 0; round < TRANSPORT_ROUNDS; round++) {
       this.weigh();
       yield* transport.solve(this.inRows());
       if (this.weigh() && round > 0) return true;
@@ -39,6 +40,7 @@ export class Loads {
     return yield* this.repair(costs);
   }
 
+  /** How far a load lies outside the limits. */
   private breach(load: number): number {
     const { least, most } = this.limits;
     return Math.max(0, least * (1 - ROUNDING) - load, load - most * (1 + ROUNDING));
@@ -52,7 +54,7 @@ export class Loads {
     return !loads.some((load) => this.breach(load));
   }
 
-  /** The limits in rows, if each cluster's rows weigh what they do now on average. */
+  /** Converts the limits on mass to row counts, using each cluster's current mean row mass. */
   private inRows(): RowLimits {
     const { loads, labels, limits } = this;
     const sizes = countSizes(labels, loads.length);
@@ -89,7 +91,7 @@ export class Loads {
     return this.weigh();
   }
 
-  /** Makes the change at a cluster that costs least for the breach that it mends. */
+  /** Makes the move or swap at cluster `home` with the least added cost per unit of violation removed. */
   private *mend(home: number, costs: Costs, swapping: boolean): Slices<boolean> {
     const { loads, labels, masses, prices } = this;
     const rise = (row: number, to: number): number =>
@@ -122,7 +124,7 @@ export class Loads {
     return true;
   }
 
-  /** The heaviest row first, each to the lightest cluster, wherever that lies. */
+  /** The last resort, which ignores distances: puts each row, heaviest first, in the lightest cluster. */
   private pack(): void {
     const { loads, labels, masses } = this;
     loads.fill(0);

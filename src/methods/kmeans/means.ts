@@ -14,11 +14,12 @@ import type { Summary } from '../../exact/settle/nearest-center.ts';
 import type { Floats } from '../../space/points.ts';
 import type { Space } from '../../space/space.ts';
 
+/** Dekker's constant for splitting a float64 into two halves. */
 const SPLITTER = 2 ** 27 + 1;
-/** Values past this biased exponent are shrunk first, so that their sums and splits stay finite. */
-const HUGE = 1023 + 949;
+/** Values over this biased exponent are scaled down first, so that their sums and splits stay finite. */
+const MAX_EXPONENT = 1023 + 949;
 
-/** What rounding took from `product` = a·b, by Dekker's splitting. */
+/** The rounding error of `product` = a·b, exactly, by Dekker's splitting. */
 function productError(a: number, b: number, product: number): number {
   const aHigh = SPLITTER * a - (SPLITTER * a - a);
   const bHigh = SPLITTER * b - (SPLITTER * b - b);
@@ -27,7 +28,7 @@ function productError(a: number, b: number, product: number): number {
   return aHigh * bHigh - product + aHigh * bLow + aLow * bHigh + aLow * bLow;
 }
 
-/** Each row as w·x in two parts a coordinate, whose sum is exact, and then w. */
+/** The summands of weighted rows: for each coordinate, w·x as a rounded product and its error; then w. */
 function weighted(values: Floats, width: number, masses: Float64Array): Summands {
   const summands = new Float64Array(masses.length * (2 * width + 1));
   for (let i = 0, at = 0; i < masses.length; i++) {
@@ -45,7 +46,10 @@ function weighted(values: Floats, width: number, masses: Float64Array): Summands
   );
 }
 
-/** Masses as copies of rows, which need no products, if they are whole and few enough. */
+/**
+ * The masses as counts of copies, which need no products. Undefined unless they are integers with a small enough
+ * total.
+ */
 function asCopies(masses: Float64Array): Int32Array | undefined {
   let total = 0;
   for (let row = 0; row < masses.length; row++)
@@ -59,10 +63,11 @@ export class Means {
   readonly masses?: Float64Array;
   readonly summands: Summands;
   private readonly shrink: number;
-  /** Whether the summands are `weighted`. */
+  /** Whether the summands come from `weighted`. */
   private readonly products: boolean;
+  /** The value of each digit place in the sums. */
   private readonly worth: Float64Array;
-  /** The last column total, in two parts. */
+  /** The latest result of `total` or `mass`, as high + low. */
   private high = 0;
   private low = 0;
 
@@ -72,7 +77,7 @@ export class Means {
     this.masses = masses;
     const copies = masses && asCopies(masses);
     const plain = summandsOf(values, width, copies, range);
-    this.shrink = plain.highest > HUGE ? 2 ** -74 : 1;
+    this.shrink = plain.highest > MAX_EXPONENT ? 2 ** -74 : 1;
     this.products = Boolean(masses && !copies);
     const safe = this.shrink === 1 ? values : values.map((value) => value * this.shrink);
     if (masses && !copies) this.summands = weighted(safe, width, masses);
@@ -138,8 +143,8 @@ export class Means {
   }
 
   /**
-   * The row at the centre for a `mean`, which it may overwrite. On a sphere, normalising would move a group
-   * of equal rows off them, and opposite rows have no mean direction; both get the row `member`.
+   * Converts a `mean`, which it may overwrite, to a centre in the rows' coordinates. On a sphere two cases get the
+   * row `member` instead: equal rows, which normalising would shift, and opposite rows, which have no mean direction.
    */
   centerRow(mean: Float64Array, member: number): Float64Array {
     const { geometry, vectors } = this.space;
@@ -158,7 +163,7 @@ export class Means {
     return this.space.with(values);
   }
 
-  /** Adds up `count` columns' digits, greatest first, keeping what each addition rounds away. */
+  /** Sums the digits of `count` columns into `high` and `low`, greatest place first, by compensated summation. */
   private total(sums: Float64Array, column: number, count: number): void {
     const { worth } = this;
     let high = 0;

@@ -4,7 +4,7 @@ import type { Space } from '../../space/space.ts';
 
 export type Clusters = Omit<Clustering, 'backend'> & Centered;
 
-/** The centres that have rows, numbered by first row unless they keep their order. `groups` indexes `centers`. */
+/** Drops unused centres, and numbers the rest by first row unless `keepOrder` is set. `groups` indexes `centers`. */
 export function numberClusters(centers: Space, groups: Int32Array, keepOrder: boolean): Clusters {
   const order = groupsByFirstRow(groups, centers.size);
   if (keepOrder) order.sort();

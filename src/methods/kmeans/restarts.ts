@@ -30,8 +30,9 @@ export interface KmeansStep extends Centered {
   restart: number;
   /** 0 for the starting centres. */
   iteration: number;
-  /** Each row's nearest of `centers`, and the inertia of that. */
+  /** Each row's nearest of `centers`. */
   labels: Int32Array;
+  /** The inertia of these labels and centres. */
   objective: number;
 }
 
@@ -45,19 +46,19 @@ export interface Restarts extends Omit<LloydSettings, 'onAssigned'> {
   onStep?: StepListener<KmeansStep>;
 }
 
-/** A sample saves time only if the rows are this many times more. */
+/** Sampling saves time only if there are over this many times more rows than the sample would have. */
 const WORTH_SAMPLING = 3;
 
 type Measured = Fit & { inertia: number };
 
-/** Where a restart on the sample ended. */
+/** The result of one restart on the sample. */
 interface End {
   centers: Space;
   inertia: number;
   restart: number;
 }
 
-/** Keeps the first end of least inertia. */
+/** Runs the restarts and keeps the fit of least inertia, the first on a tie. */
 async function bestOf(
   lloyd: Lloyd,
   restarts: number,
@@ -79,15 +80,16 @@ async function bestOfSample(all: NearestCenter, rows: Weighted, plan: Restarts, 
   const { start, restarts, random } = plan;
   const { k } = start;
   const size = sampleSize(k, all.quantizer.dimensions);
+  const { draft, weigh, seed, run } = call.stages({ draft: 1, weigh: 1, seed: 3, run: 5 });
   const plain = await drawSample(rows, chancesOf(rows.masses, size), random, call);
   const held = new NearestCenter(plain.space, all.quantizer, 1, call);
-  const [rough] = await seedOnGrid(held, plain.masses, k, 1, random, call.part(0, 0.1));
+  const [rough] = await seedOnGrid(held, plain.masses, k, 1, random, draft);
   held.release();
-  const chances = await sensitivities(all, rows.masses, plain.space.pick(rough), size, call.part(0.1, 0.2));
+  const chances = await sensitivities(all, rows.masses, plain.space.pick(rough), size, weigh);
   const { space, masses } = await drawSample(rows, chances, random, call);
   const means = new Means(space, masses);
   const nearest = new NearestCenter(space, all.quantizer, k, call, means.summands);
-  const seeds = await seedOnGrid(nearest, masses, k, restarts, random, call.part(0.2, 0.5));
+  const seeds = await seedOnGrid(nearest, masses, k, restarts, random, seed);
   const runs = await nearest.together(restarts);
   const ends: End[] = [];
   let next = 0;
@@ -96,7 +98,7 @@ async function bestOfSample(all: NearestCenter, rows: Weighted, plan: Restarts, 
     while (next < restarts) {
       const restart = next++;
       const from = Math.max(0, next - runs.length) / restarts;
-      const progress = call.part(0.5, 1).part(from, next / restarts);
+      const progress = run.part(from, next / restarts);
       const { centers, labels, inertia } = await lloyd.run(space.pick(seeds[restart]), progress);
       ends[restart] = {
         centers,
@@ -110,7 +112,10 @@ async function bestOfSample(all: NearestCenter, rows: Weighted, plan: Restarts, 
   return ends.reduce((best, end) => (end.inertia < best.inertia ? end : best));
 }
 
-/** Runs k-means from each start, and keeps the first end of least inertia, which may overflow when it is asked for. */
+/**
+ * Runs k-means from each start and keeps the least inertia, the first on a tie. The inertia comes as a function
+ * because it throws on overflow, and not every caller needs it.
+ */
 export async function bestOfRestarts(
   given: Space,
   weights: Weights | undefined,
@@ -142,21 +147,23 @@ export async function bestOfRestarts(
   const rows = (): Weighted => ({ space, masses: masses ?? new Float64Array(space.size).fill(1) });
   let best: Measured;
   if (large && space.size > WORTH_SAMPLING * sampleSize(start.k, quantizer.dimensions)) {
-    const winner = await bestOfSample(nearest, rows(), plan, call.part(0, 0.5));
+    const { sample, run } = call.stages({ sample: 1, run: 1 });
+    const winner = await bestOfSample(nearest, rows(), plan, sample);
     restart = winner.restart;
-    best = await bestOf(lloyd, 1, call.part(0.5, 1), (_, progress) => finish(winner.centers, progress));
+    best = await bestOf(lloyd, 1, run, (_, progress) => finish(winner.centers, progress));
   } else {
+    const { seed, run } = call.stages({ seed: large ? 3 : 0, run: 7 });
     const seeds =
-      large &&
-      (await seedOnGrid(nearest, wholeMasses(rows().masses), start.k, restarts, random, call.part(0, 0.3)));
-    best = await bestOf(lloyd, restarts, call.part(large ? 0.3 : 0, 1), async (turn, progress) => {
-      restart = turn;
-      if (seeds) return finish(space.pick(seeds[turn]), progress);
-      if (turn === 0 && start.centers) return lloyd.run(start.centers, progress);
-      if (turn === 0 && start.labels)
+      large && (await seedOnGrid(nearest, wholeMasses(rows().masses), start.k, restarts, random, seed));
+    best = await bestOf(lloyd, restarts, run, async (index, progress) => {
+      restart = index;
+      if (seeds) return finish(space.pick(seeds[index]), progress);
+      if (index === 0 && start.centers) return lloyd.run(start.centers, progress);
+      if (index === 0 && start.labels)
         return lloyd.run(await lloyd.centersOf(start.labels, start.k, progress), progress);
-      const drawn = await seedCenters(nearest, start.k, masses, random, progress.part(0, 0.4));
-      return finish(space.pick(drawn), progress.part(0.4, 1));
+      const stages = progress.stages({ seed: 2, run: 3 });
+      const drawn = await seedCenters(nearest, start.k, masses, random, stages.seed);
+      return finish(space.pick(drawn), stages.run);
     });
   }
 

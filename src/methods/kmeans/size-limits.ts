@@ -2,7 +2,7 @@ import { invalid } from '../../base/errors.ts';
 import { nonNegative, wholeNumber } from '../../base/options.ts';
 import type { Weights } from '../../space/weights.ts';
 
-/** In rows, or in the weights' masses. */
+/** Limits on a cluster's size: in rows, or with weights in the unit of their `masses`. */
 export interface SizeLimits {
   least: number;
   most: number;
@@ -11,7 +11,7 @@ export interface SizeLimits {
 /** Sums of weights may differ by this share through rounding alone. */
 export const ROUNDING = 1e-12;
 
-/** Refuses limits that arithmetic rules out. */
+/** Reads the size limits, and throws if the total size or one heavy row makes them impossible. */
 export function readSizeLimits(
   { minClusterSize, maxClusterSize }: { minClusterSize?: number; maxClusterSize?: number },
   k: number,

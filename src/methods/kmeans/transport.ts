@@ -1,7 +1,8 @@
-// The cheapest assignment of rows to centres within limits on the clusters' sizes: a minimum-cost flow, as Bradley,
-// Bennett and Demiriz put it, solved by successive shortest paths. Each centre has a price, and every row sits where
-// cost + price is least. Paths run between centres, by the few offers that each row has had; a row that would do better
-// elsewhere then gets that offer too, so the end is optimal over all centres.
+// The cheapest assignment of rows to centres within limits on cluster sizes: a minimum-cost flow (Bradley, Bennett
+// and Demiriz), solved by successive shortest paths. Each centre has a *price*, its dual variable, and each row is at
+// the centre of least cost + price. The graph is kept sparse: a row has edges, its *offers*, to only a few centres.
+// Any row that would be better off at another centre is given that edge too, so the result is optimal over all
+// centres.
 
 import { pick } from '../../base/arrays.ts';
 import { Heap } from '../../base/heap.ts';
@@ -10,14 +11,18 @@ import type { Slices } from '../../base/progress.ts';
 import { Shortlist } from '../../base/shortlist.ts';
 import type { Costs } from './costs.ts';
 
-/** A row gets offers from this many centres at a time, whose borders lie within so many times its own centre's distance. */
-const [OFFERS, MARGIN] = [3, 1.05];
-/** Costs that are taken between chances to yield. */
-const SLICE = 2 ** 12;
-/** A coarser problem has this many times fewer rows, and at least so many for each cluster. */
-const [COARSER, FEWEST_EACH] = [4, 6];
+/** The most offers that a row gets in one survey. */
+const OFFERS = 3;
+/** The first survey offers the centres that are within this factor of being as near as the row's own. */
+const MARGIN = 1.05;
+/** Costs computed between chances to yield to the event loop. */
+const SLICE_COSTS = 2 ** 12;
+/** `roughPrices` samples one row in this many. */
+const SAMPLE_STRIDE = 4;
+/** It needs at least this many sampled rows per cluster. */
+const MIN_ROWS_PER_CLUSTER = 6;
 
-/** By cluster. */
+/** Each cluster's least and greatest number of rows. */
 export interface RowLimits {
   least: Int32Array;
   most: Int32Array;
@@ -26,14 +31,15 @@ export interface RowLimits {
 export class Transport {
   private readonly costs: Costs;
   private readonly labels: Int32Array;
-  /** The last is the sink's, which takes each cluster's quota of rows. */
+  /** One per centre, then one for the flow's sink, which receives each cluster's quota of rows. */
   private readonly prices: Float64Array;
   private readonly k: number;
-  /** The cost of each row where it is, and its latest offer. */
+  /** Each row's cost at its current centre. */
   private readonly own: Float64Array;
+  /** Each row's latest offer: the head of a list linked by `offers.earlier`. */
   private readonly latest: Int32Array;
   private readonly offers = { centers: [] as number[], costs: [] as number[], earlier: [] as number[] };
-  /** A move takes a row up on an offer. It lapses when the row has left the cluster that it was made for. */
+  /** Possible moves: a row, an offer and the rise in cost. A move is stale once its row has left the cluster. */
   private readonly moves = { rows: [] as number[], offers: [] as number[], rises: [] as number[] };
   /** For each cluster and each other one, the moves from the first to the second, cheapest first. */
   private readonly queues: Map<number, Heap>[];
@@ -42,7 +48,10 @@ export class Transport {
   private readonly quotas: Int32Array;
   private readonly best = new Shortlist(OFFERS);
 
-  /** `labels` and `prices` may be any, and are changed in place. Those of a like problem save most of the work. */
+  /**
+   * `labels` and `prices` may start with any values, and are updated in place. Those of a similar problem save most
+   * of the work.
+   */
   constructor(costs: Costs, labels: Int32Array, prices: Float64Array) {
     this.costs = costs;
     this.labels = labels;
@@ -91,7 +100,7 @@ export class Transport {
     return latest[row];
   }
 
-  /** The row takes the offer at once if it is better. */
+  /** Adds an offer. The row moves at once if that lowers its cost + price. */
   private offer(row: number, center: number, cost: number): void {
     const { labels, own, prices } = this;
     if (this.latest[row] < 0) this.record(row, labels[row], own[row]);
@@ -119,7 +128,7 @@ export class Transport {
       if (offer !== taken) this.enqueue(row, offer);
   }
 
-  /** Makes new offers: to all rows near a border, or only to those that would take one. */
+  /** Makes new offers: with `toAll` to all rows near a border, otherwise only to rows that would move. */
   private *survey(toAll: boolean): Slices<void> {
     const { costs, prices, k } = this;
     const borders = new Float64Array(k);
@@ -129,12 +138,12 @@ export class Transport {
       const near: number[] = [];
       for (let j = 0; j < k; j++) {
         const square = costs.betweenCenters(home, j);
-        // How far from home the plane lies on which the two cost the same.
+        // The distance from the home centre to the plane on which both centres have the same cost + price.
         borders[j] = square > 0 ? (square + prices[j] - prices[home]) / (2 * Math.sqrt(square)) : -1;
         if (j !== home && borders[j] <= farthest) near.push(j);
       }
       near.sort((a, b) => borders[a] - borders[b]);
-      const step = Math.ceil(SLICE / (near.length + 1));
+      const step = Math.ceil(SLICE_COSTS / (near.length + 1));
       for (let first = 0; first < members.length; first += step) {
         this.surveyRows(members.subarray(first, first + step), near, borders, margin);
         yield;
@@ -142,7 +151,7 @@ export class Transport {
     }
   }
 
-  /** The greatest cost among a cluster's rows. */
+  /** Fills in the costs of a cluster's rows, and returns the greatest. */
   private measure(members: Int32Array, home: number): number {
     const { own, costs } = this;
     let greatest = 0;
@@ -170,7 +179,7 @@ export class Transport {
     }
   }
 
-  /** Offers each row of clusters that no move leaves the best centre beyond them. */
+  /** When no move leads out of the `closed` clusters, offers each of their rows its best centre outside them. */
   private *offerWayOut(closed: Uint8Array): Slices<void> {
     const { costs, prices, labels, k } = this;
     for (let row = 0; row < labels.length; row++) {
@@ -185,7 +194,10 @@ export class Transport {
     }
   }
 
-  /** Sends one row's worth along the cheapest path to a node that lacks one, by Dijkstra's method; or gives the nodes reached. */
+  /**
+   * Sends one unit of flow along the cheapest path to a node with a deficit, by Dijkstra's method. If there is no
+   * path, returns the nodes reached.
+   */
   private augment(source: number, { least, most }: RowLimits): Uint8Array | undefined {
     const { k, prices, quotas, excess, moves, labels } = this;
     const lengths = new Float64Array(k + 1).fill(Infinity);
@@ -231,17 +243,19 @@ export class Transport {
   }
 }
 
-/** Brings `prices` near to those of the optimum, by solving for every few rows. Few rows then have to move. */
+/** Estimates the optimal `prices` by solving on a sample, recursively. The full problem then needs few moves. */
 export function* roughPrices(
   costs: Costs,
   labels: Int32Array,
   prices: Float64Array,
   { least, most }: RowLimits,
 ): Slices<void> {
-  const size = Math.floor(labels.length / COARSER);
-  if (size < FEWEST_EACH * least.length) return;
-  // Rows may come by turns from a few sources, so the place in each run varies.
-  const rows = new Int32Array(size).map((_, i) => COARSER * i + Math.floor(((i * Math.SQRT2) % 1) * COARSER));
+  const size = Math.floor(labels.length / SAMPLE_STRIDE);
+  if (size < MIN_ROWS_PER_CLUSTER * least.length) return;
+  // The offset within each stride varies, because the rows may be in a periodic order.
+  const rows = new Int32Array(size).map(
+    (_, i) => SAMPLE_STRIDE * i + Math.floor(((i * Math.SQRT2) % 1) * SAMPLE_STRIDE),
+  );
   const share = size / labels.length;
   const limits = {
     least: least.map((count) => Math.max(1, Math.floor(count * share))),
