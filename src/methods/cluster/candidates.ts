@@ -42,7 +42,7 @@ export interface Candidate {
   labels: Int32Array;
   /** A mixture's components, in the survey's coordinates. */
   mixture?: MixtureModel;
-  /** A mixture's mean chance that a row is in another component than its own. */
+  /** For a mixture, the mean probability that a row belongs to a component other than its label. */
   doubt?: number;
 }
 
@@ -50,24 +50,26 @@ interface Request {
   /** Without it, a family tries several numbers of clusters. */
   k?: number;
   seed: number;
-  /** What the families before this one have given. */
+  /** The candidates of the families that have already run. */
   earlier: Candidate[][];
 }
 
-/** The clustering that the family itself prefers is first. */
+/** A family of methods. It returns its candidates with its own choice first. */
 type Family = (survey: Survey, request: Request, call: Call) => Promise<Candidate[]>;
 
-/** The numbers of clusters that are tried: each up to 10, and then a fifth more at a time. */
+/** The numbers of clusters to try: each up to 10, then about a fifth more at a time. */
 const SIZES = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 18, 22, 27, 33, 40, 50, 64, 80, 100];
-/** Rows on which k-means' silhouettes are measured. */
-const COMPARED = 800;
-/** A search over rising sizes ends when this many in a row have not been better. */
-const MISSES = 9;
-/** Mixtures start from each k-means of up to this many clusters, and from slices across this many axes. */
-const [FEW, AXES] = [6, 4];
-/** Any cut of a continuum has about the same silhouette, so a score is divided by k to this power. That peaks at a handful. */
-const THRIFT = 0.15;
-const MIXTURE = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
+/** Rows sampled to measure the silhouettes of k-means. */
+const SILHOUETTE_ROWS = 800;
+/** The search over rising k ends after this many in a row bring no better score. */
+const PATIENCE = 9;
+/** The greatest k for which mixtures start from every k-means candidate, and from slices. */
+const MAX_START_K = 6;
+/** Principal axes along which slices are tried. */
+const SLICE_AXES = 4;
+/** Scores are divided by k to this power. All cuts of a continuum have similar silhouettes, so this favours a small k. */
+const K_PENALTY = 0.15;
+const MIXTURE_SETTINGS = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
 
 const sizesFor = ({ sample }: Survey): number[] => SIZES.filter((k) => k === 2 || k <= sample.size / 8);
 
@@ -75,7 +77,7 @@ function candidate(method: MethodName, groups: Int32Array): Candidate {
   return { method, labels: numberByFirstRow(groups, labelCount(groups)).labels };
 }
 
-/** A short run of k-means from given labels, or the best of that and runs from seeded draws. */
+/** A short run of k-means from `start`. Any further restarts are seeded, and the best run is kept. */
 export function kmeansFrom(
   space: Space,
   start: Start,
@@ -93,11 +95,11 @@ export function kmeansFrom(
   return bestOfRestarts(space, undefined, { ...settings, start, restarts, random: createRandom(seed) }, call);
 }
 
-/** Gives the silhouette of a few rows of the sample, under labels of all its rows. */
+/** Returns a function from the sample's labels to their mean silhouette, estimated on a subsample. */
 function silhouetteIn(sample: Space): (labels: Int32Array) => number {
-  const rows = sampleRows(sample.size, COMPARED, 0);
+  const rows = sampleRows(sample.size, SILHOUETTE_ROWS, 0);
   const lengths = Array.from(rows, (a) =>
-    new Float64Array(rows.length).map((_, b) => sample.length(a, rows[b]) / COMPARED),
+    new Float64Array(rows.length).map((_, b) => sample.length(a, rows[b]) / SILHOUETTE_ROWS),
   );
   const sums = new Float64Array(rows.length);
   return (all) => {
@@ -111,7 +113,10 @@ function silhouetteIn(sample: Space): (labels: Int32Array) => number {
   };
 }
 
-/** Round groups, from the cuts of Ward's linkage, which need no luck. It prefers the greatest silhouette times modularity. */
+/**
+ * Finds round clusters by k-means, started from cuts of Ward's linkage so that it depends little on the seed. Prefers
+ * the greatest silhouette times modularity.
+ */
 const byCenters: Family = async (survey, { k, seed }, call) => {
   const { sample, coordinates, lists } = survey;
   const merges = mergesOf(await joinRows(new RowIndex(sample), 'ward', call));
@@ -128,11 +133,11 @@ const byCenters: Family = async (survey, { k, seed }, call) => {
       score:
         silhouette(fit.labels) *
         Math.max(0.01, modularityIn(lists, next.labels, 10)) *
-        exp(-THRIFT * log(size)),
+        exp(-K_PENALTY * log(size)),
     });
     if (
       size > DEFAULTS.maxK &&
-      found.indexOf(bestFirst(found, ({ score }) => score)[0]) < found.length - MISSES
+      found.indexOf(bestFirst(found, ({ score }) => score)[0]) < found.length - PATIENCE
     )
       break;
   }
@@ -140,7 +145,7 @@ const byCenters: Family = async (survey, { k, seed }, call) => {
   return bestFirst(found, ({ score }) => score);
 };
 
-/** The sample in `k` slices across the principal axis on which that leaves the least share of the variance. */
+/** Runs one-dimensional k-means along each standardised principal axis, and returns the labels of least inertia. */
 async function slicesOf(axes: Space[], k: number, seed: number, call: Call): Promise<Int32Array> {
   const fits = [];
   for (const axis of axes) fits.push(await usualKmeans(axis, k, undefined, seed, call, 1));
@@ -148,22 +153,22 @@ async function slicesOf(axes: Space[], k: number, seed: number, call: Call): Pro
 }
 
 /**
- * Long or unequal groups. It prefers the least BIC. It starts from the other families' clusterings, and from slices,
- * which find parallel groups that all of those cut across.
+ * Finds elongated or unequal clusters by Gaussian mixtures, and prefers the least BIC. Starts from the other
+ * families' clusterings, and from slices along an axis, which find parallel clusters that the others cut across.
  */
 const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, earlier }, call) => {
-  const few = (earlier[0] ?? []).filter(({ labels }) => labelCount(labels) <= FEW);
+  const few = (earlier[0] ?? []).filter(({ labels }) => labelCount(labels) <= MAX_START_K);
   const starts = [...new Set([...few, ...earlier.map(([first]) => first)])].map(
     ({ labels }): [Int32Array, FitSettings] => [
       numberByFirstRow(pick(labels, sampled), labels.length).labels,
-      MIXTURE,
+      MIXTURE_SETTINGS,
     ],
   );
-  const axes = await standardAxes(sample, AXES, call);
+  const axes = await standardAxes(sample, SLICE_AXES, call);
   for (const size of k ? [k] : [2, 3, 4, 5])
-    if (size <= FEW && axes.length > 1 && sample.size > 8 * sample.rows.width)
-      starts.push([await slicesOf(axes, size, seed, call), { ...MIXTURE, covariance: 'tied' }]);
-  const fitter = await Fitter.of(sample, undefined, k ?? FEW, call);
+    if (size <= MAX_START_K && axes.length > 1 && sample.size > 8 * sample.rows.width)
+      starts.push([await slicesOf(axes, size, seed, call), { ...MIXTURE_SETTINGS, covariance: 'tied' }]);
+  const fitter = await Fitter.of(sample, undefined, k ?? MAX_START_K, call);
   const found: (Candidate & { bic: number })[] = [];
   for (const [at, [start, settings]] of starts.entries()) {
     if (
@@ -184,7 +189,7 @@ const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, e
   return bestFirst(found, ({ bic }) => -bic);
 };
 
-/** Communities in the graph of neighbours, at falling resolutions. It prefers high modularity and separation. */
+/** Finds Leiden communities in the neighbour graph, at falling resolutions. Prefers high modularity and separation. */
 const byCommunities: Family = async (survey, { k, seed }, progress) => {
   const { network, space, lists } = survey;
   const random = createRandom(seed);
@@ -206,7 +211,7 @@ export async function treeLabels(tree: Edges, k: number, progress: Progress): Pr
   return (await cutTree(tree, { k, criterion: 'spread', searchBudget: 1e4 }, progress)).labels;
 }
 
-/** Shapes with gaps or valleys between them. It prefers the peaks of density, if there are as many as are wanted. */
+/** Finds shapes separated by gaps or low density. Prefers density peaks that match any given `k`, then tree cuts. */
 const byValleys: Family = async (survey, { k }, progress) => {
   const peaks = (await densityPeaks(survey, progress)).map((labels) => candidate('densityPeaks', labels));
   const cuts: Candidate[] = [];
@@ -215,8 +220,8 @@ const byValleys: Family = async (survey, { k }, progress) => {
   return [...peaks.filter(({ labels }) => !k || labelCount(labels) === k), ...cuts];
 };
 
-/** Each family with those that it starts from, by the methods that it gives. */
-const NEEDED: Readonly<Record<MethodName, Family[]>> = {
+/** For each method, the families that must run: any that it starts from, then its own. */
+const FAMILIES_FOR: Readonly<Record<MethodName, Family[]>> = {
   kmeans: [byCenters],
   gaussianMixture: [byCenters, byMixtures],
   leiden: [byCommunities],
@@ -231,7 +236,7 @@ export async function candidatesOf(
   call: Call,
 ): Promise<Candidate[][]> {
   const families = only
-    ? NEEDED[only]
+    ? FAMILIES_FOR[only]
     : [byCenters, byCommunities, byValleys, ...(survey.wide ? [] : [byMixtures])];
   const earlier: Candidate[][] = [];
   for (const [at, family] of families.entries()) {

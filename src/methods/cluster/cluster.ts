@@ -25,15 +25,17 @@ import type { Judged } from './judge.ts';
 import { judge } from './judge.ts';
 import { isNoise } from './noise.ts';
 import { reasonFor, reasonForOne, TITLES } from './reason.ts';
-import { ALIKE, agreement } from './scores.ts';
+import { ALIKE_RAND_INDEX, agreement } from './scores.ts';
 import { stabilityOf } from './stability.ts';
 import type { Survey } from './survey.ts';
 import { surveyOf } from './survey.ts';
 
-/** Rows that are surveyed: this many, and so many for each cluster asked for. The others follow them. */
-const [SAMPLE, SAMPLE_EACH] = [10_000, 20];
-/** About how many times the sample, and all rows, are compared with `k` centres. */
-const [PASSES, LABELLINGS] = [400, 4];
+/** Rows that are surveyed. The other rows are labelled from them. */
+const SAMPLE = 10_000;
+/** The sample grows to at least this many rows per cluster asked for. */
+const SAMPLE_PER_CLUSTER = 20;
+/** For the cost estimate: about how often the sample, and all rows, are compared with `k` centres. */
+const [SAMPLE_PASSES, FULL_PASSES] = [400, 4];
 
 export interface ClusterOptions extends CallOptions {
   /** The number of clusters. Without it, that is found too. */
@@ -50,14 +52,14 @@ export interface Alternative {
   method: MethodName;
 }
 
-/** It has `centers` wherever the metric has means, and a mixture's fields if a mixture labels the rows. */
+/** The result has `centers` if the metric has means, and a mixture's fields if a mixture labels the rows. */
 export interface Cluster extends Clustering, Omit<Extended, 'method'>, Origin {
   method: MethodName;
   /** What was chosen and why, as a sentence. */
   reason: string;
-  /** For each cluster, from 0 to 1: how much of it comes back when its method runs on a part of the rows. */
+  /** For each cluster, from 0 to 1: how well it is found again when its method runs on subsamples. */
   stability: Float64Array;
-  /** The best coarser clustering, the best finer one, and the best other of this size, as far as there are any. */
+  /** The best coarser clustering, the best finer one, and the best other with the same k, where they exist. */
   alternatives: Alternative[];
 }
 
@@ -65,11 +67,11 @@ export interface Verdict {
   survey: Survey;
   /** Best first. */
   judged: Judged[];
-  /** Whether the rows are one cluster after all. */
+  /** Whether the rows cannot be told from noise, and so are one cluster. */
   noise: boolean;
 }
 
-/** The four stages on these rows. There is no verdict if they are all equal, or too few for `k`. */
+/** Runs the four stages on these rows. Returns undefined if they are all equal, or too few for `k`. */
 export async function verdictOf(
   space: Space,
   rows: Int32Array,
@@ -77,31 +79,32 @@ export async function verdictOf(
   seed: number,
   call: Call,
 ): Promise<Verdict | undefined> {
-  const survey = await surveyOf(space, rows, k ?? 0, call.part(0, 0.3));
+  const { surveying, proposing, testing } = call.stages({ surveying: 3, proposing: 6, testing: 1 });
+  const survey = await surveyOf(space, rows, k ?? 0, surveying);
   if (!survey || survey.rows.length < (k ?? 2)) return undefined;
-  const families = await candidatesOf(survey, { k, seed }, call.part(0.3, 0.9));
+  const families = await candidatesOf(survey, { k, seed }, proposing);
   const judged = await judge(survey, families, k, call);
   if (k || judged.length === 0) return { survey, judged, noise: !k };
   const starts = [...new Set([judged[0].labels, (families[3] ?? families[0])[0].labels])];
-  const noise = await isNoise(survey, judged[0], starts, call.part(0.9, 1));
-  // A split of noise is of use only if it is into a few parts.
+  const noise = await isNoise(survey, judged[0], starts, testing);
+  // Splitting noise is useful only into a few parts, so candidates with more are dropped.
   return { survey, judged: noise ? judged.filter((each) => each.k <= DEFAULTS.maxK) : judged, noise };
 }
 
-/** Of each kind of alternative to `best`, the best that differs from it and from those before. */
+/** The best coarser, finer and same-k alternatives to `best`. Each must differ from those already taken. */
 function runnersUp(best: Judged, judged: Judged[]): Judged[] {
   const taken = [best];
   for (const side of [-1, 1, 0]) {
     const isNew = ({ labels }: Judged): boolean =>
-      taken.every((other) => agreement(labels, other.labels) < ALIKE);
+      taken.every((other) => agreement(labels, other.labels) < ALIKE_RAND_INDEX);
     const next = judged.find((each) => Math.sign(each.k - best.k) === side && isNew(each));
     if (next) taken.push(next);
   }
   return taken.slice(1);
 }
 
-/** Where there is nothing to choose among. */
-async function plainly(space: Space, k: number, seed: number, call: Call): Promise<Extended> {
+/** Clusters by k-means or a tree cut, without comparing methods: for one cluster, or when there are no candidates. */
+async function clusterDirectly(space: Space, k: number, seed: number, call: Call): Promise<Extended> {
   if (hasMeans(space)) {
     const { labels, sizes, centers } = await usualKmeans(space, k, undefined, seed, call, 1);
     return { method: 'kmeans', labels, sizes, centers };
@@ -120,8 +123,8 @@ async function answersOf(
   seed: number,
   call: Call,
 ): Promise<(Extended & { reason: string })[]> {
-  const verdict = k === 1 ? undefined : await verdictOf(space, rows, k, seed, call.part(0, 0.8));
-  const last = call.at(0.8);
+  const verdict = k === 1 ? undefined : await verdictOf(space, rows, k, seed, call);
+  const last = call.at(1);
   const answers: (Extended & { reason: string })[] = [];
   if (verdict?.judged.length) {
     const { survey, judged } = verdict;
@@ -129,7 +132,7 @@ async function answersOf(
     for (const candidate of [judged[0], ...runnersUp(judged[0], judged)]) {
       const answer = await extender.extend(candidate);
       const { length } = answer.sizes;
-      // A cluster is lost where it held only copies of rows that mostly lie in another.
+      // Extending can lose a cluster, if it held only duplicates of rows that mostly lie in another.
       const isNew = answers.every(({ labels }) => !equal(labels, answer.labels));
       if (isNew && (k ? length === k : length > 1))
         answers.push({ ...answer, reason: reasonFor(candidate, length, Boolean(k)) });
@@ -142,13 +145,15 @@ async function answersOf(
     : verdict
       ? reasonForOne(answers[0]?.sizes.length)
       : 'Found one cluster: the rows are equal, or nearly all are.';
-  return [{ ...(await plainly(space, k ?? 1, seed, last)), reason }, ...answers];
+  return [{ ...(await clusterDirectly(space, k ?? 1, seed, last)), reason }, ...answers];
 }
 
 /** Coordinate pairs that kernels compare: to survey a sample, to fit candidates on it, and to label all rows. */
 function pairsOf(index: RowIndex, sampled: number, k: number = DEFAULTS.maxK): number {
   const { size, space } = index;
-  const fitting = hasMeans(space) ? space.vectors.width * k * (PASSES * sampled + LABELLINGS * size) : 0;
+  const fitting = hasMeans(space)
+    ? space.vectors.width * k * (SAMPLE_PASSES * sampled + FULL_PASSES * size)
+    : 0;
   return (2 * index.cost() * sampled) / size + fitting;
 }
 
@@ -164,10 +169,11 @@ export async function cluster(points: Points | Condensed, options: ClusterOption
   const k = options.k === undefined ? undefined : rowCount('k', options.k, size);
   const taken = wholeNumber('alternative', options.alternative ?? 0, 0);
   const seed = readSeed(options.seed);
-  // The sample does not follow the seed, so that two seeds judge the same rows.
-  const rows = sampleRows(size, Math.max(SAMPLE, SAMPLE_EACH * (k ?? 0)), 0);
+  // The sample does not depend on the seed, so that all seeds judge the same rows.
+  const rows = sampleRows(size, Math.max(SAMPLE, SAMPLE_PER_CLUSTER * (k ?? 0)), 0);
   return perform(options, costOf(CANDIDATES, pairsOf(index, rows.length, k)), async (call) => {
-    const answers = await answersOf(space, rows, k, seed, call);
+    const { choosing, rerunning } = call.stages({ choosing: 4, rerunning: 1 });
+    const answers = await answersOf(space, rows, k, seed, choosing);
     if (taken >= answers.length)
       throw invalid(
         `alternative must be at most ${answers.length - 1}, the number that these rows have, not ${taken}`,
@@ -179,7 +185,7 @@ export async function cluster(points: Points | Condensed, options: ClusterOption
       reason: taken
         ? `Took alternative ${taken}: ${answer.sizes.length} clusters by ${TITLES[answer.method]}.`
         : answer.reason,
-      stability: await stabilityOf(space, rows, answer, seed, call.part(0.8, 1)),
+      stability: await stabilityOf(space, rows, answer, seed, rerunning),
       alternatives: answers
         .slice(1)
         .map(({ labels, sizes, method }) => ({ labels: labels.slice(), sizes: sizes.slice(), method })),

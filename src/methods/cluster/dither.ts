@@ -1,18 +1,24 @@
-// A rounded value stands for an interval. Whole years, marks out of ten and flags leave gaps between their values that
-// would pass for gaps between clusters, so each is spread evenly over its step.
+// Adds uniform noise to rounded columns. Whole years, marks out of ten and flags have gaps between their values that
+// would be mistaken for gaps between clusters, so each value is spread evenly over its rounding step.
 
 import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
 import type { Space } from '../../space/space.ts';
 
-/** With this many levels a column is a rounded measurement, whatever its step. */
-const MEASURED = 5;
-/** With fewer, a step of over this many times the other columns' joint deviation is a real gap. */
-const REAL_GAP = 3;
-/** Among more rounded columns than this no one gap matters, so they share this many columns' noise. */
-const FULLY_SPREAD = 6;
+/** An evenly stepped column with at least this many distinct values is always dithered. */
+const MIN_LEVELS = 5;
+/** With fewer values, a step over this many times the other columns' joint deviation is a real gap, and is kept. */
+const REAL_GAP_DEVIATIONS = 3;
+/**
+ * With more rounded columns than this no single gap matters, so the total noise is limited to this many columns'
+ * worth.
+ */
+const MAX_NOISE_COLUMNS = 6;
 
-/** The step of a sorted column whose values repeat and mostly lie one step apart, or 0; and its number of levels. */
+/**
+ * A sorted column's rounding step and number of distinct values. The step is 0 unless values repeat and are mostly
+ * evenly spaced.
+ */
 function stepOf(column: Float64Array): { step: number; levels: number } {
   const gaps = column
     .map((value, at) => value - column[at - 1])
@@ -22,7 +28,7 @@ function stepOf(column: Float64Array): { step: number; levels: number } {
   return { step: rounded ? gaps[0] : 0, levels: gaps.length + 1 };
 }
 
-/** The rows with their rounded columns spread. It is `space` if there is none. */
+/** The rows with noise added to their rounded columns, or `space` itself if there are none. */
 export async function dithered(space: Space, progress: Progress): Promise<Space> {
   const { size, width, values } = space.rows;
   if (space.geometry.spherical || space.geometry.gain) return space;
@@ -41,11 +47,11 @@ export async function dithered(space: Space, progress: Progress): Promise<Space>
   }
   const total = columns.reduce((sum, { variance }) => sum + variance, 0);
   const steps = columns.map(({ step, levels, variance }) =>
-    levels >= MEASURED || step <= REAL_GAP * Math.sqrt(total - variance) ? step : 0,
+    levels >= MIN_LEVELS || step <= REAL_GAP_DEVIATIONS * Math.sqrt(total - variance) ? step : 0,
   );
   const count = steps.filter(Boolean).length;
   if (count === 0) return space;
-  const share = Math.min(1, Math.sqrt(FULLY_SPREAD / count));
+  const share = Math.min(1, Math.sqrt(MAX_NOISE_COLUMNS / count));
   const random = createRandom(0);
   const spread = space.toArray();
   await progress.each(size, 4 * width, (first, end) => {

@@ -1,4 +1,4 @@
-// From a candidate's labels of the surveyed rows to a clustering of all rows, with what its method knows.
+// Extends a candidate's labels from the surveyed rows to all rows, with its centres or mixture if it has them.
 
 import type { Call } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
@@ -23,7 +23,7 @@ import type { Survey } from './survey.ts';
 
 export interface Extended extends Omit<Clustering, 'backend'>, Partial<MixtureModel> {
   method: MethodName;
-  /** Each row's chance of each component of a mixture, row-major. */
+  /** Each row's probability of each component of a mixture, row-major. */
   memberships?: Float64Array;
   /** Set where `centers` only describe the clusters, and a new row takes the label of its nearest row. */
   byRows?: true;
@@ -33,9 +33,9 @@ export class Extender {
   private readonly space: Space;
   private readonly survey: Survey;
   private readonly call: Call;
-  /** For each row, the surveyed row that it follows. */
+  /** For each row, the index of its nearest surveyed row, whose label it takes. */
   private leaders?: Int32Array;
-  /** All rows on the backend, for every candidate's centres. */
+  /** All rows on the backend, shared by all candidates with centres. */
   private readonly nearest: NearestCenter;
 
   constructor(space: Space, survey: Survey, mostCenters: number, call: Call) {
@@ -45,7 +45,10 @@ export class Extender {
     this.call = call;
   }
 
-  /** By the candidate's centres or components where they can label the caller's rows, and else by its nearest rows. */
+  /**
+   * Labels all rows by the candidate's centres or mixture where those apply, and otherwise by the nearest surveyed
+   * row.
+   */
   async extend({ method, labels, mixture }: Candidate): Promise<Extended> {
     if (method === 'kmeans' && hasMeans(this.space)) return { method, ...(await this.byCenters(labels)) };
     const mixed = mixture && this.survey.own ? await this.byMixture(mixture) : undefined;
@@ -56,7 +59,7 @@ export class Extender {
     this.nearest.release();
   }
 
-  /** The centres are fitted to the rows themselves, and far rows do not move them. */
+  /** Refits the centres in the caller's coordinates, on the surveyed rows alone so that outliers do not move them. */
   private async byCenters(labels: Int32Array): Promise<Clusters> {
     const { space, survey, call } = this;
     const rows = await space.gather(pick(survey.rows, survey.weighed), call);
@@ -65,7 +68,7 @@ export class Extender {
     return numberClusters(centers, (await this.nearest.assign(centers, call)).labels, false);
   }
 
-  /** Nothing, if a row is too far for float64 or a component is no row's likeliest. */
+  /** Returns undefined if a row is too far for float64, or if a component is no row's likeliest. */
   private async byMixture(given: MixtureModel): Promise<Omit<Extended, 'method'> | undefined> {
     const k = given.proportions.length;
     const order = groupsByFirstRow((await likeliestOf(given, this.space, this.call)).labels, k);
@@ -92,7 +95,7 @@ export class Extender {
   }
 }
 
-/** Equal rows, which `dithered` may have parted, all take the label that most of them have. */
+/** Gives equal rows the label that most of them have, as dithering may have separated them. */
 function byMajority(labels: Int32Array, first: Int32Array): Int32Array {
   const width = labelCount(labels);
   const [winners, votes] = [labels.slice(), new Int32Array(labels.length)];
@@ -127,7 +130,7 @@ export async function withCenters(space: Space, clustering: Extended, progress: 
         means[at + c] += share * values[row * width + c];
     }
   });
-  // Directions that cancel have no mean, and then the cluster's first row stands for it.
+  // Directions that cancel have no mean, so the cluster's first row is used.
   const centers = Array.from(sizes, (_, label) => [
     ...(space.geometry.centerRow(means.subarray(label * width, (label + 1) * width)) ??
       space.pick([labels.indexOf(label)]).toArray()),

@@ -1,6 +1,7 @@
 // Peaks of density, as in Chazal and others' ToMATo and d'Errico and others' density peaks. A row's log density is
-// -dimension·ln r, for the distance r to its K-th neighbour, with a standard error of 1/sqrt(K). Rows join along the graph
-// from the densest down, and a peak stays apart if it stands higher above its saddle than chance would put it.
+// -dimension·ln r, for the distance r to its K-th neighbour, with a standard error of 1/sqrt(K). Rows merge along the
+// graph from the densest down, and a peak stays separate if its height above the saddle is more than chance would
+// give.
 
 import { concat } from '../../base/arrays.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
@@ -14,24 +15,24 @@ import { log } from '../../space/logarithms.ts';
 import { agreement, bestFirst } from './scores.ts';
 import type { Survey } from './survey.ts';
 
-/** The K that are tried. Few neighbours see small clusters and narrow gaps, and many see shallow valleys. */
+/** The values of K to try. A small K finds small clusters and narrow gaps; a large K finds shallow valleys. */
 const SCALES = [6, 10, 16, 25, 40];
-/** The neighbours along which rows join. */
-const LINKED = 10;
+/** Neighbours per row in the graph along which rows merge. */
+const GRAPH_NEIGHBORS = 10;
 
-/** The height, in standard errors, that chance stays under among so many independent neighbourhoods. */
+/** The greatest peak height, in standard errors, expected by chance among this many independent neighbourhoods. */
 function chanceHeight(neighborhoods: number, dimension: number): number {
-  // Along a line every dip parts the rows, so chance makes deeper valleys there.
+  // In one dimension every dip separates the rows, so chance makes deeper valleys there.
   return (1.5 + 0.8 * log(Math.max(2, neighborhoods))) * (1 + 0.4 * Math.max(0, 2 - dimension));
 }
 
-/** Levina and Bickel's estimate of the rows' dimension, from how fast their neighbours recede. */
+/** Levina and Bickel's estimate of the intrinsic dimension, from how fast the distances to neighbours grow. */
 function dimensionOf({ lengths, count }: NeighborLists): number {
-  const last = Math.min(count, LINKED) - 1;
+  const last = Math.min(count, GRAPH_NEIGHBORS) - 1;
   let [terms, sum] = [0, 0];
   for (let start = 0; start < lengths.length; start += count) {
     for (let at = start; at < start + last; at++) {
-      // Rows that are equal but for rounding would pass for a line.
+      // Near-duplicates are skipped, as their huge ratios would pull the estimate down to 1.
       const ratio = lengths[start + last] / lengths[at];
       if (ratio < 1e3) [terms, sum] = [terms + 1, sum + log(ratio)];
     }
@@ -41,7 +42,7 @@ function dimensionOf({ lengths, count }: NeighborLists): number {
 
 /** The graph's edges, and the tree's. */
 function linksOf({ lists, tree }: Survey): Edges {
-  const { indices, lengths, count } = shortened(lists, Math.min(lists.count, LINKED));
+  const { indices, lengths, count } = shortened(lists, Math.min(lists.count, GRAPH_NEIGHBORS));
   const all = new Float64Array(lengths.length + tree.lengths.length);
   all.set(lengths);
   all.set(tree.lengths, lengths.length);
@@ -52,7 +53,7 @@ function linksOf({ lists, tree }: Survey): Edges {
   };
 }
 
-/** `radii` are the distances to each row's `scale`-th neighbour. */
+/** Labels each row by its density peak. `radii` are the distances to each row's `scale`-th neighbour. */
 function peaksAt(
   scale: number,
   radii: Float64Array,
@@ -78,7 +79,7 @@ function peaksAt(
   return numberByFirstRow(sets.roots()).labels;
 }
 
-/** The rows' peaks at each scale, first the clustering that is most like the others. */
+/** One clustering per scale, sorted by how well each agrees with the others. */
 export async function densityPeaks(survey: Survey, progress: Progress): Promise<Int32Array[]> {
   const { lists, space } = survey;
   const [links, dimension] = [linksOf(survey), dimensionOf(lists)];

@@ -1,4 +1,4 @@
-// What is measured of a candidate's labels.
+// Measures of a clustering: agreement with another, modularity, silhouette and separation.
 
 import { identity, pick } from '../../base/arrays.ts';
 import { countSizes, labelCount, membersOf } from '../../base/labels.ts';
@@ -8,11 +8,11 @@ import { unitScale } from '../../space/euclidean.ts';
 import { mergesOf } from '../linkage/dendrogram.ts';
 import type { Survey } from './survey.ts';
 
-/** The neighbours that make a row's edges. With few, sparse rings and spirals are still apart. */
-const EDGES = 5;
+/** Neighbours per row for modularity. Few, so that the edges do not join sparse rings or spirals. */
+const MODULARITY_NEIGHBORS = 5;
 
-/** The neighbour by which the steps along a single column are smoothed, at most. */
-export const SMOOTHED = 12;
+/** For data with one column: the farthest neighbour whose distance `separationIn` uses to smooth the tree's edges. */
+export const SMOOTHING_NEIGHBORS = 12;
 
 /** The items by falling score. The earlier wins a tie. */
 export function bestFirst<T>(items: T[], scoreOf: (item: T) => number): T[] {
@@ -23,7 +23,7 @@ export function bestFirst<T>(items: T[], scoreOf: (item: T) => number): T[] {
   );
 }
 
-/** How many rows each cluster of `a` shares with each of `b`, by a·(b's clusters) + b. */
+/** The nonzero cells of the contingency table, keyed by (label in a)·(clusters in b) + (label in b). */
 export function overlapsOf(a: Int32Array, b: Int32Array): Map<number, number> {
   const width = labelCount(b);
   const overlaps = new Map<number, number>();
@@ -39,7 +39,7 @@ export function overlapsOf(a: Int32Array, b: Int32Array): Map<number, number> {
   return overlaps;
 }
 
-/** `adjustedRand`, for labels from 0 of few enough rows that float64 counts their pairs. */
+/** A faster `adjustedRand`, for labels from 0 and few enough rows that float64 counts their pairs exactly. */
 export function agreement(a: Int32Array, b: Int32Array): number {
   const pairsIn = (sizes: Iterable<number>): number =>
     Array.from(sizes).reduce((sum, size) => sum + size * (size - 1), 0);
@@ -50,8 +50,12 @@ export function agreement(a: Int32Array, b: Int32Array): number {
     : (pairsIn(overlapsOf(a, b).values()) - chance) / ((inA + inB) / 2 - chance);
 }
 
-/** The share of the edges to nearest neighbours that lie inside clusters, less what random labels would keep. */
-export function modularityIn({ indices, count }: NeighborLists, labels: Int32Array, most = EDGES): number {
+/** The share of nearest-neighbour edges that lie inside clusters, minus the share expected of random labels. */
+export function modularityIn(
+  { indices, count }: NeighborLists,
+  labels: Int32Array,
+  most = MODULARITY_NEIGHBORS,
+): number {
   const sizes = countSizes(labels, labelCount(labels));
   // A row of a tiny table has only a few neighbours in its own cluster.
   const edges = Math.max(1, Math.min(most, count, Math.floor(labels.length / sizes.length / 2)));
@@ -81,9 +85,9 @@ export function meanSilhouette(labels: Int32Array, sumsTo: (cluster: number) => 
 }
 
 /**
- * Gives a clustering's separation: its silhouette where the length between two rows is the longest step on the best path
- * from one to the other, which is the longest edge between them in the spanning tree. It is high for any shape with a gap
- * around it, and near 0 for a cut through the middle of one.
+ * Returns a function for a clustering's *separation*: its silhouette under the minimax distance, which is the longest
+ * edge between two rows in the spanning tree. It is high for any shape with a gap around it, and near 0 for a cut
+ * through the middle of one.
  */
 export function separationIn({
   tree,
@@ -92,8 +96,9 @@ export function separationIn({
 }: Pick<Survey, 'tree' | 'lists' | 'sample'>): (labels: Int32Array) => number {
   const { count, lengths } = lists;
   const size = tree.lengths.length + 1;
-  // Along a single column chance leaves wide gaps, so there a step is at least as long as its ends' neighbourhoods.
-  const rank = sample.rows.width > 1 ? 0 : Math.min(SMOOTHED, Math.ceil(size / 20)) - 1;
+  // In one dimension chance leaves wide gaps, so there each edge is raised to its ends' distances to a farther
+  // neighbour.
+  const rank = sample.rows.width > 1 ? 0 : Math.min(SMOOTHING_NEIGHBORS, Math.ceil(size / 20)) - 1;
   const steps = tree.lengths.map((length, edge) =>
     Math.max(length, lengths[tree.from[edge] * count + rank], lengths[tree.to[edge] * count + rank]),
   );
@@ -115,7 +120,10 @@ export function separationIn({
     });
 }
 
-/** From the `counts` of a cluster in each row, every row's summed height of the merges that join it to the cluster's rows. */
+/**
+ * Writes each row's summed minimax distance to a cluster, in one pass up the dendrogram and one down. On entry,
+ * `counts` is 1 for the cluster's rows and 0 for the others.
+ */
 function sumOverMerges(
   left: Int32Array,
   right: Int32Array,
@@ -131,5 +139,5 @@ function sumOverMerges(
   }
 }
 
-/** Two clusterings are much alike over this adjusted Rand index. */
-export const ALIKE = 0.85;
+/** Two clusterings count as nearly the same above this adjusted Rand index. */
+export const ALIKE_RAND_INDEX = 0.85;

@@ -1,4 +1,4 @@
-// How firm each cluster is, as in Hennig's clusterwise stability: its method runs again on parts of the rows.
+// Hennig's clusterwise stability: how well each cluster is found again when its method runs on subsamples.
 
 import type { Call } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
@@ -9,10 +9,13 @@ import { coordinatesOf } from '../map/coordinates.ts';
 import type { Candidate, MethodName } from './candidates.ts';
 import { candidatesOf } from './candidates.ts';
 import { agreement, bestFirst, overlapsOf } from './scores.ts';
-import { COORDINATES, surveyOf, WIDE } from './survey.ts';
+import { MAX_COORDINATES, surveyOf, WIDE_COLUMNS } from './survey.ts';
 
-/** Reruns, each on this share of at most so many of the surveyed rows. */
-const [RERUNS, SHARE, POOL] = [3, 0.8, 2500];
+const RERUNS = 3;
+/** All reruns draw from one pool of the surveyed rows, of this size or 5 rows per cluster. */
+const POOL_ROWS = 2500;
+/** The share of the pool in each rerun. */
+const RERUN_SHARE = 0.8;
 
 /** For each cluster, its greatest Jaccard index with a cluster of `other`. */
 function bestMatches(labels: Int32Array, count: number, other: Int32Array): Float64Array {
@@ -29,7 +32,7 @@ function bestMatches(labels: Int32Array, count: number, other: Int32Array): Floa
   return matches;
 }
 
-/** For each cluster, the mean of its best match in each rerun. It is 0 for one that none of them meets. */
+/** For each cluster, its best Jaccard index averaged over the reruns. It is 0 if no rerun sampled the cluster. */
 export async function stabilityOf(
   space: Space,
   surveyed: Int32Array,
@@ -40,20 +43,22 @@ export async function stabilityOf(
   const k = sizes.length;
   if (k === 1) return Float64Array.of(1);
   const [sums, runs] = [new Float64Array(k), new Float64Array(k)];
-  const pool = pick(surveyed, sampleRows(surveyed.length, Math.max(POOL, 5 * k), seed));
+  const pool = pick(surveyed, sampleRows(surveyed.length, Math.max(POOL_ROWS, 5 * k), seed));
   const byCenters = method === 'kmeans' || method === 'gaussianMixture';
   const given = await space.gather(pool, call);
-  // Wide rows are dear to search and to reduce, so each method gets only what it uses.
-  const rows = byCenters && given.rows.width > WIDE ? await coordinatesOf(given, COORDINATES, call) : given;
-  for (let turn = 1; turn <= RERUNS; turn++) {
-    const stage = call.part((turn - 1) / RERUNS, turn / RERUNS);
-    const some = sampleRows(pool.length, Math.ceil(SHARE * pool.length), seed + turn);
-    const survey = await surveyOf(rows, some, k, stage.part(0, 0.5), byCenters ? COORDINATES : 2);
+  // Rows with many columns are slow to search and to reduce, so only the methods that fit centres get full
+  // coordinates.
+  const rows =
+    byCenters && given.rows.width > WIDE_COLUMNS ? await coordinatesOf(given, MAX_COORDINATES, call) : given;
+  for (let rerun = 1; rerun <= RERUNS; rerun++) {
+    const { surveying, proposing } = call.items(rerun - 1, RERUNS).stages({ surveying: 1, proposing: 1 });
+    const some = sampleRows(pool.length, Math.ceil(RERUN_SHARE * pool.length), seed + rerun);
+    const survey = await surveyOf(rows, some, k, surveying, byCenters ? MAX_COORDINATES : 2);
     if (!survey) continue;
     const own = pick(labels, pick(pool, survey.rows));
     const present = countSizes(own, k);
-    const request = { k: present.filter(Boolean).length, seed: seed + turn, only: method };
-    const found = (await candidatesOf(survey, request, stage.part(0.5, 1))).at(-1) as Candidate[];
+    const request = { k: present.filter(Boolean).length, seed: seed + rerun, only: method };
+    const found = (await candidatesOf(survey, request, proposing)).at(-1) as Candidate[];
     const [closest] = bestFirst(found, (candidate) => agreement(own, candidate.labels));
     for (const [cluster, match] of bestMatches(own, k, closest.labels).entries()) {
       sums[cluster] += match;

@@ -1,4 +1,4 @@
-// The first stage of `cluster`: what its candidates and its judge share.
+// The first stage of `cluster`: the neighbour graph, spanning tree and coordinates that the later stages share.
 
 import type { Call } from '../../backend/call.ts';
 import { pick, where } from '../../base/arrays.ts';
@@ -17,39 +17,47 @@ import { networkOf } from '../leiden/network.ts';
 import { coordinatesOf } from '../map/coordinates.ts';
 import { dithered } from './dither.ts';
 
-/** Each row's neighbours that are listed, for the coarsest density. */
-const LISTED = 40;
-/** Past this many columns no one of them matters, density is too even to need long lists, and mixtures fit any split. */
-export const WIDE = 64;
+/** Neighbours listed per row: enough for the largest scale in peaks.ts. */
+const LISTED_NEIGHBORS = 40;
+/**
+ * With more columns than this, dithering is skipped as no one column matters, lists are shorter as density is nearly
+ * even, and mixtures are skipped as they would fit any split.
+ */
+export const WIDE_COLUMNS = 64;
 /** The most coordinates on which centres and mixtures are fitted. */
-export const COORDINATES = 24;
-/** The most rows on which they are fitted, and such rows for each cluster asked for. */
-const [FITTED, FITTED_EACH] = [2000, 20];
-/** Equal rows, or far ones, can be a cluster of their own from this share of all rows. */
-const LEAST_SHARE = 0.01;
-/** A far row's neighbours lie this many times as far off as the upper quartile of all lengths. */
-const FAR_OFF = 2;
+export const MAX_COORDINATES = 24;
+/** The most rows on which centres and mixtures are fitted. */
+const FIT_ROWS = 2000;
+/** That limit grows to at least this many rows per cluster asked for. */
+const FIT_ROWS_PER_CLUSTER = 20;
+/** Duplicates or outliers can form their own cluster if they are at least this share of the rows. */
+const MIN_CLUSTER_SHARE = 0.01;
+/** A row is an outlier if its neighbours are over this many times as far as the upper quartile of all distances. */
+const OUTLIER_RATIO = 2;
 
 export interface Survey {
-  /** The rows of the graph, as numbers in the caller's space, and with their rounded columns spread. */
+  /** The rows of the graph, as indices into the caller's space. */
   rows: Int32Array;
+  /** Those rows, after dithering. */
   space: Space;
-  /** Its lengths are chords, which grow like distances under every metric. So are the tree's. */
+  /** The lengths here and in `tree` are chords, which grow like distances under every metric. */
   lists: NeighborLists;
   tree: Edges;
   network: Network;
-  /** Euclidean coordinates of those rows; and a sample of them, in which a row comes as often as it is repeated. */
+  /** Euclidean coordinates of the graph's rows. */
   coordinates: Space;
+  /** The coordinates of a sample of `weighed`. */
   sample: Space;
+  /** The sample's indices into `rows`. */
   sampled: Int32Array;
-  /** The rows of the graph again, each as often as it is repeated. */
+  /** Indices into `rows`, with each row repeated as often as it occurs in the data. */
   weighed: Int32Array;
   /** Whether the coordinates are the caller's own. */
   own: boolean;
   wide: boolean;
 }
 
-/** The rows that have neighbours near enough. Where few rows are far, they are outliers and no cluster. */
+/** The rows that are not outliers. A far group too small to be a cluster counts as outliers. */
 function nearRows(space: Space, { count, lengths }: NeighborLists): Int32Array {
   const { size } = space;
   const random = createRandom(0);
@@ -58,8 +66,8 @@ function nearRows(space: Space, { count, lengths }: NeighborLists): Int32Array {
     .map(() => space.length(draw(), draw()))
     .filter(Boolean)
     .sort();
-  const limit = FAR_OFF * usual[Math.floor(0.75 * usual.length)];
-  const rank = Math.min(count, DEFAULTS.nearest, Math.ceil(LEAST_SHARE * size));
+  const limit = OUTLIER_RATIO * usual[Math.floor(0.75 * usual.length)];
+  const rank = Math.min(count, DEFAULTS.nearest, Math.ceil(MIN_CLUSTER_SHARE * size));
   return where(size, (row) => size < 20 || !(lengths[row * count + rank - 1] > limit));
 }
 
@@ -71,39 +79,51 @@ export function asChords<T extends { lengths: Float64Array }>({ geometry }: Spac
   };
 }
 
-/** Surveys these `rows` of a space, unless they are all equal. `k` clusters must be possible among what is kept. */
+/**
+ * Surveys these `rows` of a space, or returns undefined if all are equal. Outliers are dropped if over `k` rows
+ * remain.
+ */
 export async function surveyOf(
   all: Space,
   rows: Int32Array,
   k: number,
   call: Call,
-  mostCoordinates = COORDINATES,
+  mostCoordinates = MAX_COORDINATES,
 ): Promise<Survey | undefined> {
   const given = await all.gather(rows, call);
   if ((await findDuplicates(given.rows, call)).distinct.length === 1) return undefined;
-  const wide = given.rows.width > WIDE;
+  const wide = given.rows.width > WIDE_COLUMNS;
   const spread = wide ? given : await dithered(given, call);
   const { first } = await findDuplicates(spread.rows, call);
   const copies = countSizes(first, first.length);
-  // A few copies would fill a row's list and cut it off from the graph, so only a pile of them is kept whole.
-  const standing = first.map((other, row) => (copies[other] >= LEAST_SHARE * rows.length ? row : other));
+  // A few duplicates would fill each other's lists and be cut off from the graph, so they are collapsed. A set large
+  // enough to be a cluster is kept whole.
+  const standing = first.map((other, row) =>
+    copies[other] >= MIN_CLUSTER_SHARE * rows.length ? row : other,
+  );
   let kept = where(rows.length, (row) => standing[row] === row);
   let index = new RowIndex(await spread.gather(kept, call));
   const search = (stage: Call): Promise<NeighborLists> =>
-    index.nearest(Math.min(wide ? DEFAULTS.nearest : LISTED, index.size - 1), stage);
-  const near = nearRows(index.space, await search(call.part(0, 0.6)));
+    index.nearest(Math.min(wide ? DEFAULTS.nearest : LISTED_NEIGHBORS, index.size - 1), stage);
+  const { listing, relisting, spanning, reducing } = call.stages({
+    listing: 6,
+    relisting: 1,
+    spanning: 1,
+    reducing: 2,
+  });
+  const near = nearRows(index.space, await search(listing));
   if (near.length < kept.length && near.length > Math.max(k, kept.length / 2)) {
     kept = pick(kept, near);
     index = new RowIndex(await spread.gather(kept, call));
   }
   const { space } = index;
-  const lists = await search(call.part(0.6, 0.7));
-  const tree = await index.spanningTree(call.part(0.7, 0.8));
-  const coordinates = await coordinatesOf(space, mostCoordinates, call);
+  const lists = await search(relisting);
+  const tree = await index.spanningTree(spanning);
+  const coordinates = await coordinatesOf(space, mostCoordinates, reducing);
   const places = new Int32Array(rows.length).fill(-1);
   for (const [place, row] of kept.entries()) places[row] = place;
   const weighed = pick(places, standing).filter((place) => place >= 0);
-  const sampled = pick(weighed, sampleRows(weighed.length, Math.max(FITTED, FITTED_EACH * k), 0));
+  const sampled = pick(weighed, sampleRows(weighed.length, Math.max(FIT_ROWS, FIT_ROWS_PER_CLUSTER * k), 0));
   return {
     rows: pick(rows, kept),
     space,
