@@ -25,7 +25,10 @@ import { hasStructure } from './structure.ts';
 interface RangeOptions<Name> extends CallOptions {
   /** The function that clusters. By default `'kmeans'`, or `'referenceSets'` where there are no means. */
   method?: Name;
-  /** The least and greatest k to try: by default 2 and 10, or more while the best is at the edge. `max` is lowered to what the data allows. */
+  /**
+   * The least and greatest k to try: by default 2 and 10, or more while the best k is among the last tried. `max` is
+   * lowered to what the data allows.
+   */
   min?: number;
   max?: number;
 }
@@ -47,15 +50,18 @@ export interface Choice<Result = Clustering> extends Computed {
 }
 
 /** Options that would fix the number of clusters. */
-const FIXING = ['k', 'init', 'initialLabels', 'height'];
-/** The share of progress for a tree or dendrogram. */
-const SHARED = 0.1;
-/** Without coordinates there is no noise to compare with. Kaufman and Rousseeuw see no structure up to this silhouette. */
-const WEAKEST = 0.25;
-/** From this separation the gaps are plain, whatever k-means makes of the clusters' shapes. */
-const CLEAR = 0.25;
+const FIXING_OPTIONS = ['k', 'init', 'initialLabels', 'height'];
+/** The share of progress for work that all k share: building a tree or dendrogram. */
+const SETUP_SHARE = 0.1;
+/**
+ * The silhouette up to which Kaufman and Rousseeuw see no structure. Used where there are no coordinates, and so no
+ * noise to compare with.
+ */
+const MIN_SILHOUETTE = 0.25;
+/** Above this separation score the data has structure, even if its shapes would fail the k-means test. */
+const CLEAR_GAPS = 0.25;
 
-/** Every k must see the same input, even if the caller changes theirs meanwhile. */
+/** Copies the input, so that every k sees the same data even if the caller changes theirs meanwhile. */
 function copyOf(input: Points | Condensed): Points | Condensed {
   if (isCondensed(input)) return readCondensed(input, undefined);
   const { values: data, width: dimensions } = readPoints('points', input);
@@ -93,12 +99,12 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
   points: Points | Condensed,
   options = {} as ChooseKOptions<Name>,
 ): Promise<Choice<ResultOf<Name>>> {
-  // The method checks the names that are not ours.
+  // This checks only that `options` is an object. The method checks the names of its own options.
   checkNames('chooseK', options, Object.keys(options ?? {}));
   const { method, min: least, max: most, context, signal, onProgress, ...rest } = options;
   checkOptions('chooseK', { signal, onProgress }, []);
   const own: Record<string, unknown> = { ...rest, metric: metricOf(points, options) };
-  const fixing = FIXING.find((name) => own[name] !== undefined);
+  const fixing = FIXING_OPTIONS.find((name) => own[name] !== undefined);
   if (fixing)
     throw invalid(`chooseK has no option "${fixing}", which would fix k; min and max set its range`);
   const plain = isCondensed(points) || isPlain(own.metric);
@@ -128,8 +134,8 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
     },
   });
 
-  const clusterInto = await series(input as Points, own, stage(0, SHARED));
-  const at = (done: number): CallOptions => stage(SHARED + (1 - SHARED) * done, 0);
+  const clusterInto = await series(input as Points, own, stage(0, SETUP_SHARE));
+  const at = (done: number): CallOptions => stage(SETUP_SHARE + (1 - SETUP_SHARE) * done, 0);
   const { gapsOf } =
     score === 'silhouette'
       ? {}
@@ -145,16 +151,16 @@ export async function chooseK<Name extends MethodWithK = 'kmeans'>(
     {
       run: (k, done) =>
         clusterInto(k, at(done)).catch((error: unknown) => {
-          // The options passed at a lower k, so it is this k that the data cannot meet.
+          // The options were valid at a lower k, so the error means that the data cannot give this k.
           if (k > range.min && error instanceof ForelError && error.code === 'invalid-input')
             return undefined;
           throw error;
         }),
       onBackend: (body, done) => perform(at(done), costOf(PASS, scorer.cost), body),
       async isStructured({ k, result, mean, error }) {
-        if (gapsOf && gapsOf(result) > CLEAR) return true;
+        if (gapsOf && gapsOf(result) > CLEAR_GAPS) return true;
         if (result.sizes.length < 2 || (score !== 'bic' && mean <= error)) return false;
-        if (!hasMeans(source)) return mean > WEAKEST;
+        if (!hasMeans(source)) return mean > MIN_SILHOUETTE;
         return (
           await perform(at(0), 0, async (call) => ({ found: await hasStructure(source, k, seed, call) }))
         ).found;

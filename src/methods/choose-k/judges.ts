@@ -5,14 +5,17 @@ import { pick } from '../../base/arrays.ts';
 import { numberByFirstRow } from '../../base/labels.ts';
 import { RowIndex } from '../../exact/row-index.ts';
 import type { Space } from '../../space/space.ts';
-import { modularityIn, SMOOTHED, separationIn } from '../cluster/scores.ts';
+import { modularityIn, SMOOTHING_NEIGHBORS, separationIn } from '../cluster/scores.ts';
 import { asChords } from '../cluster/survey.ts';
 import { coordinatesOf } from '../map/coordinates.ts';
 import { type Clusters, type Judge, SAMPLE, sampleRows } from './scores.ts';
 
 export type ScoreName = 'silhouette' | 'bic' | 'separation';
 
-/** The methods that follow gaps, whatever shape these leave. The silhouette would cut their rings and bands into pieces. */
+/**
+ * Methods that split at gaps and find any shape. The silhouette would favour cutting their rings and bands into
+ * pieces.
+ */
 const BY_GAPS = ['treeCut', 'forelTree', 'densityLinkage'];
 
 export function scoreFor(method: string, linkage: unknown): ScoreName {
@@ -20,7 +23,10 @@ export function scoreFor(method: string, linkage: unknown): ScoreName {
   return BY_GAPS.includes(method) || linkage === 'single' ? 'separation' : 'silhouette';
 }
 
-/** The greatest `sign` times `measure` wins. On a tie the lower k stays, unless only the other has its k clusters. */
+/**
+ * A judge for which the greatest `sign`·`measure` wins. On a tie the lower k stays, unless only the higher one gave
+ * as many clusters as it asked for.
+ */
 export function judgeBy(measure: (result: Clusters) => number, sign: 1 | -1): Judge {
   return {
     cost: 0,
@@ -32,12 +38,15 @@ export function judgeBy(measure: (result: Clusters) => number, sign: 1 | -1): Ju
   };
 }
 
-/** Gives a clustering's separation times its modularity, on a sample. It is near 0 unless gaps part sizeable clusters. */
+/**
+ * Returns a function for a clustering's separation times modularity, on a sample. That is near 0 unless gaps separate
+ * sizeable clusters.
+ */
 export async function gapsIn(source: Space, seed: number, call: Call): Promise<(result: Clusters) => number> {
   const rows = sampleRows(source.size, SAMPLE, seed);
   const space = await source.gather(rows, call);
   const index = new RowIndex(space);
-  const lists = asChords(space, await index.nearest(Math.min(SMOOTHED, space.size - 1), call));
+  const lists = asChords(space, await index.nearest(Math.min(SMOOTHING_NEIGHBORS, space.size - 1), call));
   const tree = asChords(space, await index.spanningTree(call));
   const separation = separationIn({ tree, lists, sample: await coordinatesOf(space, 2, call) });
   return ({ labels, sizes }) => {

@@ -1,4 +1,4 @@
-// Scores clusterings by their mean silhouette on one sample of the rows, with one verdict on every backend.
+// Scores clusterings by their mean silhouette on one sample of the rows. Every backend picks the same winner.
 
 import type { Call } from '../../backend/call.ts';
 import { equal, identity, pick } from '../../base/arrays.ts';
@@ -17,9 +17,9 @@ export type Clusters = Omit<Clustering, 'backend'>;
 export interface Scored<Result extends Clusters> {
   k: number;
   result: Result;
-  /** The sample's labels; and if it has outliers, the same with -1 for them. The lower score counts. */
+  /** The sample's labels and, if it has outliers, a copy with -1 for them. The lower of their scores counts. */
   labellings: Int32Array[];
-  /** The score, and how far it can be from the float64 one. */
+  /** The score, and a bound on its difference from the float64 score. */
   mean: number;
   error: number;
 }
@@ -27,12 +27,12 @@ export interface Scored<Result extends Clusters> {
 /** Scores clusterings, and says which of two is better. */
 export type Judge = Pick<Scorer, 'cost' | 'score' | 'beats'>;
 
-/** A seeded sample of at most `most` rows, rising. */
+/** A seeded sample of at most `most` rows, in ascending order. */
 export function sampleRows(size: number, most: number, seed: number): Int32Array {
   return size > most ? shuffle(identity(size), createRandom(seed)).slice(0, most).sort() : identity(size);
 }
 
-/** Outliers score 0, so each mean is over all rows. */
+/** The least mean silhouette among the labellings. Outliers score 0, so each mean is over all rows. */
 async function leastOf(
   labellings: Int32Array[],
   measure: (labels: Int32Array) => Promise<Silhouettes>,
@@ -60,14 +60,15 @@ export class Scorer {
     return new Scorer(rows, await source.gather(rows, progress));
   }
 
-  /** In coordinate pairs, of one score. */
+  /** The cost of one score, in coordinate pairs. */
   get cost(): number {
     return this.sample.size ** 2 * kernelWidth(this.sample);
   }
 
   /**
-   * A cluster of under a hundredth of the rows, and under a tenth of the mean size, counts as outliers; so does a lone
-   * row among twenty. Else every other row would seem far from its next cluster, and splitting them off would win.
+   * Scores a clustering. A cluster with under 1% of the rows and under a tenth of the mean size counts as outliers,
+   * as does a single row when the mean size is 10 or more. Otherwise splitting off outliers would win, because every
+   * other row would be far from its next cluster.
    */
   async score<Result extends Clusters>(k: number, result: Result, call: Call): Promise<Scored<Result>> {
     const { sizes, labels: all } = result;

@@ -4,18 +4,18 @@ import type { Call } from '../../backend/call.ts';
 import type { Progress } from '../../base/progress.ts';
 import type { Clusters, Judge, Scored } from './scores.ts';
 
-/** Past the range, the search ends when this many k in a row have not been better. */
-const MISSES = 2;
+/** Past `max`, the search ends after this many k in a row bring no better score. */
+const PATIENCE = 2;
 
 export interface Range {
   min: number;
   max: number;
-  /** How far the search may go past `max`, while the best k is at its edge. */
+  /** How far the search may go past `max` while the score keeps improving. */
   limit: number;
 }
 
 export interface Search<Result> {
-  /** Nothing, if the data cannot meet this k. `done` is the share of the search that lies behind. */
+  /** Clusters for this k, or returns undefined if the data cannot give it. `done` is the search's progress so far. */
   run(k: number, done: number): Promise<Result | undefined>;
   /** Runs a score on a backend. */
   onBackend<T extends object>(body: (call: Call) => Promise<T>, done: number): Promise<T>;
@@ -35,14 +35,14 @@ export async function searchK<Result extends Clusters>(
     verdicts.get(best.k) ?? (verdicts.set(best.k, isStructured(best)).get(best.k) as Promise<boolean>);
   let best: Scored<Result> | undefined;
   for (let k = min; k <= limit; k++) {
-    if (best && k > max && (k > best.k + MISSES || ((k - max) % 10 === 1 && !(await structuredAt(best)))))
+    if (best && k > max && (k > best.k + PATIENCE || ((k - max) % 10 === 1 && !(await structuredAt(best)))))
       break;
     const done = (k - min) / (k - min + (max - min + 1) / 3);
     const result = await run(k, done);
     if (!result) break;
     const next = await onBackend((call) => scorer.score(k, result, call), done);
     const wins = !best || (await scorer.beats(next, best, progress));
-    // A close call has made both means exact.
+    // Read the means only now, as `beats` replaces them with exact ones in a close call.
     if (best) scores[best.k - min] = best.mean;
     scores.push(next.mean);
     if (wins) best = next;

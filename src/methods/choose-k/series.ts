@@ -1,4 +1,4 @@
-/** A method's clusterings for one k after another, with the work that they share done once. */
+// Runs a method for one k after another, doing once the work that all k share.
 
 import { type CallOptions, checkOptions } from '../../backend/call.ts';
 import { ForelError, invalid } from '../../base/errors.ts';
@@ -23,11 +23,12 @@ import { readSettings, type TreeCutOptions, treeCut } from '../tree-cut/tree-cut
 /** The clustering for one k. `call` holds the context, the signal and the progress of that step. */
 type Step<Result> = (k: number, call: CallOptions) => Promise<Result>;
 
-/** Does the shared work under `call`. */
+/** Does the work that all k share, and returns the function that clusters for each k. */
 type Series<Options, Result> = (points: Points, options: Options, call: CallOptions) => Promise<Step<Result>>;
 
 type Own<Options> = Omit<Options, 'k' | 'init' | 'initialLabels' | keyof CallOptions>;
 
+/** The series of a method that shares no work between values of k. */
 function afresh<Options, Result>(
   method: (points: Points, options: Options) => Promise<Result>,
 ): Series<Own<Options>, Result> {
@@ -35,7 +36,7 @@ function afresh<Options, Result>(
 }
 
 async function treeCuts(points: Points, { metric, ...options }: Own<TreeCutOptions>, call: CallOptions) {
-  // A bad option should not have to wait for the tree.
+  // Check the options first, so that a bad one fails before the tree is built.
   checkOptions('treeCut', options as CallOptions, ['minClusterSize', 'criterion', 'searchBudget', 'metric']);
   readSettings({ ...options, k: 1 }, 1);
   const tree = await spanningTree(points, { ...call, metric });

@@ -1,5 +1,5 @@
-// Whether rows have clusters at all, by Tibshirani, Walther and Hastie's gap: k-means must leave less of their variance
-// than it leaves of a Gaussian's, and of an even scatter's, with the same principal variances.
+// Tests whether rows have clusters at all, by Tibshirani, Walther and Hastie's gap statistic. k-means must leave less
+// of their variance unexplained than it does for Gaussian and uniform noise with the same principal variances.
 
 import type { Call } from '../../backend/call.ts';
 import { dot } from '../../base/arrays.ts';
@@ -14,10 +14,12 @@ import { flatSpace } from '../map/coordinates.ts';
 import { sampleRows } from './scores.ts';
 
 const SAMPLE = 2000;
-/** The variances that are matched. As many more columns share what is left. */
+/** Leading principal variances that the noise matches. Up to three times as many more columns share the rest. */
 const AXES = 16;
-/** Chance moves the logarithm of that share by about 1/sqrt(n), and the luck of k-means by a little more. */
-const [ERRORS, LUCK] = [3, 0.02];
+/** The test's margin in standard errors. That of the logarithm of the unexplained share is about 1/sqrt(n). */
+const STANDARD_ERRORS = 3;
+/** An added margin for the variation between runs of k-means. */
+const KMEANS_MARGIN = 0.02;
 
 /** The variance along each leading axis, and then equal shares of the rest. */
 async function variancesOf(space: Space, progress: Progress): Promise<number[]> {
@@ -35,13 +37,13 @@ async function variancesOf(space: Space, progress: Progress): Promise<number[]> 
   return [...leading, ...new Array(others).fill(rest / others)];
 }
 
-/** The logarithm of the share of centred rows' variance that k-means leaves. */
-async function logLeft(space: Space, k: number, seed: number, call: Call): Promise<number> {
+/** The logarithm of the share of the variance that k-means leaves unexplained. The rows must be centred. */
+async function logUnexplained(space: Space, k: number, seed: number, call: Call): Promise<number> {
   const values = space.rows.values as Float64Array;
   return log((await usualKmeans(space, k, undefined, seed, call, 3)).measureInertia() / dot(values, values));
 }
 
-/** The rows about their mean, and the deviation along each principal axis. */
+/** The centred rows, and the standard deviation along each principal axis. */
 export async function centeredOf(
   given: Space,
   progress: Progress,
@@ -56,7 +58,9 @@ export async function centeredOf(
   return { space, deviations: (await variancesOf(space, progress)).map(Math.sqrt) };
 }
 
-/** Uniform noise, and then Gaussian noise, with these deviations. A sum of twelve even draws stands in for a Gaussian one. */
+/**
+ * Uniform noise and Gaussian noise with these deviations. A sum of twelve uniform draws approximates a Gaussian one.
+ */
 export function noisesLike(deviations: number[], rows: number, random: () => number): Space[] {
   return [1, 12].map((terms) => {
     const draws = new Float64Array(rows * deviations.length).map((_, at) => {
@@ -73,19 +77,21 @@ export async function hasStructure(given: Space, k: number, seed: number, call: 
   const { space, deviations } = await centeredOf(sample, call);
   if (deviations[0] === 0) return false;
   const { size } = space;
-  const left = await logLeft(space, k, seed, call);
-  const margin = (ERRORS * Math.sqrt(Math.max(1, k / 4))) / Math.sqrt(size * spreadOver(deviations)) + LUCK;
-  // A few rows would make the comparison itself a matter of chance.
+  const left = await logUnexplained(space, k, seed, call);
+  const margin =
+    (STANDARD_ERRORS * Math.sqrt(Math.max(1, k / 4))) / Math.sqrt(size * effectiveDimensions(deviations)) +
+    KMEANS_MARGIN;
+  // The noise gets a minimum number of rows, or its own score would vary too much.
   const rows = Math.max(size, SAMPLE / 4);
   for (const noise of noisesLike(deviations, rows, createRandom(~seed))) {
-    const usual = (await logLeft(noise, k, seed, call)) + log((1 - k / size) / (1 - k / rows));
+    const usual = (await logUnexplained(noise, k, seed, call)) + log((1 - k / size) / (1 - k / rows));
     if (!(left < usual - margin)) return false;
   }
   return true;
 }
 
-/** The number of equal axes that these are worth. Chance averages out over them. */
-function spreadOver(deviations: number[]): number {
+/** The effective number of dimensions, (Σ variance)² / Σ variance². Sampling error shrinks as it grows. */
+function effectiveDimensions(deviations: number[]): number {
   const variances = Float64Array.from(deviations, (deviation) => deviation * deviation);
   const total = variances.reduce((sum, variance) => sum + variance);
   return (total * total) / dot(variances, variances);
