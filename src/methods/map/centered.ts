@@ -1,4 +1,5 @@
-// A space's vectors about their mean, in a unit near their extent, so that no square leaves float64's range.
+// A space's vectors, centred on their mean and scaled to about 1, so that their squares neither overflow nor
+// underflow.
 
 import type { Progress } from '../../base/progress.ts';
 import { unitScale } from '../../space/euclidean.ts';
@@ -7,9 +8,12 @@ import type { Space } from '../../space/space.ts';
 export class CenteredRows {
   readonly size: number;
   readonly width: number;
-  /** A power of two, by which offsets have been multiplied. */
+  /** The power of two by which the halved offsets from the first row are multiplied. */
   private readonly scale: number;
-  /** The mean is the first row, halved, plus this. That keeps the digits of rows far from zero. */
+  /**
+   * The mean's offset from the first row, halved and scaled. Working from the first row keeps precision far from
+   * zero.
+   */
   private readonly offsets: Float64Array;
   private readonly space: Space;
   private readonly row: Float64Array;
@@ -47,12 +51,12 @@ export class CenteredRows {
     return this.offsets.map((offset, c) => 2 * (this.space.vectors.values[c] * 0.5 + offset / this.scale));
   }
 
-  /** A coordinate of `at`, in the space's units. */
+  /** Converts a coordinate from `at` back to the space's units. */
   unscale(value: number): number {
     return (value / this.scale) * 2 * (this.space.geometry.transform?.scale ?? 1);
   }
 
-  /** One row, or a row of another space under the same metric. The array is reused. */
+  /** A centred and scaled row, of this space or another with the same metric. The array is reused. */
   at(index: number, space = this.space): Float64Array {
     const { row, offsets, scale, width } = this;
     const { values } = space.vectors;

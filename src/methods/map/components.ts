@@ -1,5 +1,6 @@
 // The leading eigenvectors of a covariance matrix that is never formed, by block Lanczos with full orthogonalisation.
-// Each pass over the rows adds a block of directions, and the best of their combinations are the estimates.
+// Each pass over the rows adds a block of vectors to a basis, and the estimates are the eigenvectors within that
+// basis.
 
 import type { ScatterMatrix } from '../../backend/cpu/scatter-matrix.ts';
 import { dot } from '../../base/arrays.ts';
@@ -8,16 +9,18 @@ import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
 import type { CenteredRows } from './centered.ts';
 
-/** An estimate is done when its residual is this share of its eigenvalue, or lost in the rounding of the first. */
-const [TOLERANCE, ROUNDING] = [1e-9, 1e-14];
+/** An eigenvector has converged when its residual is at most this share of its eigenvalue. */
+const TOLERANCE = 1e-9;
+/** This share of the greatest eigenvalue is added to that limit, for rounding error. */
+const ROUNDING = 1e-14;
 
-/** A variance under this share of the greatest has lost digits to it, and is found again with that one taken out. */
-const FAINT = 1e-6;
+/** A variance under this share of the greatest is imprecise, so it is computed again with the greater axes removed. */
+const MIN_VARIANCE_RATIO = 1e-6;
 
-/** With `held`, products are taken from that copy of the rows. */
+/** Centred rows. `held` is an optional copy in WebAssembly memory, which then computes the matrix products. */
 export type Rows = Pick<CenteredRows, 'size' | 'width' | 'at'> & { held?: ScatterMatrix };
 
-/** Adds row·(row·v) to the images of two vectors, which then share their loads. */
+/** Adds row·(row·u) to `uImage` and row·(row·v) to `vImage`. Two vectors at once halve the reads of the row. */
 function addImages(
   row: Float64Array,
   u: Float64Array,
@@ -52,7 +55,10 @@ async function imagesOf(rows: Rows, block: Float64Array[], progress: Progress): 
   return images.slice(0, -1).map(divided);
 }
 
-/** Adds to `basis` the part of `vector` that it lacks, unless that is lost in rounding. */
+/**
+ * Gram-Schmidt: appends the vector's normalised part orthogonal to `basis`. Returns false if that is only rounding
+ * error.
+ */
 function extend(basis: Float64Array[], vector: Float64Array): boolean {
   let rest = vector.slice();
   // A second sweep removes what the first one's rounding left.
@@ -72,7 +78,9 @@ function combine(vectors: Float64Array[], weights: Float64Array): Float64Array {
   return sum;
 }
 
-/** The first `count` variances, in the rows' own unit, and their axes. Each is right to the rounding of the first. */
+/**
+ * The first `count` variances, in the rows' scaled unit, and their axes. Each has an error relative to the greatest.
+ */
 export async function leadingAxes(
   rows: Rows,
   count: number,
@@ -112,16 +120,17 @@ export async function leadingAxes(
       addScaled(residual, vectors[i], -value);
       return Math.sqrt(dot(residual, residual)) <= TOLERANCE * value + ROUNDING * values[0];
     };
-    if (last || values.every(isDone)) return { values, vectors: vectors.map(pointingUp) };
+    if (last || values.every(isDone)) return { values, vectors: vectors.map(withPositivePeak) };
   }
 }
 
-function pointingUp(axis: Float64Array): Float64Array {
+/** Chooses an axis's sign so that its entry of greatest magnitude is positive. */
+function withPositivePeak(axis: Float64Array): Float64Array {
   const greatest = axis.reduce((most, x) => (Math.abs(x) > Math.abs(most) ? x : most));
   return axis.map((x) => (greatest < 0 ? 0 - x : x));
 }
 
-/** The rows, less their parts along these orthonormal axes. */
+/** The rows with their components along these orthonormal axes removed. */
 function deflated(rows: Rows, axes: Float64Array[]): Rows {
   // A second sweep removes what the first one's rounding left.
   const sweeps = [...axes, ...axes];
@@ -136,7 +145,7 @@ function deflated(rows: Rows, axes: Float64Array[]): Rows {
   };
 }
 
-/** The same as `leadingAxes`, but each variance keeps its own digits, however much greater the others are. */
+/** Like `leadingAxes`, but each variance has a small relative error, however much greater the others are. */
 export async function principalAxes(
   rows: Rows,
   count: number,
@@ -150,14 +159,14 @@ export async function principalAxes(
     const rest = deflated(rows, vectors);
     rest.held = await hold(rest);
     const found = await leadingAxes(rest, count - values.length, progress);
-    const clear = found.values.filter((value) => value >= FAINT * found.values[0]);
+    const clear = found.values.filter((value) => value >= MIN_VARIANCE_RATIO * found.values[0]);
     let axes = found.vectors.slice(0, clear.length);
-    // A product with the matrix makes an axis's small entries accurate, which taking it out of the rows needs.
+    // One more product with the matrix makes an axis's small entries accurate, which deflation needs.
     if (values.push(...clear) < count) axes = await imagesOf(rest, axes, progress.at(1));
     rest.held?.release();
     for (let axis of axes) while (!extend(vectors, axis)) axis = axis.map(() => random() - 0.5);
   }
-  return { values, vectors: vectors.map(pointingUp) };
+  return { values, vectors: vectors.map(withPositivePeak) };
 }
 
 /** Each row's coordinates along the axes, row-major. */

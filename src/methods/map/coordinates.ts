@@ -11,16 +11,19 @@ import { CenteredRows } from './centered.ts';
 import { alongAxes, leadingAxes } from './components.ts';
 
 const LANDMARKS = 48;
-/** Rough components will do: they come from this many rows, in this many passes. */
-const [SAMPLE, PASSES] = [1500, 3];
+/** Rows sampled for the principal components, which need only be rough. */
+const SAMPLE = 1500;
+/** Lanczos passes over the rows. */
+const PASSES = 3;
 
 export function flatSpace(width: number, values: Float64Array): Space {
   return new Space(euclidean(width), { size: values.length / width, width, values });
 }
 
 /**
- * Landmark scaling, by de Silva and Tenenbaum: the squared lengths to a few rows, along the eigenvectors of those rows'
- * doubly centred squares. Where the lengths are Euclidean, it gives the points back.
+ * Landmark multidimensional scaling (de Silva and Tenenbaum): projects each row's squared lengths to a few landmark
+ * rows onto the eigenvectors of the landmarks' doubly centred squared lengths. Euclidean lengths give the points
+ * back.
  */
 export async function byLandmarks(space: Space, progress: Progress): Promise<Space> {
   const landmarks = Array.from(shuffle(identity(space.size), createRandom(0)).subarray(0, LANDMARKS));
@@ -48,7 +51,10 @@ export async function byLandmarks(space: Space, progress: Progress): Promise<Spa
   return flatSpace(width, data);
 }
 
-/** At most `most` coordinates a row: the rows themselves where they can be, or else their principal components. */
+/**
+ * At most `most` Euclidean coordinates per row: the rows themselves if they qualify, or else their principal
+ * components.
+ */
 export async function coordinatesOf(given: Space, most: number, progress: Progress): Promise<Space> {
   const space = hasMeans(given) ? given : await byLandmarks(given, progress);
   const { size, width } = space.vectors;
@@ -60,7 +66,10 @@ export async function coordinatesOf(given: Space, most: number, progress: Progre
   return flatSpace(vectors.length, await alongAxes(rows, vectors, progress));
 }
 
-/** The rows along each of their first `most` principal axes that has a variance, which is made 1. */
+/**
+ * One single-column space for each of the first `most` principal axes, scaled to variance 1. Skips axes with no
+ * variance.
+ */
 export async function standardAxes(space: Space, most: number, progress: Progress): Promise<Space[]> {
   const rows = await CenteredRows.of(space, progress);
   const { values, vectors } = await leadingAxes(rows, Math.min(most, rows.width), progress, PASSES);

@@ -18,10 +18,12 @@ export interface MapSettings {
   onEpoch?: (epoch: number, epochs: number, data: Float64Array) => unknown;
 }
 
-/** As in the paper, a large map takes fewer epochs. */
-const [LARGE, EPOCHS, LARGE_EPOCHS] = [10_000, 500, 200];
+const EPOCHS = 500;
+/** As in the paper, a map of more rows than this takes fewer epochs. */
+const LARGE_ROWS = 10_000;
+const LARGE_EPOCHS = 200;
 /** The first epoch's learning rate, in 1,024ths. Points that all move at once overshoot at the paper's rate of 1. */
-const RATE = 256;
+const LEARNING_RATE = 256;
 
 /** Row-major coordinates, to five decimals. */
 function coordinatesOf(positions: Int32Array, order: Int32Array): Float64Array {
@@ -34,7 +36,7 @@ function coordinatesOf(positions: Int32Array, order: Int32Array): Float64Array {
   return data;
 }
 
-/** The rows' places on the map, row-major. There are two rows at least. */
+/** The rows' coordinates on the map, row-major. There must be at least two rows. */
 export async function embed(
   space: Space,
   lists: NeighborLists,
@@ -44,12 +46,13 @@ export async function embed(
   const { dimensions, minDistance, onEpoch } = settings;
   const { size } = space;
   const random = createRandom(settings.seed);
-  // A layout takes a run of points as a random sample.
+  // The layout kernel uses consecutive points as a random sample, so the rows are shuffled.
   const order = shuffle(identity(size), random);
   const graph = await fuzzyGraph(lists, order, call);
-  const positions = await startOf(space, order, graph, dimensions, random, call.part(0, 0.1));
+  const { starting, moving } = call.stages({ starting: 1, moving: 9 });
+  const positions = await startOf(space, order, graph, dimensions, random, starting);
   if (size < 4) return coordinatesOf(positions, order);
-  const { epochs = size > LARGE ? LARGE_EPOCHS : EPOCHS } = settings;
+  const { epochs = size > LARGE_ROWS ? LARGE_EPOCHS : EPOCHS } = settings;
   const mover = layout(call.backend, {
     ...graph,
     size,
@@ -62,9 +65,9 @@ export async function embed(
   });
   await onEpoch?.(0, epochs, coordinatesOf(positions, order));
   for (let epoch = 0; epoch < epochs; epoch++) {
-    await mover.advance(epoch, Math.ceil(RATE * (1 - epoch / epochs)), call.at(0));
+    await mover.advance(epoch, Math.ceil(LEARNING_RATE * (1 - epoch / epochs)), call.at(0));
     if (onEpoch) await onEpoch(epoch + 1, epochs, coordinatesOf(await mover.positions(), order));
-    if (call.due || epoch % 100 === 0) await call.step(0.1 + (0.9 * epoch) / epochs);
+    if (call.due || epoch % 100 === 0) await moving.step(epoch / epochs);
   }
   const last = await mover.positions();
   mover.release();

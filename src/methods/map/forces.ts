@@ -1,16 +1,16 @@
-// UMAP's pulls and pushes, as the table of a `LayoutPlan`.
+// UMAP's attractive and repulsive forces, as the lookup table of a `LayoutPlan`.
 
 import { FORCES, GAP_SHIFT } from '../../base/kernel-constants.ts';
 import { exp, log } from '../../space/logarithms.ts';
 
-/** Steps of a position in one unit of the map. */
+/** Positions are fixed-point integers, with this many steps per unit of the map. */
 export const UNIT = 2 ** 16;
 /** No force moves a point farther than this, in units. */
 const CLIP = 4;
-/** The paper pushes five times for each pull. A layout pushes three times, harder. */
-const PUSHES = 5 / 3;
+/** The paper takes five negative samples per edge. The layout takes three, so repulsion is scaled up to match. */
+const REPULSION_SCALE = 5 / 3;
 
-/** The a and b by which 1/(1 + a·d²ᵇ) best fits min(1, exp(`minDistance` - d)), by Gauss and Newton's steps. */
+/** The a and b for which 1/(1 + a·d²ᵇ) best fits min(1, exp(`minDistance` - d)), by Gauss-Newton steps. */
 function fitCurve(minDistance: number): [a: number, b: number] {
   let [logA, b] = [0, 1];
   for (let step = 0; step < 20; step++) {
@@ -33,7 +33,7 @@ function fitCurve(minDistance: number): [a: number, b: number] {
   return [exp(logA), b];
 }
 
-/** With q = 1/(1 + a·d²ᵇ), the pull for each unit of a gap is 2b(1 - q)/d², and the push 2b·q/(d² + 0.001). */
+/** With q = 1/(1 + a·d²ᵇ), attraction per unit of distance is 2b(1 - q)/d², and repulsion 2b·q/(d² + 0.001). */
 export function forcesFor(minDistance: number): Int32Array {
   const [a, b] = fitCurve(minDistance);
   const gap = 2 ** GAP_SHIFT / UNIT;
@@ -41,7 +41,8 @@ export function forcesFor(minDistance: number): Int32Array {
     const bin = at % FORCES;
     const square = (1 + ((bin & 15) + 0.5) / 16) * 2 ** (bin >> 4) * gap * gap;
     const near = 1 / (1 + a * exp(b * log(square)));
-    const force = at < FORCES ? (2 * b * (1 - near)) / square : (PUSHES * 2 * b * near) / (square + 0.001);
+    const force =
+      at < FORCES ? (2 * b * (1 - near)) / square : (REPULSION_SCALE * 2 * b * near) / (square + 0.001);
     return (
       (at < FORCES ? -1 : 1) * Math.round(Math.min(force, CLIP / Math.sqrt(square)) * 2 ** (12 + GAP_SHIFT))
     );

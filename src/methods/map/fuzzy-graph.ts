@@ -1,4 +1,4 @@
-// UMAP's graph: how surely each two near rows are neighbours.
+// UMAP's fuzzy graph, whose edge weights are the probabilities that two rows are neighbours.
 
 import { type LayoutPlan, MOST_EDGES } from '../../backend/contract.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -30,8 +30,9 @@ export function fitMemberships(lengths: Float64Array, out: Float64Array): void {
 }
 
 /**
- * Joins two rows with the chance a + b - ab, where a and b are their memberships in each other's lists. `order` gives the
- * row of each point of the graph. A point keeps its own list, and those that list it up to `mostEdges` in all.
+ * Joins two rows with the weight a + b - ab, where a and b are their memberships in each other's lists. `order` gives
+ * the row of each point of the graph. A point has edges to its own neighbours, then to points that list it, up to
+ * `mostEdges`.
  */
 export async function fuzzyGraph(
   { indices, lengths }: NeighborLists,
@@ -43,7 +44,7 @@ export async function fuzzyGraph(
   const count = indices.length / size;
   const memberships = new Float64Array(indices.length);
   const pointOf = new Int32Array(size);
-  /** By slot: where the neighbour lists this row in turn, or -1. */
+  /** Per slot: the slot in which that neighbour lists this row, or -1. */
   const mirrors = new Int32Array(indices.length);
   const starts = new Int32Array(size + 1).fill(count, 1);
   for (let point = 0; point < size; point++) pointOf[order[point]] = point;

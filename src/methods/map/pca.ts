@@ -11,9 +11,12 @@ import { CenteredRows } from './centered.ts';
 import { alongAxes, principalAxes, type Rows } from './components.ts';
 import type { Mapped } from './transform.ts';
 
-/** The values that are worth a float64 copy on the threads, and for which there is surely room: 1 GiB. */
+/**
+ * The range of sizes, in values, for which the rows are copied to the threads in float64. Fewer do not repay the
+ * copy, and more (over 1 GiB) may not fit.
+ */
 const [FEWEST_HELD, MOST_HELD] = [2 ** 16, 2 ** 27];
-/** Coordinate pairs that take as long as all passes over one value, for each component. */
+/** The cost of all passes, in coordinate pairs per value and component. */
 const CELL_COST = 128;
 
 export interface PcaOptions extends CallOptions {
@@ -23,13 +26,13 @@ export interface PcaOptions extends CallOptions {
   metric?: Metric;
 }
 
-/** The rows along their components. It is points, so any method takes it. */
+/** The rows' coordinates along their components. Any method accepts this result as points. */
 export interface Pca extends Computed, Mapped {
   data: Float64Array;
   dimensions: number;
-  /** One unit vector a component, row-major. Its greatest entry is positive. */
+  /** One unit vector per component, row-major. Its entry of greatest magnitude is positive. */
   components: Float64Array;
-  /** Along each component, over n - 1. They fall. */
+  /** The sample variance (divided by n - 1) along each component, in descending order. */
   variances: Float64Array;
   mean: Float64Array;
 }

@@ -1,5 +1,5 @@
-// Where a map's points start: along their principal components, smoothed over the graph. That approaches the paper's
-// spectral start, and unlike it leaves the pieces of a broken graph where the data has them.
+// A map's starting positions: the principal components, smoothed over the graph. That approximates the paper's
+// spectral start, but also keeps the pieces of a disconnected graph in their relative places.
 
 import type { Progress } from '../../base/progress.ts';
 import { hasMeans } from '../../space/any-space.ts';
@@ -10,14 +10,17 @@ import { byLandmarks } from './coordinates.ts';
 import { UNIT } from './forces.ts';
 import type { Graph } from './fuzzy-graph.ts';
 
-/** Rough components will do. */
-const [SAMPLE, PASSES] = [2000, 5];
+/** Rows sampled for the principal components, which need only be rough. */
+const SAMPLE = 2000;
+/** Lanczos passes over the sample. */
+const PASSES = 5;
+/** Times that each point is moved to the weighted mean of its neighbours. */
 const SMOOTHINGS = 20;
-/** In units of the map. */
+/** The widths of the starting layout and of the random noise added to it, in units of the map. */
 const [WIDTH, JITTER] = [10, 0.01];
 
 async function smooth({ starts, edges }: Graph, axis: Float64Array, progress: Progress): Promise<void> {
-  for (let turn = 0; turn < SMOOTHINGS; turn++) {
+  for (let pass = 0; pass < SMOOTHINGS; pass++) {
     await progress.each(axis.length, 32, (first, end) => {
       for (let point = first; point < end; point++) {
         let sum = 0;
@@ -53,7 +56,7 @@ export async function startOf(
       c < count ? along[order[point] * count + c] : random(),
     );
     await smooth(graph, axis, progress);
-    // Between the extremes, a few far rows would leave the others no room.
+    // Scale by the 1st and 99th percentiles, so that a few outliers do not squeeze the other rows together.
     const sorted = axis.slice(0, SAMPLE).sort();
     const skipped = Math.floor(sorted.length / 100);
     const [low, high] = [sorted[skipped], sorted[sorted.length - 1 - skipped]];

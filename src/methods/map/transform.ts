@@ -14,10 +14,10 @@ import type { Space } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
 import { fitMemberships } from './fuzzy-graph.ts';
 
-/** Reweighting steps from each start. A place has all but stopped moving by then. */
+/** Reweighting steps from each start, which is enough to nearly converge. */
 const STEPS = 10;
 
-/** What a map remembers of its call, for `transform`. */
+/** What a map records about its input, for `transform`. */
 export interface Mapped {
   /** The metric of the rows that were mapped. The map's own coordinates are Euclidean. */
   source: { metric: Metric };
@@ -30,7 +30,7 @@ export interface TransformOptions extends CallOptions {
   metric?: Metric;
 }
 
-/** The new rows' places on the map. It is points, so any method takes it. */
+/** The new rows' coordinates on the map. Any method accepts this result as points. */
 export interface Transformed extends Computed {
   data: Float64Array;
   dimensions: number;
@@ -59,7 +59,7 @@ function climb(place: Float64Array, neighbors: Int32Array, weights: Float64Array
   return sum;
 }
 
-/** Each new row's place among its neighbours. The climb starts from each of them, and the highest end is kept. */
+/** Each new row's position on the map: the best result of `climb`, started from each of its neighbours. */
 async function amongNeighbors(lists: NeighborLists, map: Matrix, progress: Progress): Promise<Float64Array> {
   const { count, indices, lengths } = lists;
   const { width, values } = map;
@@ -71,7 +71,7 @@ async function amongNeighbors(lists: NeighborLists, map: Matrix, progress: Progr
       const from = row * count;
       if (lengths[from] === Infinity)
         throw invalid(`newPoints row ${row} is too far from the map's rows for float64`);
-      // A row that is on the map already has only its copy as a neighbour, and so gets the same place.
+      // A row equal to a mapped row uses only that neighbour, and so gets the same position.
       const neighbors = indices.subarray(from, from + (lengths[from] === 0 ? 1 : count));
       fitMemberships(lengths.subarray(from, from + count), weights);
       let best = 0;

@@ -1,5 +1,5 @@
 // UMAP, by McInnes, Healy and Melville: a graph of near rows (fuzzy-graph.ts), laid out from a start (start.ts) by
-// pulls along its edges and pushes from strangers (forces.ts).
+// attraction along its edges and repulsion from random other rows (forces.ts).
 
 import { type CallOptions, checkCallback, checkOptions, perform } from '../../backend/call.ts';
 import { costOf, GRAPH } from '../../backend/costs.ts';
@@ -16,7 +16,7 @@ import type { Mapped } from './transform.ts';
 
 /** The kernels' limits. */
 const [MOST_DIMENSIONS, MOST_NEIGHBORS] = [64, 200];
-/** Coordinate pairs that take as long as the layout of one row. */
+/** The cost of laying out one row, in coordinate pairs. */
 const LAYOUT_COST = 5e5;
 
 export interface UmapStep {
@@ -30,7 +30,7 @@ export interface UmapStep {
 export interface UmapOptions extends CallOptions {
   /** By default 2. */
   dimensions?: number;
-  /** The other rows that each is tied to: by default 15. More keep more of the overall shape. */
+  /** Neighbours per row in the graph: by default 15. A greater number keeps more of the overall shape. */
   neighbors?: number;
   /** How tightly neighbours may pack, from 0 to 1: by default 0.1. */
   minDistance?: number;
@@ -39,7 +39,7 @@ export interface UmapOptions extends CallOptions {
   onStep?: StepListener<UmapStep>;
 }
 
-/** The rows' places on the map. It is points, so any method takes it. */
+/** The rows' coordinates on the map. Any method accepts this result as points. */
 export interface Umap extends Computed, Mapped {
   data: Float64Array;
   dimensions: number;
@@ -79,7 +79,6 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
   const seed = readSeed(options.seed);
   const source = { metric: originOf('umap', metric).metric };
   const cost = all.cost();
-  const searching = cost / (cost + LAYOUT_COST * all.size);
 
   return perform(options, costOf(GRAPH, cost + LAYOUT_COST * all.size), async (call) => {
     const { index, distinct, places } = await all.distinct(call);
@@ -93,9 +92,10 @@ export async function umap(points: Points | Condensed, options: UmapOptions = {}
       onEpoch:
         onStep && ((epoch, epochs, data) => onStep({ epoch, epochs, data: ofAllRows(data), dimensions })),
     };
-    const lists = await index.nearest(Math.min(neighbors, index.size - 1), call.part(0, searching), seed);
+    const { searching, embedding } = call.stages({ searching: cost, embedding: LAYOUT_COST * all.size });
+    const lists = await index.nearest(Math.min(neighbors, index.size - 1), searching, seed);
     return {
-      data: ofAllRows(await embed(index.space, lists, settings, call.part(searching, 1))),
+      data: ofAllRows(await embed(index.space, lists, settings, embedding)),
       dimensions,
       source,
     };
