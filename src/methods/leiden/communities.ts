@@ -17,7 +17,10 @@ function degreesBy({ size, degrees }: Network, labels: Int32Array): Float64Array
   return sums;
 }
 
-/** Moves each node to the community in which it gains most, and then looks again at the neighbours that it left. */
+/**
+ * Moves each node to the community where modularity gains most. After a move, its neighbours in other communities are
+ * queued again.
+ */
 function* moveNodes(
   network: Network,
   labels: Int32Array,
@@ -45,7 +48,7 @@ function* moveNodes(
       most = gain;
     }
     links.clear();
-    // Alone, a node gains 0.
+    // A node in a community of its own has gain 0, which beats any negative gain.
     if (most < 0) best = unused.pop() as number;
     sums[best] += degrees[node];
     if (best === own) return end;
@@ -66,8 +69,8 @@ function* moveNodes(
 }
 
 /**
- * Parts of each community, grown from single nodes. A node that is still alone joins the part in which it gains most, if
- * both are well connected: their weight to the rest of the community is at least what chance would give.
+ * Splits each community into parts, grown from single nodes. A node that is still alone joins the part where it gains
+ * most, if both are well connected: their weight to the rest of the community is at least what chance would give.
  */
 function* refine(
   network: Network,
@@ -113,7 +116,10 @@ function* refine(
   return parts;
 }
 
-/** One round, from `start`. Each community that it gives is one refined part, and so is connected. */
+/**
+ * One round of moving, refining and aggregating, from `start`. Each resulting community is a refined part, so it is
+ * connected.
+ */
 function* improve(
   whole: Network,
   start: Int32Array,
@@ -152,7 +158,7 @@ export async function communitiesOf(
   }
 }
 
-/** Communities to merge down to `k`: those at three times the first of the resolutions 1, 2, 4... that gives enough. */
+/** Communities fine enough to merge down to `k`. Doubles the resolution from 1 until there are `k`, then triples it. */
 export async function finerThan(
   network: Network,
   k: number,

@@ -19,7 +19,7 @@ import { BY_MODULARITY, mergeDown } from './merges.ts';
 import { modularityOf, networkOf } from './network.ts';
 
 export interface LeidenOptions extends CallOptions {
-  /** The other rows that each is tied to: by default 15. */
+  /** Neighbours per row in the graph: by default 15. */
   neighbors?: number;
   /** A greater one gives more and smaller clusters: by default 1. */
   resolution?: number;
@@ -30,7 +30,7 @@ export interface LeidenOptions extends CallOptions {
 }
 
 export interface Leiden extends Clustering, Origin {
-  /** At the resolution given, or under `k` at 1. */
+  /** The modularity at the given resolution, or at resolution 1 if `k` was given. */
   modularity: number;
 }
 
@@ -53,19 +53,20 @@ export async function leiden(points: Points | Condensed, options: LeidenOptions 
   return perform(options, costOf(GRAPH, all.cost()), async (call) => {
     const { index, places } = await all.distinct(call);
     if (index.size === 1) return { ...origin, ...numberByFirstRow(places), modularity: 0 };
-    const lists = await index.nearest(Math.min(neighbors, index.size - 1), call.part(0, 0.7), seed);
+    const { searching, grouping } = call.stages({ searching: 7, grouping: 3 });
+    const lists = await index.nearest(Math.min(neighbors, index.size - 1), searching, seed);
     const network = await networkOf(lists, call);
-    const [random, progress] = [createRandom(seed), call.part(0.7, 1)];
+    const random = createRandom(seed);
     const labels = await (k
       ? mergeDown(
           network,
           index.space,
-          await finerThan(network, k, random, progress),
+          await finerThan(network, k, random, grouping),
           k,
           BY_MODULARITY,
-          progress,
+          grouping,
         )
-      : communitiesOf(network, resolution, random, progress));
+      : communitiesOf(network, resolution, random, grouping));
     return {
       ...origin,
       ...numberByFirstRow(pick(labels, places)),

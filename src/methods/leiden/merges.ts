@@ -1,4 +1,4 @@
-// Joins communities two at a time, for a wanted number of them.
+// Merges communities two at a time, until a given number is left.
 
 import { pick } from '../../base/arrays.ts';
 import { labelCount, membersOf, numberByFirstRow } from '../../base/labels.ts';
@@ -8,8 +8,8 @@ import type { Space } from '../../space/space.ts';
 import type { Network } from './network.ts';
 import { aggregate } from './network.ts';
 
-/** Rows by which two pieces of a graph are compared. */
-const COMPARED = 6;
+/** Rows kept per community, to measure distances between communities that share no edge. */
+const SAMPLE_ROWS = 6;
 
 interface Community {
   degree: number;
@@ -23,7 +23,7 @@ export type Affinity = (weight: number, a: number, b: number, total: number) => 
 
 /** What the merge adds to the modularity, times m. It favours communities of like size. */
 export const BY_MODULARITY: Affinity = (weight, a, b, total) => weight - (a * b) / total;
-/** The resolution below which the merge would pay, as in Bonald and others' Paris. It keeps a weak link for last. */
+/** The resolution below which the merge raises modularity, as in Bonald and others' Paris. Weak links merge last. */
 export const BY_RESOLUTION: Affinity = (weight, a, b, total) => (weight * total) / (a * b);
 
 function bestTouching(live: Map<number, Community>, total: number, affinity: Affinity): number[] | undefined {
@@ -38,7 +38,7 @@ function bestTouching(live: Map<number, Community>, total: number, affinity: Aff
   return best;
 }
 
-/** Where no edge is left between any two: the smallest, and the one whose rows lie nearest to it. */
+/** The pair to merge when no edges are left: the community of least degree, and the one nearest to it. */
 function nearestPieces(live: Map<number, Community>, space: Space): number[] {
   const [small, { rows }] = [...live].reduce((least, each) =>
     each[1].degree < least[1].degree ? each : least,
@@ -52,8 +52,8 @@ function nearestPieces(live: Map<number, Community>, space: Space): number[] {
   return [Math.min(small, nearest), Math.max(small, nearest)];
 }
 
-const spread = (rows: number[]): number[] =>
-  rows.filter((_, at) => at % Math.ceil(rows.length / COMPARED) === 0);
+const thinned = (rows: number[]): number[] =>
+  rows.filter((_, at) => at % Math.ceil(rows.length / SAMPLE_ROWS) === 0);
 
 /** Merges communities until `k` are left, and numbers those by first row. */
 export async function mergeDown(
@@ -72,7 +72,7 @@ export async function mergeDown(
   for (const [label, rows] of members.entries()) {
     const links = new Map<number, number>();
     for (let edge = starts[label]; edge < starts[label + 1]; edge++) links.set(others[edge], weights[edge]);
-    live.set(label, { degree: degrees[label], links, rows: spread(Array.from(rows)) });
+    live.set(label, { degree: degrees[label], links, rows: thinned(Array.from(rows)) });
   }
   const sets = new UnionFind(members.length);
   while (live.size > k) {
@@ -86,7 +86,7 @@ export async function mergeDown(
       kept.links.set(other, links.get(a) as number);
     }
     kept.degree += gone.degree;
-    kept.rows = spread([...kept.rows, ...gone.rows]);
+    kept.rows = thinned([...kept.rows, ...gone.rows]);
     live.delete(b);
     sets.union(a, b);
     if (progress.due) await progress.step();

@@ -8,12 +8,13 @@ import { fuzzyGraph } from '../map/fuzzy-graph.ts';
 /** Each edge is listed at both its ends. Weights are whole numbers, so their sums are exact in any order. */
 export interface Network {
   size: number;
-  /** Where each node's edges start, and where the last end. */
+  /** The offset of each node's edges, followed by the total number of edges. */
   starts: Int32Array;
   others: Int32Array;
   weights: Float64Array;
-  /** Each node's summed weights, with those of the edges inside it; and the sum of them all, 2m. */
+  /** Each node's summed edge weights, including those of edges inside it. */
   degrees: Float64Array;
+  /** The sum of all degrees, 2m. */
   total: number;
 }
 
@@ -40,7 +41,7 @@ export async function networkOf(lists: NeighborLists, progress: Progress): Promi
 export class GroupWeights {
   /** The first `count` are the groups touched, in the order met. */
   readonly groups: Int32Array;
-  /** By group. */
+  /** The summed weight to each group. */
   readonly weights: Float64Array;
   count = 0;
 
@@ -71,7 +72,7 @@ export function* aggregate(network: Network, groupOf: Int32Array, size: number):
   const others = new Int32Array(Math.min(size * size, network.starts[network.size]));
   const weights = new Float64Array(others.length);
   const degrees = new Float64Array(size);
-  // Each group's nodes as a linked list, rising.
+  // Each group's nodes as a linked list, in ascending order.
   const [heads, next] = [new Int32Array(size).fill(-1), new Int32Array(network.size)];
   for (let node = network.size - 1; node >= 0; node--) {
     next[node] = heads[groupOf[node]];
