@@ -1,4 +1,4 @@
-// Dempster, Laird and Rubin's expectation and maximisation, for Gaussians, from a start of labels.
+// Fits a Gaussian mixture by expectation-maximisation (Dempster, Laird and Rubin), starting from labels.
 
 import type { Call } from '../../backend/call.ts';
 import { Mixer } from '../../backend/cpu/mixer.ts';
@@ -22,19 +22,21 @@ import {
   parameterCount,
 } from './gaussians.ts';
 
-/** This share of a column's variance within the starting clusters is added to its variances, so that none is 0. */
-const FLOOR = 1e-6;
-/** The most entries in all covariance matrices; and the products in a pass up to which `'auto'` tries such matrices. */
-const [MOST_ENTRIES, AFFORDABLE] = [2 ** 25, 2 ** 32];
+/** This share of a column's variance within the starting clusters is added to each component's, so that none is 0. */
+const VARIANCE_FLOOR = 1e-6;
+/** The most entries in all covariance matrices together. */
+const MOST_ENTRIES = 2 ** 25;
+/** `'auto'` tries covariance matrices only if a pass takes at most this many products. */
+const MAX_AUTO_PRODUCTS = 2 ** 32;
 
 export interface FitSettings {
   covariance: Covariance | 'auto';
-  /** A run ends when an iteration raises the log-likelihood by at most this much a row. */
+  /** A run ends when an iteration raises the log-likelihood by at most this much per row. */
   tolerance: number;
   maxIterations: number;
 }
 
-/** In the units of `CenteredRows`. */
+/** A fitted mixture. Its components are in the units of `CenteredRows`. */
 export interface Fit extends Components, Iterated {
   covariance: Covariance;
   logLikelihood: number;
@@ -45,7 +47,7 @@ export class Fitter {
   readonly rows: CenteredRows;
   private readonly mixer: Mixer;
   private readonly mass: number;
-  /** The rows that the weights stand for: their sum, or if they are light the rows that have any. */
+  /** The sample size for the BIC: the sum of the weights, or the number of rows with weight if that is greater. */
   private readonly count: number;
 
   private constructor(rows: CenteredRows, mixer: Mixer, weights?: Weights) {
@@ -63,13 +65,13 @@ export class Fitter {
     return new Fitter(rows, await Mixer.of(call.backend, rows, weights?.masses, cost, call), weights);
   }
 
-  /** From labels under `k`. Under `'auto'` it is the fit of least BIC, among the covariances that the rows can support. */
+  /** Fits from labels in [0, k). Under `'auto'` it keeps the least BIC among the covariance types with enough rows. */
   async fit(
     labels: Int32Array,
     k: number,
     settings: FitSettings,
     progress: Progress,
-    affordable = AFFORDABLE,
+    affordable = MAX_AUTO_PRODUCTS,
   ): Promise<Fit> {
     const { size, width } = this.rows;
     const smallest = Math.min(...countSizes(labels, k).filter(Boolean));
@@ -90,28 +92,31 @@ export class Fitter {
     const tried = settings.covariance === 'auto' ? COVARIANCES.filter(suits) : [settings.covariance];
     const start = await this.startOf(labels, k, progress);
     let best: Fit | undefined;
-    for (const [turn, covariance] of tried.entries()) {
-      const fit = await this.run(covariance, labels, start, settings, progress.items(turn, tried.length));
+    for (const [attempt, covariance] of tried.entries()) {
+      const fit = await this.run(covariance, labels, start, settings, progress.items(attempt, tried.length));
       if (!best || fit.bic < best.bic) best = fit;
     }
     return best as Fit;
   }
 
-  /** The memberships, without any component that is no row's likeliest. Unless they `keepOrder`, components go by first row. */
+  /**
+   * Computes memberships and labels, dropping components that are no row's likeliest. Components are numbered by
+   * first row unless `keepOrder` is set.
+   */
   async label(
     given: Fit,
     keepOrder: boolean,
     progress: Progress,
   ): Promise<{ fit: Fit; memberships: Float64Array; labels: Int32Array }> {
     const { size, width } = this.rows;
-    for (let fit = given, turn = 0; ; turn++) {
+    for (let fit = given, attempt = 0; ; attempt++) {
       const k = fit.offsets.length;
       const memberships = new Float64Array(size * k);
       const { logLikelihood } = await this.mixer.pass(fit, progress, { memberships });
       const labels = likeliest(memberships, k);
       const order = groupsByFirstRow(labels, k);
-      // A tie could turn the order round for ever.
-      if (keepOrder || turn > 2) order.sort();
+      // Ties could change the order for ever, so reordering stops after three attempts.
+      if (keepOrder || attempt > 2) order.sort();
       if (order.length === k && order.every((component, at) => component === at))
         return { fit: { ...fit, ...this.judge(fit.covariance, k, logLikelihood) }, memberships, labels };
       const kept = pick(fit.proportions, order);
@@ -141,7 +146,7 @@ export class Fitter {
     return { logLikelihood, bic: parameterCount(covariance, k, rows.width) * log(count) - 2 * logLikelihood };
   }
 
-  /** The means of the labels, and the floor of each column. */
+  /** The starting clusters' means, and each column's variance floor. */
   private async startOf(
     labels: Int32Array,
     k: number,
@@ -166,10 +171,13 @@ export class Fitter {
         (_, c) => moments.reduce((sum, { square }) => sum + square(c), 0) / this.mass,
       );
     const [within, overall] = [variances(await about(means)), variances(first)];
-    // A column that is constant in every cluster, but for rounding, goes by its whole spread, or else by the others'.
+    // A column that is constant within clusters, up to rounding, uses its overall spread, or else the columns' mean.
     const spreads = within.map((variance, c) => (variance > 1e-24 * overall[c] ? variance : overall[c]));
     const usual = spreads.reduce((sum, variance) => sum + variance) / width || 1;
-    return { means, floors: spreads.map((variance) => Math.max(1e-290, FLOOR * (variance || usual))) };
+    return {
+      means,
+      floors: spreads.map((variance) => Math.max(1e-290, VARIANCE_FLOOR * (variance || usual))),
+    };
   }
 
   private async run(

@@ -18,11 +18,11 @@ import { modelOfFit } from './mixture-model.ts';
 export interface GaussianMixtureOptions extends CallOptions {
   /** The number of components. It may be left out when a start is given. */
   k?: number;
-  /** By default `'auto'`, which keeps the one of least BIC. */
+  /** By default `'auto'`, which keeps the covariance type of least BIC. */
   covariance?: Covariance | 'auto';
-  /** By default those of `kmeans`. */
+  /** Starting labels: by default those of `kmeans`. */
   initialLabels?: ArrayLike<number>;
-  /** Stops once an iteration raises the log-likelihood by at most this much a row: 1e-6, or over 5,000 rows 1e-3. */
+  /** Stops once an iteration raises the log-likelihood by at most this much per row: 1e-6, or over 5,000 rows 1e-3. */
   tolerance?: number;
   maxIterations?: number;
   /** Only `'euclidean'`. */
@@ -32,7 +32,7 @@ export interface GaussianMixtureOptions extends CallOptions {
 }
 
 export interface GaussianMixture extends Clustering, MixtureModel, Iterated, Origin {
-  /** Each row's chance of each component, row-major. */
+  /** Each row's probability of each component, row-major. */
   memberships: Float64Array;
   /** Summed over the rows. */
   logLikelihood: number;
@@ -78,10 +78,11 @@ export async function gaussianMixture(
 
   // Only the start could run on a GPU, and the rest is quicker with the CPU's workers.
   return perform(options, 0, async (call) => {
-    const start = given ?? (await usualKmeans(space, k, weights, seed, call.part(0, 0.2))).labels;
+    const { starting, fitting, labelling } = call.stages({ starting: 4, fitting: 15, labelling: 1 });
+    const start = given ?? (await usualKmeans(space, k, weights, seed, starting)).labels;
     const fitter = await Fitter.of(space, weights, k, call);
-    const found = await fitter.fit(start, k, settings, call.part(0.2, 0.95));
-    const { fit, memberships, labels } = await fitter.label(found, Boolean(given), call);
+    const found = await fitter.fit(start, k, settings, fitting);
+    const { fit, memberships, labels } = await fitter.label(found, Boolean(given), labelling);
     fitter.release();
     const { logLikelihood, bic, iterations, converged } = fit;
     return {

@@ -3,7 +3,7 @@
 import type { Gaussians, Moments } from '../../backend/cpu/mixer.ts';
 import { log } from '../../space/logarithms.ts';
 
-/** From the fewest parameters to the most. */
+/** The covariance types, from the fewest parameters to the most. */
 export const COVARIANCES = ['spherical', 'diagonal', 'tied', 'full'] as const;
 export type Covariance = (typeof COVARIANCES)[number];
 
@@ -24,12 +24,14 @@ export function parameterCount(covariance: Covariance, k: number, width: number)
   );
 }
 
-/** Writes the inverse of a matrix's Cholesky factor. No pivot is less than its `floor`, as rounding could make it. */
+/**
+ * Writes the inverse of a matrix's Cholesky factor. Pivots are clamped to `floors`, as rounding can push them lower.
+ */
 function whiten(matrix: Float64Array, floors: Float64Array, out: Float64Array): void {
   const width = floors.length;
   const row = new Float64Array(width);
   for (let r = 0; r < width; r++) {
-    // Row r of the Cholesky factor is the rows above, whitened, times column r.
+    // Row r of the Cholesky factor is the inverse found so far times the matrix's column r.
     let pivot = matrix[r * width + r];
     for (let i = 0; i < r; i++) {
       let sum = 0;
@@ -55,7 +57,10 @@ export function offsetsOf(proportions: Float64Array, factors: Float64Array, widt
   });
 }
 
-/** `moments` are about the `before` means. Components with no mass are dropped, and `floors` are added to variances. */
+/**
+ * The M-step. `moments` are taken about the means `before`. Drops components with no mass, and adds `floors` to
+ * variances.
+ */
 export function* maximize(
   covariance: Covariance,
   moments: Moments[],

@@ -12,9 +12,9 @@ export interface MixtureModel {
   covariance: Covariance;
   centers: Float64Array;
   proportions: Float64Array;
-  /** For each component, a variance a column; or under `'tied'` and `'full'` a matrix. */
+  /** For each component, one variance per column; or under `'tied'` and `'full'` a matrix. */
   covariances: Float64Array;
-  /** Laid out alike: the inverse of each covariance's Cholesky factor. */
+  /** The inverse of each covariance's Cholesky factor, in the same layout. */
   factors: Float64Array;
 }
 
@@ -32,7 +32,9 @@ export function modelOfFit(
   };
 }
 
-/** Each row's chance of each component, row-major, and its likeliest. A row too far from all of them has NaN. */
+/**
+ * Each row's likeliest component, and its probability of each, row-major. A row too far from all components gets NaN.
+ */
 export async function likeliestOf(
   { centers, proportions, factors }: Pick<MixtureModel, 'centers' | 'proportions' | 'factors'>,
   { rows: { size, width, values } }: Space,
