@@ -21,7 +21,7 @@ const pairsOf = (count: number): bigint => (BigInt(count) * BigInt(count - 1)) /
 const pairsWithin = (classes: number[][]): bigint =>
   classes.reduce((sum, rows) => sum + pairsOf(rows.length), 0n);
 
-/** Pairs of rows that share a class in both, counted without a table of every class against every other. */
+/** Pairs of rows that share a class in both, counted without a full contingency table. */
 function pairsInBoth(a: number[][], b: number[][], size: number): bigint {
   const classOf = new Int32Array(size);
   for (const [number, rows] of b.entries()) for (const row of rows) classOf[row] = number;

@@ -14,9 +14,9 @@ const MOST_ENTRIES = 2e8;
 export interface NearestNeighborsOptions extends CallOptions {
   /** Neighbours for each row: by default 15, or all that there are. */
   count?: number;
-  /** The points to look among. Without them, a row's neighbours are the other rows. */
+  /** The points to search among. Without `to`, a row's neighbours are the other rows. */
   to?: Points;
-  /** Lets a large search of wide rows miss a few of the nearest, to be several times as fast. */
+  /** Lets a search of many rows and columns miss a few of the nearest, to be several times as fast. */
   approximate?: boolean;
   metric?: Metric;
   seed?: number;
