@@ -22,7 +22,7 @@ const GREATEST_MODIFIER = 1e36;
 export interface Reachability {
   /** Core distances by position. With them an edge's length is max(d(a, b), core(a), core(b)). */
   cores?: Float64Array;
-  /** Each position's `KEPT_CANDIDATES` or more nearest neighbours, ignoring core distances. They replace the first search. */
+  /** Each position's nearest, ignoring core distances: at least `KEPT_CANDIDATES`. They replace the first search. */
   nearest?: Nearest;
 }
 

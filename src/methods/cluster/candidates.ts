@@ -67,7 +67,7 @@ const PATIENCE = 9;
 const MAX_START_K = 6;
 /** Principal axes along which slices are tried. */
 const SLICE_AXES = 4;
-/** Scores are divided by k to this power. All cuts of a continuum have similar silhouettes, so this favours a small k. */
+/** Scores are divided by k to this power. Cuts of a continuum all have similar silhouettes, so a small k wins. */
 const K_PENALTY = 0.15;
 const MIXTURE_SETTINGS = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
 

@@ -21,7 +21,7 @@ import type { Survey } from './survey.ts';
 
 /** Spacing is measured by the distance to this nearest neighbour. */
 const NEIGHBOR_RANK = 3;
-/** Margins that generated noise stays within, in units of 1/sqrt(rows), for the tests of spacing, gaps and mixture gain. */
+/** Margins that generated noise stays within, in units of 1/sqrt(rows), for spacing, gaps and mixture gain. */
 const [SPACING_MARGIN, GAP_MARGIN, GAIN_MARGIN] = [6.4, 2.4, 1.4];
 /** The gap score that noise can reach at any number of rows. */
 const NOISE_GAPS = 0.19;
