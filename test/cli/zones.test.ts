@@ -101,3 +101,19 @@ test('takes the Manhattan metric through to a model and a report', async () => {
   );
   expect((await run('kmeans grid.csv -k 2 --metric manhattan')).err).toContain('reference-sets');
 });
+
+test('the report gives clusters that touch different colours', async () => {
+  // Clusters are numbered by first row, so 0 and 7 lie side by side, and would share a colour by their numbers.
+  write(
+    'strip.csv',
+    csv('x,y', 16, (i) => [[0, 20, 40, 60, 80, 100, 120, 1][i % 8], Math.floor(i / 8) / 10]),
+  );
+  succeeded(
+    await run('dbscan strip.csv --radius 0.5 --min-points 1 --scale none --backend cpu --report strip.html'),
+  );
+  const colours = [...read('strip.html').matchAll(/var\((--cluster-\d)\)[^\n]*?href="#cluster-/g)].map(
+    ([, name]) => name,
+  );
+  expect(colours).toHaveLength(8);
+  expect(colours[7]).not.toBe(colours[0]);
+});

@@ -39,7 +39,7 @@ function traitsOf(profiles: readonly Profile[]): Trait[] {
     const levels = level === undefined ? [] : profiles.filter((other) => other.column === column);
     // "Contract is mostly Two year" says more than "Contract is never One year".
     const spokenFor = (cluster: number): Profile =>
-      levels.find((other) => other.stats[cluster].mean > 0.5) ?? profile;
+      levels.find((other) => other.stats[cluster].mean >= 0.5) ?? profile;
     const mean: Trait = {
       value: (cluster) => stats[cluster].shift,
       phrase: (cluster) => meanPhrase(spokenFor(cluster), cluster),
