@@ -238,7 +238,7 @@ describe('a recipe', () => {
 it.each([
   [[{ a: 1 }, 5], {}, 'record 1 is 5'],
   [[], {}, 'no rows'],
-  [7, {}, "a file's bytes or an array"],
+  [7, {}, "a file's text or bytes, an array"],
   [[{ a: 1 }], { colums: ['a'] }, 'no option "colums"'],
   [[{ a: 1 }], { columns: 'a' }, 'array of names'],
   [[{ a: 1 }], { missing: 'drop' }, 'missing'],

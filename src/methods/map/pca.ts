@@ -48,12 +48,13 @@ function unlessUnavailable(error: unknown): undefined {
  */
 export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca> {
   checkOptions('pca', options, ['dimensions', 'metric']);
-  const space = readSpace(points, metricOf(points, options));
+  const metric = metricOf(points, options);
+  const space = readSpace(points, metric);
   const { width } = space.vectors;
   const dimensions = wholeNumber('dimensions', options.dimensions ?? Math.min(width, DEFAULTS.dimensions), 1);
   if (dimensions > width)
     throw invalid(`dimensions must be at most the number of columns, ${width}, not ${dimensions}`);
-  const source = { metric: originOf('pca', options.metric).metric };
+  const source = { metric: originOf('pca', metric).metric };
   return perform(options, 0, async (call) => {
     const rows = await CenteredRows.of(space, call);
     const cells = rows.size * width;
