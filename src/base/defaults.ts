@@ -4,21 +4,21 @@
 export const seed = 0;
 export const maxIterations = 300;
 export const restarts = 10;
-/** Of a large k-means. */
+/** A large k-means stops when an iteration lowers its objective by less than this share. */
 export const tolerance = 1e-4;
-/** Of a mixture, and of a large one. */
+/** A mixture stops when an iteration gains less log-likelihood than this. Large mixtures use the looser value. */
 export const mixtureTolerance = 1e-6;
 export const largeMixtureTolerance = 1e-3;
 export const minK = 2;
 export const maxK = 10;
-/** How far a default range of k may grow. */
+/** The greatest k to which a default range of k may be extended. */
 export const farthestK = 100;
-/** Of DBSCAN. */
+/** DBSCAN's least number of rows in a core row's neighbourhood. */
 export const minPoints = 5;
-/** Of HDBSCAN. */
+/** HDBSCAN's least number of rows in a cluster. */
 export const minClusterSize = 5;
 export const neighbors = 5;
-/** Of `nearestNeighbors` and of a map. */
+/** Neighbours per row, for `nearestNeighbors` and for maps. */
 export const nearest = 15;
 export const resolution = 1;
 export const dimensions = 2;

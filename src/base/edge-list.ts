@@ -26,7 +26,7 @@ export class EdgeList {
     this.edges.lengths[this.count++] = length;
   }
 
-  /** By length, then lower row, then higher row. */
+  /** The edges, sorted by length, then lower row, then higher row. */
   async sorted(progress: Progress): Promise<Edges> {
     const { from, to, lengths } = this.edges;
     await progress.step();

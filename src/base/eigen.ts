@@ -1,10 +1,10 @@
-// Eigenvalues of a symmetric matrix: Householder's reflections to three diagonals, then QL steps with Wilkinson's shift.
-// It uses only sums, products and roots, which are the same in every engine.
+// Eigenvalues and eigenvectors of a symmetric matrix: Householder reduction to tridiagonal form, then QL steps with
+// Wilkinson's shift. Only basic arithmetic and square roots are used, so every engine gives the same bits.
 
 import { dot, identity } from './arrays.ts';
 
 export interface Eigen {
-  /** Falling. */
+  /** In descending order. */
   values: number[];
   vectors: Float64Array[];
 }
@@ -13,7 +13,7 @@ export function addScaled(target: Float64Array, vector: Float64Array, factor: nu
   for (let i = 0; i < target.length; i++) target[i] += factor * vector[i];
 }
 
-/** Reflects `rows` in place until only three diagonals are left. Gives the new axes. */
+/** Makes `rows` tridiagonal in place by Householder reflections, and returns the new basis. */
 function* tridiagonalize(rows: Float64Array[]): Generator<void, Float64Array[]> {
   const size = rows.length;
   const axes = rows.map((_, i) => new Float64Array(size).fill(1, i, i + 1));
@@ -45,42 +45,42 @@ function rotate(a: Float64Array, b: Float64Array, cosine: number, sine: number):
   }
 }
 
-/** The matrix, given by rows of entries near 1 or under, is used up. */
+/** Decomposes a symmetric matrix, overwriting `rows`. Scale its entries to about 1 or less first. */
 export function* eigenOf(rows: Float64Array[]): Generator<void, Eigen> {
   const size = rows.length;
   const axes = yield* tridiagonalize(rows);
-  const main = rows.map((row, i) => row[i]);
-  const side = rows.map((row, i) => row[i + 1] ?? 0);
-  const isSpent = (i: number): boolean =>
-    Math.abs(side[i]) <= 1e-100 + 2 ** -53 * (Math.abs(main[i]) + Math.abs(main[i + 1]));
+  const diagonal = rows.map((row, i) => row[i]);
+  const offDiagonal = rows.map((row, i) => row[i + 1] ?? 0);
+  const isNegligible = (i: number): boolean =>
+    Math.abs(offDiagonal[i]) <= 1e-100 + 2 ** -53 * (Math.abs(diagonal[i]) + Math.abs(diagonal[i + 1]));
   for (let top = 0; top < size; ) {
     let end = top;
-    while (end < size - 1 && !isSpent(end)) end++;
+    while (end < size - 1 && !isNegligible(end)) end++;
     if (end === top) {
       top++;
       continue;
     }
-    const tilt = (main[top + 1] - main[top]) / (2 * side[top]);
+    const tilt = (diagonal[top + 1] - diagonal[top]) / (2 * offDiagonal[top]);
     const root = Math.sqrt(tilt * tilt + 1);
-    let bulge = main[end] - main[top] + side[top] / (tilt < 0 ? tilt - root : tilt + root);
+    let bulge = diagonal[end] - diagonal[top] + offDiagonal[top] / (tilt < 0 ? tilt - root : tilt + root);
     let [cosine, sine, shed] = [1, 1, 0];
     for (let i = end - 1; i >= top; i--) {
-      const [across, along] = [sine * side[i], cosine * side[i]];
+      const [across, along] = [sine * offDiagonal[i], cosine * offDiagonal[i]];
       const length = Math.sqrt(across * across + bulge * bulge);
-      side[i + 1] = length;
+      offDiagonal[i + 1] = length;
       [sine, cosine] = length === 0 ? [0, 1] : [across / length, bulge / length];
-      const lower = main[i + 1] - shed;
-      const change = (main[i] - lower) * sine + 2 * cosine * along;
+      const lower = diagonal[i + 1] - shed;
+      const change = (diagonal[i] - lower) * sine + 2 * cosine * along;
       shed = sine * change;
-      main[i + 1] = lower + shed;
+      diagonal[i + 1] = lower + shed;
       bulge = cosine * change - along;
       rotate(axes[i], axes[i + 1], cosine, sine);
     }
-    main[top] -= shed;
-    side[top] = bulge;
-    side[end] = 0;
+    diagonal[top] -= shed;
+    offDiagonal[top] = bulge;
+    offDiagonal[end] = 0;
     yield;
   }
-  const order = Array.from(identity(size)).sort((a, b) => main[b] - main[a]);
-  return { values: order.map((i) => main[i]), vectors: order.map((i) => axes[i]) };
+  const order = Array.from(identity(size)).sort((a, b) => diagonal[b] - diagonal[a]);
+  return { values: order.map((i) => diagonal[i]), vectors: order.map((i) => axes[i]) };
 }

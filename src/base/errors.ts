@@ -1,7 +1,7 @@
 export type ForelErrorCode =
   'invalid-input' | 'too-large' | 'unavailable' | 'out-of-memory' | 'device-lost' | 'internal';
 
-/** Every failure of the library. An abort is not one: it rejects with `signal.reason`. */
+/** The error that the library throws for every failure. An abort rejects with `signal.reason` instead. */
 export class ForelError extends Error {
   override readonly name = 'ForelError';
   readonly code: ForelErrorCode;
@@ -12,7 +12,7 @@ export class ForelError extends Error {
   }
 }
 
-/** Whether a job asked for more than a device holds, which leaves the device fit for other jobs. */
+/** Whether a job needed more memory than the device has. The device can still run other jobs. */
 export function isTooLarge({ code }: ForelError): boolean {
   return code === 'too-large' || code === 'out-of-memory';
 }

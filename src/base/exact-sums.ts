@@ -1,9 +1,9 @@
-// Sums with no rounding, so that they depend on which rows were added and on nothing else. Every value is cut
-// into digits on one grid of binary places, and digits add as integers. Both backends' move-sums cut alike.
+// Exact sums, which depend only on which rows were added and not on their order. Each value is cut into digits at fixed
+// binary places, and the digits are added as integers. Both backends' move-sums kernels cut the same way.
 
 import { DIGIT_BITS, MASK } from './kernel-constants.ts';
 
-/** The most copies of all rows together. Their digits then stay exact in a float64. */
+/** The limit on the total of `Summands.copies`. Up to it, a sum of digits is exact in a float64. */
 export const MOST_COPIES = 2 ** 24;
 
 /** Rows of values to be summed by column. */
@@ -12,7 +12,7 @@ export interface Summands {
   values: Float32Array | Float64Array;
   /** How many times each row counts, if not once. */
   copies?: Int32Array;
-  /** The values' least biased exponent in float64, where the grid starts, and their greatest. */
+  /** The least and greatest biased float64 exponent of the values. The lowest sets where the first digit starts. */
   lowest: number;
   highest: number;
   /** Digits in one column's sum. */
@@ -20,7 +20,7 @@ export interface Summands {
 }
 
 const scratch = new Float64Array(1);
-/** Its bits, low word first. */
+/** The bits of `scratch`, low word first. */
 const words = new Int32Array(scratch.buffer);
 
 function exponentOf(value: number): number {
@@ -28,7 +28,7 @@ function exponentOf(value: number): number {
   return Math.max(1, (words[1] >> 20) & 2047);
 }
 
-/** The least magnitude but 0, and the greatest. */
+/** The least non-zero magnitude of the values, and the greatest. */
 export function rangeOf(values: Summands['values']): [number, number] {
   let least = Infinity;
   let greatest = 0;
@@ -72,7 +72,7 @@ export function addTerms(
     const exponent = (top >> 20) & 2047;
     const high = (top & 0xfffff) | (((exponent + 2047) >> 11) << 20);
     const shift = exponent > lowest ? exponent - lowest : 0;
-    // Division by 28, and negation by a mask: both keep the engine in integers.
+    // Divide by 28 with a multiply and shift, and negate with a mask, so that the engine keeps to integer arithmetic.
     const place = (shift * 2341) >> 16;
     const flip = (top ^ sign) >> 31;
     const up = shift - place * DIGIT_BITS;
@@ -86,13 +86,13 @@ export function addTerms(
   }
 }
 
-/** Exact sums by group, and the copies of rows in each. */
+/** Each group's exact sums, and its number of rows, counting copies. */
 export interface Totals {
   sums: Float64Array;
   counts: Int32Array;
 }
 
-/** `addTerms`, with the count. */
+/** Like `addTerms`, and also updates the group's count. */
 export function addRow(
   summands: Summands,
   row: number,

@@ -2,7 +2,7 @@ import { numberByFirstRow } from './labels.ts';
 import type { Edges } from './types.ts';
 import type { UnionFind } from './union-find.ts';
 
-/** Joins `sets` along `edges` in order until `merges` have united two, and labels what is left. */
+/** Joins `sets` along `edges`, in order, until `merges` unions have been made. Returns the resulting clusters. */
 export function joinEdges(
   sets: UnionFind,
   { from, to }: Edges,

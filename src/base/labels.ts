@@ -6,7 +6,7 @@ export function countSizes(labels: Int32Array, count: number): Int32Array {
   return sizes;
 }
 
-/** Labels numbered by first row, from group ids below `limit`. Noise, -1, stays. */
+/** Renumbers groups 0, 1, ... in the order of their first rows. Group ids are below `limit`. Noise stays -1. */
 export function numberByFirstRow(
   groups: Int32Array,
   limit = groups.length,
@@ -34,7 +34,7 @@ export function groupsByFirstRow(groups: Int32Array, limit: number): Int32Array 
   return Int32Array.from(order);
 }
 
-/** Each group's rows, rising. Noise, -1, is in none. */
+/** Each group's rows, in ascending order. Noise, -1, is in no group. */
 export function membersOf(labels: Int32Array, count: number): Int32Array[] {
   const members = Array.from(countSizes(labels, count), (size) => new Int32Array(size));
   const filled = new Int32Array(count);
@@ -50,7 +50,7 @@ export function renumber(labels: Int32Array, order: Int32Array, groups: number):
   return pick(numbers, labels);
 }
 
-/** The clusters that have rows, in their given order. */
+/** Removes the clusters that have no rows, and renumbers the others in the same order. */
 export function dropEmpty(labels: Int32Array, groups: number): { labels: Int32Array; sizes: Int32Array } {
   const sizes = countSizes(labels, groups);
   const used = where(groups, (group) => sizes[group] > 0);

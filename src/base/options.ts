@@ -1,7 +1,7 @@
 import * as DEFAULTS from './defaults.ts';
 import { invalid, show } from './errors.ts';
 
-/** Rejects by name any option that `owner` does not take. `undefined` counts as not given. */
+/** Throws if `options` has a name that the function `owner` does not take. `undefined` counts as not given. */
 export function checkNames(owner: string, options: unknown, names: readonly string[]): void {
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {
     throw invalid(`${owner} takes its options as an object, not ${show(options)}`);

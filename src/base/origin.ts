@@ -4,8 +4,8 @@ import type { Metric, Origin } from './types.ts';
 const isRow = (row: unknown): boolean => Array.isArray(row) || ArrayBuffer.isView(row);
 
 /**
- * What a result keeps of its call for `predict`. The metric is copied. That of a caller's tree or dendrogram has
- * had no other check.
+ * The method and metric that a result records for `predict`. A quadratic form is copied. Its shape is checked here
+ * because a tree or dendrogram from the caller gets no other check of its metric.
  */
 export function originOf(method: string, metric: Metric = 'euclidean'): Origin {
   if (typeof metric === 'string') return { method, metric };

@@ -1,6 +1,7 @@
+/** Milliseconds of work after which a call yields to the event loop. */
 const SLICE_MS = 16;
-/** Values that the host goes through between two looks at the clock. */
-const CHUNK = 2 ** 16;
+/** About how many values `each` processes between two checks of the clock. */
+const CHUNK_VALUES = 2 ** 16;
 
 /** Resolves in a later task. Unlike a timer, a message is not throttled in a background tab. */
 function nextTask(): Promise<void> {
@@ -14,7 +15,10 @@ function nextTask(): Promise<void> {
   });
 }
 
-/** Work that pauses now and then, so that it can be run at once or with turns for the event loop. */
+/**
+ * Work written as a generator that yields now and then. `atOnce` runs it without pausing, and `Progress.through` lets
+ * the event loop run in between.
+ */
 export type Slices<T> = Generator<void, T>;
 
 export function atOnce<T>(slices: Slices<T>): T {
@@ -49,7 +53,7 @@ export class Progress<Backend = unknown> {
     return new Progress(undefined, { signal, onProgress, pausedAt: performance.now(), reported: -1 }, 0, 1);
   }
 
-  /** The same stage, on this backend. */
+  /** The same stage, with the given backend. */
   on<Other>(backend: Other): Progress<Other> {
     return new Progress(backend, this.shared, this.from, this.to);
   }
@@ -72,12 +76,12 @@ export class Progress<Backend = unknown> {
     return this.part(first / count, Math.min(1, (first + length) / count));
   }
 
-  /** A stage for work of unknown length. It reports only that `done` of this stage is done. */
+  /** A stage whose progress stays at the fraction `done` of this one, for work of unknown length. */
   at(done: number): Progress<Backend> {
     return this.part(done, done);
   }
 
-  /** The stage that covers this range of this one. */
+  /** The stage from the fraction `from` of this one to the fraction `to`. */
   part(from: number, to: number): Progress<Backend> {
     const span = this.to - this.from;
     return new Progress(this.backend, this.shared, this.from + from * span, this.from + to * span);
@@ -88,15 +92,19 @@ export class Progress<Backend = unknown> {
     return performance.now() - this.shared.pausedAt > SLICE_MS;
   }
 
-  /** Runs `body` over `count` items of `cost` values each, in ranges, and yields between them when that is due. */
+  /**
+   * Calls `body` on successive ranges of `count` items, with a `step` between when one is due. `cost` is values per
+   * item.
+   */
   async each(count: number, cost: number, body: (first: number, end: number) => void): Promise<void> {
-    const step = Math.ceil(CHUNK / (cost + 1));
+    const step = Math.ceil(CHUNK_VALUES / (cost + 1));
     for (let first = 0; first < count; first += step) {
       body(first, Math.min(count, first + step));
       if (this.due) await this.step();
     }
   }
 
+  /** Runs `slices` to the end, with a `step` between two slices when one is due. */
   async through<T>(slices: Slices<T>): Promise<T> {
     for (let next = slices.next(); ; next = slices.next()) {
       if (next.done) return next.value;

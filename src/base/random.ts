@@ -1,4 +1,4 @@
-/** A seeded source of numbers in [0, 1): a Weyl sequence through a 32-bit mixer, the same in every engine. */
+/** A seeded source of numbers in [0, 1): a Weyl sequence through a 32-bit hash, the same in every engine. */
 export function createRandom(seed: number): () => number {
   let state = Math.imul(seed | 0, 0x2c1b3c6d) ^ Math.imul(Math.floor(seed / 2 ** 32), 0x297a2d39);
   return () => {

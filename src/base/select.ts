@@ -1,4 +1,4 @@
-/** Moves the keys under `pivot` to the front, with its equals if `equals` is 1, and returns where they end. */
+/** Moves the keys under `pivot` to the front, and those equal to it too if `equals` is 1. Returns where they end. */
 function partition(
   keys: Float64Array,
   ids: Int32Array,
@@ -21,7 +21,7 @@ function partition(
   return front;
 }
 
-/** Quickselect: afterwards no key from `start` to `middle` is above one from there to `end`. Ids move with keys. */
+/** Quickselect: reorders so that no key in [start, middle) is greater than any in [middle, end). Ids move with keys. */
 export function select(
   keys: Float64Array,
   ids: Int32Array,

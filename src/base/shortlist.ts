@@ -1,16 +1,18 @@
-/** The `capacity` least of the (value, id) pairs offered, in order. Quick when they come nearly in order. */
+/**
+ * Keeps the `capacity` least (value, id) pairs, sorted. It inserts from the end, so nearly sorted input is quickest.
+ */
 export class Shortlist {
   readonly ids: Int32Array;
   readonly values: Float64Array;
   size = 0;
 
   constructor(capacity: number) {
-    // The last slot takes whatever falls off the end.
+    // One spare slot receives the pair that is pushed out of a full list.
     this.ids = new Int32Array(capacity + 1);
     this.values = new Float64Array(capacity + 1);
   }
 
-  /** The value that a pair must not pass to get in. */
+  /** The greatest value in a full list, or Infinity while there is room. */
   get worst(): number {
     return this.size === this.ids.length - 1 ? this.values[this.size - 1] : Infinity;
   }

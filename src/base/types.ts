@@ -1,4 +1,4 @@
-/** An array of rows, or one row-major typed array. Its `metric` holds in any call that names none. */
+/** An array of rows, or one row-major typed array. The latter's `metric` applies when a call's options give none. */
 export type Points =
   readonly ArrayLike<number>[] | { data: ArrayLike<number>; dimensions: number; metric?: Metric };
 
@@ -12,7 +12,7 @@ export type Metric =
   | 'jaccard'
   | { quadratic: readonly ArrayLike<number>[] };
 
-/** A global class's instances, or any object in a project that has no types for that class. */
+/** The instance type of a global class, or `object` in a project that has no types for that class. */
 type Instance<Name extends string> =
   typeof globalThis extends Record<Name, { prototype: infer T }> ? T : object;
 /** `GPUDevice` and `GPU`, which TypeScript 5 does not declare. */
@@ -24,7 +24,7 @@ export type BackendName = 'webgpu' | 'cpu';
 /** Where a result was computed. */
 export interface Computed {
   backend: BackendName;
-  /** Under `'auto'`, the failure of the GPU that left this job to the CPU. */
+  /** Under `'auto'`, the message of the GPU failure that made this job run on the CPU. */
   fallback?: string;
 }
 
@@ -46,29 +46,29 @@ export interface SpanningTree extends Edges, Origin, Computed {}
 
 export interface Adapter {
   name: string;
-  /** Whether it is emulated on the CPU, as SwiftShader and lavapipe are. */
+  /** Whether the adapter is emulated on the CPU, as SwiftShader and lavapipe are. */
   software: boolean;
 }
 
 /** What `predict` needs to know of how a result was made. */
 export interface Origin {
-  /** The function that made it. */
+  /** The name of the function that made the result. */
   method: string;
   metric: Metric;
 }
 
 export interface Iterated {
   iterations: number;
-  /** False if `maxIterations` stopped it. */
+  /** False if the method stopped at `maxIterations`. */
   converged: boolean;
 }
 
 export interface Centered {
-  /** One row a cluster, row-major, in the caller's units. */
+  /** One row per cluster, row-major, in the caller's units. */
   centers: Float64Array;
 }
 
-/** Gets each step of a method as it happens. The method waits for a promise that it returns. */
+/** Called with each step of a method as it happens. If it returns a promise, the method waits for that. */
 export type StepListener<Step> = (step: Step) => unknown;
 
 /** The caller's own dissimilarities between `size` rows, in SciPy's order: (0,1), (0,2), ..., (1,2), ... */

@@ -18,7 +18,7 @@ export class UnionFind {
     return at;
   }
 
-  /** Joins two members' sets; false if they were one already. */
+  /** Joins the sets of two members. Returns false if they were already in the same set. */
   union(a: number, b: number): boolean {
     const rootA = this.find(a);
     const rootB = this.find(b);
@@ -30,7 +30,7 @@ export class UnionFind {
   /** Each member's root. */
   roots(): Int32Array {
     const { parent } = this;
-    // A parent is never above its child, so one rising pass flattens every path.
+    // A parent's number is never greater than its child's, so one ascending pass flattens every path.
     for (let i = 0; i < parent.length; i++) parent[i] = parent[parent[i]];
     return parent.slice();
   }
