@@ -4,7 +4,7 @@ import program from '../../../assembly/programs/images.ts?wasm';
 import type { Progress } from '../../base/progress.ts';
 import type { Code, Core } from './core.ts';
 import { hostOf } from './machine.ts';
-import type { MixerRows } from './mixer.ts';
+import type { Float64Rows } from './mixture-passes.ts';
 
 /** Rows are summed in chunks that do not depend on the threads, and so neither does the rounding. */
 const [MOST_CHUNKS, FEWEST_ROWS] = [16, 1024];
@@ -27,7 +27,7 @@ export interface ScatterMatrix {
 /** Copies the rows to the cores. `cost` is that of all the products, in coordinate pairs. */
 export async function scatterMatrix(
   backend: object,
-  rows: MixerRows,
+  rows: Float64Rows,
   cost: number,
   progress: Progress,
 ): Promise<ScatterMatrix> {

@@ -1,7 +1,7 @@
 // Fits a Gaussian mixture by expectation-maximisation (Dempster, Laird and Rubin), starting from labels.
 
 import type { Call } from '../../backend/call.ts';
-import { Mixer } from '../../backend/cpu/mixer.ts';
+import { MixturePasses } from '../../backend/cpu/mixture-passes.ts';
 import { pick } from '../../base/arrays.ts';
 import { ForelError } from '../../base/errors.ts';
 import { countSizes, groupsByFirstRow } from '../../base/labels.ts';
@@ -45,14 +45,14 @@ export interface Fit extends Components, Iterated {
 
 export class Fitter {
   readonly rows: CenteredRows;
-  private readonly mixer: Mixer;
+  private readonly passes: MixturePasses;
   private readonly mass: number;
   /** The sample size for the BIC: the sum of the weights, or the number of rows with weight if that is greater. */
   private readonly count: number;
 
-  private constructor(rows: CenteredRows, mixer: Mixer, weights?: Weights) {
+  private constructor(rows: CenteredRows, passes: MixturePasses, weights?: Weights) {
     this.rows = rows;
-    this.mixer = mixer;
+    this.passes = passes;
     this.mass = weights?.masses.reduce((sum, mass) => sum + mass) ?? rows.size;
     const present = weights?.masses.reduce((sum, mass) => sum + Math.sign(mass), 0) ?? rows.size;
     this.count = Math.min(1e100, Math.max(present, this.mass * (weights?.unit ?? 1)));
@@ -62,7 +62,7 @@ export class Fitter {
   static async of(space: Space, weights: Weights | undefined, k: number, call: Call): Promise<Fitter> {
     const rows = await CenteredRows.of(space, call);
     const cost = 40 * rows.size * k * (rows.width + 16) * Math.min(32, rows.width + 2);
-    return new Fitter(rows, await Mixer.of(call.backend, rows, weights?.masses, cost, call), weights);
+    return new Fitter(rows, await MixturePasses.of(call.backend, rows, weights?.masses, cost, call), weights);
   }
 
   /** Fits from labels in [0, k). Under `'auto'` it keeps the least BIC among the covariance types with enough rows. */
@@ -112,7 +112,7 @@ export class Fitter {
     for (let fit = given, attempt = 0; ; attempt++) {
       const k = fit.offsets.length;
       const memberships = new Float64Array(size * k);
-      const { logLikelihood } = await this.mixer.pass(fit, progress, { memberships });
+      const { logLikelihood } = await this.passes.pass(fit, progress, { memberships });
       const labels = likeliest(memberships, k);
       const order = groupsByFirstRow(labels, k);
       // Ties could change the order for ever, so reordering stops after three attempts.
@@ -137,7 +137,7 @@ export class Fitter {
   }
 
   release(): void {
-    this.mixer.release();
+    this.passes.release();
   }
 
   private judge(covariance: Covariance, k: number, sum: number): { logLikelihood: number; bic: number } {
@@ -156,7 +156,7 @@ export class Fitter {
     const zeros = new Float64Array(k * width);
     const about = async (means: Float64Array) =>
       (
-        await this.mixer.pass(
+        await this.passes.pass(
           { full: false, means, factors: zeros, offsets: zeros.subarray(0, k) },
           progress,
           { labels },
@@ -188,14 +188,14 @@ export class Fitter {
     progress: Progress,
   ): Promise<Fit> {
     const none = new Float64Array(means.length / floors.length);
-    const { moments } = await this.mixer.pass(
+    const { moments } = await this.passes.pass(
       { full: isFull(covariance), means, factors: none, offsets: none },
       progress,
       { labels },
     );
     let components = await progress.through(maximize(covariance, moments, means, floors));
     for (let iterations = 1, before = -Infinity; ; iterations++) {
-      const { logLikelihood, moments } = await this.mixer.pass(components, progress);
+      const { logLikelihood, moments } = await this.passes.pass(components, progress);
       components = await progress.through(maximize(covariance, moments, components.means, floors));
       const converged = logLikelihood - before <= tolerance * this.mass;
       if (converged || iterations === maxIterations)

@@ -1,6 +1,6 @@
 // The maximisation step: from each component's moments to its mean, and the factor that whitens its covariance.
 
-import type { Gaussians, Moments } from '../../backend/cpu/mixer.ts';
+import type { Gaussians, Moments } from '../../backend/cpu/mixture-passes.ts';
 import { log } from '../../space/logarithms.ts';
 
 /** The covariance types, from the fewest parameters to the most. */

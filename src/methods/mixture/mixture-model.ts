@@ -1,7 +1,7 @@
 // A fitted mixture in the caller's units, and the labels that it gives to any rows.
 
 import type { Call } from '../../backend/call.ts';
-import { Mixer } from '../../backend/cpu/mixer.ts';
+import { MixturePasses } from '../../backend/cpu/mixture-passes.ts';
 import type { Space } from '../../space/space.ts';
 import type { CenteredRows } from '../map/centered.ts';
 import type { Fit } from './fitter.ts';
@@ -41,12 +41,12 @@ export async function likeliestOf(
   call: Call,
 ): Promise<{ labels: Int32Array; memberships: Float64Array }> {
   const rows = { size, width, at: (row: number) => values.subarray(row * width, (row + 1) * width) };
-  const mixer = await Mixer.of(call.backend, rows, undefined, size * factors.length, call);
+  const passes = await MixturePasses.of(call.backend, rows, undefined, size * factors.length, call);
   const memberships = new Float64Array(size * proportions.length);
   const offsets = offsetsOf(proportions, factors, width);
-  await mixer.pass({ full: factors.length > centers.length, means: centers, factors, offsets }, call, {
+  await passes.pass({ full: factors.length > centers.length, means: centers, factors, offsets }, call, {
     memberships,
   });
-  mixer.release();
+  passes.release();
   return { labels: likeliest(memberships, proportions.length), memberships };
 }

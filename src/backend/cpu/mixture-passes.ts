@@ -26,7 +26,7 @@ export interface Moments {
   square(row: number, column?: number): number;
 }
 
-export interface MixerRows {
+export interface Float64Rows {
   size: number;
   width: number;
   at(row: number): ArrayLike<number>;
@@ -41,7 +41,7 @@ interface Chunk {
   masses: number;
 }
 
-export class Mixer {
+export class MixturePasses {
   private readonly width: number;
   private readonly chunks: Chunk[];
 
@@ -53,11 +53,11 @@ export class Mixer {
   /** `cost` is that of all the passes, in coordinate pairs. */
   static async of(
     backend: object,
-    rows: MixerRows,
+    rows: Float64Rows,
     masses: Float64Array | undefined,
     cost: number,
     progress: Progress,
-  ): Promise<Mixer> {
+  ): Promise<MixturePasses> {
     const { width } = rows;
     const each = RUN * Math.ceil(Math.max(FEWEST_ROWS, rows.size / MOST_CHUNKS) / RUN);
     const cores = await hostOf(backend).cores(cost, Math.ceil(rows.size / each));
@@ -84,7 +84,7 @@ export class Mixer {
         masses: core.put(own),
       });
     }
-    return new Mixer(width, chunks);
+    return new MixturePasses(width, chunks);
   }
 
   /**
