@@ -11,7 +11,7 @@ export interface CallOptions {
   /** Where to run. Without one, a shared `'auto'` context is used. */
   context?: Context;
   signal?: AbortSignal;
-  /** Gets the share of the work that is done, rising to 1. */
+  /** Called with the fraction of the work that is done, which rises to 1. */
   onProgress?: (fraction: number) => void;
 }
 
@@ -24,7 +24,7 @@ export function checkCallback(name: string, callback: unknown): void {
   }
 }
 
-/** Checks the common options, and that there are no others but the method's `own`. */
+/** Checks the options common to all methods, and rejects any name that is neither common nor in `own`. */
 export function checkOptions(method: string, options: CallOptions, own: readonly string[]): void {
   checkNames(method, options, [...own, 'context', 'signal', 'onProgress']);
   checkCallback('onProgress', options.onProgress);
@@ -34,9 +34,9 @@ export function checkOptions(method: string, options: CallOptions, own: readonly
 }
 
 /**
- * Runs `body` on a backend and frees all that it allocated, however it ends. `'auto'` chooses by `cost`, which is 0
- * for work that only the host does. There, a job that the GPU fails begins again on the CPU, so `body` must use up
- * nothing that it did not make.
+ * Runs `body` on a backend, and frees what it allocated however it ends. Under `'auto'`, `cost` picks the backend; pass
+ * 0 for work that only the host does. Also under `'auto'`, `body` runs again on the CPU if the GPU fails, so it must
+ * not consume or overwrite its inputs.
  */
 export async function perform<T extends object>(
   { context, signal, onProgress }: CallOptions,

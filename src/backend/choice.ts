@@ -1,18 +1,21 @@
-// How 'auto' chooses, in the library and the command: by what a whole job would take on each side.
+// How 'auto' chooses a backend, in the library and the command: it estimates the whole job's time on each.
 
 import type { Speed } from './contract.ts';
 import type { Cost, Profile } from './costs.ts';
 import { cpuRate } from './cpu/rate.ts';
 
-/** No CPU takes long enough over so few coordinate pairs to be worth timing. */
-const TRIVIAL = 1e7;
+/** A job of at most this many coordinate pairs is quick on any CPU, so it runs there and nothing is timed. */
+const TRIVIAL_PAIRS = 1e7;
 
 /**
- * Timing a GPU and compiling its kernels are paid for once. Each is put off until the jobs so far could have repaid
- * it, so a lone small job never waits for them, and a long series of small jobs still reaches the GPU.
+ * Chooses between the CPU and the GPU for each job. Timing a GPU and compiling its kernels are one-off costs, and each
+ * is put off until the jobs so far could have repaid it. So a single small job never waits for them, and a long series
+ * of small jobs still moves to the GPU.
  */
 export class Chooser {
-  /** Coordinate pairs a millisecond on all the CPU's threads, and the GPU's speed. Each is timed when first needed. */
+  /**
+   * The CPU's coordinate pairs per millisecond on all threads, and the GPU's speed. Each is timed when first needed.
+   */
   cpu?: number;
   speed?: Speed;
   private readonly threads: number;
@@ -27,9 +30,9 @@ export class Chooser {
     this.patience = timingMs;
   }
 
-  /** Whether a job is worth timing the GPU for, or that has been done. */
+  /** Whether to consider the GPU for a job: it has been timed already, or the jobs so far justify timing it. */
   async considers({ pairs }: Cost): Promise<boolean> {
-    if (pairs <= TRIVIAL) return false;
+    if (pairs <= TRIVIAL_PAIRS) return false;
     // A CPU backend that cannot be timed cannot run the job either.
     this.cpu ??= this.threads * (await cpuRate().catch(() => 0));
     this.patience -= pairs / this.cpu;
@@ -37,8 +40,8 @@ export class Chooser {
   }
 
   /**
-   * Whether the GPU would end a job that was considered sooner. A job of several calls has about `calls` like this
-   * one, and moving it takes `movingMs`.
+   * Whether the GPU would finish sooner. Call `considers` first. For a job of several calls, `calls` is their number
+   * and `movingMs` the time that it takes to move the job to the GPU.
    */
   prefersGpu({ profile, pairs }: Cost, calls = 1, movingMs = 0): boolean {
     const { cpu = 0, speed, savings } = this;

@@ -18,11 +18,11 @@ export interface ContextOptions {
   gpu?: AdapterSource;
   /** Reject unless there is a hardware adapter. */
   requireHardware?: boolean;
-  /** The most workers of the CPU backend: by default, one a core. With 1 it computes on the calling thread. */
+  /** The most workers that the CPU backend uses: by default, one per core. With 1 it computes on the calling thread. */
   threads?: number;
 }
 
-/** Owns a device, its compiled kernels and the CPU's workers. Calls may share one, at the same time too. */
+/** Holds a device, its compiled kernels and the CPU's workers. Calls may share a context, even concurrently. */
 export interface Context {
   readonly backend: BackendName | 'auto';
   /** Absent when there is no GPU to use. */
@@ -32,9 +32,10 @@ export interface Context {
   destroy(): void;
 }
 
-/** About what it takes to time a GPU. */
+/** About how many milliseconds it takes to measure a GPU's speed. */
 const TIMING_MS = 100;
 
+/** The implementation of `Context`. It opens a backend for each call. */
 export class Engine implements Context {
   readonly backend: BackendName | 'auto';
   readonly threads: number;
@@ -57,7 +58,7 @@ export class Engine implements Context {
     this.chooser = new Chooser(this.threads, TIMING_MS);
   }
 
-  /** Untyped, as published types must do without WebGPU's. */
+  /** Connects to the GPU. The result is `unknown` because the published types must not depend on WebGPU's. */
   connect(): Promise<unknown> {
     return this.#connected();
   }
@@ -98,7 +99,7 @@ export class Engine implements Context {
     try {
       if (!(await chooser.considers(cost)) || this.failure) return;
       const gpu = await this.#connected();
-      // A software adapter is the CPU with more in the way.
+      // A software adapter runs on the CPU, with more overhead than the CPU backend.
       if (!gpu || gpu.adapter.software) return;
       chooser.speed ??= await gpu.speed();
       if (chooser.prefersGpu(cost)) return gpu.open();
@@ -107,7 +108,7 @@ export class Engine implements Context {
     }
   }
 
-  /** Gives up the GPU for good, unless it only lacked room for one job. Returns what to tell the caller. */
+  /** Stops using the GPU, unless it only lacked memory for one job. Returns the message for the result's `fallback`. */
   failed(error: ForelError): string {
     if (!isTooLarge(error)) {
       this.failure ??= error.message;
@@ -135,7 +136,9 @@ export function engineOf(context: Context | undefined): Engine {
   return shared;
 }
 
-/** `'webgpu'` rejects with `unavailable` when it cannot run; it never falls back. */
+/**
+ * Creates a context. With the backend `'webgpu'` and no usable GPU it rejects with `unavailable`; it never falls back.
+ */
 export async function createContext(options: ContextOptions = {}): Promise<Context> {
   checkNames('createContext', options, ['backend', 'device', 'gpu', 'requireHardware', 'threads']);
   if (options.threads !== undefined) wholeNumber('threads', options.threads, 1);

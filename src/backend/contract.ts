@@ -1,5 +1,6 @@
-// The seam between methods and hardware: what each operation takes and gives. Operations compute in float32, in
-// any order of summation; `Quantizer` bounds their error, and the host settles whatever that bound leaves open.
+// The interface between methods and backends: each operation's inputs and results. Operations compute in float32, in
+// any order of summation. `Quantizer` bounds their error, and the host decides in float64 whatever that bound leaves
+// open. A *chord* is a distance as a kernel computes it, between packed points.
 import type { Progress } from '../base/progress.ts';
 
 /** Points are stored in *stripes* of this many, coordinate by coordinate, so that both backends load vectors. */
@@ -10,7 +11,7 @@ export interface Packed {
   size: number;
   dimensions: number;
   values: Float32Array;
-  /** `SQUARES` unless it says otherwise. Searches, sums and `squaredChords` take every fold. */
+  /** How coordinates combine into a chord; `SQUARES` by default. Searches, sums and `squaredChords` take every fold. */
   fold?: number;
 }
 
@@ -23,38 +24,41 @@ export function padded(size: number): number {
   return Math.ceil(size / LANES) * LANES;
 }
 
-/** The group of a box whose targets are in several. */
+/** The group number of a box whose targets belong to more than one group. */
 export const MIXED = -2;
 
 export interface Targets {
   points: Packed;
-  /** A `BoxTree`'s boxes over the points. With them a search skips what is far. */
+  /** The bounding boxes of a `BoxTree` over the points, with which a search skips far targets. */
   boxes?: Float32Array;
 }
 
-/** The leaves of the targets' box tree, or 0 if they have none. */
+/** The number of leaves in the targets' box tree, or 0 if they have none. */
 export function leavesOf({ points, boxes }: Targets): number {
   return (boxes?.length ?? 0) / (4 * points.dimensions + 2);
 }
 
 /**
- * Asks for each query's `count` targets of least key, among the groups other than its own.
- * With squared chord s and modifiers a and b, the key is max(s, a, b), or s / (a + b) under `ward`.
+ * A search for each query's `count` targets of least *key*, among the groups other than the query's own. With squared
+ * chord s, and the two points' *modifiers* a and b, the key is max(s, a, b), or s / (a + b) under `ward`.
  */
 export interface NearestRequest {
   count: number;
   ward: boolean;
-  /** One entry a target, padded, then one a box: its common group, and its most favourable modifier. */
+  /**
+   * One entry per target, padded, then one per box: its targets' common group, and the modifier that gives the least
+   * key.
+   */
   groups: Int32Array;
   modifiers: Float32Array;
-  /** Targets, or other points, whose group is `OUTSIDE` and whose modifier is 0. */
+  /** Indices of targets, or separate points. Separate points have the group `OUTSIDE` and the modifier 0. */
   queries: Int32Array | Packed;
-  /** One entry a query. Only keys under its cutoff are wanted. */
+  /** One entry per query. Only keys under the query's cutoff are listed. */
   cutoffs: Float32Array;
 }
 
 /**
- * `count` slots a query, by rising key. A slot that found nothing holds target -1 and the cutoff, so no
+ * A search's result: `count` slots per query, by ascending key. An empty slot holds target -1 and the cutoff, so no
  * unlisted target has a key under the last slot's.
  */
 export interface Nearest {
@@ -62,60 +66,73 @@ export interface Nearest {
   keys: Float32Array;
 }
 
-/** The error bound of `Quantizer`: a kernel's chord c from point p is within `relative`·c + `slack[p]`. */
+/** Points with `Quantizer`'s error bound: a chord c from point p is in error by at most `relative`·c + `slack[p]`. */
 export interface Bounded extends Packed {
   relative: number;
   slack: Float64Array;
-  /** The square from which a kernel's chord is only a lower bound. */
+  /** From this squared chord on, a kernel's result is only a lower bound. */
   horizon: number;
 }
 
 export interface Contenders {
-  /** Pairs of targets. Each may be the shortest edge out of the first one's component. */
+  /** Pairs of targets: the edges that may be the shortest out of the first target's component. */
   edges: Int32Array;
-  /** The targets that may have such an edge beyond their lists. */
+  /** The targets that may have such an edge to a neighbour that is not on their list. */
   open: Int32Array;
 }
 
-/** Each target's nearest in other components, kept on the backend through Borůvka's rounds. */
+/** Each target's nearest neighbours in other components, kept on the backend through Borůvka's rounds. */
 export interface Links {
-  /** `groups` are the components, as in a request; they only ever merge. The `resting` one needs no edge. */
+  /**
+   * One round's candidate edges. `groups` are the components, laid out as in `NearestRequest`; between rounds they may
+   * only merge. No edge is sought for the component `resting`.
+   */
   contenders(groups: Int32Array, resting: number, progress: Progress): Promise<Contenders>;
   release(): void;
 }
 
 export interface Search {
   nearest(request: NearestRequest, progress: Progress): Promise<Nearest>;
-  /** Lists of `count` targets. There are none where the backend's memory is the host's, or has no room. */
+  /** Makes `Links` with `count` neighbours per target. Only a GPU does, and only if the lists fit. */
   links?(points: Bounded, count: number): Links | undefined;
   /** Frees the targets before the call ends. */
   release(): void;
 }
 
-/** Clusters that are one placed point each, with the bound of `Rows`. */
+/** Clusters, each given by its centroid in the kernels' coordinates, with the error bound of `Rows`. */
 export interface Centroids extends Pick<Rows, 'dimensions' | 'relative' | 'perNorm' | 'floor'> {
   /** Row-major. */
   values(): Float32Array;
   weights: Float64Array;
 }
 
-/** In place of a cluster's nearest, if its list cannot prove one, or if nothing on its list has changed. */
-export const [OPEN, AS_BEFORE] = [-1, -2];
+/** Stands for a cluster's nearest neighbour when its list of candidates cannot prove which that is. */
+export const OPEN = -1;
+/** Stands for a cluster's nearest neighbour when none of its candidates has changed since the last round. */
+export const AS_BEFORE = -2;
 
-/** Each cluster's nearest under Ward's distance, kept on the backend while they merge. A cluster goes by its root. */
+/**
+ * Each cluster's nearest under Ward's distance, kept on the backend while clusters merge. Its root identifies a
+ * cluster.
+ */
 export interface CentroidLinks {
-  /** Makes new lists for the clusters at the `open` places among the live `roots`. */
+  /**
+   * Makes new lists of candidates for some clusters. `roots` are all the live clusters, and `open` indexes into them.
+   */
   search(roots: Int32Array, open: Int32Array, progress: Progress): Promise<void>;
-  /** For each live root, its likely nearest. `rivals` are pairs of a root and another that may be nearer still. */
+  /** Each live cluster's likely nearest. `rivals` are pairs of a root and another cluster that may be nearer still. */
   nearest(roots: Int32Array): Promise<{ nearest: Int32Array; rivals: Int32Array }>;
-  /** Joins each pair's second root to its first. `merged` has each one's height, then its centroid. Call `nearest` between two. */
+  /**
+   * Merges each pair's second root into its first. `merged` holds each merge's height, then its centroid. Call
+   * `nearest` between two calls of this.
+   */
   merge(pairs: Int32Array, merged: Float32Array): void;
   release(): void;
 }
 
 /**
- * Row-major points for a backend to pack: a coordinate is (value - shift)·scale. The bound is that of `Bounded`,
- * with a slack of `perNorm`·|point| + `floor`.
+ * Row-major points for a backend to pack: a packed coordinate is (value - shift)·scale. The error bound is that of
+ * `Bounded`, with a slack of `perNorm`·|point| + `floor`.
  */
 export interface Rows {
   size: number;
@@ -128,75 +145,80 @@ export interface Rows {
   floor: number;
 }
 
-/** A verdict where the bound allows three centres or more. */
+/** The verdict on a point for which the error bound leaves three or more centres. For two, see `PAIR`. */
 export const UNCLEAR = -1;
 
-/** A point's label becomes its nearest centre, unless it is a close call. Labels start as -1. */
+/**
+ * The result of one pass. Each point takes the label of its nearest centre, except a *close call*: a point whose
+ * nearest centre float32 cannot determine, which keeps its label. Labels start as -1.
+ */
 export interface Assignment {
   changed: boolean;
   /** Three numbers for each close call, in no order: the point, the label that it keeps, and its verdict. */
   closeCalls: Int32Array;
-  /** By label: what `addTerms` gives for its points, and their copies. */
+  /** Per label: its points' exact sums, as `addTerms` gives them, and their count, with copies. */
   sums: Float64Array;
   counts: Int32Array;
-  /** By label: its first point that has copies and is no close call, or the number of points. */
+  /** Per label: its first point, leaving out close calls and points with no copies. With none, the number of points. */
   firsts: Int32Array;
   labels?: Int32Array;
 }
 
 /** Points held for passes against changing centres. Their labels and sums stay on the backend. */
 export interface Assigner {
-  /** Squared chords: a row for each of a few centres, `padded(size)` wide. They last until the next operation. */
+  /** Squared chords from a few centres: one row per centre, `padded(size)` wide. Valid until the next operation. */
   squaredChords(centers: Packed, progress: Progress): Promise<Float32Array>;
-  /** The result is the caller's to change. It has a slot for each of the most centres. */
+  /** Assigns every point. The caller may change the result, whose arrays have room for `mostCenters` labels. */
   assign(centers: Packed, withLabels: boolean, progress: Progress): Promise<Assignment>;
-  /** Takes pairs of a point and its new label. */
+  /** Sets labels, from pairs of a point and its new label. */
   relabel(pairs: Int32Array): void;
   labels(): Promise<Int32Array>;
   release(): void;
 }
 
 /**
- * Greedy k-means++ in integers, and so the same on every backend. Each point's D² starts as `UNSEEDED`. A draw u
- * picks the first point at which the running Σ weight·D² passes ⌊total·u / 2¹⁶⌋. Of a centre's trials, the first
- * that leaves the least total is kept.
+ * The input of greedy k-means++, which runs in integers so that every backend gives the same result. Each point's D²
+ * starts as `UNSEEDED`. A draw u picks the first point at which the running Σ weight·D² passes ⌊total·u / 2¹⁶⌋. Of a
+ * centre's trials, the first that leaves the least total is kept.
  */
 export interface Seeding {
   size: number;
-  /** Words a point: its squared norm, then its 16-bit coordinates two to a word. They are in stripes, like `Packed`. */
+  /**
+   * 32-bit words per point: its squared norm, then its 16-bit coordinates in pairs. Stored in stripes, like `Packed`.
+   */
   words: number;
   points: Int32Array;
-  /** Padded. Their sum is at most 2²⁴. */
+  /** One per point, padded to whole stripes. Their sum is at most 2²⁴. */
   weights: Int32Array;
   k: number;
-  /** At most 20. */
+  /** Candidates tried for each centre; at most 20. */
   trials: number;
-  /** By restart, then centre, then trial. */
+  /** Random 16-bit numbers, indexed by restart, then centre, then trial. */
   draws: Int32Array;
 }
 
 export interface Seeds {
-  /** `k` points for each restart. They mean nothing once the total is 0. */
+  /** The `k` points chosen in each restart. Entries after the total has reached 0 are meaningless. */
   rows: Int32Array;
-  /** Each restart's last total. */
+  /** Each restart's final Σ weight·D². */
   totals: Float64Array;
 }
 
 /**
- * Two blocks of points on an integer grid, row by row. A point is `words` words: its squared norm, then its 16-bit
- * coordinates two to a word. Norms are at most `COARSE_RADIUS`, so squares are exact and alike on every backend.
+ * Two blocks of points on an integer grid, row-major. A point takes `words` 32-bit words: its squared norm, then its
+ * 16-bit coordinates in pairs. Norms are at most `COARSE_RADIUS`, so squared distances are exact on every backend.
  */
 export interface GridTile {
-  /** They last until the next tile is drawn. */
+  /** Both arrays are valid only until the next tile is taken from the iterator. */
   queries: Int32Array;
   targets: Int32Array;
-  /** Gets the squared distances: a row for each query, `padded(targets)` wide. */
+  /** Called with the squared distances: one row per query, `padded(targets)` wide. */
   take(squares: Int32Array): void;
 }
 
 export interface GridJob {
   words: number;
-  /** Pairs of points in all the tiles, which are taken in any order. */
+  /** The number of pairs of points in all the tiles. Tiles may finish in any order. */
   pairs: number;
   tiles: IterableIterator<GridTile>;
 }
@@ -204,6 +226,7 @@ export interface GridJob {
 /** In the order of `LINE`, `SQUARE` and `ARC`. */
 export const CURVES = ['line', 'square', 'arc'] as const;
 
+/** How a `Reducer` turns a chord into a term of its sum. See the curves and modes in base/kernel-constants.ts. */
 export interface TermLaw {
   /** An index into `CURVES`. */
   curve: number;
@@ -215,53 +238,56 @@ export interface TermLaw {
 /** Points held for sums over all pairs. */
 export interface Reducer {
   /**
-   * A row `padded(size)` wide for each piece of `sources`, which `ends` cut: every point's Σ weight·term over
-   * the piece, or under `GREATEST` the greatest term. It is `FAR` where a term is out of the kernel's range:
-   * an arc near the antipode, or a power of a squared chord under the point's `near`, or an extreme one.
-   * The result lasts until the backend's next operation.
+   * `ends` cut `sources` into pieces. Returns one row per piece, `padded(size)` wide, with every point's Σ weight·term
+   * over the piece, or under `GREATEST` its greatest term. An entry is `FAR` if the kernel cannot compute one of its
+   * terms accurately: an arc near the antipode, a power of a squared chord under the point's `near`, or an extreme
+   * power. The result is valid until the backend's next operation.
    */
   reduce(sources: Packed, weights: Float32Array, ends: Int32Array, progress: Progress): Promise<Float32Array>;
   release(): void;
 }
 
-/** A sphere of `radius` over points that are each free (owner 0) or owned by one sphere. */
+/** FOREL's points and its spheres' `radius`. Each point is free (owner 0) or belongs to one sphere. */
 export interface SphereField extends Targets {
   radius: number;
   /** A point within `bandBase` + `bandScale`·|centre| of the surface is a close call. */
   bandBase: number;
   bandScale: number;
-  /** For guessing later moves: masses, and the order in which free points start spheres. */
+  /** The points' weights, and the order in which free points start new spheres. The GPU needs them to guess moves. */
   weights: Float32Array;
   seeds: Int32Array;
-  /** If centres lie on a sphere themselves: its centre and radius. */
+  /** Set if centres must stay on the surface of a globe: that globe's centre and radius. */
   globe?: { origin: Float64Array; radius: number };
 }
 
 export interface SpherePlace {
-  /** Its number, from 1. */
+  /** The sphere's number, from 1. */
   sphere: number;
   center: Float64Array;
-  /** How far it has just moved, or -1 when it is new. */
+  /** How far the sphere has just moved, or -1 if it is new. */
   shift: number;
-  /** For guessing later moves: its points' mean and mass, and the first seed that may be free. */
+  /**
+   * The mean and total weight of the sphere's points, and the first index of `seeds` that may be free. The GPU needs
+   * them to guess moves.
+   */
   mean: Float64Array;
   mass: number;
   cursor: number;
 }
 
-/** One marking: each free or own point within the radius of `center` became the sphere's, and the others free. */
+/** One move of a sphere. Of the points that were free or its own, it now has those within the radius of `center`. */
 export interface SphereMove {
   sphere: number;
   center: Float32Array;
   band: number;
-  /** Every point that entered or left, and every close call. */
+  /** Every point that entered or left, and every close call, as 4·point + flags. */
   events: Int32Array;
 }
 
 export interface SphereMover {
   /**
-   * Marks from `place`, then may go on with FOREL by its own float32 guesses, for at most `most` moves in all.
-   * The host replays them, and keeps those that it finds right.
+   * Moves the sphere to `place`. The backend may then guess FOREL's next moves in float32, up to `most` moves in all.
+   * The host replays the moves exactly, and keeps those that were right.
    */
   advance(place: SpherePlace, most: number, progress: Progress): Promise<SphereMove[]>;
   /** Undoes wrong guesses, from pairs of a point and its true owner. */
@@ -269,27 +295,29 @@ export interface SphereMover {
   release(): void;
 }
 
-/** The most edges of one point of a layout. */
+/** The most edges that one point of a layout may have. */
 export const MOST_EDGES = 400;
 
 /**
- * A graph to lay out in integers, and so alike on every backend. In an epoch each point goes through its edges, and
- * sees the others where the last epoch left them. An edge of chance c, in 2¹⁶ths, counts when epoch·c passes a whole
- * number. It then moves the point by its gaps to that neighbour and to the next three of a run of points, each times its
- * force, over 2¹², times the rate in 1,024ths.
+ * A graph to lay out in integers, so that every backend gives the same map. In an epoch each point goes through its
+ * edges, and reads the other points' positions from the previous epoch. An edge with probability c / 2¹⁶ is used in the
+ * epochs in which epoch·c / 2¹⁶ passes a whole number. It pulls the point towards that neighbour, and pushes it from
+ * three other points, taken in sequence from a random start. The step is Σ (difference·force / 2¹²)·rate / 2¹⁰.
  */
 export interface LayoutPlan {
-  /** At least 4. */
+  /** The number of points; at least 4. */
   size: number;
   dimensions: number;
-  /** Axis by axis. */
+  /** The starting positions: all points' first coordinates, then all their second, and so on. */
   positions: Int32Array;
-  /** Where each point's edges start, and where the last end. An edge is the other point and its chance. */
+  /**
+   * Where each point's edges start, then where the last point's end. An edge is the other point and its probability.
+   */
   starts: Int32Array;
   edges: Int32Array;
-  /** `FORCES` pulls, then as many pushes, by the exponent and the next four bits of the squared gap. */
+  /** `FORCES` attractions, then as many repulsions, indexed by the squared distance's exponent and next four bits. */
   forces: Int32Array;
-  /** Gaps are cut to this along each axis, so that squares stay in range. */
+  /** Differences along each axis are clamped to this, so that squared distances do not overflow. */
   widest: number;
   seed: number;
   epochs: number;
@@ -307,7 +335,7 @@ export interface Work {
   pairs: number;
   /** Times the host waited for data from the GPU. */
   readBacks: number;
-  /** The bytes of that data. */
+  /** Bytes read back from the GPU. */
   bytesRead: number;
   /** The most memory that one call held on the GPU or in WebAssembly. */
   peakBytes: number;
@@ -317,14 +345,14 @@ export function noWork(): Work {
   return { pairs: 0, readBacks: 0, bytesRead: 0, peakBytes: 0 };
 }
 
-/** Coordinates in the inner level of a two-level sum. */
+/** Coordinates per partial sum. Adding in two levels keeps the rounding error small in many dimensions. */
 export function sumChunk(dimensions: number): number {
   return Math.max(32, Math.ceil(Math.sqrt(dimensions)));
 }
 
-/** What timing a GPU shows. */
+/** A GPU's measured speed. */
 export interface Speed {
-  /** Coordinate pairs a millisecond. */
+  /** Coordinate pairs per millisecond. */
   rate: number;
   /** The milliseconds of one read-back, and of compiling one kernel. */
   wait: number;

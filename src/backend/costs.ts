@@ -1,6 +1,7 @@
-// What a call tells 'auto' of itself. The host's own stages are left out, as they take as long on either backend.
+// Estimates of a call's cost, from which 'auto' chooses a backend. Work on the host is left out, as it takes equally
+// long with either. The unit of work is a *coordinate pair*: one dimension of one distance.
 
-/** What a kind of job asks of a GPU beside arithmetic, as counted on typical jobs. */
+/** The overheads of a kind of job on a GPU, as counted on typical jobs. */
 export interface Profile {
   /** Times that the host waits for an answer. */
   waits: number;
@@ -18,7 +19,7 @@ export interface Cost {
 export const PASS: Profile = { waits: 4, kernels: 3 };
 /** Borůvka's rounds, and searches that are repeated like them. */
 export const TREE: Profile = { waits: 16, kernels: 6 };
-/** Lists of neighbours that may be approximate, and what is made of them. */
+/** Lists of neighbours that may be approximate, and the methods that build on them. */
 export const GRAPH: Profile = { waits: 30, kernels: 4 };
 /** Seeding, then a wait for each pass over the centres. */
 export const CENTERS: Profile = { waits: 40, kernels: 6 };

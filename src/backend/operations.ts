@@ -43,7 +43,10 @@ import type { Session } from './webgpu/session.ts';
 import { spheres as gpuSpheres } from './webgpu/spheres.ts';
 import { squaredChords as gpuSquaredChords } from './webgpu/squared-chords.ts';
 
-/** Open for one call: a `Machine` or a `Session`, not named here because published types must do without WebGPU's. */
+/**
+ * A backend that is open for one call: a `Machine` (CPU) or a `Session` (GPU). It does not name those classes, because
+ * the published types must not depend on WebGPU's.
+ */
 export interface Backend {
   readonly name: BackendName;
   /** On a GPU: the most coordinate pairs to ask for at once, where an operation is one dispatch. */
@@ -64,8 +67,8 @@ function dispatch<Inputs extends unknown[], Output>(
 }
 
 /**
- * Squared chords: `a.size` rows, each `padded(b.size)` wide. Sums are taken in two levels, so that
- * their error grows with the root of the dimension. The caller keeps each array under 32 MB.
+ * All squared chords from `a` to `b`: `a.size` rows, each `padded(b.size)` wide. Sums are taken in two levels, so that
+ * their error grows with the square root of the dimension. The caller must keep each array under 32 MB.
  */
 export function squaredChords(on: Backend, a: Packed, b: Packed, progress: Progress): Promise<Float32Array> {
   return dispatch(on, cpuSquaredChords, gpuSquaredChords, a, b, progress);
@@ -75,19 +78,19 @@ export function search(on: Backend, targets: Targets): Search {
   return dispatch(on, cpuSearch, gpuSearch, targets);
 }
 
-/** There are none where the backend's memory is the host's, or has no room. */
+/** Returns undefined on the CPU, and when the lists do not fit the GPU. */
 export function centroidLinks(on: Backend, centroids: Centroids): CentroidLinks | undefined {
   return on.name === 'cpu' ? undefined : gpuCentroidLinks(on as Session, centroids);
 }
 
-/** `summands` has a row for each point; without it nothing is summed, and each point is one copy. */
+/** `summands` has one row per point. Without it nothing is summed, and each point counts once. */
 export function assigner(on: Backend, rows: Rows, mostCenters: number, summands?: Summands): Assigner {
   return dispatch(on, cpuAssigner, gpuAssigner, rows, mostCenters, summands);
 }
 
 /**
- * `count` assigners of the same rows, whose passes run together: each waits for all that are not yet released. Only a
- * GPU has them.
+ * `count` assigners of the same rows, for the GPU only. Their passes run together, so each `assign` waits until every
+ * assigner that is not yet released has called it.
  */
 export function assigners(
   on: Backend,

@@ -1,7 +1,7 @@
 import { pick } from '../base/arrays.ts';
 import { LANES, offsetOf, type Packed, padded } from './contract.ts';
 
-/** Up to `count` points from `start`, a multiple of `LANES`, sharing their memory. */
+/** A view of up to `count` points from `start`, which must be a multiple of `LANES`. */
 export function slicePacked(
   { size, dimensions, values, fold }: Packed,
   start: number,
@@ -36,7 +36,7 @@ export function pickPadded<T extends Int32Array | Float32Array>(values: T, point
   return pick(values, slots);
 }
 
-/** The most whole stripes of points within `limit`, and at least one. */
+/** `limit` points rounded down to whole stripes, but at least one stripe. */
 export function wholeStripes(limit: number): number {
   return Math.max(1, Math.floor(limit / LANES)) * LANES;
 }

@@ -1,4 +1,4 @@
-// The `Assigner`, over one `Shard` for each core. Sums are exact, so it does not matter where the points were cut.
+// The CPU's `Assigner`, with one `Shard` per core. Sums are exact, so how the points are split changes no result.
 
 import { concat } from '../../base/arrays.ts';
 import type { Summands } from '../../base/exact-sums.ts';
@@ -9,12 +9,17 @@ import { shardsOf, sideBySide } from './core.ts';
 import type { Machine } from './machine.ts';
 import { type Gathered, type Plan, Shard } from './shard.ts';
 
-/** Each pass brings back a shard's sums, which fewer points than this would not repay. */
+/**
+ * The fewest points per shard. With fewer, reading back the shard's sums on each pass costs more than a thread saves.
+ */
 const FEWEST_POINTS = 2048;
-/** The passes that a job is taken to make. */
-const PASSES = 8;
+/** The passes that a job is assumed to make, when deciding how many threads it is worth. */
+const EXPECTED_PASSES = 8;
 
-/** A group of centres is worth a bound if scanning it takes a while, and bounds take no more room than the points. */
+/**
+ * Log₂ of the centres per group; each point keeps a lower bound per group. Groups are large enough that skipping one
+ * saves time, and few enough that the bounds take no more memory than the points.
+ */
 function groupShiftOf(centers: number, dimensions: number): number {
   const most = Math.max(4, Math.min(32, dimensions));
   const stripes = Math.max(1, 48 / (dimensions + 16), centers / LANES / most);
@@ -22,8 +27,8 @@ function groupShiftOf(centers: number, dimensions: number): number {
 }
 
 /**
- * How far each centre has moved, and after them the farthest in each group. The error bound grows with the chords,
- * which `relative` covers.
+ * How far each centre has moved, followed by the longest move in each group. Moves are enlarged a little, because a
+ * chord's error bound grows with the chord.
  */
 function movesOf(before: Packed | undefined, after: Packed, plan: Plan): Float32Array {
   const { size, dimensions } = after;
@@ -39,7 +44,8 @@ function movesOf(before: Packed | undefined, after: Packed, plan: Plan): Float32
     const group = plan.mostCenters + (center >> plan.groupShift);
     moves[group] = Math.max(moves[group], moves[center]);
   }
-  // With one group only the gap between two bounds counts, and no centre takes from it twice.
+  // With one group, only the difference between a point's upper and lower bound matters. The longest move is already
+  // taken off the lower bound, so that centre's own points need add only the second longest to their upper bound.
   if (size <= 2 ** plan.groupShift) {
     const own = moves.subarray(0, size);
     const longest = own.indexOf(moves[plan.mostCenters]);
@@ -62,18 +68,18 @@ export function assigner(machine: Machine, rows: Rows, mostCenters: number, summ
   };
   let shards: Shard[] = [];
   let previous: Packed | undefined;
-  /** The caller's moves, which are made at the next chance to wait. */
+  /** Label changes from `relabel`. It cannot await, so the next `assign` applies them. */
   const pending: Int32Array[] = [];
 
-  async function spread(progress: Progress): Promise<Shard[]> {
-    const cost = PASSES * size * padded(mostCenters) * (dimensions + 8);
+  async function makeShards(progress: Progress): Promise<Shard[]> {
+    const cost = EXPECTED_PASSES * size * padded(mostCenters) * (dimensions + 8);
     const cores = await machine.cores(cost, size / FEWEST_POINTS);
     return shardsOf(cores, size, (core, first, count) => Shard.of(core, plan, first, count, progress));
   }
 
   return {
     async squaredChords(centers, progress) {
-      if (shards.length === 0) shards = await spread(progress);
+      if (shards.length === 0) shards = await makeShards(progress);
       return sideBySide(machine.scratch, shards, centers.size, (shard) =>
         shard.squaredChords(centers, progress),
       );
@@ -90,7 +96,7 @@ export function assigner(machine: Machine, rows: Rows, mostCenters: number, summ
         firsts: new Int32Array(mostCenters).fill(size),
         labels: withLabels ? new Int32Array(size) : undefined,
       };
-      if (shards.length === 0) shards = await spread(progress);
+      if (shards.length === 0) shards = await makeShards(progress);
       for (const pairs of pending.splice(0))
         await Promise.all(shards.map((shard) => shard.relabel(pairs, progress)));
       await Promise.all(shards.map((shard) => shard.assign(centers, moves, found, progress)));

@@ -7,7 +7,7 @@ export function cannotStart(cause: unknown): ForelError {
   return new ForelError(code, `the CPU backend could not start WebAssembly SIMD: ${cause}`, { cause });
 }
 
-/** A program, as the text that tools/wasm-plugin.ts makes of it, compiled once for all threads. */
+/** Compiles a program, once for all threads. `program` is its bytes as text, as encoded by tools/wasm-plugin.ts. */
 export function compile(program: string): Promise<WebAssembly.Module> {
   const module =
     modules.get(program) ??

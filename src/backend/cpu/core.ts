@@ -2,21 +2,25 @@ import type { Progress } from '../../base/progress.ts';
 import { padded, type Work } from '../contract.ts';
 
 /**
- * 64 MiB, which costs nothing until it is touched. Growing detaches the old buffer, and after the first such
- * event V8 checks for it on every typed-array access of the thread, which slows host loops by more than half.
+ * A memory's initial size: 64 MiB, which costs nothing until it is touched. It is large so that it seldom grows.
+ * Growing detaches the old buffer, and from then on V8 checks for detachment on every typed-array access of the thread,
+ * which slows host loops by more than half.
  */
 export const PAGES = 1024;
-/** Programs keep their scratch data below this address. They share it, so it holds nothing between two routines. */
-const HEAP = 2 ** 14;
-/** Bytes that go to a core between chances to yield. */
-const PIECE = 2 ** 21;
+/**
+ * Allocation starts at this address. Below it is scratch space that all programs share, so nothing there survives from
+ * one routine to the next.
+ */
+const HEAP_START = 2 ** 14;
+/** The most bytes that `upload` writes between two chances to yield. */
+const UPLOAD_BYTES = 2 ** 21;
 
 /** A program's routines, which take addresses and numbers. */
 export type Code<Name extends string> = Record<Name, (...addressesAndNumbers: number[]) => number>;
 
 /**
- * One thread's WebAssembly memory, for one call. A worker's commands are recorded, and run in order at the next
- * `read`. So what a routine returns is good only as the `bytes` of a `read` that follows it at once.
+ * One thread's WebAssembly memory, for one call. On a worker, commands are recorded and run in order at the next
+ * `read`. So a routine's return value may be used only as the `bytes` argument of a `read` that directly follows it.
  */
 export abstract class Core {
   readonly work: Work;
@@ -28,24 +32,29 @@ export abstract class Core {
   /** Start and end of each live block, by address. */
   private readonly blocks: [number, number][] = [];
 
-  /** Memory from `used` on has never been written to. Clearing it would only make the system find pages for it at once. */
+  /**
+   * Memory from `used` on has never been written, so it is not cleared: that would only make the system commit it
+   * early.
+   */
   constructor(work: Work, used: number) {
     this.work = work;
     this.used = used;
   }
 
-  /** A program of `assembly/programs`, on this memory. */
+  /** Instantiates a program from `assembly/programs` on this memory. */
   abstract load<Name extends string>(program: string): Promise<Code<Name>>;
   abstract write(address: number, array: ArrayBufferView): void;
-  /** The bytes at `address`, which last until the core's next command. */
+  /** The bytes at `address`, valid until the core's next command. */
   abstract read(address: number, bytes: number): Promise<Uint8Array>;
   /** Fills a range with zeros, and grows the memory to `size`. */
   protected abstract clear(start: number, end: number, size: number): void;
 
-  /** The address of a new block of zeros. A vector may be loaded from any of its bytes. */
+  /**
+   * Allocates a block of zeros and returns its address. It is padded, so a vector load may start at any of its bytes.
+   */
   allocate(bytes: number): number {
     const size = Math.ceil((bytes + 16) / 64) * 64;
-    let start = HEAP;
+    let start = HEAP_START;
     let slot = 0;
     while (slot < this.blocks.length && this.blocks[slot][0] - start < size) start = this.blocks[slot++][1];
     this.clear(start, Math.min(start + size, this.used), start + size);
@@ -62,17 +71,20 @@ export abstract class Core {
     return address;
   }
 
-  /** The same for an array of any size. */
+  /** Like `put`, but copies in pieces and yields between them, for large arrays. */
   async upload({ buffer, byteOffset, byteLength }: ArrayBufferView, progress: Progress): Promise<number> {
     const address = this.allocate(byteLength);
-    for (let at = 0; at < byteLength; at += PIECE) {
+    for (let at = 0; at < byteLength; at += UPLOAD_BYTES) {
       if (at > 0) await Promise.all([this.read(0, 0), progress.step()]);
-      this.write(address + at, new Uint8Array(buffer, byteOffset + at, Math.min(PIECE, byteLength - at)));
+      this.write(
+        address + at,
+        new Uint8Array(buffer, byteOffset + at, Math.min(UPLOAD_BYTES, byteLength - at)),
+      );
     }
     return address;
   }
 
-  /** `read`, as numbers of a type. */
+  /** Like `read`, but returns a typed array of the given class. */
   async view<T>(
     Values: { new (buffer: ArrayBuffer, at: number, length: number): T; BYTES_PER_ELEMENT: number },
     address: number,
@@ -89,7 +101,7 @@ export abstract class Core {
   }
 }
 
-/** Gives each core its share of `size` points, in whole stripes: the first, and how many. */
+/** Splits `size` points among the cores in whole stripes, and calls `make` with each core's range. */
 export function shardsOf<T>(
   cores: Core[],
   size: number,
@@ -103,7 +115,7 @@ export function shardsOf<T>(
   );
 }
 
-/** Joins the shards' columns of a table of this many rows, in an array from `scratch`. */
+/** Joins the columns that each shard computes into one table of `rows` rows, in an array from `scratch`. */
 export async function sideBySide<T>(
   scratch: (length: number) => Float32Array,
   shards: T[],

@@ -8,7 +8,7 @@ import type { Machine } from './machine.ts';
 /** Queries that share each stripe of targets while it is in the first-level cache. */
 const QUERY_RUN = 64;
 
-/** Each core takes the next tile when it is free. */
+/** The CPU's `gridSquares`. Each core takes the next tile when it is free. */
 export async function gridSquares(
   machine: Machine,
   { words, pairs, tiles }: GridJob,

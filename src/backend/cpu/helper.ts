@@ -3,11 +3,11 @@ import { PAGES } from './core.ts';
 import type { Command, Reply } from './thread.ts';
 import source from './worker.ts?script';
 
-/** Node's own modules, asked for in a way that bundlers leave alone. */
+/** Loads Node's built-in modules in a way that bundlers ignore. Undefined in a browser. */
 export const builtin: typeof process.getBuiltinModule | undefined = globalThis.process?.getBuiltinModule;
 
-/** A page may share memory only if it has sent special headers. */
-const SHARES = globalThis.crossOriginIsolated ?? Boolean(builtin);
+/** Whether `SharedArrayBuffer` may be used: always in Node, and on a page only if it is cross-origin isolated. */
+const CAN_SHARE_MEMORY = globalThis.crossOriginIsolated ?? Boolean(builtin);
 
 interface Port {
   postMessage(message: unknown): void;
@@ -20,7 +20,7 @@ let url: string | undefined;
 
 function spawn(onReply: (reply: Reply) => void, onEnd: (cause: unknown) => void): Port {
   if (builtin) {
-    // It makes little garbage, so it need not keep room for much.
+    // A worker makes little garbage, so a small young generation saves memory.
     const options = { eval: true, execArgv: [], env: {}, resourceLimits: { maxYoungGenerationSizeMb: 1 } };
     const worker = new (builtin('node:worker_threads').Worker)(source, options);
     return worker.on('message', onReply).on('error', onEnd).on('exit', onEnd);
@@ -35,13 +35,13 @@ function spawn(onReply: (reply: Reply) => void, onEnd: (cause: unknown) => void)
   return worker;
 }
 
-/** One worker, in a browser or in Node. It holds a Node process open only while it owes a reply. */
+/** One worker, in a browser or in Node. It keeps a Node process alive only while a reply is pending. */
 export class Helper {
-  /** The programs that it has, by their numbers. */
+  /** The programs that the worker has loaded. Commands refer to them by index. */
   readonly programs: string[] = [];
-  /** See `Core`. */
+  /** The end of the memory that earlier calls have written to; see `Core`. */
   used = 0;
-  /** Why it has ended, if it has. */
+  /** Why the worker has ended, if it has. */
   failure?: unknown;
   /** Holds the bytes of a batch, where memory may be shared. */
   private outbox?: SharedArrayBuffer;
@@ -65,11 +65,12 @@ export class Helper {
   }
 
   /**
-   * A copy to send. Sharing one buffer spares a second copy, and garbage that would double a call's memory. Elsewhere
-   * it is cloned, not transferred: that would detach a buffer on this thread (see `PAGES`).
+   * Copies bytes for sending to the worker. One reused shared buffer avoids a second copy, and garbage that would
+   * double a call's memory. Without shared memory the copy is cloned, not transferred, because a transfer would detach
+   * a buffer on this thread (see `PAGES`).
    */
   copy(bytes: Uint8Array, opensBatch: boolean): Uint8Array {
-    if (!SHARES) return bytes.slice();
+    if (!CAN_SHARE_MEMORY) return bytes.slice();
     if (opensBatch && !this.busy) this.filled = 0;
     const at = this.filled;
     this.filled += bytes.length;
@@ -83,7 +84,7 @@ export class Helper {
   send(commands: Command[]): Promise<Uint8Array[]> {
     return new Promise((resolve, reject) => {
       if (this.failure) throw this.failure;
-      this.port.postMessage({ pages: PAGES, shares: SHARES, commands });
+      this.port.postMessage({ pages: PAGES, shares: CAN_SHARE_MEMORY, commands });
       this.port.ref?.();
       this.waiting.push({ resolve, reject });
     });

@@ -6,7 +6,7 @@ import type { Machine } from './machine.ts';
 
 /** Coordinate pairs that take as long as one edge in one epoch. */
 const EDGE_COST = 128;
-/** Every epoch sends each worker all the positions, which fewer points than this would not repay. */
+/** The fewest points per thread. With fewer, sending it all positions on each epoch costs more than it saves. */
 const FEWEST_POINTS = 2048;
 
 interface Shard {
@@ -17,13 +17,13 @@ interface Shard {
   at: Record<'starts' | 'edges' | 'forces' | 'before' | 'after', number>;
 }
 
-/** Each core moves a share of the points. */
+/** The CPU's `Layout`. Each core moves its own range of the points. */
 export function layout(machine: Machine, plan: LayoutPlan): Layout {
   const { size, dimensions, starts, edges, forces, widest, seed } = plan;
   let positions = plan.positions;
   let shards: Shard[] = [];
 
-  async function spread(progress: Progress): Promise<Shard[]> {
+  async function makeShards(progress: Progress): Promise<Shard[]> {
     const cores = await machine.cores(plan.epochs * starts[size] * EDGE_COST, size / FEWEST_POINTS);
     return shardsOf(cores, size, async (core, first, count) => ({
       core,
@@ -42,7 +42,7 @@ export function layout(machine: Machine, plan: LayoutPlan): Layout {
 
   return {
     async advance(epoch, rate, progress) {
-      if (shards.length === 0) shards = await spread(progress);
+      if (shards.length === 0) shards = await makeShards(progress);
       const next = new Int32Array(positions.length);
       const move = async ({ core, code, first, count, at }: Shard): Promise<void> => {
         const step = Math.ceil((core.slice * size) / (starts[size] * EDGE_COST * dimensions));

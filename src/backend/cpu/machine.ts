@@ -12,7 +12,10 @@ interface Store {
   used: number;
 }
 
-/** For the next call and its workspace. WebAssembly memory never shrinks, so one that has grown is not kept. */
+/**
+ * Up to two memories kept for reuse by the next call and its `Workspace`. One that has grown is dropped, because
+ * WebAssembly memory never shrinks.
+ */
 const kept: Store[] = [];
 
 /** The CPU backend, open for one call: the calling thread's core, and the workers that the call has borrowed. */
@@ -38,7 +41,10 @@ export class Machine extends Core {
     this.programs = idle?.programs ?? new Map();
   }
 
-  /** Where to compute about `cost` coordinate pairs that split `most` ways: on workers, or here if they would not pay. */
+  /**
+   * The cores for a job of about `cost` coordinate pairs that splits into at most `most` parts: workers, or only the
+   * calling thread if workers would not be quicker.
+   */
   async cores(cost: number, most: number): Promise<Core[]> {
     const { pool, threads } = this;
     const wanted = pool?.worth(cost, most) ?? 1;
@@ -61,12 +67,12 @@ export class Machine extends Core {
   }
 
   async read(address: number, bytes: number): Promise<Uint8Array> {
-    // Commands that follow in the same turn may grow the memory, which would empty an earlier view.
+    // Wait for the caller's other synchronous commands. They may grow the memory, which would detach an earlier view.
     await undefined;
     return new Uint8Array(this.memory.buffer, address, bytes);
   }
 
-  /** An array that lasts until the next is asked for. */
+  /** A reused array, valid until the next call of `scratch`. */
   readonly scratch = (length: number): Float32Array => {
     if (this.spare.length < length) this.spare = new Float32Array(length);
     return this.spare.subarray(0, length);
@@ -97,7 +103,7 @@ export class Machine extends Core {
   }
 }
 
-/** The CPU with the context's threads, on which a call on either backend runs its stages in float64. */
+/** The `Machine` for a call's float64 stages. A GPU call gets one on first use, with the context's threads. */
 export function hostOf(backend: object): Machine {
   if (backend instanceof Machine) return backend;
   const session = backend as { pool?: Pool; host?: Machine };

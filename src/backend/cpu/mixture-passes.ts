@@ -6,11 +6,14 @@ import type { Progress } from '../../base/progress.ts';
 import type { Code, Core } from './core.ts';
 import { hostOf } from './machine.ts';
 
-/** Rows are summed in chunks that do not depend on the threads, and so neither does the rounding. */
-const [MOST_CHUNKS, FEWEST_ROWS] = [8, 2048];
-const RUN = 8;
+/** Rows are summed in chunks whose size does not depend on the number of threads, so the rounding does not either. */
+const MOST_CHUNKS = 8;
+/** The fewest rows per chunk. */
+const FEWEST_ROWS = 2048;
+/** Rows are stored in runs of this many, coordinate by coordinate, for SIMD. */
+const RUN_ROWS = 8;
 
-/** A row's log-density in a component is its offset, less |factor·(row - mean)|²/2. */
+/** A mixture's components. A row's log-density in one is offset - |factor·(row - mean)|²/2. */
 export interface Gaussians {
   /** Whether a factor is a lower triangle, row-major, or only a diagonal. */
   full: boolean;
@@ -19,7 +22,10 @@ export interface Gaussians {
   offsets: Float64Array;
 }
 
-/** About a component's mean: Σ w, Σ w·gap, and Σ w·gap·gap' at the diagonal or, if its factor is `full`, left of it. */
+/**
+ * A component's weighted sums, where gap = row - mean: Σ w, Σ w·gap and Σ w·gap·gapᵀ. The last has only its diagonal,
+ * or its lower triangle if the factors are `full`.
+ */
 export interface Moments {
   mass: number;
   gap(row: number): number;
@@ -41,6 +47,7 @@ interface Chunk {
   masses: number;
 }
 
+/** A mixture's rows, held on the CPU's cores for repeated passes of expectation-maximisation. */
 export class MixturePasses {
   private readonly width: number;
   private readonly chunks: Chunk[];
@@ -50,7 +57,7 @@ export class MixturePasses {
     this.chunks = chunks;
   }
 
-  /** `cost` is that of all the passes, in coordinate pairs. */
+  /** Copies the rows to the cores. `cost` is that of all the passes, in coordinate pairs. */
   static async of(
     backend: object,
     rows: Float64Rows,
@@ -59,18 +66,18 @@ export class MixturePasses {
     progress: Progress,
   ): Promise<MixturePasses> {
     const { width } = rows;
-    const each = RUN * Math.ceil(Math.max(FEWEST_ROWS, rows.size / MOST_CHUNKS) / RUN);
+    const each = RUN_ROWS * Math.ceil(Math.max(FEWEST_ROWS, rows.size / MOST_CHUNKS) / RUN_ROWS);
     const cores = await hostOf(backend).cores(cost, Math.ceil(rows.size / each));
     const chunks: Chunk[] = [];
     for (let first = 0; first < rows.size; first += each) {
       const core = cores[chunks.length % cores.length];
       const size = Math.min(each, rows.size - first);
-      const runs = new Float64Array(RUN * Math.ceil(size / RUN) * width);
+      const runs = new Float64Array(RUN_ROWS * Math.ceil(size / RUN_ROWS) * width);
       await progress.each(size, 2 * width, (from, end) => {
         for (let row = from; row < end; row++) {
           const values = rows.at(first + row);
-          for (let c = 0, to = (row - (row % RUN)) * width + (row % RUN); c < width; c++)
-            runs[to + c * RUN] = values[c];
+          for (let c = 0, to = (row - (row % RUN_ROWS)) * width + (row % RUN_ROWS); c < width; c++)
+            runs[to + c * RUN_ROWS] = values[c];
         }
       });
       const own = new Float64Array(runs.length / width).fill(1, 0, size);
@@ -88,8 +95,9 @@ export class MixturePasses {
   }
 
   /**
-   * The rows' log-likelihood, and each component's moments: by the rows' memberships, or by `labels`. If `memberships`
-   * is given they are written there instead, row-major.
+   * One pass over the rows. Returns their log-likelihood and each component's moments, weighted by the rows'
+   * memberships, or by hard `labels` if those are given. If `memberships` is given, it is filled, row-major, and no
+   * moments are summed.
    */
   async pass(
     { full, means, factors, offsets }: Gaussians,
@@ -102,8 +110,10 @@ export class MixturePasses {
     const parts: Float64Array[] = [];
     const sumChunk = async ({ core, code, first, size, rows, masses }: Chunk): Promise<Float64Array> => {
       const given = [means, factors, offsets].map((array) => core.put(array));
-      const step = RUN * Math.ceil(core.slice / (8 * RUN * k * (each + 32)));
-      const [room, sums] = [8 * RUN * (width + k), 8 * (2 + k * each)].map((bytes) => core.allocate(bytes));
+      const step = RUN_ROWS * Math.ceil(core.slice / (8 * RUN_ROWS * k * (each + 32)));
+      const [room, sums] = [8 * RUN_ROWS * (width + k), 8 * (2 + k * each)].map((bytes) =>
+        core.allocate(bytes),
+      );
       const spare = labels
         ? core.put(labels.subarray(first, first + size))
         : core.allocate(memberships ? 8 * k * Math.min(step, size) : 0);

@@ -4,8 +4,10 @@ import { PAGES } from './core.ts';
 import { builtin, Helper } from './helper.ts';
 import { Thread } from './thread.ts';
 
-/** Coordinate pairs that repay a worker its messages, and all of them their start. */
-const [SHARE, START] = [2 ** 25, 2 ** 31];
+/** The fewest coordinate pairs per worker that repay the cost of its messages. */
+const PAIRS_PER_WORKER = 2 ** 25;
+/** The coordinate pairs, over all jobs so far, that repay starting the workers. */
+const PAIRS_TO_START = 2 ** 31;
 /** Workers that have had no job for this long are ended, so that a forgotten context holds nothing. */
 const IDLE_MS = 10_000;
 
@@ -14,7 +16,7 @@ export class Pool {
   readonly size: number;
   private readonly helpers = new Set<Helper>();
   private idle: Helper[] = [];
-  /** What the calling thread has computed that workers could have, had they been running. */
+  /** Coordinate pairs of the jobs that workers could have shared. Workers start once this reaches `PAIRS_TO_START`. */
   private missed = 0;
   private forbidden = false;
   private destroyed?: ForelError;
@@ -26,15 +28,15 @@ export class Pool {
     this.size = size;
   }
 
-  /** The threads to give about `cost` coordinate pairs that split `most` ways. */
+  /** How many threads to use for about `cost` coordinate pairs that split into at most `most` parts. */
   worth(cost: number, most: number): number {
-    const threads = Math.floor(Math.min(this.size, most, cost / SHARE));
+    const threads = Math.floor(Math.min(this.size, most, cost / PAIRS_PER_WORKER));
     if (threads < 2 || this.forbidden) return 1;
     this.missed += cost;
-    return this.missed < START ? 1 : threads;
+    return this.missed < PAIRS_TO_START ? 1 : threads;
   }
 
-  /** Adds to a call's `threads` until they are `wanted`, or other calls hold the rest. */
+  /** Adds workers to a call's `threads` until it has `wanted`, or until other calls hold all the rest. */
   async lend(threads: Thread[], wanted: number, work: Work): Promise<void> {
     if (this.destroyed) throw this.destroyed;
     for (const helper of this.helpers) if (helper.failure) this.helpers.delete(helper);
@@ -45,7 +47,9 @@ export class Pool {
     for (const helper of [...lent, ...started]) if (helper) threads.push(new Thread(work, helper));
   }
 
-  /** A worker that is still computing, as after an abort, or whose memory has grown, is ended. */
+  /**
+   * Returns a call's workers to the pool. One that is still busy, as after an abort, or whose memory grew, is ended.
+   */
   takeBack(threads: Thread[]): void {
     if (threads.length === 0) return;
     for (const thread of threads) {
@@ -69,7 +73,10 @@ export class Pool {
     for (const helper of this.helpers) helper.end(this.destroyed);
   }
 
-  /** A worker that has answered. None may start under a Content Security Policy, and then none is tried again. */
+  /**
+   * Starts a worker and waits for its first reply. After a failure, as under a Content Security Policy, no more are
+   * tried.
+   */
   private async start(): Promise<Helper | undefined> {
     try {
       const helper = new Helper();

@@ -1,9 +1,14 @@
 import program from '../../../assembly/programs/assign.ts?wasm';
 import { Machine } from './machine.ts';
 
-const [DIMENSIONS, CENTERS, TIMES] = [32, 256, 512];
-/** The engine compiles hot code again, in the background, so the best of a few turns counts. */
-const TURNS = 16;
+// One trial compares two points of `DIMENSIONS` coordinates with `CENTERS` centres, `REPEATS` times.
+const DIMENSIONS = 32;
+const CENTERS = 256;
+const REPEATS = 512;
+/**
+ * Timed trials, of which the quickest counts: the engine optimises hot code in the background, so early ones are slow.
+ */
+const TRIALS = 16;
 
 let known: number | undefined;
 
@@ -17,13 +22,13 @@ export async function cpuRate(): Promise<number> {
   code.setPoints(zeros, 1, zeros, spare, spare, 0, 0, 0, 0, 0);
   code.setCenters(zeros, zeros, CENTERS, spare, 1);
   let least = Infinity;
-  for (let turn = 0; turn < TURNS; turn++) {
+  for (let trial = 0; trial < TRIALS; trial++) {
     const start = performance.now();
-    code.scanRepeatedly(TIMES);
+    code.scanRepeatedly(REPEATS);
     least = Math.min(least, performance.now() - start);
   }
   machine.close();
-  // A browser's clock may be too coarse to see a turn.
-  known = (2 * TIMES * CENTERS * DIMENSIONS) / Math.max(0.1, least);
+  // A browser's clock may be too coarse to measure one trial.
+  known = (2 * REPEATS * CENTERS * DIMENSIONS) / Math.max(0.1, least);
   return known;
 }

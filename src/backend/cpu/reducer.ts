@@ -6,27 +6,27 @@ import { slicePacked } from '../packed.ts';
 import { type Code, type Core, shardsOf, sideBySide } from './core.ts';
 import type { Machine } from './machine.ts';
 
-/** A float32 pair costs about this many coarse ones. */
-const WEIGHT = 4;
+/** A coordinate pair in float32 takes about this many times as long as one in 16-bit integers. */
+const FLOAT32_COST = 4;
 const FEWEST_POINTS = 512;
 
 interface Shard {
   core: Core;
   code: Code<'reduce' | 'setFold' | 'setLaw'>;
-  /** Its points, padded. */
+  /** The shard's number of points, padded to whole stripes. */
   width: number;
   points: number;
   near: number;
 }
 
-/** Each core holds a share of the points, and sums every source for them. */
+/** The CPU's `Reducer`. Each core holds a range of the points, and sums over all sources for those. */
 export function reducer(machine: Machine, points: Packed, near: Float32Array, law: TermLaw): Reducer {
   const { size, dimensions } = points;
-  const perPair = WEIGHT * (dimensions + 8);
+  const perPair = FLOAT32_COST * (dimensions + 8);
   let shards: Shard[] = [];
 
-  async function spread(sources: number, progress: Progress): Promise<Shard[]> {
-    // A first batch stands for many more.
+  async function makeShards(sources: number, progress: Progress): Promise<Shard[]> {
+    // More batches of sources usually follow the first, so assume at least size/16 sources.
     const cores = await machine.cores(Math.max(sources, size / 16) * size * perPair, size / FEWEST_POINTS);
     return shardsOf(cores, size, async (core, first, count) => ({
       core,
@@ -39,7 +39,7 @@ export function reducer(machine: Machine, points: Packed, near: Float32Array, la
 
   return {
     async reduce(sources, weights, ends, progress) {
-      if (shards.length === 0) shards = await spread(sources.size, progress);
+      if (shards.length === 0) shards = await makeShards(sources.size, progress);
       const sumsOf = async ({ core, code, width, ...at }: Shard): Promise<Float32Array> => {
         const given = [sources.values, weights, ends].map((array) => core.put(array));
         const out = core.allocate(4 * ends.length * width);

@@ -1,4 +1,5 @@
-// Products with Σ row·row', for principal components. They need float64, so they run on the CPU whatever a call's backend.
+// Products with the scatter matrix Σ row·rowᵀ, for principal components. They need float64, so they run on the CPU
+// whatever the call's backend.
 
 import program from '../../../assembly/programs/images.ts?wasm';
 import type { Progress } from '../../base/progress.ts';
@@ -6,10 +7,12 @@ import type { Code, Core } from './core.ts';
 import { hostOf } from './machine.ts';
 import type { Float64Rows } from './mixture-passes.ts';
 
-/** Rows are summed in chunks that do not depend on the threads, and so neither does the rounding. */
-const [MOST_CHUNKS, FEWEST_ROWS] = [16, 1024];
-/** Values that go to a core at once. */
-const PIECE = 2 ** 17;
+/** Rows are summed in chunks whose size does not depend on the number of threads, so the rounding does not either. */
+const MOST_CHUNKS = 16;
+/** The fewest rows per chunk. */
+const FEWEST_ROWS = 1024;
+/** The most values that are copied to a core at once. */
+const UPLOAD_VALUES = 2 ** 17;
 
 interface Chunk {
   core: Core;
@@ -34,7 +37,7 @@ export async function scatterMatrix(
   const width = rows.width + (rows.width % 2);
   const each = Math.ceil(Math.max(FEWEST_ROWS, rows.size / MOST_CHUNKS));
   const cores = await hostOf(backend).cores(cost, Math.ceil(rows.size / each));
-  const pieceRows = Math.ceil(PIECE / width);
+  const pieceRows = Math.ceil(UPLOAD_VALUES / width);
   const piece = new Float64Array(pieceRows * width);
   const chunks: Chunk[] = [];
   for (let first = 0; first < rows.size; first += each) {

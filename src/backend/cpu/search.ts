@@ -1,5 +1,5 @@
-// A search is cut into tiles: a block of the queries against a block of the targets. A tile takes the queries' lists
-// to a core and brings them back, so a core holds two blocks whatever the job's size, and any core can take any tile.
+// The CPU's `Search`. It is cut into *tiles*: a block of queries against a block of targets. The queries' lists are
+// copied to a core for each tile and back, so a core holds two blocks whatever the job's size, and can run any tile.
 
 import { OUTSIDE } from '../../base/kernel-constants.ts';
 import {
@@ -19,12 +19,14 @@ import type { Machine } from './machine.ts';
 import { schedule } from './schedule.ts';
 import { type Block, type Tile, TileRunner } from './tile.ts';
 
-/** The most points in a block, and the most coordinates or list slots. */
-const [MOST_POINTS, MOST_VALUES] = [8192, 2 ** 20];
-/** With fewer queries, copying a block of targets would take longer than searching it. */
+/** The most points in a block. */
+const MOST_POINTS = 8192;
+/** The most coordinates, or list slots, in a block. */
+const MOST_VALUES = 2 ** 20;
+/** The fewest queries per block. With fewer, copying a block of targets would take longer than searching it. */
 const FEWEST_QUERIES = 256;
-/** Blocks for each worker, so that one is always free, and the last tiles are short. */
-const BLOCKS_EACH = 4;
+/** Blocks per worker. With several, a free worker can always find an unlocked block, and the last tiles are short. */
+const BLOCKS_PER_WORKER = 4;
 
 function cut<T>(size: number, most: number, make: (first: number, count: number) => T): T[] {
   const each = padded(size / Math.ceil(size / wholeStripes(most)));
@@ -39,7 +41,8 @@ function targetBlock(
   first: number,
   size: number,
 ): Block {
-  // A box tree's entries follow the last block's, which is then the only one.
+  // The box tree's entries follow the targets' in these arrays, so the last block takes the rest. With a tree it is the
+  // only block.
   const end = first + size < points.size ? first + size : undefined;
   const packed = size === points.size ? points : slicePacked(points, first, size);
   return {
@@ -71,7 +74,7 @@ function queryBlock(points: Packed, request: NearestRequest, first: number, size
   };
 }
 
-/** Each pair of blocks once, in an order in which neighbours have no block in common. */
+/** One tile for each pair of blocks, ordered so that consecutive tiles seldom share a block and can run at once. */
 function mirroredTiles(blocks: Block[]): Tile[] {
   const tiles: Tile[] = [];
   for (let gap = 0, count = blocks.length; 2 * gap <= count; gap++) {
@@ -101,12 +104,12 @@ export function search(machine: Machine, targets: Targets): Search {
         : mirrored
           ? size / 2
           : size;
-      // A float32 pair costs about four coarse ones.
+      // The other folds compare in float32, which takes about four times as long as 16-bit integers.
       const cost = asked * compared * (dimensions + 8) * (points.fold ? 4 : 1);
       const cores = await machine.cores(cost, asked / FEWEST_QUERIES / (mirrored ? 2 : 1));
 
       const roomy = Math.min(MOST_POINTS, Math.max(FEWEST_QUERIES, MOST_VALUES / dimensions));
-      const ways = cores.length === 1 ? 1 : cores.length * (mirrored || boxes ? BLOCKS_EACH : 1);
+      const ways = cores.length === 1 ? 1 : cores.length * (mirrored || boxes ? BLOCKS_PER_WORKER : 1);
       const most = Math.min(roomy, MOST_VALUES / count / 4, Math.max(FEWEST_QUERIES, padded(asked / ways)));
       const blocks = cut(
         boxes || !mirrored ? size : asked,

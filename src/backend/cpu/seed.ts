@@ -4,7 +4,7 @@ import { LANES, padded, type Seeding, type Seeds } from '../contract.ts';
 import type { Core } from './core.ts';
 import type { Machine } from './machine.ts';
 
-/** Each core holds all the points, and takes the next restart when it is free. */
+/** The CPU's k-means++. Each core holds all the points, and takes the next restart when it is free. */
 export async function seed(machine: Machine, seeding: Seeding, progress: Progress): Promise<Seeds> {
   const { words, k, trials, draws } = seeding;
   const size = padded(seeding.size);

@@ -10,12 +10,12 @@ import { inVectors, putCopies } from './coarse.ts';
 import type { Code, Core } from './core.ts';
 import { squaredChordsTo } from './squared-chords.ts';
 
-/** The most points between two waits, which bounds the logs. */
+/** The most points assigned between two waits. It bounds the size of the logs of moves and close calls. */
 const MOST_POINTS = 2 ** 16;
-/** The squares that a batch of points keeps, which should stay in the cache. */
+/** The squared distances that one batch of points stores: few enough to stay in the cache. */
 const BATCH_SQUARES = 2 ** 15;
 /** Values that are copied or summed between two waits. */
-const VALUES = 2 ** 19;
+const VALUES_PER_WAIT = 2 ** 19;
 
 type Routine =
   | 'assign'
@@ -38,7 +38,7 @@ export interface Plan {
   rows: Rows;
   summands?: Summands;
   mostCenters: number;
-  /** See assembly/assign.ts. `bounds` is the groups, in whole vectors. */
+  /** As in assembly/assign.ts. `bounds` is the number of groups of centres, rounded up to whole vectors. */
   groupShift: number;
   bounds: number;
   scale: number;
@@ -46,7 +46,7 @@ export interface Plan {
 
 export type Gathered = Omit<Assignment, 'closeCalls'> & { closeCalls: Int32Array[] };
 
-/** The columns of `setRows` in assembly/rows.ts. */
+/** The `columnsAt` array of `setRows` in assembly/rows.ts: shifts, scales, and room for one row. */
 function columnsOf({ dimensions, shift, scale }: Rows): Float32Array {
   const width = inVectors(dimensions);
   const columns = new Float32Array(3 * width).fill(scale, width, width + dimensions);
@@ -69,7 +69,7 @@ function layOut(core: Core, { rows, summands, mostCenters, bounds }: Plan, first
     moves: core.allocate(4 + 8 * Math.min(size, MOST_POINTS)),
     closeCalls: core.allocate(4 + 12 * Math.min(size, MOST_POINTS)),
     sums: core.allocate(8 * digits),
-    /** The sums as float64, after the count of pairs. */
+    /** The count of pairs compared, then the sums, all as float64. */
     floats: core.allocate(8 + 8 * digits),
     values: 0,
     packed: 0,
@@ -82,7 +82,10 @@ export class Shard {
   private readonly plan: Plan;
   private readonly first: number;
   private readonly size: number;
-  /** Whether the core has all that is summed. Other summands go up as they move: a copy would double a call's memory. */
+  /**
+   * Whether the core already holds the summands, because they are the points themselves. Otherwise a point's summands
+   * are uploaded when its label changes, since a whole copy would double the call's memory.
+   */
   private readonly held: boolean;
   private readonly at: ReturnType<typeof layOut>;
 
@@ -108,7 +111,7 @@ export class Shard {
     return shard;
   }
 
-  /** Its columns of `Assigner.squaredChords`. */
+  /** This shard's columns of `Assigner.squaredChords`. */
   async squaredChords(centers: Packed, progress: Progress): Promise<Float32Array> {
     const { core, at, size } = this;
     if (!at.packed) {
@@ -118,7 +121,7 @@ export class Shard {
     return squaredChordsTo(core, centers, at.packed, size, progress);
   }
 
-  /** One pass, which adds its part to `found`. */
+  /** Assigns this shard's points, and adds the results to `found`. */
   async assign(centers: Packed, moves: Float32Array, found: Gathered, progress: Progress): Promise<void> {
     const { core, code, at, size, plan, held } = this;
     const [centersAt, movesAt] = [core.put(centers.values), core.put(moves)];
@@ -138,7 +141,7 @@ export class Shard {
       const [moved, close] = await Promise.all([
         core.view(Int32Array, at.moves + 4, code.drain(at.moves)),
         core.view(Int32Array, at.closeCalls + 4, code.drain(at.closeCalls)),
-        // Asked for now, the totals need no message of their own.
+        // Read the totals with the last batch, to save a message.
         held && from + step >= size && this.addTo(found),
       ]);
       found.closeCalls.push(close.map((value, i) => (i % 3 === 0 ? value + this.first : value)));
@@ -150,7 +153,7 @@ export class Shard {
     if (!held) await this.addTo(found);
   }
 
-  /** Makes those of these moves that are its own. */
+  /** Applies those (point, label) pairs whose points are in this shard. */
   relabel(pairs: Int32Array, progress: Progress): Promise<void> {
     const own: number[] = [];
     for (let at = 0; at < pairs.length; at += 2) {
@@ -187,10 +190,10 @@ export class Shard {
     }
   }
 
-  private async move(pairs: Int32Array, blindly: boolean, progress: Progress): Promise<void> {
+  private async move(pairs: Int32Array, dropBounds: boolean, progress: Progress): Promise<void> {
     const { core, plan, first, held } = this;
     const { values, width } = plan.summands ?? { values: plan.rows.values, width: 0 };
-    const step = Math.ceil(VALUES / (width + 1));
+    const step = Math.ceil(VALUES_PER_WAIT / (width + 1));
     for (let from = 0; 2 * from < pairs.length; from += step) {
       if (from > 0) await Promise.all([core.read(0, 0), progress.step()]);
       const some = pairs.subarray(2 * from, 2 * (from + step));
@@ -199,13 +202,13 @@ export class Shard {
         (array) => core.put(array),
       );
       this.select();
-      this.code.relabel(log, held ? this.at.values : rows, Number(!held), Number(blindly));
+      this.code.relabel(log, held ? this.at.values : rows, Number(!held), Number(dropBounds));
       core.free(log, rows);
     }
   }
 
   private async eachRange(progress: Progress, body: (from: number, end: number) => void): Promise<void> {
-    const step = Math.ceil(VALUES / this.plan.rows.dimensions);
+    const step = Math.ceil(VALUES_PER_WAIT / this.plan.rows.dimensions);
     for (let from = 0; from < this.size; from += step) {
       this.select();
       body(from, Math.min(this.size, from + step));
@@ -213,7 +216,7 @@ export class Shard {
     }
   }
 
-  /** A core may hold several shards, and has one in hand. */
+  /** Points the program's globals at this shard's arrays. A core may hold several shards. */
   private select(): void {
     const { code, at } = this;
     const { rows, summands, scale, bounds, groupShift } = this.plan;

@@ -2,7 +2,7 @@ import program from '../../../assembly/programs/spheres.ts?wasm';
 import { LANES, leavesOf, padded, type SphereField, type SphereMover } from '../contract.ts';
 import type { Machine } from './machine.ts';
 
-/** With no read-back to save, this mover guesses nothing: it marks once, from the host's centre. */
+/** The CPU's `SphereMover`. It has no read-back to save, so it guesses no moves: each `advance` makes just one. */
 export function spheres(machine: Machine, field: SphereField): SphereMover {
   const { points, boxes, radius } = field;
   const { size, dimensions } = points;
@@ -26,7 +26,7 @@ export function spheres(machine: Machine, field: SphereField): SphereMover {
         squares += center[c] ** 2;
       }
       const band = field.bandBase + field.bandScale * Math.sqrt(squares);
-      // Only points within the last shift of the surface can enter or leave.
+      // A point can enter or leave only if its distance from the surface is at most the length of the last move.
       const shell = 1.01 * Math.max(0, shift) + 3 * band;
       const core = shift < 0 ? 0 : Math.max(0, radius - shell);
       const count = code.markSphere(

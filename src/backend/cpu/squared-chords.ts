@@ -4,7 +4,7 @@ import type { Progress } from '../../base/progress.ts';
 import { LANES, type Packed, padded, sumChunk } from '../contract.ts';
 import type { Core } from './core.ts';
 
-/** Squared chords from `a` to `size` points that the core holds. They last until its next command. */
+/** Squared chords from `a` to `size` points that the core holds. The result is valid until the core's next command. */
 export async function squaredChordsTo(
   core: Core,
   a: Packed,

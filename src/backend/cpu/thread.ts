@@ -21,13 +21,13 @@ export interface Reply {
   error?: unknown;
 }
 
-/** Stands for what the last routine returned. */
+/** A placeholder for the last routine's return value. The worker replaces it when it is the length of a `read`. */
 const RETURNED = -1;
 
-/** A worker's core, for one call. The reads of one turn of the caller share a message. */
+/** A worker's core, for one call. Commands up to the caller's next `await` go in one message. */
 export class Thread extends Core {
   readonly slice = 2 ** 30;
-  /** Gone once the call has ended, so that what is left of a failed call cannot reach the next. */
+  /** Unset once the call has ended, so that a failed call's unfinished work cannot disturb the worker's next call. */
   helper?: Helper;
   private commands: Command[] = [];
   private reads = 0;

@@ -1,4 +1,4 @@
-// One tile of a search, on one core.
+// Runs one tile of a search (a block of queries against a block of targets) on one core.
 
 import program from '../../../assembly/programs/search.ts?wasm';
 import { SQUARES } from '../../base/kernel-constants.ts';
@@ -33,7 +33,10 @@ export interface Block {
   groups: Int32Array;
   modifiers: Float32Array;
   pack(): Packed;
-  /** As queries: the tiles that they still have to be in, and their lists between two. See assembly/lists.ts. */
+  /**
+   * For a block of queries: how many of its tiles are still to run, and its lists between tiles (see
+   * assembly/lists.ts).
+   */
   tiles: number;
   lists?: Uint8Array;
 }
@@ -41,7 +44,7 @@ export interface Block {
 export interface Tile {
   queries: Block;
   targets: Block;
-  /** Whether the targets are queries too, so that each pair is offered both ways. */
+  /** Whether the targets are queries too, so that each pair is measured once and updates both points' lists. */
   mirrored: boolean;
 }
 
@@ -51,7 +54,7 @@ export class TileRunner {
   private readonly scale: number;
   private readonly boxes?: Float32Array;
   private readonly leaves: number;
-  /** What the last tile left on the core, which the next may want too: addresses, by the array that they copy. */
+  /** The addresses of the arrays that the last tile uploaded, kept in case the next tile needs them too. */
   private held = new Map<object, number[]>();
 
   private constructor(
@@ -77,7 +80,7 @@ export class TileRunner {
     return new TileRunner(core, await core.load(program), scale, boxes, leaves);
   }
 
-  /** The lists of a block that has no other tile left go to `nearest`. */
+  /** Runs a tile. After a block's last tile, its lists are written to `nearest`. */
   async run(tile: Tile, request: NearestRequest, nearest: Nearest, progress: Progress): Promise<void> {
     const { core, code, boxes } = this;
     const { queries, targets, mirrored } = tile;
@@ -91,7 +94,7 @@ export class TileRunner {
     code.setFold(fold);
     code.setLists(request.count);
     const lists = listed.map((block) => this.open(block, request));
-    /** The targets' gates, or with boxes a count. */
+    /** Room for the targets' gates (see assembly/gates.ts), or with a box tree for the count of stripes scanned. */
     const spare = core.allocate(boxes ? 8 : 4 * padded(targets.size));
     code.setTargets(to[0], groups, modifiers, targets.first, stripes, dimensions);
     code.setQueries(from[0], queryGroups, queryModifiers, lists[0], Number(request.ward));
@@ -100,7 +103,7 @@ export class TileRunner {
 
     for (let first = 0; first < queries.size; first += QUERY_RUN) {
       const end = Math.min(queries.size, first + QUERY_RUN);
-      // Within one block, earlier targets have offered themselves already.
+      // When a block meets itself, pairs with earlier targets have been measured already.
       const skipped = queries === targets ? first : 0;
       if (boxes) code.scanTree(first, end, boxesAt, this.leaves);
       else {
@@ -121,7 +124,10 @@ export class TileRunner {
     this.core.free(...[...this.held.values()].flat());
   }
 
-  /** Has just these on the core. Points get their two copies too, where `scanAll` needs them. */
+  /**
+   * Uploads what is `wanted`, frees all else, and returns the addresses. Points also get the copies that `scanAll`
+   * needs.
+   */
   private async hold(wanted: (Packed | ArrayBufferView)[], progress: Progress): Promise<number[][]> {
     const { core, held } = this;
     for (const [each, addresses] of held) {

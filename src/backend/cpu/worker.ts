@@ -10,7 +10,7 @@ let outbox: SharedArrayBuffer | undefined;
 let filled = 0;
 
 function share(bytes: Uint8Array): Uint8Array {
-  // Each starts where any type of number may.
+  // Align to 8 bytes, so that any typed array can view the copy.
   const at = 8 * Math.ceil(filled / 8);
   filled = at + bytes.length;
   if (!outbox || filled > outbox.byteLength) outbox = new SharedArrayBuffer(2 * filled);
@@ -45,7 +45,7 @@ function run({ pages, shares, commands }: Batch): Uint8Array[] {
 port.onmessage = ({ data }: MessageEvent<Batch>) => {
   try {
     const reads = run(data);
-    // What was written goes too, so that it is not left as garbage in every worker.
+    // Transfer the written buffers back too, so that they do not pile up as garbage in every worker.
     const spent = data.commands.flatMap((command) => (command[0] === 'write' ? [command[2]] : []));
     const moved = data.shares ? [] : [...reads, ...spent].map(({ buffer }) => buffer);
     port.postMessage({ reads } satisfies Reply, moved);

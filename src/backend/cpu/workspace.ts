@@ -5,8 +5,8 @@ import { Machine } from './machine.ts';
 type Routine = 'exactLengths' | 'nextUnmeasured' | 'listHopeful' | 'shiftSums' | 'sumByLabel';
 
 /**
- * Memory for the host's own passes in float64. Its arrays lie in a machine that never grows, so that they stay
- * valid and its routines can take them by `byteOffset`. Without a machine they are plain arrays.
+ * Memory for the host's float64 passes. Its arrays lie in a WebAssembly memory that never grows, so they stay valid,
+ * and routines can take them by `byteOffset`. Without a `Machine` they are plain arrays.
  */
 export class Workspace {
   readonly code?: Code<Routine>;
@@ -17,7 +17,7 @@ export class Workspace {
     this.code = code;
   }
 
-  /** One with room for `bytes`, or a plain one where WebAssembly is forbidden or has no such room. */
+  /** A workspace with room for `bytes`. It uses plain arrays if WebAssembly is forbidden or lacks the memory. */
   static async of(bytes: number): Promise<Workspace> {
     try {
       const machine = new Machine();
@@ -40,7 +40,7 @@ export class Workspace {
     const { machine } = this;
     if (!machine) return new Values(length);
     const { buffer } = machine.memory;
-    // If that grows the memory after all, the old buffer is refused.
+    // If this allocation grows the memory after all, `buffer` is detached and the constructor throws.
     return new Values(buffer, machine.allocate(length * Values.BYTES_PER_ELEMENT), length);
   }
 
@@ -48,7 +48,7 @@ export class Workspace {
     this.machine?.free(...arrays.map(({ byteOffset }) => byteOffset));
   }
 
-  /** Its arrays must not be used afterwards. */
+  /** Frees the memory. The workspace's arrays must not be used afterwards. */
   close(): void {
     this.machine?.close();
   }

@@ -19,14 +19,14 @@ import { squaredChordsTo } from './squared-chords.ts';
 import { fasterOf, RANKS_BYTES } from './tuning.ts';
 import { toFloats } from './wide.ts';
 
-/** The coordinate pairs that moving one term may cost: its atomics contend, so they are slow even on a GPU. */
+/** The cost of adding one value to a cluster's sum, in coordinate pairs. It is high because the atomics contend. */
 const TERM_COST = 512;
-/** Summands that one thread moves. */
-const TERMS_EACH = 32;
+/** Columns of one point's summands that one thread handles. */
+const TERMS_PER_THREAD = 32;
 const MOST_QUADS = 2 ** 16;
 const MOST_SLICES = 256;
 
-/** The points from `start` on whose arrays each fit in one buffer. */
+/** A range of points, from `start`, small enough that each of its arrays fits in one buffer. */
 interface Shard {
   start: number;
   size: number;
@@ -34,7 +34,7 @@ interface Shard {
   buffers: Step['buffers'];
 }
 
-/** Uploads rows and packs them. Summands that are the rows themselves are cut from the same upload. */
+/** Uploads a shard's rows and packs them. If the summands are the rows themselves, they share the upload. */
 function putShard(session: Session, rows: Rows, start: number, size: number, summands?: Summands): Shard {
   const { dimensions, scale, perNorm, floor } = rows;
   const own = <T extends Summands['values'] | Int32Array>(values: T, width: number): T =>
@@ -72,32 +72,35 @@ function putShard(session: Session, rows: Rows, start: number, size: number, sum
 function moveAll(session: Session, summands: Summands, size: number, buffers: Step['buffers']): void {
   const { budget, threads } = session.hardware;
   const { width, lowest, places, values } = summands;
-  const slices = Math.ceil(width / TERMS_EACH);
+  const slices = Math.ceil(width / TERMS_PER_THREAD);
   const step = evenly(size, Math.max((2 * threads) / slices, budget / (TERM_COST * width)));
   const float32 = Number(values instanceof Float32Array);
   for (let first = 0; first < size; first += step) {
     const end = Math.min(size, first + step);
     session.record({
       kernel: moveSums,
-      params: { first, end, width, each: TERMS_EACH, float32, lowest, places },
+      params: { first, end, width, each: TERMS_PER_THREAD, float32, lowest, places },
       buffers,
       threads: end - first,
       slices,
-      turns: TERMS_EACH,
+      turns: TERMS_PER_THREAD,
       cost: (end - first) * width * TERM_COST,
       mayEndEarly: true,
     });
   }
 }
 
-/** The device holds each label plus 1, so that a new buffer says "none". */
+/** Decodes labels that were read back. The device stores label + 1, so that a new buffer of zeros means "no label". */
 function labelsOf(read: ArrayBuffer[]): Int32Array {
   const labels = concat(read.map((part) => new Int32Array(part)));
   for (let p = 0; p < labels.length; p++) labels[p]--;
   return labels;
 }
 
-/** Each `run.size` points may be a run with centres of its own, which take up `run.labels` labels; see runs.ts. */
+/**
+ * The GPU's `Assigner`. Given `run`, every `run.size` points form a separate k-means run with its own `run.labels`
+ * centres; see runs.ts.
+ */
 export function assigner(
   session: Session,
   rows: Rows,
@@ -173,12 +176,12 @@ export function assigner(
 
     async assign(centers, withLabels, progress) {
       const pairs = rows.size * centers.size;
-      // A tile's points must all meet the same centres.
+      // The tiled kernel needs the same centres for all of a workgroup's points, so it cannot serve several runs.
       const kernel = run.labels
         ? assign
         : await fasterOf(session, [assign, assignTiled], dimensions, pairs * dimensions);
       session.write(shared.points, centers.values);
-      // The counts, which come last, are kept.
+      // Clear the changed flag and the first points. The counts after them carry over between passes.
       session.clear(shared.tally, 4 + 4 * mostCenters);
       for (const shard of shards) {
         shard.closeCalls.reset();

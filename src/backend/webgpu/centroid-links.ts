@@ -11,7 +11,7 @@ import type { Step } from './recording.ts';
 import type { Session } from './session.ts';
 import { SHARD } from './shards.ts';
 
-/** The `Cluster` structs, which all begin with empty lists. */
+/** The initial `Cluster` structs of shaders/lib/centroids.wgsl: a weight each, and zeros. */
 function clustersOf(weights: Float64Array): Float32Array {
   const clusters = new Float32Array(5 * weights.length);
   for (let root = 0; root < weights.length; root++) clusters[5 * root] = weights[root];

@@ -1,12 +1,12 @@
 import type { Session } from './session.ts';
 
-/** Entries that a read-back takes beyond those it expects. */
-const SPARE = 256;
+/** Extra entries that a read-back takes, beyond twice the number expected. */
+const EXTRA_ENTRIES = 256;
 
 /** A list that kernels append to: a word that counts its entries, then the entries. */
 export class Compacted {
   readonly buffer: GPUBuffer;
-  /** A read-back must be sized before the count is known. By default this follows the last count. */
+  /** The number of entries expected, by default the last count. A read-back must be sized before the count is known. */
   expected: number;
   private readonly session: Session;
   private readonly capacity: number;
@@ -24,12 +24,12 @@ export class Compacted {
     this.session.clear(this.buffer, 4);
   }
 
-  /** What to read back. */
+  /** The buffer, and how many of its bytes to read back. */
   get part(): [GPUBuffer, number] {
-    return [this.buffer, this.bytes(Math.min(this.capacity, 2 * this.expected + SPARE))];
+    return [this.buffer, this.bytes(Math.min(this.capacity, 2 * this.expected + EXTRA_ENTRIES))];
   }
 
-  /** The entries, from a read-back of `part`, or from a second one if there are more. */
+  /** The entries, given a read-back of `part`. If that was too short, it reads again. */
   async entries(read: ArrayBuffer): Promise<Int32Array> {
     const [count] = new Int32Array(read);
     this.expected = count;

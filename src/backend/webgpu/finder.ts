@@ -15,30 +15,31 @@ import type { Session } from './session.ts';
 import type { Shard } from './shards.ts';
 import { fasterOf } from './tuning.ts';
 
-// The structs of shaders/lib/ask.wgsl and heap.wgsl.
+// Sizes of the structs `Ask` and `Query` in shaders/lib/ask.wgsl, and of `Entry` in heap.wgsl.
 export const ASK_WORDS = 3;
-const [QUERY_BYTES, ENTRY_BYTES] = [28, 8];
+const QUERY_BYTES = 28;
+const ENTRY_BYTES = 8;
 /** Bytes of queries, or of heaps, in one batch. */
 export const BATCH_BYTES = 2 ** 25;
-/** A slice must scan this many stripes to repay filling heaps of its own. */
+/** The fewest stripes per slice. Each slice fills its own heaps, which fewer stripes would not repay. */
 const SLICE_STRIPES = 4;
-/** Its loads are scattered, so a turn of a walk is about as dear as this many pairs in a block. */
-const TURN_COST = 16;
-/** Enough for nearly every walk in the plane. */
-const FEWEST_TURNS = 1024;
+/** The cost of one loop iteration of a tree walk, in coordinate pairs. It is high because the loads are scattered. */
+const WALK_ITERATION_COST = 16;
+/** The fewest loop iterations that a walk gets per dispatch. Nearly every walk in two dimensions ends within them. */
+const FEWEST_WALK_ITERATIONS = 1024;
 
 /** A search whose queries and results are on the device. */
 export interface Job {
-  /** A `Compacted` list of `size` asks. */
+  /** The queries: a `Compacted` list of `size` `Ask` structs. */
   asks: GPUBuffer;
   size: number;
-  /** The points that they name, if those are not the targets. */
+  /** The query points, if they are not among the targets. */
   others?: Shard[];
   count: number;
   ward: boolean;
   groups: GPUBuffer;
   modifiers: GPUBuffer;
-  /** Gets `count` keys for each of `slots` lists, and after them as many targets. */
+  /** Receives the results: `count` keys for each of `slots` lists, followed by as many targets. */
   lists: GPUBuffer;
   slots: number;
 }
@@ -48,7 +49,7 @@ interface Tree {
   leaves: number;
 }
 
-/** A list of `Ask` structs, whose answers go to the slots from 0 on. */
+/** Encodes queries as a list of `Ask` structs. Query q's result goes to slot q. */
 export function asksOf(positions: Int32Array, cutoffs: Float32Array): Int32Array {
   const asks = new Int32Array(1 + ASK_WORDS * positions.length);
   const floats = new Float32Array(asks.buffer);
@@ -60,13 +61,13 @@ export function asksOf(positions: Int32Array, cutoffs: Float32Array): Int32Array
   return asks;
 }
 
-/** Some of a job's queries, gathered. `params.size` is padded. */
+/** One batch of a job's queries, copied together. `params.size` is padded to whole stripes. */
 type Batch = Pick<Step, 'params' | 'buffers'>;
 
-/** The turns of one insertion into a heap. */
+/** The loop iterations of one insertion into a heap of `count` entries. */
 const heapTurns = (count: number): number => Math.log2(count) + 2;
 
-/** Targets on the device, and the two ways to search them. */
+/** Searches targets that are on the device, by walking their box tree or by comparing all pairs. */
 export class Finder {
   private readonly session: Session;
   private readonly points: Omit<Packed, 'values'>;
@@ -90,7 +91,9 @@ export class Finder {
     return Math.min(2 ** 20, BATCH_BYTES / Math.max(ENTRY_BYTES * count, 4 * this.points.dimensions));
   }
 
-  /** Gathers each batch of queries, has `fill` fill their heaps, and sorts those into the job's lists. */
+  /**
+   * For each batch of queries: copies them together, calls `fill` to fill their heaps, and sorts those into the lists.
+   */
   private async inBatches(
     job: Job,
     size: number,
@@ -158,7 +161,7 @@ export class Finder {
       ? nearestAllFolded
       : await fasterOf(session, [nearestAll, nearestAllTiled], dimensions, pairs * dimensions);
     const size = evenly(job.size, this.room(job));
-    // One thread merges a query's slices, which must not take longer than they save.
+    // Limit the slices: one thread merges all of a query's slices, and that must not take longer than slicing saves.
     const most = Math.min(
       stripes / SLICE_STRIPES,
       Math.sqrt((4 * stripes * dimensions) / count),
@@ -186,8 +189,9 @@ export class Finder {
   }
 
   /**
-   * Walks pause after so many turns, and go on in the next dispatch. Once the walks that are left have cost as
-   * much as comparing all pairs would, as from the centre of a ring or when they are few, that takes over.
+   * Searches by walking the box tree. A walk pauses at a limit of loop iterations and resumes in the next dispatch.
+   * Once the unfinished walks have cost as much as comparing all pairs would, their queries are searched that way
+   * instead. That happens when few are left, or when boxes prune little, as for a query at the centre of a ring.
    */
   private async walk(job: Job, { boxes, leaves }: Tree, progress: Progress): Promise<void> {
     const { session, points } = this;
@@ -196,13 +200,13 @@ export class Finder {
     const usual = dimensions * Math.min(points.size, (32 + 4 * job.count) * 2 ** (dimensions / 1.5));
     const size = evenly(
       job.size,
-      Math.min(this.room(job), Math.max(2 * threads, budget / (TURN_COST * usual))),
+      Math.min(this.room(job), Math.max(2 * threads, budget / (WALK_ITERATION_COST * usual))),
     );
     // A walk pauses only between leaves.
     const leafTurns = 5 * dimensions + 16 + LANES * heapTurns(job.count);
     const turns = Math.min(
       maxTurns - leafTurns,
-      Math.max(FEWEST_TURNS, budget / (TURN_COST * Math.max(size, threads))),
+      Math.max(FEWEST_WALK_ITERATIONS, budget / (WALK_ITERATION_COST * Math.max(size, threads))),
     );
     const left = new Compacted(session, 'walks left', job.size, ASK_WORDS);
     const givenUp = new Compacted(session, 'walks given up', job.size, ASK_WORDS);
@@ -220,7 +224,7 @@ export class Finder {
         buffers: { ...buffers, points: this.shards[0].buffer, boxes },
         threads: params.size,
         turns: turns + leafTurns,
-        cost: TURN_COST * turns * params.size,
+        cost: WALK_ITERATION_COST * turns * params.size,
         mayEndEarly: true,
       };
       const listInto = ({ buffer }: Compacted): void =>
@@ -242,7 +246,7 @@ export class Finder {
         walking = await left.count();
         if (
           walking === 0 ||
-          walking * points.size * dimensions > TURN_COST * spent * Math.max(walking, threads)
+          walking * points.size * dimensions > WALK_ITERATION_COST * spent * Math.max(walking, threads)
         )
           continue;
         listInto(givenUp);

@@ -9,7 +9,7 @@ import { measureSpeed } from './tuning.ts';
 export interface Gpu {
   readonly adapter: Adapter;
   readonly lost: boolean;
-  /** Measured on first use. */
+  /** The device's speed, measured on first use. */
   speed(): Promise<Speed>;
   open(): Session;
   destroy(): void;
@@ -21,7 +21,7 @@ interface Source {
   requireHardware?: boolean;
 }
 
-/** What an adapter says of itself. Before Chrome 136, `isFallbackAdapter` was here and not in `info`. */
+/** The fields that describe an adapter. Before Chrome 136, `isFallbackAdapter` was here and not in `info`. */
 interface Described {
   info?: GPUAdapterInfo;
   isFallbackAdapter?: boolean;

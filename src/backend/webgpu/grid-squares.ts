@@ -5,7 +5,7 @@ import { padded } from '../contract.ts';
 import type { Step } from './recording.ts';
 import type { Session } from './session.ts';
 
-/** Tiles share a read-back until they have this many bytes, or fill a submit. */
+/** Tiles are batched into one read-back until they reach this many bytes, or a submit's budget. */
 const BATCH_BYTES = 2 ** 25;
 
 export async function gridSquares(

@@ -1,7 +1,10 @@
 import { ForelError, type ForelErrorCode } from '../../base/errors.ts';
 import type { Hardware } from './hardware.ts';
 
-/** Innermost last, so that a failed allocation is reported before the invalid commands that follow from it. */
+/**
+ * Error scopes, outermost first. The innermost is popped first, so a failed allocation is reported ahead of the
+ * validation errors that it causes.
+ */
 const SCOPES = ['validation', 'internal', 'out-of-memory'] as const;
 
 /** Turns each way in which one call's commands can fail into a `ForelError`. */
@@ -14,8 +17,8 @@ export class Guard {
   }
 
   /**
-   * A failed command is dropped and reads back as zeros; only an error scope tells. Scopes are the
-   * device's, so they close before anything else can run.
+   * Runs `commands` inside error scopes. A failed command is dropped and its output reads as zeros, so only a scope
+   * reveals the failure. Calls share the device's scopes, so these are closed before anything else can run.
    */
   run<T>(commands: () => T): T {
     const { device } = this.hardware;
@@ -37,10 +40,10 @@ export class Guard {
     }
   }
 
-  /** What `done` gives, unless it, the device or any command since the last wait has failed. */
+  /** Awaits `done`. Throws if it rejects, if the device is lost, or if any command since the last wait has failed. */
   async wait<T>(done: Promise<T>): Promise<T> {
     const { hardware } = this;
-    // Firefox polls its GPU every 100 ms, and on each submit.
+    // Firefox polls its GPU only every 100 ms and on each submit, so empty submits shorten the wait.
     const nudge = setInterval(() => hardware.device.queue.submit([]), 4);
     const [outcome] = await Promise.allSettled([done]);
     const errors = await Promise.all(this.errors.splice(0));
@@ -55,20 +58,20 @@ export class Guard {
     return outcome.value;
   }
 
-  /** For a sign of loss that comes before the device's own word. */
+  /** Marks the device as lost and returns the error. Symptoms of a loss can come before `device.lost` resolves. */
   lose(cause?: unknown): ForelError {
     this.hardware.lost = true;
     return this.blame('device-lost', 'the GPU device was lost or destroyed', cause);
   }
 
-  /** An error that is known to be the device's. */
+  /** Makes an error and records that the device caused it, so that `'auto'` may fall back to the CPU. */
   blame(code: ForelErrorCode, message: string, cause?: unknown): ForelError {
     const error = new ForelError(code, message, { cause });
     this.hardware.errors.add(error);
     return error;
   }
 
-  /** Of the exceptions that WebGPU throws, only an abort means that the device is gone. */
+  /** Turns an exception from WebGPU into a `ForelError`. Only an `AbortError` means that the device is lost. */
   private explain(cause: Error): ForelError {
     if (cause instanceof ForelError) return this.blame(cause.code, cause.message);
     if (cause.name === 'AbortError') return this.lose(cause);

@@ -1,17 +1,25 @@
 import type { Kernel } from './kernel.ts';
 
 const COMPUTE_STAGE = 4;
-/** Windows resets a GPU that is busy for 2 s, and the page cannot draw meanwhile. */
+/**
+ * The time that one submit should take. Windows resets a GPU that is busy for 2 s, and a busy GPU cannot draw the page.
+ */
 const SUBMIT_MS = 50;
-/** A software adapter is never reset, and its threads take long to get going after each wait. */
+/**
+ * The same for a software adapter. It is longer: such an adapter is never reset, and is slow to resume after a wait.
+ */
 const SOFTWARE_SUBMIT_MS = 250;
 /**
- * The most that the budget grows at once, and past the usual one. A time can mislead: a browser's clock may tick only every
- * 100 ms, and a sphere that skips most of its boxes costs far less than it said.
+ * The budget grows by at most this factor at a time, because a timing can mislead: a browser's clock may tick only
+ * every 100 ms, and a sphere that skips most of its boxes costs far less than its estimate.
  */
-const [GROWTH, MOST_GROWTH] = [4, 32];
-/** The first budget, which a weak laptop's chip does in about `SUBMIT_MS`, and the least. */
-const [FIRST_BUDGET, LEAST_BUDGET] = [2 ** 28, 2 ** 22];
+const GROWTH = 4;
+/** The budget never exceeds `usualBudget` by more than this factor. */
+const MOST_GROWTH = 32;
+/** The initial budget, in coordinate pairs: what a weak laptop's GPU does in about `SUBMIT_MS`. */
+const FIRST_BUDGET = 2 ** 28;
+/** The budget never falls below this, however slow a submit was. */
+const LEAST_BUDGET = 2 ** 22;
 
 /** A device, and what its calls share: pipelines, and what is known of its speed. */
 export class Hardware {
@@ -20,25 +28,27 @@ export class Hardware {
   readonly maxBytes: number;
   /** Threads that keep the whole chip busy. */
   readonly threads: number;
-  /** Turns of its loops that one thread may take in a dispatch; see `checkLoops` in the shaders. */
+  /** The most loop iterations (*turns*) of one thread in one dispatch; see `checkLoops` in shaders/lib/status.wgsl. */
   readonly maxTurns: number;
-  /** The same in a whole submit. On hardware a lone thread waits out every load, however wide the chip. */
+  /** The same limit for a whole submit. One thread's loads run in sequence, so a long loop is slow on any GPU. */
   readonly submitTurns: number;
   /** Coordinate pairs that fit in one submit. */
   budget = FIRST_BUDGET;
-  /** The budget of a middling device of this kind. */
+  /** The typical budget for this kind of device, hardware or software. */
   readonly usualBudget: number;
-  /** The milliseconds of a wait with nothing to wait for, once measured. */
+  /** Milliseconds that a wait on an idle queue takes, once measured. */
   latency?: number;
   /** When the last pipeline was made. */
   compiledAt = -1;
   /** The errors that this device has caused. */
   readonly errors = new WeakSet<Error>();
-  /** By width of the points: whether the tiled kernels have proved the faster. */
+  /** Per class of dimensions (128 or 512): whether the tiled kernels were faster when timed. */
   readonly tiles = new Map<number, boolean>();
   lost = false;
   private readonly submitMs: number;
-  /** The most that steps which may end early can raise the budget to. */
+  /**
+   * The budget that submits of known cost have shown to fit. Steps that may end early cannot raise the budget above it.
+   */
   private proven: number;
   private readonly pipelines = new Map<Kernel, [GPUComputePipeline, GPUBindGroupLayout]>();
 
@@ -58,8 +68,9 @@ export class Hardware {
   }
 
   /**
-   * Fits the budget to the time that a submit took, less the latency. Unless it is `sure`, its `cost` is only a limit.
-   * A long time is not held against a submit that was small or `compiled` a kernel, as other costs fill such a time.
+   * Adjusts the budget to the time that a submit took, less the latency. Unless `sure`, its `cost` is only an upper
+   * bound. A slow submit does not lower the budget if it was small or `compiled` a kernel, since overheads then explain
+   * the time.
    */
   timed(cost: number, milliseconds: number, sure = true, compiled = false): void {
     const { budget, submitMs } = this;
@@ -71,7 +82,9 @@ export class Hardware {
     this.budget = Math.max(LEAST_BUDGET, Math.min(fits, GROWTH * budget, this.proven));
   }
 
-  /** A pipeline made while the device was failing is invalid for good, so none is kept past an error. */
+  /**
+   * Drops the cached pipelines after an error, because one that was made while the device was failing stays invalid.
+   */
   forgetPipelines(): void {
     this.pipelines.clear();
   }

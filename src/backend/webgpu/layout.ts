@@ -4,10 +4,10 @@ import type { Session } from './session.ts';
 
 /** Coordinate pairs that take as long as one edge along one axis. */
 const EDGE_COST = 64;
-/** Points in one dispatch, within every device's limit on workgroups. */
-const MOST = 2 ** 21;
+/** The most points in one dispatch, within every device's limit on workgroups. */
+const MOST_POINTS = 2 ** 21;
 
-/** Epochs are recorded one after another, between two buffers. Nothing is read back until it is asked for. */
+/** The GPU's `Layout`. Epochs alternate between two buffers, and only `positions` reads anything back. */
 export function layout(session: Session, plan: LayoutPlan): Layout {
   const { size, dimensions, widest, seed, starts, positions } = plan;
   const fixed = {
@@ -20,7 +20,7 @@ export function layout(session: Session, plan: LayoutPlan): Layout {
   return {
     async advance(epoch, rate, progress) {
       const step = Math.min(
-        MOST,
+        MOST_POINTS,
         Math.max(session.hardware.threads, Math.floor(session.hardware.budget / perPoint)),
       );
       for (let first = 0; first < size; first += step) {

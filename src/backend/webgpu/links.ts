@@ -7,8 +7,11 @@ import { ASK_WORDS, type Finder } from './finder.ts';
 import type { Kernel } from './kernel.ts';
 import type { Session } from './session.ts';
 
-/** One point in this many searches first, so that the rest start with a short reach. */
-const SCOUTS = 16;
+/**
+ * One point in this many searches first. Its results bound the components' shortest edges, which prunes the other
+ * searches.
+ */
+const SAMPLE_STRIDE = 16;
 /** Points in one dispatch, within every device's limit on workgroups. */
 const MOST_POINTS = 2 ** 21;
 
@@ -18,7 +21,7 @@ export function links(session: Session, finder: Finder, points: Bounded, count: 
   const edges = new Compacted(session, 'edges', size * count, 2);
   const open = new Compacted(session, 'open points', size, ASK_WORDS);
   const own = {
-    // Zeros rule nothing out, so every point searches in the first round.
+    // The lists start as zeros, which rule nothing out, so every point searches in the first round.
     lists: session.allocate('lists', 8 * size * count),
     slacks: session.put('slacks', new Float32Array(points.slack)),
     reach: session.allocate('reach', 4 * size),
@@ -42,13 +45,13 @@ export function links(session: Session, finder: Finder, points: Bounded, count: 
       };
       session.clear(own.reach);
       if (rounds++ > 0) record(linksReach, { asked: 0 });
-      // Early rounds have a short reach anyway.
-      const strides = finder.tree && rounds > 3 ? [SCOUTS, 1] : [1];
+      // In early rounds the bounds are tight anyway, so a first search on a sample would not pay.
+      const strides = finder.tree && rounds > 3 ? [SAMPLE_STRIDE, 1] : [1];
       for (const stride of strides) {
         listOpen(stride, true);
         const job = { asks: open.buffer, size: await open.count(), count, ward: false, groups, modifiers };
         if (job.size === 0) continue;
-        await finder.find({ ...job, lists: own.lists, slots: size }, progress.part(0, 1 / stride));
+        await finder.find({ ...job, lists: own.lists, slots: size }, progress.items(0, stride));
         record(linksReach, { asked: job.size }, job.size);
       }
       listOpen(1, false);

@@ -11,14 +11,14 @@ export interface Step {
   kernel: Kernel;
   params: Record<string, number>;
   buffers: Record<string, GPUBuffer>;
-  /** Threads across, and down. */
+  /** The dispatch's threads along x; `slices` is their number along y. */
   threads: number;
   slices?: number;
-  /** The most turns that one thread's loops take. */
+  /** The most loop iterations that one thread runs. */
   turns: number;
-  /** Coordinate pairs, or what takes as long. */
+  /** The work in coordinate pairs, or the equivalent in time. */
   cost?: number;
-  /** Set if `cost` is only a limit. Then the step's time says nothing of the device's speed. */
+  /** Set if `cost` is only an upper bound. Then the step's time says nothing of the device's speed. */
   mayEndEarly?: true;
 }
 
@@ -63,7 +63,7 @@ export class Recording {
     this.commands.push([buffer, bytes]);
   }
 
-  /** `last` may add commands of its own. */
+  /** Submits the recorded commands. `last` may append commands of its own. */
   submit(last?: (encoder: GPUCommandEncoder) => void): void {
     const { device } = this.hardware;
     const bound = this.bind();

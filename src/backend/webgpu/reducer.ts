@@ -29,7 +29,7 @@ export function reducer(session: Session, points: Packed, near: Float32Array, la
         const each = Math.max(
           1,
           Math.min(
-            // A slice takes a stripe's worth of sources at least.
+            // Give each slice at least one stripe of sources.
             Math.ceil(ends.length * Math.max(quads / hardware.threads, LANES / sources.size)),
             Math.floor(((hardware.maxTurns / runTurns - 2) * LANES) / longest),
           ),

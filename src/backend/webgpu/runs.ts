@@ -1,4 +1,4 @@
-// Several runs of k-means over the same few points, as one job that can fill a chip. Each run has its own copy of
+// Batches several k-means runs over the same few points into one job that can fill a GPU. Each run has its own copy of
 // the points and its own range of labels, and all share each pass's dispatches and read-back.
 
 import type { Summands } from '../../base/exact-sums.ts';
@@ -19,7 +19,9 @@ export function assigners(
   const { size, dimensions } = rows;
   const [runSize, runLabels] = [padded(size), padded(mostCenters)];
   const sumsEach = summands.width * summands.places;
-  /** The rows that pad a run repeat its first, and have no copies. */
+  /**
+   * Repeats an array once per run. Padding rows repeat the first row, with 0 copies so that they add nothing to sums.
+   */
   const stack = <T extends Summands['values'] | Int32Array>(values: T): T => {
     const each = (values.length / size) * runSize;
     const all = new (values.constructor as new (length: number) => T)(count * each);
@@ -63,7 +65,8 @@ export function assigners(
     return {
       async assign(centers, _, stage) {
         values.set(centers.values, base * dimensions);
-        // A run that has dropped centres repeats its first, and a repeat is never surely the nearest.
+        // A run with fewer centres fills its spare slots with its first centre. A duplicate ties, so it never wins a
+        // label.
         for (let center = centers.size; center < mostCenters; center++)
           for (let c = 0; c < dimensions; c++)
             values[offsetOf(base + center, dimensions) + c * LANES] = centers.values[c * LANES];

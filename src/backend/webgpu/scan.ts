@@ -1,5 +1,5 @@
-// Cuts a comparison of all pairs into dispatches that fill the chip and are still short. A thread compares 4
-// queries, a *quad*, with every `slices`-th stripe of targets.
+// Cuts a comparison of all pairs into dispatches that fill the GPU but stay short. A thread compares 4 queries, a
+// *quad*, with one *slice* of the targets: every `slices`-th stripe.
 
 import type { Progress } from '../../base/progress.ts';
 import { LANES } from '../contract.ts';
@@ -8,15 +8,15 @@ import type { Kernel } from './kernel.ts';
 import type { Step } from './recording.ts';
 import type { Session } from './session.ts';
 
-/** Coordinate pairs in a thread's block, for each dimension. */
+/** Pairs of points in a thread's block: one quad of queries against one stripe of targets. */
 export const BLOCK = 4 * LANES;
 
-/** The size of equal parts of `total`, in whole stripes and each about `most` or less. */
+/** The part size that splits `total` evenly into parts of at most `most`, rounded up to whole stripes. */
 export function evenly(total: number, most: number): number {
   return Math.ceil(total / Math.ceil(total / most) / LANES) * LANES;
 }
 
-/** The threads that fill the chip, but fewer where one block each would far outlast a submit. */
+/** The threads that fill the GPU, or fewer if even one block per thread would far exceed a submit's budget. */
 export function threadsFor({ threads, budget }: Hardware, dimensions: number): number {
   return Math.min(threads, (4 * budget) / (BLOCK * dimensions));
 }
@@ -34,7 +34,10 @@ export function slicesFor(
   return Math.max(1, Math.ceil(wanted / height)) * height;
 }
 
-/** Records `step` for the stripes from `first` to `end`, some at a time. Its `turns` are those beside one block's. */
+/**
+ * Records `step` over the stripes from `first` to `end`, in as many dispatches as the budget needs. `step.turns` is the
+ * loop iterations per stripe, apart from those that compute the distances.
+ */
 export async function scan(
   session: Session,
   step: Step,

@@ -6,11 +6,11 @@ import type { Step } from './recording.ts';
 import type { Session } from './session.ts';
 import { toFloats } from './wide.ts';
 
-// As in shaders/lib/seeding.wgsl.
+// Points per block, and the size of a `Seeder`, in shaders/lib/seeding.wgsl.
 const BLOCK = 64;
 const STATE_BYTES = 4 * 22;
 
-/** All restarts advance together, two dispatches a centre, and only the last is read back. */
+/** The GPU's k-means++. All restarts advance together, with two dispatches per centre and one read-back at the end. */
 export async function seed(session: Session, seeding: Seeding, progress: Progress): Promise<Seeds> {
   const { size, words, k, trials, draws } = seeding;
   const restarts = draws.length / (k * trials);
@@ -28,7 +28,7 @@ export async function seed(session: Session, seeding: Seeding, progress: Progres
   };
   const params = { size, words, k, trials, fours, blocks, restarts };
   const steps: Step[] = [
-    // Two coordinates a word, each as dear as 8 pairs in a block.
+    // A word holds two coordinates, and each costs about 8 coordinate pairs of the register-blocked kernels.
     {
       kernel: seedTry,
       params,

@@ -10,10 +10,12 @@ const COPY_DST = 8;
 const UNIFORM = 64;
 const STORAGE = 128;
 
-/** `Status` in shaders/lib/status.wgsl, as it starts. */
+/** The initial value of `Status` in shaders/lib/status.wgsl. */
 const FRESH_STATUS = [2, 0, 0, 0];
 
-/** One call's use of a device. It owns the call's buffers, and lets no result out past an error. */
+/**
+ * The GPU backend, open for one call. It holds the call's buffers, and checks for errors before it returns any result.
+ */
 export class Session {
   readonly name = 'webgpu';
   readonly hardware: Hardware;
@@ -26,7 +28,7 @@ export class Session {
   private readonly recording: Recording;
   private readonly status: GPUBuffer;
   private bytes = 0;
-  /** Coordinate pairs recorded since the last wait: at most, and surely. */
+  /** Coordinate pairs recorded since the last wait. `certain` leaves out the steps that may end early. */
   private queued = 0;
   private certain = 0;
   private queuedAt = 0;
@@ -61,7 +63,7 @@ export class Session {
     return buffer;
   }
 
-  /** Like all commands, it follows the steps recorded before it. */
+  /** Writes to a buffer, after the steps that are already recorded. */
   write(target: GPUBuffer, array: ArrayBufferView, offset = 0): void {
     this.submit();
     this.upload(target, array, offset);
@@ -72,7 +74,7 @@ export class Session {
     this.recording.clear(buffer, bytes);
   }
 
-  /** Steps share a submit for as long as it stays short. */
+  /** Adds steps to the next submit, and submits first whenever a step would make it too long. */
   record(...steps: Step[]): void {
     for (const step of steps) {
       if (!this.recording.fits(step)) this.submit();

@@ -2,17 +2,17 @@ import { type Packed, padded } from '../contract.ts';
 import { slicePacked, wholeStripes } from '../packed.ts';
 import type { Session } from './session.ts';
 
-/** Points in a shard whose dispatches and rows of results stay within any device's limits. */
+/** The most points in a shard, so that its dispatches and rows of results stay within every device's limits. */
 export const SHARD = 2 ** 20;
 
-/** The points from `start` on that fit in one buffer. */
+/** A range of points, from `start`, that fits in one buffer. */
 export interface Shard {
   start: number;
   size: number;
   buffer: GPUBuffer;
 }
 
-/** Uploads points in as many buffers as the device's limit needs, or of at most `most` points each. */
+/** Uploads points in shards that each fit the device's limit on buffers and have at most `most` points. */
 export function putShards(session: Session, points: Packed, most = Infinity): Shard[] {
   const step = wholeStripes(Math.min(most, session.hardware.maxBytes / (4 * points.dimensions)));
   const shards: Shard[] = [];
@@ -23,7 +23,7 @@ export function putShards(session: Session, points: Packed, most = Infinity): Sh
   return shards;
 }
 
-/** Joins `rows` rows that each shard computes for its own points, `padded` wide, into rows for all points. */
+/** Joins the columns that each shard computes for its own points, padded, into one table of `rows` rows. */
 export async function acrossShards<S extends Omit<Shard, 'buffer'>>(
   shards: S[],
   rows: number,

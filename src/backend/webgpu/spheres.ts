@@ -15,17 +15,25 @@ import { scatter } from './scatter.ts';
 import type { Session } from './session.ts';
 import { putShards } from './shards.ts';
 
-// The layout of shaders/lib/move.wgsl, in words and in vectors.
+// The workgroup size of the three sphere kernels.
 const WORKGROUP = 64;
-const [COUNT, EVENTS, HEAD, MOVE] = [4, 5, 9, 3];
-const [MEAN, CENTERS] = [2, 3];
+// `MeanShift` in shaders/lib/mean-shift.wgsl, in words: the offsets of `count`, `events` and `moves`; a `Move`'s size.
+const COUNT_AT = 4;
+const EVENTS_AT = 5;
+const HEAD_WORDS = 9;
+const MOVE_WORDS = 3;
+// Indices of vectors in that shader's `track`: the mean, and the first move's centre.
+const MEAN = 2;
+const CENTERS = 3;
+/** The most moves between two read-backs. */
 
 const MOST_MOVES = 256;
-/** Events that a batch may log before it stops: at least and at most. The log is read back up to that mark. */
-const [FEWEST_EVENTS, MOST_EVENTS] = [2 ** 15, 2 ** 22];
+/** The range of the limit on events at which a batch of moves stops. The log is read back up to that limit. */
+const FEWEST_EVENTS = 2 ** 15;
+const MOST_EVENTS = 2 ** 22;
 
 function headOf({ sphere, cursor, mass, shift }: SpherePlace): Uint32Array {
-  const head = new Uint32Array(HEAD);
+  const head = new Uint32Array(HEAD_WORDS);
   head.set([sphere, cursor]);
   new Float32Array(head.buffer).set([mass, shift], 2);
   return head;
@@ -38,8 +46,8 @@ function movesOf(
   dimensions: number,
 ): SphereMove[] {
   const floats = new Float32Array(meanShift.buffer);
-  return Array.from({ length: meanShift[COUNT] }, (_, i) => {
-    const at = HEAD + MOVE * i;
+  return Array.from({ length: meanShift[COUNT_AT] }, (_, i) => {
+    const at = HEAD_WORDS + MOVE_WORDS * i;
     const center = (CENTERS + i) * (dimensions + 1);
     return {
       sphere: meanShift[at],
@@ -47,14 +55,14 @@ function movesOf(
       center: track.subarray(center, center + dimensions),
       events: events.subarray(
         meanShift[at + 2],
-        i + 1 < meanShift[COUNT] ? meanShift[at + MOVE + 2] : meanShift[EVENTS],
+        i + 1 < meanShift[COUNT_AT] ? meanShift[at + MOVE_WORDS + 2] : meanShift[EVENTS_AT],
       ),
     };
   });
 }
 
 export function spheres(session: Session, field: SphereField): SphereMover {
-  // Boxes only save work, so do without those that pass the device's limit.
+  // Boxes are only an optimisation, so drop them if they exceed the device's limit on buffers.
   if (field.boxes && field.boxes.byteLength > session.hardware.maxBytes) {
     return spheres(session, { ...field, boxes: undefined });
   }
@@ -66,7 +74,7 @@ export function spheres(session: Session, field: SphereField): SphereMover {
   const vectorBytes = 4 * (dimensions + 1);
   const logLimit = Math.min(MOST_EVENTS, 2 * size + FEWEST_EVENTS);
   const own = {
-    meanShift: session.allocate('mean shift', 4 * (HEAD + MOVE * MOST_MOVES)),
+    meanShift: session.allocate('mean shift', 4 * (HEAD_WORDS + MOVE_WORDS * MOST_MOVES)),
     track: session.allocate('track', vectorBytes * (CENTERS + MOST_MOVES)),
     weights: session.put('weights', field.weights),
     seeds: session.put('seeds', field.seeds),
@@ -77,7 +85,8 @@ export function spheres(session: Session, field: SphereField): SphereMover {
     events: session.allocate('events', 4 * (logLimit + size)),
   };
   if (globe) session.write(own.track, new Float32Array(globe.origin));
-  // Threads take columns in powers of two, which can double their turns, and have other loops besides.
+  // Leave a margin: columns are rounded up to a power of two, which can double a thread's loop, and it has other loops
+  // too.
   const turns = hardware.maxTurns / 4;
   const params = {
     size,
@@ -92,7 +101,7 @@ export function spheres(session: Session, field: SphereField): SphereMover {
     globeRadius: globe?.radius ?? 0,
     globePower: globe ? globe.origin.reduce((power, x) => power - x * x, globe.radius ** 2) : 0,
   };
-  // With boxes few tiles are listed, and idle workgroups cost a software adapter dearly.
+  // With boxes few tiles are listed, so launch few workgroups: idle ones are slow on a software adapter.
   const fewest = Math.max(hardware.threads / 128, Math.ceil((tileCount * (dimensions + 1)) / turns));
   const groups = Math.min(tileCount, field.boxes ? fewest : 2 ** 15);
   const marks = shards.map(
@@ -104,9 +113,10 @@ export function spheres(session: Session, field: SphereField): SphereMover {
       turns: dimensions,
     }),
   );
-  // A load that serves one pair costs as much as 8 pairs in a block. Boxes are trusted to spare only 7 in 8.
+  // Here a load serves one pair only, which costs 8 times as much as in a blocked kernel. Boxes are assumed to skip 7
+  // in 8.
   const moveCost = (field.boxes ? 1 : 8) * size * dimensions;
-  // One workgroup sums a batch's events. They are bounded here, for the whole batch, and not in each step's `turns`.
+  // One workgroup sums a batch's events. Its loop is limited here for the whole batch, not through each step's `turns`.
   const mostSummed = Math.floor((WORKGROUP * hardware.submitTurns) / (dimensions + 1));
   // The guessing kernel needs every point in one buffer.
   const mostMoves = shards.length > 1 ? 1 : MOST_MOVES;
@@ -133,15 +143,16 @@ export function spheres(session: Session, field: SphereField): SphereMover {
       session.record(...marks.slice(1));
 
       let [head, track, events] = await session.read(
-        [own.meanShift, 4 * (HEAD + MOVE * repeats)],
+        [own.meanShift, 4 * (HEAD_WORDS + MOVE_WORDS * repeats)],
         [own.track, vectorBytes * (CENTERS + repeats)],
         [own.events, 4 * mostEvents],
       );
       const meanShift = new Int32Array(head);
-      if (meanShift[EVENTS] > mostEvents) [events] = await session.read([own.events, 4 * meanShift[EVENTS]]);
+      if (meanShift[EVENTS_AT] > mostEvents)
+        [events] = await session.read([own.events, 4 * meanShift[EVENTS_AT]]);
       mostEvents = Math.min(
         logLimit,
-        Math.max(FEWEST_EVENTS, 4 * meanShift[EVENTS], Math.floor(0.8 * mostEvents)),
+        Math.max(FEWEST_EVENTS, 4 * meanShift[EVENTS_AT], Math.floor(0.8 * mostEvents)),
       );
       return movesOf(meanShift, new Float32Array(track), new Int32Array(events), dimensions);
     },

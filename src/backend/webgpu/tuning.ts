@@ -1,4 +1,5 @@
-// What only timing can tell of a device. Trials rank zeros against zeros, which costs what real points do.
+// Times a device: its speed, and which shape of kernel is faster. Trials run on zeros, which cost as much as real
+// points.
 import assign from '../../../shaders/assign.wgsl';
 import assignTiled from '../../../shaders/assign-tiled.wgsl';
 import { LANES, noWork, type Speed } from '../contract.ts';
@@ -9,11 +10,13 @@ import { Session } from './session.ts';
 
 /** Bytes of `Ranks` in shaders/lib/ranks.wgsl. */
 export const RANKS_BYTES = 80;
-/** Narrower points stay in a GPU's cache without tiles. */
-const WIDE = 64;
+/** The fewest dimensions at which the tiled kernels are tried. Narrower points stay in a GPU's cache anyway. */
+const TILED_DIMENSIONS = 64;
 const SLICES = 16;
-/** A trial grows until it outlasts the noise of waiting. */
-const [TRIAL_MS, MOST_REPEATS] = [16, 64];
+/** A trial's work grows until it takes this long, so that the noise of waiting matters little. */
+const TRIAL_MS = 16;
+/** A trial also stops growing at this many dispatches. */
+const MOST_REPEATS = 64;
 /** The most quads that a trial starts with, so that it is short on a weak chip too. */
 const FIRST_QUADS = 256;
 
@@ -39,7 +42,7 @@ async function speedOf(session: Session, kernel: Kernel, dimensions: number): Pr
     endStripe: stripes,
   };
   const costOf = (share: number): number => share * quads * stripes * BLOCK * dimensions;
-  /** The milliseconds, less the latency, of this many times the work that fills the chip. */
+  /** Times `share` times the work that fills the GPU. Returns milliseconds, less the latency. */
   const time = async (share: number): Promise<number> => {
     const part = Math.min(1, share);
     const threads = part * quads;
@@ -70,7 +73,7 @@ async function speedOf(session: Session, kernel: Kernel, dimensions: number): Pr
   return { rate: costOf(share) / Math.max(1, elapsed), compile };
 }
 
-/** Runs a trial in a session of its own, which counts as no call's work. */
+/** Runs a trial in a separate session, so that it does not count in the context's `work`. */
 async function trial<T>(hardware: Hardware, body: (session: Session) => Promise<T>): Promise<T> {
   const session = new Session(hardware, noWork());
   try {
@@ -89,7 +92,7 @@ export function measureSpeed(hardware: Hardware): Promise<Speed> {
   });
 }
 
-/** The faster of a kernel's two shapes, which give the same answers. The first job worth it times them. */
+/** The faster of a kernel's plain and tiled shapes, which give the same answers. The first large job times them. */
 export async function fasterOf(
   session: Session,
   [plain, tiled]: Kernel[],
@@ -97,7 +100,7 @@ export async function fasterOf(
   cost: number,
 ): Promise<Kernel> {
   const { hardware } = session;
-  if (dimensions < WIDE) return plain;
+  if (dimensions < TILED_DIMENSIONS) return plain;
   const width = dimensions < 256 ? 128 : 512;
   if (!hardware.tiles.has(width) && cost > hardware.usualBudget / 2) {
     await session.finish();

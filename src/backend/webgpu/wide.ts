@@ -1,4 +1,4 @@
-/** The signed 64-bit integers of shaders/lib/wide.wgsl. Float64 holds them exactly up to 2⁵³. */
+/** Converts the signed 64-bit integers of shaders/lib/wide.wgsl to float64, which is exact up to 2⁵³. */
 export function toFloats(read: ArrayBuffer): Float64Array {
   const words = new Int32Array(read);
   const values = new Float64Array(words.length / 2);
