@@ -1,5 +1,5 @@
-// Labels from ranks. One thread owns 4 points: it merges their slices, labels those that the error bound allows,
-// and lists the others as close calls. Labels are held plus 1.
+// Turns ranks into labels. One thread owns 4 points: it merges their slices' ranks, labels the points whose nearest
+// centre the error bound proves, and lists the others as close calls. Labels are stored plus 1.
 // include: lib/status.wgsl
 // include: lib/ranks.wgsl
 // include: lib/chords.wgsl
@@ -11,7 +11,7 @@ struct Params {
   centers: u32,
   mostCenters: u32,
   relative: f32,
-  // The shard's first point, and its number of them.
+  // The shard's first point, and its number of points.
   start: u32,
   size: u32,
   // As in lib/assign.wgsl.
@@ -19,7 +19,7 @@ struct Params {
   runLabels: u32,
 }
 
-// By centre: the complement of its first point, so that 0 is none; and after all of those, its count.
+// `byCenter` holds each centre's first point, bitwise inverted so that 0 means none, and then each centre's count.
 struct Tally { changed: atomic<u32>, byCenter: array<atomic<u32>> }
 struct CloseCall { point: u32, label: i32, verdict: i32 }
 struct CloseCalls { count: atomic<u32>, entries: array<CloseCall> }
@@ -29,12 +29,13 @@ struct CloseCalls { count: atomic<u32>, entries: array<CloseCall> }
 @group(0) @binding(3) var<storage, read> slacks: array<f32>;
 @group(0) @binding(4) var<storage, read> copies: array<u32>;
 @group(0) @binding(5) var<storage, read_write> labels: array<u32>;
-// The label that each point is summed under, before and after this pass. The host may have changed it between.
+// The label under which each point is summed, before and after this pass. `labels` cannot tell the former, because the
+// host may have changed it since the last pass.
 @group(0) @binding(6) var<storage, read_write> moves: array<vec2u>;
 @group(0) @binding(7) var<storage, read_write> tally: Tally;
 @group(0) @binding(8) var<storage, read_write> closeCalls: CloseCalls;
 
-// As in src/backend/contract.ts.
+// See `UNCLEAR` in src/backend/contract.ts, and `PAIR` in src/base/kernel-constants.ts.
 const UNCLEAR = -1;
 const PAIR = $PAIR;
 
@@ -58,7 +59,7 @@ fn decide(point: u32, verdict: i32) {
       labels[point] = label;
       atomicStore(&tally.changed, 1u);
     }
-    // Nearly every point can tell by a load that it is not the first.
+    // Load first: nearly every point is not its centre's first, and can skip the slower atomicMax.
     let flipped = ~(params.start + point);
     if (copies[point] != 0u && flipped > atomicLoad(&tally.byCenter[center])) {
       atomicMax(&tally.byCenter[center], flipped);

@@ -1,9 +1,9 @@
-// A tile of a `GridJob`, in integers. One thread owns the squares from 4 queries to 4 targets.
+// A tile of a `GridJob`, in integers. One thread owns the squared distances from 4 queries to 4 targets.
 // include: lib/status.wgsl
 
 struct Params {
   height: u32,
-  // Quads of targets in a row of the result.
+  // Groups of 4 targets in a row of the result.
   quads: u32,
   words: u32,
 }
@@ -13,7 +13,7 @@ struct Params {
 @group(0) @binding(3) var<storage, read> queries: array<i32>;
 @group(0) @binding(4) var<storage, read_write> squares: array<vec4i>;
 
-// A word of 4 points in a row. What lies past an array's end is never used.
+// The same word of 4 consecutive points. Reads past the array's end are clamped, and their values are never used.
 fn queryWords(first: u32, word: u32) -> vec4i {
   let at = min((first + vec4u(0u, 1u, 2u, 3u)) * params.words + word, vec4u(arrayLength(&queries) - 1u));
   return vec4i(queries[at.x], queries[at.y], queries[at.z], queries[at.w]);

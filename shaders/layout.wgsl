@@ -1,5 +1,5 @@
-// One epoch of a `Layout`. One thread owns one point. It reads the others where the last epoch left them, and all its
-// arithmetic is in integers, so no order of threads and no rounding can change the map.
+// One epoch of a `Layout`. One thread owns one point. It reads the other points' positions from the previous epoch, and
+// all its arithmetic is in integers, so neither the order of threads nor rounding can change the map.
 // include: lib/status.wgsl
 
 struct Params { size: u32, dimensions: u32, widest: u32, seed: u32, epoch: u32, rate: u32, first: u32, end: u32 }
@@ -17,7 +17,7 @@ fn scramble(word: u32) -> u32 {
   return twice ^ (twice >> 15u);
 }
 
-// To a neighbour, and to three strangers.
+// Differences along one axis: to the neighbour that attracts, and to the three points from `cursor` that repel.
 fn gapsFrom(here: i32, axis: u32, neighbor: u32, cursor: u32) -> vec4i {
   let at = axis * params.size;
   let others = vec4i(before[at + neighbor], before[at + cursor], before[at + cursor + 1u], before[at + cursor + 2u]);
@@ -58,7 +58,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       let gaps = gapsFrom(after[c * n + point], c, edge.x, cursor);
       squares += gaps * gaps;
     }
-    // With its ninth bit cleared, no rounding of a square reaches its first eight.
+    // The index into `forces` comes from the square's leading bits, by conversion to float32. Clearing the ninth bit
+    // first stops the conversion's rounding, which varies by device, from carrying into the first eight.
     let odd = vec4u(squares) | vec4u(1u);
     let at = (bitcast<vec4u>(vec4f(odd & ~(odd >> vec4u(8u)))) >> vec4u(19u)) - vec4u(2032u);
     let found = vec4i(forces[at.x], forces[at.y + $FORCES], forces[at.z + $FORCES], forces[at.w + $FORCES]);

@@ -8,10 +8,11 @@ struct Params {
   relative: f32,
   horizon: f32,
   resting: i32,
-  // Only every so many points are listed, and when `relisting` only those that a search could tell more.
+  // List only every `stride`-th point. If `relisting`, skip the points whose list already reaches the horizon, since
+  // another search would add nothing.
   stride: u32,
   relisting: u32,
-  // Set when a short cutoff makes a search quicker.
+  // Set when the search walks a box tree, where a short cutoff makes it quicker.
   limited: u32,
 }
 
@@ -26,7 +27,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   let last = keyAt(point, params.count - 1u);
   if (mayWin(point, last) && (params.relisting == 0u || last < params.horizon)) {
-    // Searches reach past what this round needs, so that the bound they leave serves later ones.
+    // Search twice as far as this round needs, so that the result also serves later rounds.
     let far = min(2.0 * (reachOf(point) + slacks[point]), 1.2e19f);
     let cutoff = select(params.horizon, min(far * far, params.horizon), params.limited != 0u);
     asks.entries[atomicAdd(&asks.count, 1u)] = Ask(point, point, cutoff);

@@ -1,15 +1,16 @@
-// Bounds each component's reach. One thread owns one point, and offers its first foreign candidate to both ends.
+// Tightens each component's reach. One thread owns one point, and offers the edge to its nearest listed neighbour in
+// another component to the components at both ends.
 // include: lib/links.wgsl
 // include: lib/ask.wgsl
 
-// The points are all of them, or just the first `asked` of `asks` if that is not 0.
+// If `asked` is 0 all points take part; otherwise only the first `asked` entries of `asks`.
 struct Params { asked: u32, size: u32, count: u32, relative: f32, horizon: f32 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(6) var<storage, read_write> asks: Asks;
 
 fn offer(group: i32, bound: u32) {
-  // Most offers to a large component can tell by a load that they lose.
+  // Load first: most offers to a large component lose, and can skip the slower atomicMax.
   if (bound > atomicLoad(&reach[group])) {
     atomicMax(&reach[group], bound);
   }

@@ -1,6 +1,6 @@
-// Exact sums by cluster. One thread owns one slice of one point's summands: if its label changed, it takes them out of
-// one cluster and adds them to another, cut into digits as in src/base/exact-sums.ts.
-// A sum is a 64-bit integer in two words, which 2^24 copies of digits of 28 bits cannot overflow.
+// Exact sums by cluster. One thread owns a range of one point's summands: if the point's label changed, it subtracts
+// them from the old cluster and adds them to the new one, cut into digits as in src/base/exact-sums.ts.
+// A sum is a 64-bit integer in two words, which 2^24 digits of 28 bits cannot overflow.
 // include: lib/status.wgsl
 // include: lib/wide.wgsl
 
@@ -8,7 +8,7 @@ struct Params { first: u32, end: u32, width: u32, each: u32, float32: u32, lowes
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read> summands: array<u32>;
-// Each point's last two labels, plus 1.
+// Each point's previous and current label, plus 1.
 @group(0) @binding(3) var<storage, read> moves: array<vec2u>;
 @group(0) @binding(4) var<storage, read> copies: array<u32>;
 @group(0) @binding(5) var<storage, read_write> sums: array<atomic<u32>>;
@@ -16,7 +16,8 @@ struct Params { first: u32, end: u32, width: u32, each: u32, float32: u32, lowes
 const DIGIT_BITS: u32 = $DIGIT_BITS;
 const MASK: u32 = $MASK;
 
-// Whichever thread wraps the low word carries, so the total is the same in any order.
+// Adds to a 64-bit sum with 32-bit atomics. The thread that overflows the low word adds the carry, so the total is the
+// same in any order.
 fn addDigit(sum: u32, digit: u32, times: u32, negative: bool) {
   if (digit == 0u) {
     return;
@@ -30,7 +31,7 @@ fn addDigit(sum: u32, digit: u32, times: u32, negative: bool) {
   }
 }
 
-// A term as float64 has it: the low and high word of its significand, its biased exponent, and its sign.
+// A value's fields as a float64: the low and high word of its significand, its biased exponent, and its sign.
 fn partsOf(index: u32) -> vec4u {
   if (params.float32 != 0u) {
     let word = summands[index];

@@ -1,11 +1,11 @@
-// Readies a batch of queries. One thread owns one query's heap in one slice; in the first slice it also owns the
+// Sets up a batch of queries. One thread owns one query's heap in one slice; in the first slice it also owns the
 // query's state, and copies its coordinates if they are in this shard of the points.
 // include: lib/status.wgsl
 // include: lib/heap.wgsl
 // include: lib/ask.wgsl
 
 struct Params {
-  // The batch's first ask, their number, and that number padded.
+  // The index of the batch's first query in `asks`, the number of queries, and that number padded to whole stripes.
   first: u32,
   asked: u32,
   size: u32,
@@ -13,7 +13,7 @@ struct Params {
   count: u32,
   start: u32,
   end: u32,
-  // Set when the points are not the targets.
+  // Set when the query points are not among the targets.
   outside: u32,
 }
 
@@ -25,7 +25,7 @@ struct Params {
 @group(0) @binding(7) var<storage, read> modifiers: array<f32>;
 @group(0) @binding(8) var<storage, read_write> asks: Asks;
 
-// As in src/backend/contract.ts.
+// The group of such a query.
 const OUTSIDE = $OUTSIDE;
 
 @compute @workgroup_size(64)

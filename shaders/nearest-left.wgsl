@@ -1,4 +1,4 @@
-// Lists the walks that have not ended. One thread owns one query.
+// Lists the queries whose walk of the box tree has not finished. One thread owns one query.
 // include: lib/ask.wgsl
 
 struct Params { size: u32 }

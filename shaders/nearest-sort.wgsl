@@ -1,5 +1,5 @@
-// One thread owns one query: it merges that query's heaps from every slice into the first, and empties it into the
-// query's list, from slot `top` down to `bottom`.
+// Sorts heaps into result lists. One thread owns one query: it merges that query's heaps from every slice into the
+// first, and pops that heap into the query's list, from slot `top` down to `bottom`.
 // include: lib/status.wgsl
 // include: lib/heap.wgsl
 // include: lib/ask.wgsl

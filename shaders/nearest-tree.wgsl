@@ -1,5 +1,5 @@
-// Nearest targets through the box tree. One thread owns one query's heap, and walks the tree nearer child
-// first, skipping each box that is too far or holds only its own group. It pauses after `turns`.
+// Nearest targets through the box tree. One thread owns one query's heap, and walks the tree nearer child first,
+// skipping each box that is too far or holds only its own group. It pauses after `turns` loop iterations.
 // include: lib/search.wgsl
 
 struct Params {
@@ -10,7 +10,7 @@ struct Params {
   leaves: u32,
   // Where the nodes' entries start in `groups` and `modifiers`.
   nodes: u32,
-  // Turns of its loops that a thread may take, and that one insertion counts as.
+  // The loop iterations that a thread may run, and how many of them one heap insertion counts as.
   turns: u32,
   hitTurns: u32,
 }
@@ -59,11 +59,12 @@ fn scanStripe(query: u32, ask: Query, stripe: u32) {
   }
 }
 
-// Bit i of the trail says that the ancestor i levels up is the second of its pair to be visited.
+// The walk's position, which needs no stack. Bit i of `trail` is set if the ancestor i levels up is the second of two
+// siblings to be visited.
 var<private> node: u32;
 var<private> trail: u32;
 
-// Moves past the subtree at `node`; to node 0 after the root.
+// Moves to the next node after the subtree at `node`, or to node 0 when the whole tree is done.
 fn skip() {
   let climb = firstTrailingBit(~trail);
   node >>= climb;
@@ -83,7 +84,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   node = ask.node;
   trail = ask.trail;
   while (node != 0u && turns < params.turns) {
-    // Threads in lockstep all find their next leaf, then scan together.
+    // Each thread finds its next leaf before any scans, so that threads that run in lockstep scan at the same time.
     var found = false;
     while (node != 0u && turns < params.turns) {
       turns++;

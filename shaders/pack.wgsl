@@ -1,4 +1,4 @@
-// Turns `Rows` into packed points. One thread owns one point, and its slack.
+// Turns `Rows` into packed points. One thread owns one point, and computes its slack (its absolute error bound).
 // include: lib/status.wgsl
 // include: lib/chords.wgsl
 

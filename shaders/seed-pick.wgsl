@@ -1,5 +1,5 @@
-// Keeps the best trial and draws the next ones. A workgroup owns one restart: each thread sums one stripe of
-// blocks, and then the first few own one trial each.
+// k-means++: keeps the best trial and draws the next ones. A workgroup owns one restart: each thread sums one range of
+// blocks, and then the first few threads own one trial each.
 // include: lib/status.wgsl
 // include: lib/seeding.wgsl
 
@@ -7,14 +7,14 @@
 @group(0) @binding(7) var<storage, read_write> rows: array<u32>;
 @group(0) @binding(8) var<storage, read_write> totals: array<vec2u>;
 
-// By trial, then stripe; and by trial.
+// Totals of weight * D^2: `stripes` by trial and then thread, and `whole` by trial.
 var<workgroup> stripes: array<vec2u, 20 * 64>;
 var<workgroup> whole: array<vec2u, 20>;
 
 var<private> goal: vec2u;
 var<private> running: vec2u;
 
-// Takes a term in, unless it would carry the running total past the goal.
+// Adds a term to the running total and returns true, unless that would pass the goal.
 fn fits(term: vec2u) -> bool {
   let next = addWide(running, term);
   if (isUnder(goal, next)) {
@@ -25,7 +25,7 @@ fn fits(term: vec2u) -> bool {
 }
 
 fn draw(round: u32, restart: u32, best: u32, each: u32, share: u32) -> u32 {
-  // The total is under 2^54, so its top 22 bits and its next 16 each give a product that fits.
+  // goal = total * share / 2^16. The total is under 2^54, so it is multiplied in parts that cannot overflow.
   let total = whole[best];
   let top = multiplyWide(total.y, share);
   goal = addWide(vec2u(top.x << 16u, (top.y << 16u) | (top.x >> 16u)), vec2u((total.x >> 16u) * share, 0u));

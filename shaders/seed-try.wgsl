@@ -1,11 +1,11 @@
-// What each trial centre would leave. One thread owns one point's squares under 4 trials of one restart, and a
-// workgroup owns its block's totals.
+// k-means++: each point's D^2 if a trial centre were added. One thread owns one point's values for 4 trials of one
+// restart, and a workgroup owns its block's totals.
 // include: lib/status.wgsl
 // include: lib/seeding.wgsl
 
 @group(0) @binding(6) var<storage, read> points: array<i32>;
 
-// As in src/backend/contract.ts.
+// A point's D^2 before any centre is chosen.
 const UNSEEDED: u32 = $UNSEEDED;
 
 var<workgroup> terms: array<vec2u, 256>;

@@ -1,10 +1,10 @@
-// Marks the free points inside the sphere, and logs those that enter, leave or are close calls. A workgroup
-// takes listed tiles in turn, and one thread owns 4 points of each.
+// Marks the free points inside the sphere, and logs those that enter, leave or are close calls. The workgroups share
+// out the listed tiles, and one thread owns 4 points of each.
 // include: lib/mean-shift.wgsl
 
 struct Params {
   dimensions: u32,
-  // The points in `points`, which may be one shard of them.
+  // The range of points in `points`, which may be one shard of them.
   start: u32,
   end: u32,
   radius: f32,

@@ -1,13 +1,13 @@
-// Guesses where FOREL's sphere goes next. One workgroup: after a move that changed something, each thread sums
-// one coordinate of a stripe of the points that entered or left; otherwise each looks at a stripe of the seeds.
-// Nothing here needs an error bound, or even a finite result: the host checks every centre, and no index
-// comes from a float.
+// Guesses where FOREL's sphere goes next, in one workgroup. If the last move changed any point, each thread sums one
+// coordinate over some of the points that entered or left. Otherwise each checks some of the seeds for a free one.
+// Nothing here needs an error bound, or even a finite result: the host checks every centre, and no index comes from a
+// float.
 // include: lib/mean-shift.wgsl
 
 struct Params {
   size: u32,
   dimensions: u32,
-  // The batch stops past this many events in all, or in one move.
+  // The batch of moves stops once it has logged more than `mostEvents` events in all, or `mostInMove` in one move.
   mostEvents: u32,
   mostInMove: u32,
   // It also stops if none of this many seeds is free.
@@ -50,7 +50,7 @@ fn choose() -> u32 {
   return select(RESEED, RECENTER, atomicLoad(&meanShift.changed) != 0u);
 }
 
-// Leaves in SCRATCH the change in the sum of offsets from the mean, and after it the change in mass.
+// Writes to SCRATCH the change in the weighted sum of offsets from the mean, followed by the change in total weight.
 fn sumChanges(thread: u32) {
   let d = params.dimensions;
   let columns = min(64u, 2u << firstLeadingBit(d));
@@ -93,7 +93,7 @@ fn recenter() -> bool {
   if (meanShift.mass < 1e-20f) {
     return false;
   }
-  // radius^2 - |mean - origin|^2, in a form that keeps its digits when the points cover little of the globe.
+  // radius^2 - |mean - origin|^2, in a form that avoids cancellation when the points cover little of the globe.
   var depth = params.globePower;
   for (var c = 0u; c < d; c++) {
     let mean = track[slot(MEAN, c)] + track[slot(SCRATCH, c)] / meanShift.mass;

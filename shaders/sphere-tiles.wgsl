@@ -25,7 +25,7 @@ fn straddles(node: u32) -> bool {
     near += gap * gap;
     far += min(below, above) * min(below, above);
   }
-  // Only points within the last shift of the surface can enter or leave.
+  // A point can enter or leave only if its distance from the surface is at most the length of the last move.
   let shell = 1.01 * max(0.0, meanShift.shift) + 3.0 * meanShift.moves[meanShift.count - 1u].band;
   let reach = params.radius + shell;
   let core = select(max(0.0, params.radius - shell), 0.0, meanShift.shift < 0.0);

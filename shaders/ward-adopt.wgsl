@@ -1,4 +1,4 @@
-// Takes a search's lists as candidates. One thread owns one cluster that asked.
+// Ward's linkage: stores a search's results as lists of candidates. One thread owns one cluster that was a query.
 // include: lib/centroids.wgsl
 // include: lib/ask.wgsl
 

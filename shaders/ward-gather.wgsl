@@ -1,4 +1,4 @@
-// Makes the live clusters the targets of a search. One thread owns one target.
+// Ward's linkage: packs the live clusters' centroids as the targets of a search. One thread owns one target.
 // include: lib/centroids.wgsl
 
 struct Params { size: u32, padded: u32, dimensions: u32, relative: f32, perNorm: f32, floor: f32 }

@@ -1,4 +1,4 @@
-// Follows the host's merges. One thread owns both clusters of one merge.
+// Ward's linkage: applies the merges that the host chose. One thread owns both clusters of one merge.
 // include: lib/centroids.wgsl
 
 struct Params { size: u32, round: u32, dimensions: u32, relative: f32, perNorm: f32, floor: f32 }
@@ -17,7 +17,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let pair = pairs[id.x];
   let a = clusters[pair.x];
   let b = clusters[pair.y];
-  // `Ward.mergedBound`. The height is under both bounds, so nothing cancels, and `relative` covers the rounding.
+  // As `Ward.mergedBound` in src/methods/linkage/ward-distance.ts. The height is under both bounds, so nothing cancels,
+  // and `relative` covers the rounding.
   let unit = max(a.bound, b.bound);
   let ratios = vec3f(a.bound, b.bound, merged[id.x * (d + 1u)]) / unit;
   let s = ratios * ratios;

@@ -1,5 +1,5 @@
-// Each live cluster's nearest, as far as its list can prove it. One thread owns one cluster: it measures its
-// candidates as they now are, and keeps those that may be under its bound.
+// Ward's linkage: each live cluster's nearest, where its list can prove it. One thread owns one cluster: it measures
+// its candidates' current centroids, and keeps those whose height may be under its bound.
 // include: lib/centroids.wgsl
 
 struct Params { size: u32, round: u32, dimensions: u32, relative: f32, perNorm: f32, floor: f32 }
@@ -28,7 +28,8 @@ fn heightOf(a: u32, b: u32) -> f32 {
   return chordOf(sum / (0.5 / clusters[a].weight + 0.5 / clusters[b].weight));
 }
 
-// Fills `others` by rising height, and gives their number. Lists are renewed after every merge, so an heir is live.
+// Fills `others` with the candidates by ascending height, and returns their number. A merged candidate is replaced by
+// its heir, which is live because lists are updated after every round of merges.
 fn measure(root: u32, slack: f32) -> u32 {
   var size = 0u;
   for (var slot = 2u * LISTED * root; slot < 2u * LISTED * (root + 1u); slot++) {

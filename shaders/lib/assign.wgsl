@@ -1,5 +1,6 @@
-// Nearest centres, with distance and argmin fused. One thread owns 4 points' ranks in one slice, and scans every
-// `slices`-th stripe of centres from `firstStripe` to `endStripe`. Slices give a few points enough threads to fill a chip.
+// Ranks the centres by distance from each point, without storing the distances. One thread owns the ranks of 4 points
+// (a quad) in one slice: every `slices`-th stripe of centres from `firstStripe` to `endStripe`. Slices add threads when
+// there are too few points to fill the GPU.
 // include: status.wgsl
 // include: ranks.wgsl
 
@@ -11,7 +12,7 @@ struct Params {
   slices: u32,
   firstStripe: u32,
   endStripe: u32,
-  // The shard's first point. Each `runSize` points are a run, whose centres start `runLabels` after the last run's.
+  // `start` is the shard's first point. Each `runSize` points form a k-means run with its own `runLabels` centres.
   start: u32,
   runSize: u32,
   runLabels: u32,

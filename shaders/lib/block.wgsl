@@ -1,7 +1,7 @@
 // Register blocking: 4 queries against a stripe of 16 targets, 64 sums for 5 loads a coordinate.
 // The including kernel declares `queries` and `points` as array<vec4f>, in the layout of `Packed`.
 
-// Each matrix holds 4 targets down and the 4 queries across.
+// Squared chords between 4 queries and 16 targets. Each matrix has 4 targets as rows and the 4 queries as columns.
 struct Block { a: mat4x4f, b: mat4x4f, c: mat4x4f, d: mat4x4f }
 
 fn addSquares(sums: mat4x4f, four: vec4f, others: vec4f) -> mat4x4f {
@@ -12,7 +12,7 @@ fn addSquares(sums: mat4x4f, four: vec4f, others: vec4f) -> mat4x4f {
   return mat4x4f(fma(x, x, sums[0]), fma(y, y, sums[1]), fma(z, z, sums[2]), fma(w, w, sums[3]));
 }
 
-// Sums over the coordinates from `first` to `end`, for queries 4 * quad and the next three.
+// Sums of squared differences over the coordinates from `first` to `end`, for queries 4 * quad to 4 * quad + 3.
 fn blockSquares(quad: u32, stripe: u32, dimensions: u32, first: u32, end: u32) -> Block {
   var sums: Block;
   let query = (quad / 4u) * dimensions * 4u + quad % 4u;

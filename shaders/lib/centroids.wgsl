@@ -1,21 +1,24 @@
-// Clusters under Ward's linkage, by root. A *height* is the root of a key, as in `NearestRequest` under `ward`.
+// The state that the kernels of Ward's linkage share. A cluster is identified by its root. A *height* is Ward's
+// distance: the square root of the key of a `NearestRequest` under `ward`.
 // The including kernel declares `params` with `dimensions`, `relative`, `perNorm` and `floor`.
 // include: status.wgsl
 // include: chords.wgsl
 
-// As in src/backend/webgpu/centroid-links.ts. A list has twice the room, for that of a cluster that has just joined it.
+// Candidates per cluster. A list has twice this many slots, so that a merge can append the other cluster's list.
 const LISTED: u32 = $LISTED;
 
-// No unlisted cluster's height from it is under `bound`. `heir` is the root that it has joined, plus 1. `changed`
-// is the round that must measure it, and those that list it, again; `searched` the same for itself alone.
+// `bound` is a lower bound on the height to every cluster that is not on this one's list. `heir` is the root that it
+// was merged into, plus 1. In round `changed`, the clusters that list it must measure their candidates again; in round
+// `searched`, it must measure its own.
 struct Cluster { weight: f32, bound: f32, heir: u32, changed: u32, searched: u32 }
 
 @group(0) @binding(2) var<storage, read_write> centroids: array<f32>;
 @group(0) @binding(3) var<storage, read_write> clusters: array<Cluster>;
-// Roots plus 1, so that 0 is an empty slot.
+// Each cluster's list of candidates, as roots plus 1, so that 0 is an empty slot.
 @group(0) @binding(4) var<storage, read_write> candidates: array<u32>;
 
-// A key divides by at least the cluster's own modifier, which magnifies its error.
+// The absolute error bound of a cluster's heights. A key divides by at least 1 / (2 * weight), which magnifies the
+// error.
 fn slackOf(root: u32) -> f32 {
   var squares = 0.0;
   for (var at = root * params.dimensions; at < (root + 1u) * params.dimensions; at++) {

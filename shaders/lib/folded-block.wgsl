@@ -1,5 +1,5 @@
-// block.wgsl for the folds other than the sum of squares; see src/base/kernel-constants.ts. The including kernel
-// also declares `params.fold`.
+// Replaces block.wgsl for Manhattan, Hamming and Jaccard distance; see the folds in src/base/kernel-constants.ts. The
+// including kernel also declares `params.fold`.
 
 struct Block { a: mat4x4f, b: mat4x4f, c: mat4x4f, d: mat4x4f }
 
@@ -19,7 +19,8 @@ fn addTerms(sums: mat4x4f, four: vec4f, others: vec4f) -> mat4x4f {
   return sums + mat4x4f(termsOf(four.x, others), termsOf(four.y, others), termsOf(four.z, others), termsOf(four.w, others));
 }
 
-// `sizes` are the sums of two points' last coordinates. With their difference, that is twice the union of two sets.
+// Squared chords from the sums of terms. For Jaccard, `sizes` is |A| + |B| and `sums` is the size of the symmetric
+// difference, so together they are twice the size of the union.
 fn squareOfSums(sums: vec4f, sizes: vec4f) -> vec4f {
   let whole = select(vec4f(f32(params.dimensions)), max(0.5 * (sizes + sums), vec4f(1.0)), params.fold == BITS);
   let chords = select(sums / whole * WHOLE, sums, params.fold == GAPS);

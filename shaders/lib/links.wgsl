@@ -1,4 +1,5 @@
-// Each point's list of near points, and each component's *reach*: an upper bound on its shortest edge out.
+// The state that the kernels of Boruvka's algorithm share: each point's list of near points, and each component's
+// *reach*, an upper bound on the length of its shortest outgoing edge.
 // The including kernel declares `params` with `size`, `count`, `relative` and `horizon`.
 // include: status.wgsl
 // include: chords.wgsl
@@ -7,10 +8,10 @@
 @group(0) @binding(2) var<storage, read> lists: array<u32>;
 @group(0) @binding(3) var<storage, read> groups: array<i32>;
 @group(0) @binding(4) var<storage, read> slacks: array<f32>;
-// The bits of BEYOND less those of the reach, so that 0 is no bound and the greatest is the best.
+// Stored as BEYOND minus the reach's bits, so that 0 means no bound yet, and atomicMax keeps the tightest.
 @group(0) @binding(5) var<storage, read_write> reach: array<atomic<u32>>;
 
-// Past every chord. These are the bits of 2^63.
+// The bits of the float32 2^63, which is greater than every chord.
 const BEYOND = 0x5f000000u;
 
 fn keyAt(point: u32, slot: u32) -> f32 {

@@ -9,11 +9,11 @@ struct MeanShift {
   cursor: u32,
   mass: f32,
   shift: f32,
-  // Moves begun, and events logged.
+  // The number of moves begun, and of events logged.
   count: u32,
   events: atomic<u32>,
   halted: u32,
-  // Of the move in hand.
+  // For the current move: the number of tiles listed, and whether any point entered or left.
   tiles: atomic<u32>,
   changed: atomic<u32>,
   moves: array<Move>,
@@ -28,7 +28,7 @@ const SCRATCH = 1u;
 const MEAN = 2u;
 const CENTERS = 3u;
 
-// As in src/backend/contract.ts.
+// The flags of an event, which is 4 * point + flags.
 const CHANGED: u32 = $CHANGED;
 const CLOSE_CALL: u32 = $CLOSE_CALL;
 

@@ -1,9 +1,9 @@
-// Nearest targets by comparing all pairs. One thread owns 4 queries' heaps in one slice, and scans every
-// `slices`-th stripe from `firstStripe` to `endStripe`. Slices give a few queries enough threads to fill a chip.
+// Nearest targets by comparing all pairs. One thread owns the heaps of 4 queries in one slice: every `slices`-th stripe
+// of targets from `firstStripe` to `endStripe`. Slices add threads when there are too few queries to fill the GPU.
 // include: search.wgsl
 
 struct Params {
-  // Padded to whole stripes.
+  // The number of queries, padded to whole stripes.
   size: u32,
   dimensions: u32,
   count: u32,
@@ -37,7 +37,7 @@ fn tops(base: u32) -> vec4f {
   return vec4f(heaps[base].key, heaps[base + count].key, heaps[base + 2u * count].key, heaps[base + 3u * count].key);
 }
 
-// Offers a stripe's targets to the 4 queries from `first`, and gives their worst keys afterwards.
+// Offers a stripe's targets to the heaps of the 4 queries from `first`, and returns each heap's greatest key.
 fn offerBlock(sums: Block, stripe: u32, first: u32, base: u32, own: vec4f, limits: vec4f) -> vec4f {
   let a = blockKeys(sums.a, own, modifiers[stripe * 4u]);
   let b = blockKeys(sums.b, own, modifiers[stripe * 4u + 1u]);
@@ -48,7 +48,7 @@ fn offerBlock(sums: Block, stripe: u32, first: u32, base: u32, own: vec4f, limit
   if ((low | high) == 0u) {
     return limits;
   }
-  // Indexing by a variable moves values out of registers, so only a hit pays for it.
+  // Indexing by a variable moves values out of registers, so the array is built only when some key is under its limit.
   var keys = array(a, b, c, d);
   while ((low | high) != 0u) {
     var bit: u32;

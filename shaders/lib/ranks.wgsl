@@ -1,8 +1,8 @@
-// The three least squares of 4 points, and the centres of the first two.
+// For each of 4 points: its three least squared chords to centres, and the centres of the first two.
 
 struct Ranks { first: vec4f, second: vec4f, third: vec4f, firstIndex: vec4i, secondIndex: vec4i }
 
-// As in src/backend/contract.ts.
+// Greater than every squared chord.
 const FAR: f32 = $FAR;
 
 var<private> best = Ranks(vec4f(FAR), vec4f(FAR), vec4f(FAR), vec4i(0), vec4i(0));

@@ -1,5 +1,6 @@
-// Sums of terms over pieces of a list of sources. One thread owns 4 points' sums for the pieces of one slice.
-// WGSL's asin, and its log2 and exp2 far from 1, are too rough, so arguments are reduced first.
+// `Reducer.reduce`: each point's sum of terms over each piece of a list of sources. One thread owns 4 points' sums for
+// the pieces of one slice. WGSL's asin is too inaccurate, as are its log2 and exp2 far from 1, so arguments are reduced
+// to a small range first.
 // include: status.wgsl
 
 struct Params {
@@ -7,7 +8,7 @@ struct Params {
   dimensions: u32,
   chunk: u32,
   fold: u32,
-  // In all, and in a slice.
+  // The number of pieces in all, and per slice.
   pieces: u32,
   each: u32,
   // A `TermLaw`.
@@ -26,7 +27,7 @@ struct Params {
 @group(0) @binding(7) var<storage, read> ends: array<u32>;
 @group(0) @binding(6) var<storage, read_write> sums: array<vec4f>;
 
-// As in src/backend/contract.ts.
+// See src/base/kernel-constants.ts.
 const FAR: f32 = $FAR;
 const SQUARE: u32 = $SQUARE;
 const ARC: u32 = $ARC;
@@ -35,9 +36,10 @@ const POWER: u32 = $POWER;
 
 const LN2 = 0.6931471805599453;
 
-var<private> spoilt: vec4<bool>;
+// Set for the points whose sum has a term that cannot be computed accurately. Such a sum is reported as FAR.
+var<private> inaccurate: vec4<bool>;
 
-// The sine of half the angle.
+// sin(x / 2), given sin(x).
 fn halve(sine: vec4f) -> vec4f {
   return sine / sqrt(2.0 + 2.0 * sqrt(1.0 - sine * sine));
 }
@@ -58,7 +60,7 @@ fn powerTerm(x: vec4f) -> vec4f {
   let parts = frexp(max(x, vec4f(1e-30f)));
   let doublings = vec4f(parts.exp) + log2(parts.fract);
   let exact = doublings * params.exponent;
-  spoilt |= (abs(doublings) > vec4f(24.0)) | (abs(exact) > vec4f(80.0));
+  inaccurate |= (abs(doublings) > vec4f(24.0)) | (abs(exact) > vec4f(80.0));
   let power = clamp(exact, vec4f(-80.0), vec4f(80.0));
   if (params.mode != POWER) {
     return doublings * LN2 * growth(power * LN2);
@@ -72,13 +74,13 @@ fn termOf(squares: vec4f, nearSquares: vec4f) -> vec4f {
   if (params.curve == SQUARE) {
     x *= x;
   } else if (params.curve == ARC) {
-    spoilt |= x > vec4f(0.98);
+    inaccurate |= x > vec4f(0.98);
     x = arcSine(min(x, vec4f(0.98)));
   }
   if (params.mode < POWER) {
     return x * params.scale;
   }
-  spoilt |= squares < nearSquares;
+  inaccurate |= squares < nearSquares;
   return powerTerm(x * params.scale);
 }
 
@@ -100,9 +102,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       let term = termOf(bySource[(source / 4u) % 4u][source % 4u], near[quad]);
       sum = select(fma(term, vec4f(weights[source]), sum), max(sum, term), params.mode == GREATEST);
       if (source + 1u == ends[piece]) {
-        sums[piece * params.quads + quad] = select(sum, vec4f(FAR), spoilt);
+        sums[piece * params.quads + quad] = select(sum, vec4f(FAR), inaccurate);
         sum = vec4f(0.0);
-        spoilt = vec4<bool>(false);
+        inaccurate = vec4<bool>(false);
         piece++;
       }
     }

@@ -1,9 +1,9 @@
-// The shape in which each thread loads its own block. See tile.wgsl for the other.
+// The kernel shape in which each thread loads its own queries and targets into registers. tile.wgsl is the other shape.
 
 const QUADS = 64u;
 const SLICES = 1u;
 
-// The same for a whole workgroup, which lets a compiler load each target once for all its threads.
+// A whole workgroup has the same slice, which lets a compiler load each target once for all its threads.
 fn sliceOf(group: vec3u, place: vec3u) -> u32 {
   return group.y;
 }

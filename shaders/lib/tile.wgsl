@@ -1,12 +1,12 @@
-// The shape in which a workgroup loads 128 queries and 64 targets once for all its threads, 16 coordinates at a
-// time. That spares memory traffic on wide points, at the cost of barriers. Each thread still owns one block.
+// The kernel shape in which a workgroup loads 128 queries and 64 targets into shared memory, 16 coordinates at a time.
+// That saves memory traffic on wide points, at the cost of barriers. Each thread still owns one 4 x 16 block.
 // include: block.wgsl
 
 const QUADS = 32u;
 const SLICES = 4u;
 const DEPTH = 16u;
 
-// By coordinate, then quad; and by slice, then as in a stripe.
+// Queries are indexed by coordinate, then quad. Targets are indexed by slice, then as in a stripe.
 var<workgroup> queryTile: array<vec4f, DEPTH * QUADS>;
 var<workgroup> runTile: array<vec4f, SLICES * DEPTH * 4u>;
 
@@ -14,7 +14,8 @@ fn sliceOf(group: vec3u, place: vec3u) -> u32 {
   return group.y * SLICES + place.y;
 }
 
-// Every thread must call it, as its neighbours need its loads. What lies past an array's end is never used.
+// Every thread must call this, even if not `wanted`, since the workgroup shares the loads. Reads past an array's end
+// are clamped, and their values are never used.
 fn squaresOf(quad: u32, stripe: u32, wanted: bool, place: vec3u) -> Block {
   let d = params.dimensions;
   let query = (quad / 4u) * d * 4u + quad % 4u;
