@@ -1,9 +1,10 @@
-// Nearest centres: by coarse copies, and in float32 for the centres that those cannot rule out. A rank is an
-// integer square with the centre in its low bits, so that one comparison orders both.
+// Nearest centres. Distances are first taken between coarse (16-bit) copies, and then in float32 only to the centres
+// that those cannot rule out. A *rank* is an integer squared distance with the centre's index in its low bits, so that
+// one comparison orders both.
 //
 // Centres are in groups, as in Ding and others' Yinyang k-means. A point keeps an upper bound on the chord to its own
-// centre, and for each group a lower bound on the others. The bounds close in as the centres move, and the point scans
-// only the groups whose bound has met its own.
+// centre, and for each group a lower bound on the chords to the others. The bounds loosen as the centres move, and the
+// point scans only the groups whose lower bound is no longer above its upper bound.
 import { ASSIGN_BATCH, PAIR } from '../src/base/kernel-constants';
 import { coarseAt, coarseSquares, coarseStripeBytes, INSIDE } from './coarse';
 import { confirm, labelOf, logCloseCall, logMove, precedes } from './labels';
@@ -13,16 +14,18 @@ import { squareBetween } from './squares';
 
 // As in src/backend/contract.ts.
 const UNCLEAR = -1;
-/** Factors that outweigh a rounding to float32. */
+/** Factors that push a bound up or down by more than float32's rounding error. */
 const UP: f32 = 1 + 2 * f32.EPSILON;
 const DOWN: f32 = 1 - 2 * f32.EPSILON;
 
-/** By slot of the batch: its point, the groups that it scans, its least square, and that square's group. */
+/**
+ * Per slot of the batch: its point, a bit mask of the groups to scan, its least squared distance, and that one's group.
+ */
 const batch = memory.data(4 * ASSIGN_BATCH, 16);
 const scans = memory.data(4 * ASSIGN_BATCH, 16);
 const leasts = memory.data(4 * ASSIGN_BATCH, 16);
 const homes = memory.data(4 * ASSIGN_BATCH, 16);
-/** The slots that scan the group in hand. */
+/** The slots that must scan the current group. */
 const scanners = memory.data(4 * ASSIGN_BATCH + 4, 16);
 
 let coarseRows: usize = 0;
@@ -30,12 +33,12 @@ let norms: usize = 0;
 let uppers: usize = 0;
 let lowers: usize = 0;
 let lowerBytes: usize = 0;
-/** A group is 2 to this power of centres. */
+/** Log₂ of the number of centres per group. */
 let groupShift = 0;
-/** The chord of one coarse step, and how many of them rounding can move a chord. */
+/** The length of one coarse unit as a chord, and the most units by which rounding to 16 bits can change a chord. */
 let step: f64 = 0;
 let rounding: f64 = 0;
-/** The same two for lower bounds in float32. */
+/** `rounding` and `step` in float32, rounded so that lower bounds stay valid. */
 let steps: f32 = 0;
 let perStep: f32 = 0;
 let relative: f64 = 0;
@@ -54,7 +57,7 @@ let squares: usize = 0;
 let slots = 0;
 let pairs: f64 = 0;
 
-/** A point's lower bounds take `boundBytes`, in whole vectors. */
+/** Sets the points' arrays. One point's lower bounds take `boundBytes`, a whole number of vectors. */
 export function setPoints(
   coarseAt: usize,
   coarseScale: f32,
@@ -82,7 +85,7 @@ export function setPoints(
   perStep = <f32>lowerOf(step) * DOWN;
 }
 
-/** Points scan in batches of `slotCount`. */
+/** Sets the centres. Points are scanned in batches of `slotCount`. */
 export function setCenters(
   coarseCentersAt: usize,
   rowsAt: usize,
@@ -99,17 +102,17 @@ export function setCenters(
   groups = ((k - 1) >> groupShift) + 1;
   stripeBytes = coarseStripeBytes(d);
   mask = (1 << (32 - clz(16 * stripes - 1))) - 1;
-  // Padding must not pass for a centre at the origin: this norm marks it as drawn in, and far.
+  // Padding would look like a centre at the origin. This norm makes it far away, and marks it as clamped.
   for (let center = k; center < 16 * stripes; center++)
     store<i32>(coarseAt(coarseCenters, center, stripeBytes), 3 * INSIDE);
 }
 
-/** Makes a point scan every group next time. */
+/** Drops a point's upper bound, so that it scans every group in the next pass. */
 export function forget(point: i32): void {
   setFloat(uppers, point, Infinity);
 }
 
-/** Writes the pairs compared since the last time, as a float64. */
+/** Writes the number of pairs compared since the last call, as a float64. */
 export function takePairs(out: usize): void {
   store<f64>(out, pairs);
   pairs = 0;
@@ -150,7 +153,7 @@ function lowerOf(chord: f64): f64 {
   return chord * (1 - relative);
 }
 
-/** A coarse square's lower bound. One under 0 need not be rounded down. */
+/** A lower bound on the chord, from a coarse squared distance. A negative one is valid however it is rounded. */
 function boundOf(square: i32): f32 {
   return (sqrt(<f32>square) * DOWN - steps) * perStep;
 }
@@ -179,7 +182,7 @@ function scanTwo(one: i32, two: i32, group: i32, first: i32, end: i32): void {
   inline.always(note(two, group, b));
 }
 
-/** The group stays in the first-level cache while the batch passes. */
+/** Scans one group of centres for every slot that needs it, so that the group stays in the first-level cache. */
 function scanGroup(group: i32, size: i32): void {
   let count = 0;
   for (let slot = 0; slot < size; slot++) {
@@ -203,14 +206,16 @@ function chordTo(center: i32): f64 {
   return sqrt(<f64>squareBetween(placed, centerRows + <usize>center * rowBytes, rowBytes));
 }
 
-/** Measures `nearest` in float32, and then each centre of the scanned groups whose coarse square leaves it a chance. */
+/**
+ * Decides a point in float32: measures `nearest`, then each scanned centre that its coarse distance does not rule out.
+ */
 function decideFinely(slot: i32, nearest: i32): void {
   const point = intAt(batch, slot);
   const scanned = intAt(scans, slot);
   place(point);
   const own = lowersOf(point);
   let first = chordTo(nearest);
-  // A coarse square from this limit on stands for a chord past `beyond`, which loses by a margin of a few steps.
+  // A coarse square of `limit` or more means a chord over `beyond`, which is surely farther than `nearest`.
   const beyond = upperOf(point, first) / (1 - relative) + rounding * step;
   const root = beyond / step + rounding;
   const limit = i32x4.splat(<i32>min(ceil(root * root), <f64>i32.MAX_VALUE));
@@ -245,7 +250,10 @@ function decideFinely(slot: i32, nearest: i32): void {
   logCloseCall(point, k <= PAIR && upper < lowerOf(third) ? -2 - (best * PAIR + runnerUp) : UNCLEAR);
 }
 
-/** Lowers a point's bounds by `moves`, if given. Returns a bit for each group whose bound is at most `upper`. */
+/**
+ * Subtracts `moves`, if given, from a point's lower bounds. Returns a bit for each group whose bound is at most
+ * `upper`.
+ */
 function rivalsOf(point: i32, upper: f32, moves: usize): i32 {
   const own = lowersOf(point);
   let rivals = 0;
@@ -295,7 +303,7 @@ function decide(slot: i32): void {
   const bound = lowersOf(point) + ((<usize>home) << 2);
   const withNearest = load<f32>(bound);
   store<f32>(bound, inline.always(boundOf(i32x4.extract_lane(next, 0) & ~mask)));
-  // A chord has no upper bound if either end was drawn in.
+  // A coarse distance gives no upper bound if either point was clamped to the ball; see coarse.ts.
   const norm = max(load<i32>(rowOf(point)), load<i32>(coarseAt(coarseCenters, rank & mask, stripeBytes)));
   if ((inline.always(rivalsOf(point, upper, 0)) & intAt(scans, slot)) === 0 && norm < INSIDE) {
     inline.always(record(point, nearest, upper));
@@ -315,7 +323,7 @@ export function assign(first: i32, end: i32, centerMoves: usize, groupMoves: usi
       const label = max(labelOf(point), 0);
       const upper = (floatAt(uppers, point) + floatAt(centerMoves, label)) * UP;
       const rivals = inline.always(rivalsOf(point, upper, groupMoves)) & all;
-      // With no branch on whether the point must scan, which would be mispredicted.
+      // Avoid a branch on whether the point must scan, as it would often be mispredicted.
       setFloat(uppers, point, upper);
       if (inline.always(precedes(point, label)) && rivals === 0) confirm(point, label);
       setInt(batch, size, point);
@@ -328,7 +336,7 @@ export function assign(first: i32, end: i32, centerMoves: usize, groupMoves: usi
   }
 }
 
-/** Scans for a point over and over, for timing. */
+/** Scans all centres `times` times, to measure the CPU's speed. */
 export function scanRepeatedly(times: i32): void {
   setInt(batch, 0, 0);
   for (let i = 0; i < times; i++) scanTwo(0, 0, 0, 0, stripes);

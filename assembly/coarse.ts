@@ -1,18 +1,19 @@
 import { COARSE_RADIUS } from '../src/base/kernel-constants';
 import { addSquare, STEP } from './layout';
 
-// A first filter in 16-bit integers, whose dot products take a quarter of the instructions of float32 sums.
-// A coarse stripe holds its 16 squared norms, then for each two coordinates their values side by side.
+// *Coarse* copies of points: a first filter in 16-bit integers, whose dot products take a quarter of the instructions
+// of float32 sums. A coarse stripe holds its 16 squared norms, then the coordinates in pairs, one 32-bit word per
+// point.
 //
-// Points are scaled, and those outside a ball are drawn onto it, which never lengthens a chord. Rounding then
-// moves each by at most sqrt(d)/2, and float32's error in drawing it in by under sqrt(d)/5, since d is at most
-// 2¹⁶. So for the integer square D, the scaled chord is at least sqrt(D) - sqrt(2d); if neither end was drawn
-// in, it is also at most sqrt(D) + sqrt(2d).
+// Points are scaled, and those outside a ball are *clamped*: projected onto its surface, which never lengthens a chord.
+// Rounding then moves each point by at most sqrt(d)/2, and float32's error in clamping by under sqrt(d)/5, since d is
+// at most 2¹⁶. So for the integer squared distance D, the scaled chord is at least sqrt(D) - sqrt(2d). If neither point
+// was clamped, it is also at most sqrt(D) + sqrt(2d).
 
-/** A point whose coarse squared norm is under this was not drawn in. */
+/** A point whose coarse squared norm is under this was not clamped. */
 export const INSIDE = 21500 * 21500;
 
-/** Room for what `coarseSquares` gives. */
+/** Scratch space for the results of `coarseSquares`. */
 export const coarse = memory.data(128, 16);
 
 export function coarseStripeBytes(d: i32): usize {
@@ -23,7 +24,7 @@ export function coarseAt(points: usize, point: i32, stripeBytes: usize): usize {
   return points + <usize>(point >> 4) * stripeBytes + ((<usize>(point & 15)) << 2);
 }
 
-/** What points of these squared norms are multiplied by. */
+/** The factor for points with these squared norms: `scale`, or less for those that must be clamped. */
 export function factorOf(squares: v128, scale: f32): v128 {
   return f32x4.pmin(f32x4.splat(scale), f32x4.div(f32x4.splat(<f32>COARSE_RADIUS), f32x4.sqrt(squares)));
 }
@@ -69,7 +70,9 @@ function squaresFrom(dots: v128, point: usize, others: usize): v128 {
   return i32x4.sub(i32x4.add(v128.load32_splat(point), v128.load(others)), i32x4.add(dots, dots));
 }
 
-/** Writes the 16 integer squares from each of two points, whose words are `step` apart, to a stripe. */
+/**
+ * Writes the 16 integer squared distances from each of two points to a stripe. A point's words are `step` bytes apart.
+ */
 export function coarseSquares(
   first: usize,
   second: usize,

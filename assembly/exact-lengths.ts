@@ -1,5 +1,5 @@
-// Float64 lengths from one row to all, with the very roundings of src/space/euclidean.ts and cosine.ts: each lane
-// adds its squares in the order of the columns. Rows are in stripes of 16, like `Packed`, in float32 or float64.
+// Float64 distances from one row to all, rounded exactly as in src/space/euclidean.ts and cosine.ts: each lane adds its
+// squares in column order. Rows are in stripes of 16, like `Packed`, in float32 (`narrow`) or float64.
 
 function addGap(sum: v128, x: v128, others: v128): v128 {
   const gap = f64x2.sub(x, others);
@@ -10,7 +10,10 @@ function pairAt(at: usize, pair: usize, narrow: bool): v128 {
   return narrow ? f64x2.promote_low_f32x4(v128.load64_zero(at + 8 * pair)) : v128.load(at + 16 * pair);
 }
 
-/** Half the square, as under cosine; or its root, and -1 where the host must rescale it. */
+/**
+ * If `halves`, cosine distance: half the square. Otherwise its root, or -1 near overflow or underflow, where the host
+ * must rescale.
+ */
 function lengthsOf(squares: v128, halves: bool): v128 {
   if (halves) return f64x2.pmin(f64x2.splat(2), f64x2.mul(squares, f64x2.splat(0.5)));
   const inRange = v128.and(f64x2.gt(squares, f64x2.splat(1e-280)), f64x2.lt(squares, f64x2.splat(1e280)));
@@ -59,7 +62,7 @@ function measureStripes(
   }
 }
 
-/** `query` is one float64 row. */
+/** Writes the distances from `query`, one float64 row, to every point. */
 export function exactLengths(
   points: usize,
   stripes: i32,
@@ -73,7 +76,7 @@ export function exactLengths(
   else inline.always(measureStripes(points, stripes, d, query, halves, out, false));
 }
 
-/** The first of `count` lengths from `first` on that is left to the host, or `count`. */
+/** The first index from `first` on whose length is -1, for the host to compute; or `count` if there is none. */
 export function nextUnmeasured(lengths: usize, first: i32, count: i32): i32 {
   let row = first;
   while (row < count && load<i32>(lengths + ((<usize>row) << 3), 4) >= 0) row++;

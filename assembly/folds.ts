@@ -9,7 +9,7 @@ export function setFold(kind: i32): void {
   fold = kind;
 }
 
-/** Counts are summed as integers, and bits in halves of a lane. */
+/** Adds one coordinate's term. `UNEQUAL` counts in 32-bit integers, and `BITS` in 16-bit ones. */
 function addTerm(kind: i32, sum: v128, a: v128, b: v128): v128 {
   if (kind === GAPS) return f32x4.add(sum, f32x4.abs(f32x4.sub(a, b)));
   if (kind === UNEQUAL) return i32x4.sub(sum, f32x4.ne(a, b));
@@ -45,7 +45,7 @@ function addSums(kind: i32, point: usize, stripe: usize, count: i32, out: usize)
   inline.always(addTo(kind, out + 48, s3));
 }
 
-/** `chunkedSquares`, under a fold other than `SQUARES`. */
+/** `chunkedSquares` of squares.ts, for the folds other than `SQUARES`. */
 export function foldedSquares(point: usize, stripe: usize, d: i32, chunk: i32, out: usize): void {
   const summed = fold === BITS ? d - 1 : d;
   for (let at: usize = 0; at < STEP; at += 16) v128.store(out + at, f32x4.splat(0));
@@ -60,7 +60,7 @@ export function foldedSquares(point: usize, stripe: usize, d: i32, chunk: i32, o
   for (let at: usize = 0; at < STEP; at += 16) {
     let chord = v128.load(out + at);
     if (fold !== GAPS) {
-      // Two sets' sizes and their difference add up to twice their union.
+      // Two sets' sizes plus the size of their symmetric difference is twice the size of their union.
       const twice = f32x4.add(
         chord,
         f32x4.add(v128.load32_splat(point + last), v128.load(stripe + last + at)),
@@ -73,7 +73,7 @@ export function foldedSquares(point: usize, stripe: usize, d: i32, chunk: i32, o
   }
 }
 
-/** `squaredChords` of squares.ts, under such a fold. */
+/** `squaredChords` of squares.ts, for the folds other than `SQUARES`. */
 export function squaredChords(
   a: usize,
   rows: i32,

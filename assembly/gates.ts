@@ -1,23 +1,24 @@
 import { coarse, coarseSquares } from './coarse';
 import { lanesOf, STEP } from './layout';
 
-// Gates let a pair through to float32 unless its coarse square D rules it out. By the bound in coarse.ts, its
-// scaled square is at least D·(1 - 1/256) - 510d.
+// A *gate* is a threshold on a pair's coarse squared distance D: only pairs under it are measured in float32. By the
+// bound in coarse.ts, the pair's scaled squared chord is at least D·(1 - 1/256) - 510d. So a limit on squared chords
+// gives the gate limit·`gainOf` + `allowance`.
 
-/** What a limit on squared chords is multiplied by, with margins for the 1/256 and for float32's own error. */
+/** The factor from a limit to a gate, with margins for the 1/256 and for float32's own error. */
 export function gainOf(scale: f32, d: i32): f32 {
   return scale * scale * (1.005 + <f32>d * 2.4e-7);
 }
 
-/** What is then added to it. */
+/** The constant term of a gate. */
 export function allowance(d: i32): f32 {
   return 514 * <f32>d;
 }
 
-/** For two queries: a pair passes if its D is under factor·(target's modifier) + offset. */
+/** The gates of two queries, each a factor and an offset: a pair passes if D < factor·(target's modifier) + offset. */
 const gates = memory.data(16, 16);
 
-/** The targets that `nextHit` let pass: 16 bits for each of its two queries. */
+/** The targets that passed in the last `nextHit`: 16 bits for each of its two queries. */
 export let hitLanes = 0;
 
 export function setGate(slot: usize, factor: f32, offset: f32): void {
@@ -52,8 +53,8 @@ export function lanesUnder(squares: usize, limit: f32, back: usize): i32 {
 }
 
 /**
- * The first stripe from `first` in which a target passes its own gate in `backGates`, or that of `query` or of the
- * query after it; else `end`. It sets `hitLanes`.
+ * The first stripe from `first` in which a pair passes a gate: that of `query`, of the query after it, or the target's
+ * own in `backGates`. Returns `end` if there is none. Sets `hitLanes`.
  */
 export function nextHit(
   query: usize,

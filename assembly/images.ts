@@ -2,7 +2,7 @@
 
 /**
  * Adds row·(row·v) to the image of each vector v, for `size` rows. Rows, vectors and images are `width` numbers each.
- * `width` and `count` are even: vectors go two at a time, which then share their loads.
+ * `width` and `count` are even: vectors are taken two at a time, to share the loads of the row.
  */
 export function addImages(
   rows: usize,

@@ -3,14 +3,14 @@ import { intAt, setInt } from './layout';
 
 let labels: usize = 0;
 let copies: usize = 0;
-/** By centre. */
+/** Per centre: its first point, and its count of points. */
 let firsts: usize = 0;
 let counts: usize = 0;
 /** Each log is its length in bytes, then its entries. A move is a point and its new label. */
 let moves: usize = 0;
 let closeCalls: usize = 0;
 
-/** Without `copiesAt` each point is one copy. */
+/** Sets the arrays. If `copiesAt` is 0, each point counts once. */
 export function setLabels(
   labelsAt: usize,
   copiesAt: usize,
@@ -46,7 +46,7 @@ export function precedes(point: i32, label: i32): bool {
   return point < intAt(firsts, label);
 }
 
-/** Notes a point whose label is sure. */
+/** Records a point whose label is certain as its centre's first point, if it is the lowest so far. */
 export function confirm(point: i32, label: i32): void {
   if (inline.always(precedes(point, label)) && copiesOf(point) > 0) setInt(firsts, label, point);
 }

@@ -1,11 +1,11 @@
-// One epoch of a `Layout`, of src/backend/contract.ts. shaders/layout.wgsl makes the very same moves.
+// One epoch of a `Layout`; see src/backend/contract.ts. shaders/layout.wgsl makes exactly the same moves.
 import { FORCES, GAP_SHIFT } from '../src/base/kernel-constants';
 import { intAt, setInt } from './layout';
 
-/** By axis: the point in hand, in every lane, and its gaps to four others. */
+/** Per axis: the current point's coordinate in all four lanes, and its differences from four other points. */
 const own = memory.data(16 * 64, 16);
 const gaps = memory.data(16 * 64, 16);
-/** The neighbours that pull on it in this epoch. */
+/** The neighbours that attract the current point in this epoch. */
 const pulling = memory.data(4 * 512, 16);
 
 let size = 0;
@@ -16,7 +16,7 @@ let forces: usize = 0;
 let widest = 0;
 let seed = 0;
 
-/** `startsAt` and `edgesAt` are those of the points that this core moves. */
+/** Sets the graph. `startsAt` and `edgesAt` cover only the points that this core moves. */
 export function setLayout(
   pointCount: i32,
   dimensions: i32,

@@ -1,9 +1,10 @@
 import { floatAt, intAt, setFloat, setInt } from './layout';
 
-// A list is a query's `count` least keys so far, then a target for each, both in whole vectors. The greatest key is
-// first: a short list is in falling order, which vectors can keep with no branch, and a long one is a heap.
+// A search's lists. A list holds a query's `count` least keys so far, then a target for each, both padded to whole
+// vectors. The greatest key is first: a list of up to `MOST_SORTED` keys is in descending order, which SIMD maintains without
+// branches, and a longer one is a max-heap.
 
-const SHORT = 64;
+const MOST_SORTED = 64;
 
 let count = 0;
 /** Bytes from a key to its target. */
@@ -22,7 +23,7 @@ export function openLists(lists: usize, size: i32, cutoffs: usize): void {
   for (let query = 0; query < size; query++) {
     const list = listOf(lists, query);
     for (let slot = 0; slot < <i32>(half >> 2); slot++) {
-      // Spare slots hold a key under every real one.
+      // Padding slots hold -1, which is less than every real key.
       setFloat(list, slot, slot < count ? floatAt(cutoffs, query) : -1);
       setInt(list + half, slot, -1);
     }
@@ -65,21 +66,21 @@ function sift(heap: usize, size: i32, key: f32, target: i32): void {
   setInt(targets, slot, target);
 }
 
-/** Lists a target in place of the worst, if its key is less. */
+/** Replaces the list's worst entry with this target, if its key is less. */
 export function insert(list: usize, key: f32, target: i32): void {
-  if (count <= SHORT) inline.always(insertInOrder(list, key, target));
+  if (count <= MOST_SORTED) inline.always(insertInOrder(list, key, target));
   else if (key < worstOf(list)) sift(list, count, key, target);
 }
 
-/** Empties the lists into `count` slots each, by rising key. */
+/** Writes each list to `count` slots of `keys` and `targets`, by ascending key. This destroys the lists. */
 export function closeLists(lists: usize, size: i32, keys: usize, targets: usize): void {
   for (let query = 0; query < size; query++) {
     const list = listOf(lists, query);
     for (let last = count - 1; last >= 0; last--) {
-      const from = count > SHORT ? 0 : count - 1 - last;
+      const from = count > MOST_SORTED ? 0 : count - 1 - last;
       setFloat(keys, query * count + last, floatAt(list, from));
       setInt(targets, query * count + last, intAt(list + half, from));
-      if (count > SHORT) sift(list, last, floatAt(list, last), intAt(list + half, last));
+      if (count > MOST_SORTED) sift(list, last, floatAt(list, last), intAt(list + half, last));
     }
   }
 }

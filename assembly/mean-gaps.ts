@@ -1,4 +1,5 @@
-// The passes over all rows that one of Thorndike's moves takes. Its solver has each in plain TypeScript.
+// SIMD versions of the passes over all rows that one move of Thorndike's method takes. src/methods/mean-distances has
+// the same passes in plain TypeScript.
 import { intAt, setInt } from './layout';
 
 const DOWN = 1 - 2 * f64.EPSILON;

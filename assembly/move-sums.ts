@@ -28,7 +28,10 @@ function addAt(sum: usize, digit: i64): void {
   store<i64>(sum, load<i64>(sum) + digit);
 }
 
-/** A float32's 24 bits fall in two digits. Its last place is 925 up on float64's scale of exponents. */
+/**
+ * Moves a float32 row between two sums. Its 24 significant bits span two digits. Adding 925 to its exponent accounts
+ * for float64's larger bias and longer significand.
+ */
 function moveNarrow(row: usize, copies: i64, leaves: bool, from: usize, to: usize): void {
   const stride = (<usize>places) << 3;
   const base = 925 - lowest;
@@ -39,7 +42,7 @@ function moveNarrow(row: usize, copies: i64, leaves: bool, from: usize, to: usiz
   ) {
     const bits = load<i32>(at);
     const exponent = (bits >> 23) & 255;
-    // Only 0 can lie off the grid.
+    // Only 0 can have an exponent below `lowest`, so it gets a shift of 0.
     const shift = <u32>select<i32>(max(exponent, 1) + base, 0, bits << 1);
     const place = (shift * 2341) >> 16;
     const whole =
@@ -81,10 +84,10 @@ function moveWide(row: usize, copies: i64, leaves: bool, from: usize, to: usize)
 }
 
 /**
- * Makes the moves of a log like those of labels.ts. `summands` has a row for each point, or if `gathered` for each
- * move. A point that is moved `blindly`, with no scan, loses its bounds.
+ * Applies a log of moves, in the format of labels.ts, to the labels and sums. `summands` has one row per point, or if
+ * `gathered` one per move. Set `dropBounds` for moves that came from no scan: those points' bounds are dropped.
  */
-export function relabel(log: usize, summands: usize, gathered: bool, blindly: bool): void {
+export function relabel(log: usize, summands: usize, gathered: bool, dropBounds: bool): void {
   const each = (<usize>(width * places)) << 3;
   const moves = log + 4;
   for (let move = 0, count = load<i32>(log) >> 3; move < count; move++) {
@@ -97,7 +100,7 @@ export function relabel(log: usize, summands: usize, gathered: bool, blindly: bo
     if (float32) moveNarrow(row, copiesOf(point), before >= 0, from, to);
     else moveWide(row, copiesOf(point), before >= 0, from, to);
     setLabel(point, label);
-    if (blindly) forget(point);
+    if (dropBounds) forget(point);
   }
 }
 

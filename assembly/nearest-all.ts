@@ -1,3 +1,4 @@
+// Nearest targets by comparing all pairs of a tile, with coarse copies as a first filter.
 import { ABSENT } from '../src/base/kernel-constants';
 import { coarseAt, coarseStripeBytes } from './coarse';
 import { fold, foldedSquares } from './folds';
@@ -18,9 +19,9 @@ import {
 } from './request';
 import { squareBetween, squaresOfOne } from './squares';
 
-/** Bytes of coarse targets that stay in the first-level cache while a block of queries passes. */
+/** Bytes of coarse targets per block: few enough to stay in the first-level cache while all the queries scan them. */
 const BLOCK_BYTES: usize = 1 << 14;
-/** From this many hits in a stripe, measuring all of it is the quicker. */
+/** With this many hits in a stripe, measuring the whole stripe is quicker than measuring each hit. */
 const MANY_HITS = 5;
 
 const squares = memory.data(64, 16);
@@ -31,10 +32,10 @@ let coarseQueries: usize = 0;
 let pointRows: usize = 0;
 let queryRows: usize = 0;
 let gain: f32 = 0;
-/** The targets' own lists, if they are queries too. Then each pair is met once, and offered both ways. */
+/** The targets' own lists, if they are queries too. Then each pair is measured once and updates both lists. */
 let backLists: usize = 0;
 let firstQuery = 0;
-/** By target: the gate of its own list, or 0. */
+/** Per target: the gate of its own list (see gates.ts), or 0 if it has no list. */
 let backGates: usize = 0;
 let greatestModifier: f32 = 0;
 
@@ -52,7 +53,7 @@ function renewBackGate(target: i32): void {
   setFloat(backGates, target, limitOf(listOf(backLists, target)) * share + allowance(d));
 }
 
-/** `gates` is zeros, one a target. */
+/** Sets the copies of the targets and queries. `gates` must be zeros, one per target. */
 export function setCopies(
   coarsePointsAt: usize,
   rowsAt: usize,
@@ -70,7 +71,7 @@ export function setCopies(
   backLists = 0;
 }
 
-/** After `setCopies`, says that the targets have lists too, and that the queries are the targets from `first`. */
+/** Gives the targets lists too; call it after `setCopies`. `first` is the first query's index among all targets. */
 export function setMirror(listsAt: usize, targetCount: i32, first: i32, queryCount: i32): void {
   backLists = listsAt;
   firstQuery = first;
@@ -120,8 +121,8 @@ function openGate(slot: usize, query: i32): void {
 }
 
 /**
- * Compares these queries, from an even one, with every target in the stripes from `firstStripe` to `endStripe`: first by
- * their coarse copies, and in float32 only where those may be a hit.
+ * Compares the queries from `first`, which must be even, to `end` with the stripes from `firstStripe` to `endStripe`:
+ * first by their coarse copies, and in float32 only for the pairs that pass a gate.
  */
 export function scanAll(first: i32, end: i32, firstStripe: i32, endStripe: i32): void {
   const stripeBytes = coarseStripeBytes(d);
@@ -143,7 +144,7 @@ export function scanAll(first: i32, end: i32, firstStripe: i32, endStripe: i32):
   }
 }
 
-/** `scanAll` under the other folds, which measures every pair in float32. */
+/** `scanAll` for the folds other than `SQUARES`. They have no coarse copies, so every pair is measured in float32. */
 export function scanFolded(first: i32, end: i32, firstStripe: i32, endStripe: i32): void {
   for (let stripe = firstStripe; stripe < endStripe; stripe++) {
     const targets = points + <usize>(stripe * d) * STEP;

@@ -1,3 +1,4 @@
+// Nearest targets through the box tree, which 16 queries walk together.
 import { ABSENT } from '../src/base/kernel-constants';
 import { addSquare, floatAt, intAt, lanesOf, pointAt, STEP } from './layout';
 import { insert, listOf, worstOf } from './lists';
@@ -16,7 +17,7 @@ import {
 import { squaresOfOne } from './squares';
 
 const squares = memory.data(64, 16);
-/** The worst keys of the stripe of queries in hand, which starts at `base`. */
+/** The worst listed key of each query in the current stripe of queries, which starts at `base`. */
 const limits = memory.data(64, 16);
 let base = 0;
 let boxes: usize = 0;
@@ -27,7 +28,7 @@ function keysOf(square: v128, own: v128, other: v128): v128 {
   return ward ? f32x4.div(square, f32x4.add(own, other)) : f32x4.pmax(square, f32x4.pmax(own, other));
 }
 
-/** Which of four targets a query may list. It turns their squares into keys. */
+/** A mask of those of four targets that belong on a query's list. It also replaces their `squares` with keys. */
 function targetsUnder(query: i32, stripe: i32, at: usize): v128 {
   const own = v128.load32_splat(queryModifiers + ((<usize>query) << 2));
   const others = <usize>stripe * STEP + at;
@@ -41,7 +42,7 @@ function targetsUnder(query: i32, stripe: i32, at: usize): v128 {
   return v128.andnot(f32x4.lt(keys, v128.load32_splat(limits + ((<usize>(query & 15)) << 2))), barred);
 }
 
-/** Compares a query with one stripe of targets, and lists those that beat its worst. */
+/** Compares a query with one stripe of targets, and lists those whose key is under its worst. */
 function scanStripe(query: i32, stripe: i32): void {
   inline.always(squaresOfOne(pointAt(queries, query, d), points + <usize>(stripe * d) * STEP, d, squares));
   const a = inline.always(targetsUnder(query, stripe, 0));
@@ -60,7 +61,7 @@ function addGap(sum: v128, at: usize, low: v128, high: v128): v128 {
   return inline.always(addSquare(sum, x, f32x4.pmin(f32x4.pmax(x, low), high)));
 }
 
-/** Which of four queries could list a target of a node, given their squares to its box. */
+/** A mask of those of four queries that could list a target of a node, given their squared distances to its box. */
 function queriesNear(square: v128, entry: usize, at: usize): v128 {
   const own = ((<usize>base) << 2) + at;
   const keys = inline.always(
@@ -91,7 +92,7 @@ function lanesNear(node: i32, box: usize): i32 {
   return inline.always(lanesOf(s0, s1, s2, s3));
 }
 
-/** Walks a subtree with these lanes of the queries together. Each meets its own nearer child first. */
+/** Walks a subtree with the queries in the bit mask `given` together. Each query visits its own nearer child first. */
 function walk(node: i32, given: i32): void {
   if (intAt(groups, stripes * 16 + node) === ABSENT) return;
   const stride = 2 * d + 1;
@@ -118,7 +119,7 @@ function walk(node: i32, given: i32): void {
   if (lanes & ~below) walk(2 * node, lanes & ~below);
 }
 
-/** Searches the box tree for these queries, from the start of a stripe. */
+/** Searches the box tree for the queries from `first`, a multiple of 16, to `end`. */
 export function scanTree(first: i32, end: i32, boxesAt: usize, leafCount: i32): void {
   boxes = boxesAt;
   leaves = leafCount;
@@ -130,7 +131,7 @@ export function scanTree(first: i32, end: i32, boxesAt: usize, leafCount: i32): 
   }
 }
 
-/** Writes the stripes scanned since the last time, as a float64. */
+/** Writes the number of stripes scanned since the last call, as a float64. */
 export function takeScanned(out: usize): void {
   store<f64>(out, scanned);
   scanned = 0;

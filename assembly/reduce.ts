@@ -1,15 +1,16 @@
+// `Reducer.reduce` of src/backend/contract.ts: each point's sum of terms over each piece of a list of sources.
 import { ARC, FAR, GREATEST, LINE, PLAIN, POWER, SQUARE } from '../src/base/kernel-constants';
 import { fold, foldedSquares } from './folds';
 import { floatAt, intAt, pointAt, STEP } from './layout';
 import { chunkedSquares } from './squares';
 
-// As in src/backend/contract.ts.
+// 2⁻³², which turns a chord into the argument of a curve; see src/base/kernel-constants.ts.
 const UNSCALE: f32 = 1.0 / 4294967296.0;
 
 const squares = memory.data(64, 16);
 const sums = memory.data(64, 16);
-/** Set in the lanes whose sum cannot be trusted. */
-const spoilt = memory.data(64, 16);
+/** Set in the lanes whose sum has a term that cannot be computed accurately. Such a sum is reported as `FAR`. */
+const inaccurate = memory.data(64, 16);
 
 let curve = 0;
 let scale: f32 = 0;
@@ -32,7 +33,7 @@ function times(a: v128, b: f32): v128 {
   return f32x4.mul(a, f32x4.splat(b));
 }
 
-/** The sine of half the angle. */
+/** sin(x / 2), given sin(x). */
 function halve(sine: v128): v128 {
   const cosine = f32x4.sqrt(f32x4.pmax(f32x4.splat(0), step(f32x4.neg(sine), sine, 1)));
   return f32x4.div(sine, f32x4.sqrt(step(cosine, f32x4.splat(2), 2)));
@@ -68,14 +69,14 @@ function growth(t: v128): v128 {
   return step(t, step(t, step(t, step(t, step(t, tail, 1.0 / 120), 1.0 / 24), 1.0 / 6), 0.5), 1);
 }
 
-function spoil(at: usize, lanes: v128): void {
-  v128.store(spoilt + at, v128.or(v128.load(spoilt + at), lanes));
+function markInaccurate(at: usize, lanes: v128): void {
+  v128.store(inaccurate + at, v128.or(v128.load(inaccurate + at), lanes));
 }
 
 function powerTerm(x: v128, at: usize): v128 {
   const doublings = inline.always(log2(x));
   const power = times(doublings, exponent);
-  spoil(
+  markInaccurate(
     at,
     v128.or(f32x4.gt(f32x4.abs(doublings), f32x4.splat(24)), f32x4.gt(f32x4.abs(power), f32x4.splat(80))),
   );
@@ -93,12 +94,12 @@ function addTerms(weight: f32, near: usize): void {
     let x = times(f32x4.sqrt(square), UNSCALE);
     if (curve === SQUARE) x = f32x4.mul(x, x);
     else if (curve === ARC) {
-      spoil(at, f32x4.gt(x, f32x4.splat(0.98)));
+      markInaccurate(at, f32x4.gt(x, f32x4.splat(0.98)));
       x = arcSine(x);
     }
     x = times(x, scale);
     if (mode >= POWER) {
-      spoil(at, f32x4.lt(square, v128.load(near + at)));
+      markInaccurate(at, f32x4.lt(square, v128.load(near + at)));
       x = inline.always(powerTerm(x, at));
     }
     v128.store(sums + at, f32x4.add(v128.load(sums + at), times(x, weight)));
@@ -144,7 +145,7 @@ function foldChords(first: i32, end: i32, stripe: usize, greatest: bool, factor:
 function foldTerms(first: i32, end: i32, stripe: usize, near: usize, out: usize): void {
   for (let at: usize = 0; at < STEP; at += 16) {
     v128.store(sums + at, f32x4.splat(0));
-    v128.store(spoilt + at, f32x4.splat(0));
+    v128.store(inaccurate + at, f32x4.splat(0));
   }
   if (mode === GREATEST) {
     inline.always(foldChords(first, end, stripe, true, 1, squares));
@@ -156,7 +157,10 @@ function foldTerms(first: i32, end: i32, stripe: usize, near: usize, out: usize)
     }
   }
   for (let at: usize = 0; at < STEP; at += 16) {
-    v128.store(out + at, v128.bitselect(f32x4.splat(<f32>FAR), v128.load(sums + at), v128.load(spoilt + at)));
+    v128.store(
+      out + at,
+      v128.bitselect(f32x4.splat(<f32>FAR), v128.load(sums + at), v128.load(inaccurate + at)),
+    );
   }
 }
 

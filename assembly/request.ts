@@ -1,4 +1,5 @@
-// The tile in hand: a block of the targets and one of the queries of a `NearestRequest`, in src/backend/contract.ts.
+// The current tile of a search: a block of targets and a block of queries. See `NearestRequest` in
+// src/backend/contract.ts.
 export let d = 0;
 export let ward = false;
 
@@ -6,7 +7,7 @@ export let points: usize = 0;
 export let stripes = 0;
 export let groups: usize = 0;
 export let modifiers: usize = 0;
-/** The number, among all targets, of the block's first. */
+/** The index of the block's first target among all targets. */
 export let firstTarget = 0;
 
 export let queries: usize = 0;

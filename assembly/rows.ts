@@ -1,4 +1,5 @@
-// The `Rows` in hand, of src/backend/contract.ts. A placed row is padded with zeros to whole vectors.
+// The current `Rows`; see src/backend/contract.ts. To *place* a row is to shift and scale it into the kernels'
+// coordinates, padded with zeros to whole vectors.
 import { factorOf, rounded } from './coarse';
 import { addSquare, pointAt, rowBytesOf, STEP, sumOf } from './layout';
 
@@ -6,12 +7,12 @@ let values: usize = 0;
 export let d = 0;
 /** Bytes of a placed row. */
 export let rowBytes: usize = 0;
-/** The shift, and after it the scale for each column, which is 0 for the padding. */
+/** Each column's shift, followed by each column's scale, which is 0 for the padding. */
 let columns: usize = 0;
-/** What `place` gives. */
+/** The row that `place` last wrote. */
 export let placed: usize = 0;
 
-/** `columnsAt` has room for a placed row after its two. */
+/** Sets the rows. `columnsAt` holds the shifts and the scales, followed by room for one placed row. */
 export function setRows(valuesAt: usize, dimensions: i32, columnsAt: usize): void {
   values = valuesAt;
   d = dimensions;
@@ -20,7 +21,7 @@ export function setRows(valuesAt: usize, dimensions: i32, columnsAt: usize): voi
   placed = columnsAt + 2 * rowBytes;
 }
 
-/** Returns the squared norm. */
+/** Writes a point's placed row to `placed`, and returns its squared norm. */
 export function place(point: i32): f32 {
   const row = values + ((<usize>point * <usize>d) << 2);
   let squares = f32x4.splat(0);
@@ -40,7 +41,7 @@ export function coarseRowBytes(dimensions: i32): usize {
   return 4 + ((<usize>((dimensions + 3) >> 2)) << 3);
 }
 
-/** Writes each of these points' norm and coarse row. */
+/** Writes the norm and the coarse row of each point from `first` to `end`. */
 export function coarsenRows(first: i32, end: i32, scale: f32, norms: usize, out: usize): void {
   for (let point = first; point < end; point++) {
     const square = inline.always(place(point));
@@ -58,7 +59,7 @@ export function coarsenRows(first: i32, end: i32, scale: f32, norms: usize, out:
   }
 }
 
-/** Into the layout of `Packed`. */
+/** Writes the points from `first` to `end` in the layout of `Packed`. */
 export function packRows(first: i32, end: i32, out: usize): void {
   for (let point = first; point < end; point++) {
     place(point);

@@ -1,9 +1,9 @@
-// One restart of a `Seeding`, of src/backend/contract.ts. Its points are coarse stripes.
+// One restart of greedy k-means++; see `Seeding` in src/backend/contract.ts. Its points are coarse stripes.
 import { UNSEEDED } from '../src/base/kernel-constants';
 import { coarse, coarseAt, coarseSquares } from './coarse';
 import { intAt, lanesOf, STEP, setInt } from './layout';
 
-/** By trial: its point, how many points it would bring nearer, and what that would take off the total. */
+/** Per trial: its point, how many points' D² it would lower, and by how much it would lower the total. */
 const trialPoints = memory.data(4 * 20, 16);
 const hitCounts = memory.data(4 * 20, 16);
 const gains = memory.data(8 * 20, 16);
@@ -17,7 +17,7 @@ let trials = 0;
 let squares: usize = 0;
 let runTotals: usize = 0;
 let total: i64 = 0;
-/** By trial: its point's words, and pairs of a point that it would bring nearer and that point's new D². */
+/** Per trial: its point's words, and a (point, new D²) pair for each point whose D² it would lower. */
 let trialRows: usize = 0;
 let hits: usize = 0;
 
@@ -79,7 +79,7 @@ function hitsOf(trial: i32): usize {
   return hits + 2 * <usize>trial * <usize>stripes * STEP;
 }
 
-/** Notes the points of a stripe to which a trial, whose squares are at `from`, is the nearest yet. */
+/** Records the points of a stripe whose D² a trial would lower. Its squared distances to them are at `from`. */
 function noteHits(trial: i32, stripe: i32, from: usize): void {
   const own = squares + <usize>stripe * STEP;
   const a = i32x4.lt_s(v128.load(from), v128.load(own));

@@ -1,12 +1,11 @@
+// One move of FOREL's sphere: finds the points that enter or leave it.
 import { CHANGED, CLOSE_CALL } from '../src/base/kernel-constants';
 import { floatAt, intAt, STEP } from './layout';
 import { squaresOfOne } from './squares';
 
-// As in src/backend/contract.ts.
-
 const squares = memory.data(64, 16);
 
-/** Whether a box has points within `reach` of the centre, and not all within `core`. Both are squared. */
+/** Whether a box comes within `reach` of the centre without lying wholly within `core`. Both are squared radii. */
 function straddles(box: usize, center: usize, d: i32, reach: f32, core: f32): bool {
   let near: f32 = 0;
   let far: f32 = 0;
@@ -78,7 +77,7 @@ export function markSphere(
         store<i32>(log + ((<usize>++events) << 2), 4 * point + flags);
       }
     }
-    // On to the next stripe, or past this subtree: up while it is a right child, then across.
+    // Go to the next stripe, or in a tree past this subtree: up while the node is a right child, then to its sibling.
     if (leaves > 0) node >>= ctz(~node);
     done = leaves > 0 ? node === 0 : start + 16 >= size;
     node++;

@@ -1,3 +1,4 @@
+// Squared Euclidean distances in float32.
 import { addSquare, pointAt, rowBytesOf, STEP, sumOf } from './layout';
 
 /** Writes to `out` the 16 sums of squares from one point to a stripe, over `count` coordinates. */
@@ -6,7 +7,7 @@ export function squaresOfOne(point: usize, stripe: usize, count: i32, out: usize
   let s1 = s0;
   let s2 = s0;
   let s3 = s0;
-  // Two running addresses: from a base and an offset, V8 works the base out again on every turn.
+  // Advance two addresses. Given a base and an offset, V8 recomputes the base on every iteration.
   let own = point;
   let row = stripe;
   const end = stripe + <usize>count * STEP;
@@ -25,7 +26,7 @@ export function squaresOfOne(point: usize, stripe: usize, count: i32, out: usize
   v128.store(out, s3, 48);
 }
 
-/** The sum of squares between two rows of whole vectors. */
+/** The squared distance between two rows that are padded to whole vectors. */
 export function squareBetween(first: usize, second: usize, bytes: usize): f32 {
   let a = first;
   let b = second;
@@ -39,7 +40,7 @@ export function squareBetween(first: usize, second: usize, bytes: usize): f32 {
   return inline.always(sumOf(sums));
 }
 
-/** Copies packed points to such rows, in an `out` of zeros. */
+/** Copies packed points to rows that are padded to whole vectors. `out` must be zeros. */
 export function toRows(packed: usize, size: i32, dimensions: i32, out: usize): void {
   for (let point = 0; point < size; point++) {
     let from = pointAt(packed, point, dimensions);
@@ -51,7 +52,7 @@ export function toRows(packed: usize, size: i32, dimensions: i32, out: usize): v
 
 const partial = memory.data(64, 16);
 
-/** The same over all `d` coordinates, summed `chunk` at a time. */
+/** `squaresOfOne` over all `d` coordinates, summed `chunk` at a time to keep the rounding error small. */
 export function chunkedSquares(point: usize, stripe: usize, d: i32, chunk: i32, out: usize): void {
   inline.always(squaresOfOne(point, stripe, min(chunk, d), out));
   for (let c = chunk; c < d; c += chunk) {
