@@ -64,7 +64,7 @@ it('describes each cluster, and profiles the columns that it did not use', async
   );
   const [first] = Papa.parse(read('people.sum'), { header: true, dynamicTyping: true }).data;
   expect(first).toMatchObject({ 'plan==A': 1, 'plan=B': 0, 'left=yes': 0.5 });
-  expect(first.description).toMatch(/^plan: =A \(100%\); low (age \(30\)|income \(\$40,0\d\d\))/);
+  expect(first.description).toMatch(/^plan is always =A; low (age \(30\)|income \(\$40,0\d\d\))/);
   expect(read('people.html')).toMatch(/<h3>left<\/h3>.*Cluster 0<td>50\.0%<td style[^>]*>50\.0%/s);
 });
 
