@@ -38,7 +38,7 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
     title: 'Spirals',
     groups: 3,
     point(group, along, random) {
-      // The root spreads points evenly along an arm that lengthens as it turns.
+      // The square root spreads points evenly along the arm, whose outer turns are longer.
       const radius = Math.sqrt(0.03 + along);
       return blur(polar(radius, TURN * (0.95 * radius + group / 3)), 0.027, random);
     },
@@ -63,7 +63,7 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
   },
 };
 
-/** The same draws at every visit. */
+/** A generator with a fixed seed, so that every visit gets the same data. */
 export function randomOf(): Random {
   const uniform = createRandom(0);
   return { uniform, normal: () => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(TURN * uniform()) };

@@ -1,13 +1,13 @@
 import type { Algorithm } from './film.ts';
 
-interface Story {
+interface Description {
   title: string;
   about: string;
   /** The library's functions that it calls. */
   calls: string;
 }
 
-export const ALGORITHMS: Record<Algorithm, Story> = {
+export const ALGORITHMS: Record<Algorithm, Description> = {
   forel: {
     title: 'FOREL: a rolling sphere',
     about:

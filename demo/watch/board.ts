@@ -36,7 +36,7 @@ function update(node: Element, attributes: Attributes): void {
   }
 }
 
-/** Keeps a layer's paths from frame to frame, which is what lets them glide. */
+/** Reuses a layer's paths from frame to frame, so that CSS transitions can move them. */
 function fill(layer: SVGGElement, paths: Attributes[]): void {
   while (layer.childElementCount > paths.length) layer.lastElementChild?.remove();
   for (const [at, path] of paths.entries())

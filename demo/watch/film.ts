@@ -2,6 +2,7 @@ import type { BackendName, Edges } from 'forel';
 
 export type Algorithm = 'forel' | 'tree' | 'kmeans' | 'minSum';
 
+/** What the worker is asked to run. */
 export interface Script {
   algorithm: Algorithm;
   /** Row-major x, y. */
@@ -19,7 +20,7 @@ export interface Reading {
   /** Its place on the chart's horizontal axis, and what that counts. */
   at: number;
   axis: string;
-  /** Readings are joined by a line only within one of these. */
+  /** The chart's line joins only readings that have the same number here. */
   stretch?: number;
 }
 
@@ -42,6 +43,7 @@ export interface Frame {
   marked?: number[];
 }
 
+/** A recorded run. */
 export interface Film {
   frames: Frame[];
   backend: BackendName;

@@ -1,7 +1,7 @@
 import { gap, HEIGHT, onBoard, type Spot, WIDTH } from './sketch.ts';
 
 export interface PenListeners {
-  /** A touch of the chosen tool. */
+  /** The chosen tool is used at this spot. */
   apply(spot: Spot): void;
   erase(spot: Spot): void;
   /** The stroke is over. */
@@ -10,9 +10,10 @@ export interface PenListeners {
   aim(spot: Spot): void;
 }
 
-/** A drag leaves a point this often, scattered this widely, so that a stroke is a band and not a thread. */
+/** A drag leaves a point every `STRIDE`, moved at random within `SCATTER`, so that a stroke has some width. */
 const STRIDE = 1.4;
 const SCATTER = 3.5;
+/** How far a finger must move sideways to start a stroke. */
 const SIDEWAYS = 4;
 const KEY_STEP = 2;
 const ARROWS: Readonly<Record<string, Spot>> = {

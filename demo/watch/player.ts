@@ -1,9 +1,10 @@
 import { element } from '../ui/dom.ts';
+import { kept } from '../ui/kept.ts';
 import type { Frame } from './film.ts';
 
 export interface Player {
   node: HTMLElement;
-  /** Starts from the first of these frames. With none, the controls rest. */
+  /** Starts from the first of these frames. With none, the controls are disabled. */
   load(frames: Frame[]): void;
   pause(): void;
 }
@@ -17,18 +18,26 @@ export function createPlayer(show: (index: number, milliseconds: number, playing
     element('button', { type: 'button', id: `watch-${name}` }, text);
   const [play, back, step] = [button('play', 'Play'), button('back', 'Back'), button('step', 'Step')];
   play.className = 'primary';
-  const seek = element('input', { type: 'range', id: 'watch-seek', min: '0', ariaLabel: 'Step of the run' });
+  const seek = element('input', {
+    type: 'range',
+    id: 'watch-seek',
+    min: '0',
+    ariaLabel: 'Step of the run',
+    autocomplete: 'off',
+  });
   const place = element('span', { id: 'watch-place' });
   const speed = element(
     'select',
-    { id: 'watch-speed', ariaLabel: 'Speed' },
-    ...SPEEDS.map((times) => new Option(`${times}×`, String(times), times === 1, times === 1)),
+    { id: 'watch-speed', ariaLabel: 'Speed', autocomplete: 'off' },
+    ...SPEEDS.map((times) => new Option(`${times}×`, String(times))),
   );
+  const storedSpeed = kept<string>('watch speed');
+  speed.value = storedSpeed.read() ?? '1';
   let frames: Frame[] = [];
   let index = 0;
   let request: number | undefined;
 
-  const stay = (): number => (BEAT_MS * (frames[index].beats ?? 1)) / Number(speed.value);
+  const frameMs = (): number => (BEAT_MS * (frames[index].beats ?? 1)) / Number(speed.value);
   const atEnd = (): boolean => index >= frames.length - 1;
 
   function render(): void {
@@ -44,7 +53,7 @@ export function createPlayer(show: (index: number, milliseconds: number, playing
     seek.value = String(index);
     place.textContent = empty ? '' : `${index + 1} / ${frames.length}`;
     seek.ariaValueText = place.textContent;
-    if (!empty) show(index, 0.7 * Math.min(stay(), BEAT_MS), playing);
+    if (!empty) show(index, 0.7 * Math.min(frameMs(), BEAT_MS), playing);
   }
 
   function goTo(wanted: number): void {
@@ -59,10 +68,10 @@ export function createPlayer(show: (index: number, milliseconds: number, playing
     if (atEnd()) index = 0;
     let since = performance.now();
     const tick = (now: number): void => {
-      // A page that was out of sight carries on where it was.
-      since = Math.max(since, now - stay() - 100);
+      // A hidden page gets no animation frames, and must not skip the steps that it missed.
+      since = Math.max(since, now - frameMs() - 100);
       const from = index;
-      for (; !atEnd() && now - since >= stay(); index++) since += stay();
+      for (; !atEnd() && now - since >= frameMs(); index++) since += frameMs();
       request = atEnd() ? undefined : requestAnimationFrame(tick);
       if (index !== from || atEnd()) render();
     };
@@ -73,6 +82,7 @@ export function createPlayer(show: (index: number, milliseconds: number, playing
   play.addEventListener('click', () => (request === undefined ? start() : goTo(index)));
   back.addEventListener('click', () => goTo(index - 1));
   step.addEventListener('click', () => goTo(index + 1));
+  speed.addEventListener('change', () => storedSpeed.write(speed.value));
   seek.addEventListener('input', () => goTo(seek.valueAsNumber));
   return {
     node: element('div', { className: 'watch-player' }, play, back, step, speed, seek, place),

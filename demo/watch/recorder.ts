@@ -8,7 +8,7 @@ export interface Recorder {
   submit(script: Script | undefined): void;
 }
 
-/** The page's side of the worker. Scripts that a dragged slider overtakes are never run. */
+/** The page's side of the worker. While it is busy only the newest script waits, so a dragged slider builds no queue. */
 export function createRecorder(onReply: (reply: Reply) => void): Recorder {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   let wanted: Script | undefined;

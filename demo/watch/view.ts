@@ -8,12 +8,14 @@ import type { Algorithm, Film } from './film.ts';
 import { listenToPen } from './pen.ts';
 import { createPlayer } from './player.ts';
 import { createRecorder } from './recorder.ts';
-import { erasedAt, MAX_POINTS, PRESETS, presetSpots, type Spot, withSpot } from './sketch.ts';
+import { erasedAt, MAX_POINTS, PRESETS, type Spot, withSpot } from './sketch.ts';
+import { FIRST_STATE, kOf, type State, spotsOf, withEdit, withK, withNewDrawing } from './state.ts';
 import { plotTrace } from './trace.ts';
 import markup from './view.html?raw';
 import './style.css';
 
 const part = (name: string): HTMLElement => byId(`watch-${name}`, HTMLElement);
+const drawingTitle = (at: number): string => (at === 0 ? 'Your own' : `Your own ${at + 1}`);
 
 function showReading(film: Film | undefined, index: number): void {
   const all = film?.frames.flatMap(({ reading }) => reading ?? []) ?? [];
@@ -28,23 +30,20 @@ function showReading(film: Film | undefined, index: number): void {
 export function mount(root: HTMLElement): { hide(): void } {
   root.classList.add('watch');
   root.innerHTML = markup;
-  const [algorithms, preset, tool] = ['algorithm', 'preset', 'tool'].map((name) =>
+  const [algorithms, sources, tool] = ['algorithm', 'preset', 'tool'].map((name) =>
     byId(`watch-${name}`, HTMLSelectElement),
   );
   const [radius, k] = ['radius', 'k'].map((name) => byId(`watch-${name}`, HTMLInputElement));
   const [caption, error] = [part('caption'), part('error')];
   algorithms.append(...titledOptions(ALGORITHMS));
-  const own = new Option('Your own', 'own');
-  preset.append(...titledOptions(PRESETS), own);
-  const drawing = kept<{ spots: Spot[]; shown: boolean }>('drawing');
-  let drawn = drawing.read()?.spots;
-  own.disabled = !drawn;
-  if (drawing.read()?.shown) preset.value = own.value;
+  sources.append(...titledOptions(PRESETS), new Option(drawingTitle(0), 'own'));
 
+  const stored = kept<State>('watch');
+  let state = stored.read() ?? FIRST_STATE;
   let spots: Spot[] = [];
   let film: Film | undefined;
   let index = 0;
-  let seed = 0;
+  /** Whether the stroke in progress has changed the points. */
   let edited = false;
 
   const board = createBoard();
@@ -67,14 +66,36 @@ export function mount(root: HTMLElement): { hide(): void } {
       return;
     }
     film = reply.film;
-    const { calls } = ALGORITHMS[algorithms.value as Algorithm];
+    const { calls } = ALGORITHMS[state.algorithm];
     const where = film.backend === 'cpu' ? 'on the CPU, as a job this small needs no WebGPU' : 'on WebGPU';
     part('origin').textContent = `These steps come from the library’s ${calls}, run ${where}.`;
     player.load(film.frames);
   });
 
-  /** The film no longer fits the points or the settings. */
-  function dropFilm(): void {
+  function showControls(): void {
+    const { algorithm, drawings } = state;
+    const presets = Object.keys(PRESETS).length;
+    // "Your own" is listed from the start, to show that one can draw.
+    sources.options[presets].disabled = !drawings.own;
+    for (const [at, name] of Object.keys(drawings).entries()) {
+      if (!sources.options[presets + at]) sources.add(new Option(drawingTitle(at), name));
+    }
+    sources.value = state.source;
+    algorithms.value = algorithm;
+    tool.value = state.tool;
+    radius.value = part('radius-value').textContent = String(state.radius);
+    k.value = part('k-value').textContent = String(kOf(state));
+    part('about').textContent = ALGORITHMS[algorithm].about;
+    part('radius-field').hidden = algorithm !== 'forel';
+    part('k-field').hidden = algorithm === 'forel';
+    part('restart').hidden = algorithm === 'tree';
+  }
+
+  /** Shows a state's controls and bare points, and drops the film, which was made from another state. */
+  function show(next: State): void {
+    state = next;
+    spots = spotsOf(state);
+    showControls();
     film = undefined;
     error.hidden = true;
     recorder.submit(undefined);
@@ -86,69 +107,48 @@ export function mount(root: HTMLElement): { hide(): void } {
     part('count').textContent = counted(spots.length, 'point') + full;
   }
 
-  function record(): void {
-    const algorithm = algorithms.value as Algorithm;
-    part('about').textContent = ALGORITHMS[algorithm].about;
-    part('radius-field').hidden = algorithm !== 'forel';
-    part('k-field').hidden = algorithm === 'forel';
-    part('restart').hidden = algorithm === 'tree';
-    part('radius-value').textContent = radius.value;
-    part('k-value').textContent = k.value;
-    dropFilm();
-    const fewest = algorithm === 'forel' ? 1 : k.valueAsNumber;
+  /** Shows and stores a state, and asks the worker for its film. */
+  function record(next: State): void {
+    show(next);
+    stored.write(state);
+    const { algorithm, seed, radius } = state;
+    const fewest = algorithm === 'forel' ? 1 : kOf(state);
     root.ariaBusy = String(spots.length >= fewest);
     if (spots.length < fewest) {
       caption.textContent = `Draw at least ${counted(fewest, 'point')} on the board.`;
       part('origin').textContent = '';
       return;
     }
-    const points = Float64Array.from(spots.flat());
-    recorder.submit({ algorithm, points, seed, k: k.valueAsNumber, radius: radius.valueAsNumber });
-  }
-
-  function usePreset(): void {
-    const shape = PRESETS[preset.value];
-    spots = shape ? presetSpots(shape) : (drawn ?? []);
-    if (shape) k.valueAsNumber = shape.groups;
-    if (drawn) drawing.write({ spots: drawn, shown: !shape });
-    record();
+    recorder.submit({ algorithm, points: Float64Array.from(spots.flat()), seed, k: kOf(state), radius });
   }
 
   function edit(changed: Spot[]): void {
     if (changed.length === spots.length) return;
-    spots = drawn = changed;
     edited = true;
-    own.disabled = false;
-    preset.value = 'own';
-    dropFilm();
-  }
-
-  function finishEdit(): void {
-    if (!edited) return;
-    drawing.write({ spots, shown: true });
-    record();
-    edited = false;
+    show(withEdit(state, changed));
   }
 
   listenToPen(board.node, {
-    apply: (spot) => edit(tool.value === 'pen' ? withSpot(spots, spot) : erasedAt(spots, spot)),
+    apply: (spot) => edit(state.tool === 'pen' ? withSpot(spots, spot) : erasedAt(spots, spot)),
     erase: (spot) => edit(erasedAt(spots, spot)),
-    lift: finishEdit,
+    lift() {
+      if (edited) record(state);
+      edited = false;
+    },
     aim: board.aim,
   });
-  onClick('watch-clear', () => {
-    tool.value = 'pen';
-    edit([]);
-    finishEdit();
+  onClick('watch-clear', () => record({ ...withNewDrawing(state, []), tool: 'pen' }));
+  onClick('watch-restart', () => record({ ...state, seed: state.seed + 1 }));
+  sources.addEventListener('change', () => record({ ...state, source: sources.value }));
+  algorithms.addEventListener('change', () => record({ ...state, algorithm: algorithms.value as Algorithm }));
+  radius.addEventListener('input', () => record({ ...state, radius: radius.valueAsNumber }));
+  k.addEventListener('input', () => record(withK(state, k.valueAsNumber)));
+  // The film does not depend on the tool, so it stays.
+  tool.addEventListener('change', () => {
+    state = { ...state, tool: tool.value as State['tool'] };
+    stored.write(state);
   });
-  onClick('watch-restart', () => {
-    seed++;
-    record();
-  });
-  preset.addEventListener('change', usePreset);
-  algorithms.addEventListener('change', record);
-  for (const slider of [radius, k]) slider.addEventListener('input', record);
   new ResizeObserver(() => showReading(film, index)).observe(part('trace'));
-  usePreset();
+  record(state);
   return { hide: player.pause };
 }
