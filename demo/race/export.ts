@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { nameOf, type Race } from './race.ts';
-import { tableOf } from './table.ts';
+import { reasonsOf, statusOf, tableOf } from './table.ts';
 import { DATA, TASKS } from './tasks.ts';
 
 /** A flat record for each run. What was not measured is `null`. */
@@ -45,7 +45,7 @@ export function toCsv(race: Race): string {
   return `${Papa.unparse(rows, { newline: '\n' })}\n`;
 }
 
-/** The table on the page and what it was measured on, to paste into an issue. */
+/** The table on the page, why any times are missing and what it was measured on, to paste into an issue. */
 export function toMarkdown(race: Race): string {
   const { task, data, adapter, softwareAdapter, cores, browser } = conditionsOf(race);
   const [head, ...rows] = tableOf(race)
@@ -55,12 +55,13 @@ export function toMarkdown(race: Race): string {
     );
   const table = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
   const kind = softwareAdapter ? ' (a software adapter, not a GPU)' : '';
-  return [
+  const reasons = reasonsOf(race).map((reason) => `- ${reason}`);
+  const paragraphs = [
     `${task} on ${data}`,
-    '',
-    ...table,
-    '',
+    table.join('\n'),
+    reasons.join('\n'),
+    statusOf(race),
     `Adapter: ${adapter ?? 'none'}${kind}. Cores: ${cores}. Browser: ${browser}`,
-    '',
-  ].join('\n');
+  ];
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }

@@ -1,6 +1,7 @@
 import type { Adapter } from 'forel';
 import type { DataName, Lane, TaskName } from './tasks.ts';
 
+/** One task at one size. */
 export interface Heat {
   task: TaskName;
   data: DataName;
@@ -18,7 +19,7 @@ export type Answer =
   | ({ status: 'finished'; labels: ArrayLike<number> } & Timing)
   | { status: 'unavailable' | 'failed'; reason: string };
 
-/** Without a heat, the contestant only gets ready. `onClock` brackets the run to which the time limit applies. */
+/** Without a heat, the contestant only gets ready. `onClock` is called before and after the run that has the time limit. */
 export type Ask = (
   lane: Lane,
   heat: Heat | undefined,

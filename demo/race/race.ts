@@ -32,10 +32,12 @@ export interface Race {
   rules: Rules;
   gpu: Gpu;
   results: Result[];
+  /** A sentence on how it ended. Absent while it runs. */
+  ending?: string;
 }
 
 /** A browser may let an ended worker run on for a moment, which would slow the next contestant. */
-const COOLING_MS = 2000;
+export const COOLING_MS = 2000;
 
 export function nameOf(lane: Lane, { rules, gpu }: Race): string {
   if (lane === 'webgpu') return gpu.adapter?.software ? 'WebGPU (software)' : 'WebGPU';
@@ -61,7 +63,7 @@ export function compare(a: ArrayLike<number>, b: ArrayLike<number>): Omit<Agreem
   return { equal: index === 1, adjustedRand: index };
 }
 
-/** Adds to `race.results`, and calls `onHeat` before each run. A contestant that fails a size is out. */
+/** Adds to `race.results`, and calls `onHeat` before each run. A contestant that does not finish a size runs no larger one. */
 export async function runRace(
   race: Race,
   signal: AbortSignal,
@@ -110,8 +112,8 @@ export async function runRace(
   }
 }
 
-/** An abort cuts it short. */
-function pause(milliseconds: number, signal: AbortSignal): Promise<unknown> {
+/** Resolves after the time, or as soon as `signal` aborts. */
+export function pause(milliseconds: number, signal: AbortSignal): Promise<unknown> {
   return new Promise((resolve) => {
     setTimeout(resolve, milliseconds);
     signal.addEventListener('abort', resolve, { once: true });

@@ -3,8 +3,8 @@ import { connect } from '../ui/worker.ts';
 import type { Answer, Ask, Heat } from './protocol.ts';
 import type { Lane } from './tasks.ts';
 
-/** For all that is not timed: loading, compiling shaders, making the data and repeating. */
-const PATIENCE_SECONDS = 60;
+/** The limit on all other work: loading, compiling shaders, making the data and repeating a run. */
+const TIMEOUT_SECONDS = 60;
 
 /** A contestant's worker. Only ending the worker can stop code that never yields. */
 export class Runner {
@@ -17,7 +17,7 @@ export class Runner {
     this.lane = lane;
   }
 
-  /** Ends the worker unless the answer is a good one. An abort rejects with the signal's reason. */
+  /** Ends the worker unless it answers `finished` or `ready`. An abort rejects with the signal's reason. */
   ask(signal: AbortSignal, heat?: Heat, limitSeconds = 0): Promise<Answer | { status: 'stopped' }> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
@@ -40,8 +40,8 @@ export class Runner {
         clearTimeout(timer);
         const late = timed
           ? ({ status: 'stopped' } as const)
-          : ({ status: 'failed', reason: `It gave no answer in ${PATIENCE_SECONDS} s` } as const);
-        timer = setTimeout(() => settle(late), 1000 * (timed ? limitSeconds : PATIENCE_SECONDS));
+          : ({ status: 'failed', reason: `It gave no answer in ${TIMEOUT_SECONDS} s` } as const);
+        timer = setTimeout(() => settle(late), 1000 * (timed ? limitSeconds : TIMEOUT_SECONDS));
       };
       this.onCrash = (reason) => settle({ status: 'failed', reason });
       signal.addEventListener('abort', abort);

@@ -35,13 +35,18 @@ export function tableOf(race: Race): HTMLElement[] {
   ];
 }
 
-/** Why a contestant left the race, where that was not the time limit. */
+/** For each contestant that left the race, why it has no time from that size on. */
 export function reasonsOf(race: Race): string[] {
-  return race.results.flatMap((result) =>
-    'reason' in result && result.status !== 'unavailable'
-      ? `${nameOf(result.lane, race)}, ${result.status} at ${counted(result.size, 'point')}: ${result.reason}`
-      : [],
-  );
+  return race.results.flatMap((result) => {
+    if (result.status === 'finished') return [];
+    const reason = 'reason' in result ? result.reason : `A run took over ${race.rules.limitSeconds}\u00a0s`;
+    return `${nameOf(result.lane, race)}, ${result.status} at ${counted(result.size, 'point')}: ${reason}`;
+  });
+}
+
+/** How the race ended, and whether the labels agreed. */
+export function statusOf(race: Race): string {
+  return `${race.ending ?? 'The race is still running.'} ${verdictOf(race)}`;
 }
 
 export function verdictOf({ results }: Race): string {

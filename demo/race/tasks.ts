@@ -1,5 +1,6 @@
 /** What is raced, on which data and by whom. */
 
+/** The contestants, in the order in which they run. */
 export const LANES = ['cpu', 'single', 'webgpu', 'reference', 'peer'] as const;
 export type Lane = (typeof LANES)[number];
 
@@ -10,7 +11,7 @@ interface Task {
   title: string;
   about: string;
   peer?: string;
-  /** Those that cannot do it. */
+  /** The contestants that cannot do this task. */
   absent?: Lane[];
   /** Whether the reference and the peer keep every pair of points in memory. */
   allPairs: boolean;

@@ -6,7 +6,7 @@ import type { Answer, Ask, Timing } from './protocol.ts';
 
 /** A run shorter than this is timed again, as compiling may have been much of it. */
 const WORTH_REPEATING_MS = 1000;
-/** Browsers blur their clocks, so short runs are timed together. */
+/** Browsers round their clocks, so short runs are timed together. */
 const BATCH_MS = 100;
 
 let contestant: Contestant | undefined;
