@@ -35,13 +35,13 @@ export function tableOf(race: Race): HTMLElement[] {
   ];
 }
 
-/** For each contestant that left the race, why it has no time from that size on. */
+/** Why a contestant left the race. For the time limit, its cell in the table says so. */
 export function reasonsOf(race: Race): string[] {
-  return race.results.flatMap((result) => {
-    if (result.status === 'finished') return [];
-    const reason = 'reason' in result ? result.reason : `A run took over ${race.rules.limitSeconds}\u00a0s`;
-    return `${nameOf(result.lane, race)}, ${result.status} at ${counted(result.size, 'point')}: ${reason}`;
-  });
+  return race.results.flatMap((result) =>
+    'reason' in result
+      ? `${nameOf(result.lane, race)}, ${result.status} at ${counted(result.size, 'point')}: ${result.reason}`
+      : [],
+  );
 }
 
 /** How the race ended, and whether the labels agreed. */
