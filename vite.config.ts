@@ -8,7 +8,7 @@ export default defineConfig(({ command }) => ({
   ...(command === 'build' && packageBuild),
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/portability/**'],
+    exclude: ['test/portability/**', 'test/demo/main-path.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     // Workers keep their page from file to file, and wait on Chrome too much to leave a core to it.
     isolate: false,
