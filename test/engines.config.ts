@@ -1,9 +1,12 @@
-/** `npm run test:engines`: the tests that compare the two backends, with WebGPU from Firefox and from lavapipe. */
+/**
+ * `npm run test:engines`: the tests that compare the two backends, with WebGPU from Firefox and from lavapipe,
+ * and the demo's main path in Firefox.
+ */
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { kernelPlugins } from '../tools/plugins.ts';
 
-const include = readdirSync('test', { recursive: true, encoding: 'utf8' })
+const equality = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((name) => `test/${name}`)
   .filter((file) => file.endsWith('.test.ts') && /\b(onBoth|BACKENDS)\b/.test(readFileSync(file, 'utf8')));
 
@@ -13,7 +16,7 @@ export default defineConfig({
       plugins: kernelPlugins(),
       test: {
         name: engine,
-        include,
+        include: engine === 'firefox' ? [...equality, 'test/demo/main-path.test.ts'] : equality,
         provide: { engine },
         globalSetup: 'test/support/global-setup.ts',
         testTimeout: 300_000,

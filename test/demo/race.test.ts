@@ -5,7 +5,8 @@ import { enter } from '../../demo/race/contestants.ts';
 import { compare, type Race } from '../../demo/race/race.ts';
 import { verdictOf } from '../../demo/race/table.ts';
 import { CLUSTERS } from '../../demo/race/tasks.ts';
-import { type Site, useSite } from '../support/site.ts';
+import { useSite } from '../support/site.ts';
+import { driveRace } from '../support/views.ts';
 
 describe('contestants', () => {
   test.each(['kmeans', 'tree', 'ward', 'average'] as const)('all do the same job in %s', async (task) => {
@@ -40,26 +41,9 @@ describe('contestants', () => {
   });
 });
 
-function drive(site: Site) {
-  const text = (name: string) => site.page.$eval(`#race-${name}`, (node) => node.textContent);
-  return {
-    text,
-    async start(rules: Record<string, string>) {
-      await site.page.waitForSelector('#race-chart svg');
-      for (const [name, value] of Object.entries({ task: 'kmeans', ...rules }))
-        await site.page.select(`#race-${name}`, value);
-      await site.page.focus('#race-start');
-      await site.page.keyboard.press('Enter');
-    },
-    status: (words: string) => site.page.waitForSelector(`#race-status::-p-text(${words})`),
-    json: async () => JSON.parse((await site.download('#race-json')).bytes.toString()),
-    workersEnd: () => expect.poll(() => site.page.workers().length, { timeout: 60_000 }).toBe(0),
-  };
-}
-
 describe('with WebGPU', () => {
   const site = useSite('race');
-  const { text, start, status, json, workersEnd } = drive(site);
+  const { text, start, status, json, workersEnd } = driveRace(site);
 
   test('stays stopped after a double click, keeps its results through a reload, and copies them', async () => {
     await start({ task: 'usual', data: 'plane', largest: '1024000', limit: '0.25' });
@@ -124,11 +108,51 @@ describe('with WebGPU', () => {
     await site.page.click('#tab-watch');
     await status('when you left this view');
   });
+
+  test('stays stopped after Enter twice, and keeps running under a held Enter', async () => {
+    const { keyboard } = site.page;
+    await start({ data: 'plane', largest: '1024000', limit: '30' });
+    await site.page.waitForSelector('#race-table td');
+    await keyboard.press('Enter');
+    await keyboard.press('Enter');
+    expect([await text('start'), await text('status')]).toEqual([
+      'Start the race',
+      expect.stringMatching(/^Stopped early/),
+    ]);
+    await keyboard.down('Shift');
+    await keyboard.press('Tab');
+    await keyboard.up('Shift');
+    // The second is a repeat.
+    await keyboard.down('Enter');
+    await keyboard.down('Enter');
+    expect(await text('start')).toBe('Stop the race');
+  });
+
+  test('stops behind another tab, and keeps its results when the next race measures nothing', async () => {
+    await start({ data: 'plane', largest: '1024000', limit: '30' });
+    await site.page.waitForSelector('#race-table td');
+    await (await site.page.browserContext().newPage()).bringToFront();
+    await expect.poll(() => text('status'), { timeout: 60_000 }).toMatch(/^Stopped when the page was left/);
+    await site.page.bringToFront();
+    const table = await text('table');
+    await site.page.select('#race-task', 'ward');
+    await site.page.$eval('#race-start', (button) => [button.click(), button.click()]);
+    await status('The previous results are still shown');
+    await site.page.reload();
+    await status('Stopped when the page was left');
+    expect(await text('table')).toBe(table);
+    expect(await site.page.$$eval('#race-rules select', (all) => all.map(({ value }) => value))).toEqual([
+      'ward',
+      'plane',
+      '1024000',
+      '30',
+    ]);
+  });
 });
 
 describe('without WebGPU', () => {
   const site = useSite('race', { webgpu: false });
-  const { text, start, status, json, workersEnd } = drive(site);
+  const { text, start, status, json, workersEnd } = driveRace(site);
 
   test('races the others, and ends those that run too long', async () => {
     // The peer's work is cubic: at 2,000 points, billions of steps.
@@ -143,6 +167,25 @@ describe('without WebGPU', () => {
     expect(stopped).toEqual([of('ml-hclust').at(-1)]);
     expect(stopped[0].milliseconds).toBeNull();
     expect(await text('table')).toContain('stoppedover 0.25\u00a0s');
+    await site.page.click('#race-copy');
+    expect(await text('markdown')).toContain('| stopped over 0.25\u00a0s |');
     await workersEnd();
+  });
+
+  test('copies the reasons for missing times, and withdraws "Copied." at the next race', async () => {
+    await site.page
+      .browserContext()
+      .overridePermissions(site.url, ['clipboard-read', 'clipboard-sanitized-write']);
+    await start({ data: 'plane', largest: '1024000', limit: '30' });
+    await site.page.waitForSelector('#race-reasons li');
+    await site.page.keyboard.press('Enter');
+    await status('Stopped early');
+    await site.page.click('#race-copy');
+    await site.page.waitForSelector('#race-copied::-p-text(Copied.)');
+    expect(await site.page.evaluate(() => navigator.clipboard.readText())).toMatch(
+      /\|\n\n- WebGPU, unavailable at 125 points: \w.*\n\nStopped early\. The labels were equal/,
+    );
+    await start({});
+    expect(await text('copied')).toBe('');
   });
 });

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { dealGroups, record } from '../../demo/watch/record.ts';
 import { MAX_POINTS, PRESETS, presetSpots, type Spot, withSpot } from '../../demo/watch/sketch.ts';
 import { adjustedRand, kmeans, minSum } from '../../src/reference/index.ts';
-import { type Site, useSite } from '../support/site.ts';
+import { useSite } from '../support/site.ts';
+import { driveWatch } from '../support/views.ts';
 
 const onLine = (...xs: number[]): Float64Array => Float64Array.from(xs.flatMap((x) => [x, 0]));
 const SETTINGS = { k: 3, radius: 10, seed: 0 };
@@ -36,6 +37,21 @@ describe('recording', () => {
     expect(adjustedRand(frames.at(-1)?.labels ?? [], labels)).toBe(1);
   });
 
+  test('the sum beside a move of the centres is that of the board', async () => {
+    const { frames } = await record({
+      ...SETTINGS,
+      algorithm: 'kmeans',
+      k: 2,
+      points: onLine(0, 1, 10, 12, 30),
+    });
+    const moves = frames.filter(({ caption }) => caption.startsWith('Each centre moves'));
+    const sums = moves.map(({ labels, centers }) =>
+      [0, 1, 10, 12, 30].reduce((sum, x, row) => sum + (x - centers[2 * labels[row]]) ** 2, 0),
+    );
+    expect(moves.length).toBeGreaterThan(0);
+    expect(moves.map(({ reading }) => reading?.value)).toEqual(sums.map((sum) => expect.closeTo(sum, 9)));
+  });
+
   test('the pen adds no point off the board, on another, or past the limit', () => {
     const one: Spot[] = [[5, 5]];
     expect([withSpot(one, [-1, 5]), withSpot(one, [5, 5])]).toEqual([one, one]);
@@ -44,31 +60,9 @@ describe('recording', () => {
   });
 });
 
-function drive(site: Site) {
-  const text = (name: string) => site.page.$eval(`#watch-${name}`, (node) => node.textContent);
-  const ready = () => site.page.waitForSelector('#panel-watch[aria-busy="false"]');
-  return {
-    text,
-    ready,
-    drawn: (layer: string) => site.page.$$eval(`#watch-board .watch-${layer} path`, (all) => all.length),
-    value: async () => Number((await text('value')).replaceAll(',', '').replace('−', '-')),
-    async choose(name: string, value: string) {
-      await ready();
-      await site.page.select(`#watch-${name}`, value);
-      await ready();
-    },
-    async press(name: string, ...keys: Parameters<typeof site.page.keyboard.press>[0][]) {
-      // Puppeteer's own `focus` takes no SVG element.
-      await site.page.$eval(`#watch-${name}`, (node) => (node as HTMLElement).focus());
-      for (const key of keys) await site.page.keyboard.press(key);
-      await ready();
-    },
-  };
-}
-
 describe('with WebGPU', () => {
   const site = useSite('watch');
-  const { text, ready, drawn, value, choose, press } = drive(site);
+  const { text, ready, drawn, value, choose, press } = driveWatch(site);
 
   test('steps, plays and pauses the sphere, whose sum rises', async () => {
     const sphere = () => site.page.$eval('.watch-spheres .moving', (node) => node.getAttribute('style'));
@@ -138,11 +132,76 @@ describe('with WebGPU', () => {
     await stroke();
     expect(await drawn('points')).toBeLessThan(points / 4);
   });
+
+  test('takes a tap and not a swipe, and outlasts a preset and a reload', async () => {
+    await site.page.setViewport({ width: 360, height: 640, hasTouch: true });
+    await ready();
+    expect(await site.page.$eval('#watch-about', (node) => node.textContent)).toContain(
+      'd is a point’s distance',
+    );
+    await site.page.$eval('#watch-clear', (button) => button.click());
+    const { x, y, width, height } = await site.page.$eval('.watch-stage > svg', (board) =>
+      board.getBoundingClientRect().toJSON(),
+    );
+    const [across, down] = [x + width / 2, y + height / 2];
+    await site.page.touchscreen.tap(across, down);
+    const finger = await site.page.touchscreen.touchStart(across + 40, down + 40);
+    for (let step = 1; step <= 6; step++) await finger.move(across + 40, down + 40 - 20 * step);
+    await finger.end();
+    await site.page.waitForFunction(() => scrollY > 0);
+    expect(await text('count')).toBe('1 point');
+    await site.page.select('#watch-preset', 'moons');
+    await site.page.select('#watch-preset', 'own');
+    await site.page.reload();
+    await ready();
+    expect(await text('count')).toBe('1 point');
+  });
+
+  test('keeps a drawing, with its k, when a shape is touched or the board is cleared', async () => {
+    await choose('algorithm', 'kmeans');
+    await press('clear', 'Enter');
+    await press('board', 'Enter', 'ArrowRight', 'Enter');
+    await press('k', 'End');
+    await choose('preset', 'moons');
+    await site.page.click('#watch-board');
+    expect([await text('count'), await text('k-value')]).toEqual(['181 points', '2']);
+    await press('clear', 'Enter', 'Enter');
+    await site.page.reload();
+    await ready();
+    expect(await text('preset')).toMatch(/BlobsYour ownYour own 2Your own 3$/);
+    const seen = [];
+    for (const source of ['own', 'own-2', 'own-3', 'moons']) {
+      await choose('preset', source);
+      seen.push([await drawn('points'), await text('k-value')].join());
+    }
+    expect(seen).toEqual(['2,10', '181,2', '0,2', '180,2']);
+  });
+
+  test('has the same algorithm, settings and start after a reload', async () => {
+    const shown = () =>
+      site.page.$eval('#panel-watch', (panel) => ({
+        values: Array.from(panel.querySelectorAll('select, input'), ({ value }) => value),
+        points: panel.querySelector('.watch-points').innerHTML,
+      }));
+    await ready();
+    await press('radius', 'End');
+    await choose('algorithm', 'minSum');
+    await choose('preset', 'rings');
+    await press('k', 'ArrowRight');
+    await press('restart', 'Enter');
+    await choose('speed', '4');
+    await choose('tool', 'eraser');
+    const before = await shown();
+    expect(before.values).toEqual(['minSum', '40', '4', '4', '0', 'rings', 'eraser']);
+    await site.page.reload();
+    await ready();
+    expect(await shown()).toEqual(before);
+  });
 });
 
 describe('without WebGPU', () => {
   const site = useSite('watch', { webgpu: false });
-  const { text, drawn, value, choose, press } = drive(site);
+  const { text, drawn, value, choose, press } = driveWatch(site);
 
   test('moves the points of Problems 4 and 5 on the CPU, and says so', async () => {
     await choose('preset', 'blobs');
@@ -161,49 +220,4 @@ describe('without WebGPU', () => {
       expect(await value()).not.toBe(early);
     }
   });
-});
-
-describe('a drawing', () => {
-  const site = useSite('watch');
-  const count = () => site.page.$eval('#watch-count', (node) => node.textContent);
-  const ready = () => site.page.waitForSelector('#panel-watch[aria-busy="false"]');
-
-  test('takes a tap and not a swipe, and outlasts a preset and a reload', async () => {
-    await site.page.setViewport({ width: 360, height: 640, hasTouch: true });
-    await ready();
-    expect(await site.page.$eval('#watch-about', (node) => node.textContent)).toContain(
-      'd is a point’s distance',
-    );
-    await site.page.$eval('#watch-clear', (button) => button.click());
-    const { x, y, width, height } = await site.page.$eval('.watch-stage > svg', (board) =>
-      board.getBoundingClientRect().toJSON(),
-    );
-    const [across, down] = [x + width / 2, y + height / 2];
-    await site.page.touchscreen.tap(across, down);
-    const finger = await site.page.touchscreen.touchStart(across + 40, down + 40);
-    for (let step = 1; step <= 6; step++) await finger.move(across + 40, down + 40 - 20 * step);
-    await finger.end();
-    await site.page.waitForFunction(() => scrollY > 0);
-    expect(await count()).toBe('1 point');
-    await site.page.select('#watch-preset', 'moons');
-    await site.page.select('#watch-preset', 'own');
-    await site.page.reload();
-    await ready();
-    expect(await count()).toBe('1 point');
-  });
-});
-
-test('the sum beside a move of the centres is that of the board', async () => {
-  const { frames } = await record({
-    ...SETTINGS,
-    algorithm: 'kmeans',
-    k: 2,
-    points: onLine(0, 1, 10, 12, 30),
-  });
-  const moves = frames.filter(({ caption }) => caption.startsWith('Each centre moves'));
-  const sums = moves.map(({ labels, centers }) =>
-    [0, 1, 10, 12, 30].reduce((sum, x, row) => sum + (x - centers[2 * labels[row]]) ** 2, 0),
-  );
-  expect(moves.length).toBeGreaterThan(0);
-  expect(moves.map(({ reading }) => reading?.value)).toEqual(sums.map((sum) => expect.closeTo(sum, 9)));
 });

@@ -1,6 +1,6 @@
 /** Where the WebGPU side of a test runs: in the shared Chrome, unless `engines.config.ts` names another engine. */
 import { randomUUID } from 'node:crypto';
-import puppeteer, { type Page } from 'puppeteer-core';
+import puppeteer, { type Browser, type Page } from 'puppeteer-core';
 import { inject, vi } from 'vitest';
 import which from 'which';
 import { ask } from '../../src/cli/chrome/exchange.ts';
@@ -45,16 +45,20 @@ async function chrome(): Promise<Host> {
 }
 
 /** Firefox takes one connection, so test files cannot share it. */
-async function firefox(): Promise<Host> {
+export function launchFirefox(preferences: Record<string, unknown> = {}): Promise<Browser> {
   const names = [process.env.FIREFOX_PATH, 'firefox', 'firefox-esr'];
   const executablePath = names.find((name) => name && which.sync(name, { nothrow: true }));
   if (!executablePath) throw new Error('Install Firefox, or set FIREFOX_PATH.');
-  const browser = await puppeteer.launch({
+  return puppeteer.launch({
     ...CONNECTION,
     browser: 'firefox',
     executablePath: which.sync(executablePath),
-    extraPrefsFirefox: { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true },
+    extraPrefsFirefox: { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true, ...preferences },
   });
+}
+
+async function firefox(): Promise<Host> {
+  const browser = await launchFirefox();
   return hostIn(await browser.newPage(), () => browser.close());
 }
 
