@@ -12,6 +12,9 @@ const OFFLINE = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
+/** Even headless Chrome loads the address bar's pop-ups for each window, which doubles the CPU time of a start. */
+const NO_POPUPS = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup';
+
 /**
  * Headless Chrome reaches a Linux GPU only with these, but without a Vulkan driver they leave it no adapter
  * at all, or send its GPU process into a busy loop, even with `--enable-unsafe-swiftshader`.
@@ -39,7 +42,7 @@ async function launch(
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   // Chrome on Windows ignores a page's `powerPreference`, and would give a laptop's weaker GPU.
   const fastest = process.platform === 'win32' ? ['--force_high_performance_gpu'] : [];
-  const args = [...OFFLINE, ...flags, ...fastest, ...sandbox, ...(options.args ?? [])];
+  const args = [...OFFLINE, NO_POPUPS, ...flags, ...fastest, ...sandbox, ...(options.args ?? [])];
   // Puppeteer's `timeout` does not cover the first exchange on a pipe, and `CONNECTION` lifts the limit that would.
   const { timeout = STARTING_MS } = options;
   const late = new AbortController();
