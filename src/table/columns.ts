@@ -2,7 +2,7 @@
 import { invalid, show } from '../base/errors.ts';
 import type { Column, Table } from './table.ts';
 
-/** "zipCode" and "Zip_Code" both give "zip code". */
+/** A name as lower-case words: "zipCode" and "Zip_Code" both give "zip code". */
 export function words(name: string): string {
   const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2');
   return spaced
@@ -11,11 +11,12 @@ export function words(name: string): string {
     .trim();
 }
 
+/** Folds letter case and Unicode form, for comparing names. */
 export function fold(text: string): string {
   return text.normalize().toLowerCase();
 }
 
-/** A vector is named once. */
+/** Lists about `most` column names for a message. A vector's elements appear as one name. */
 export function listNames(columns: readonly Column[], most = 12): string {
   const names = [...new Set(columns.map((column) => column.vector ?? column))];
   // "and 1 more" is no shorter than the name.
@@ -31,7 +32,7 @@ function matchColumns(table: Table, name: string): Column[] {
   return exact.length > 0 ? exact : table.columns.filter((column) => fold(column.name) === fold(name));
 }
 
-/** A name that finds this column. Those that share one are "x (1)", "x (2)" and so on. */
+/** A unique name for the column. Columns that share a name are "x (1)", "x (2)" and so on. */
 export function keyOf({ columns }: Table, column: Column): string {
   const alike = column.vector === undefined ? columns.filter(({ name }) => name === column.name) : [];
   return alike.length > 1 ? `${column.name} (${alike.indexOf(column) + 1})` : column.name;
@@ -52,7 +53,7 @@ export function findColumn(table: Table, name: string): Column {
   throw invalid(`there is no column ${show(name)}; the file has ${listNames(table.columns, 40)}${advice}`);
 }
 
-/** A vector's name stands for all its elements. */
+/** The column with this name, or all the elements of the vector with this name. */
 export function findColumns(table: Table, name: string): Column[] {
   const stem = fold(name.replace(/\[\]$/, ''));
   const elements = table.columns.filter(({ vector }) => vector !== undefined && fold(vector) === stem);

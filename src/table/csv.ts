@@ -3,22 +3,26 @@ import Papa from 'papaparse';
 import { isMissing, looksNumeric } from './numbers.ts';
 import { type Field, Spelt, spell } from './table.ts';
 
-/** Text that a spreadsheet would run. One set to semicolons splits a cell there, quoted or not. */
+/**
+ * Matches where a spreadsheet would start a formula. One set to use semicolons also starts a cell after each semicolon,
+ * even inside quotes.
+ */
 const FORMULA = /(^|;)(?=[\s"]*[-+=@＝＋－＠])/g;
 const PIECE_ROWS = 256;
 
+/** Puts an apostrophe before anything that a spreadsheet would run as a formula. */
 export function asText(text: string): string {
   const guarded = text.replace(FORMULA, "$1'");
   return guarded === text || looksNumeric(text) || isMissing(text) ? text : guarded;
 }
 
-/** The byte-order mark without which Excel would read these fields' letters in a legacy encoding, if they need it. */
+/** A byte-order mark if the fields have non-ASCII text, else ''. Without it Excel would assume a legacy encoding. */
 export function markForExcel(fields: readonly Field[]): string {
   const foreign = (value: unknown): boolean => typeof value === 'string' && /\P{ASCII}/u.test(value);
   return fields.some(({ name, data }) => foreign(name) || Array.from(data).some(foreign)) ? '\uFEFF' : '';
 }
 
-/** It comes in pieces, as it can outgrow a string. */
+/** Yields the CSV text in pieces, since the whole may exceed the maximum length of a string. */
 export function* csvOf(fields: readonly Field[], delimiter = ',', mark = ''): Generator<string> {
   const lines = (rows: string[][]): string => `${Papa.unparse(rows, { delimiter, newline: '\n' })}\n`;
   const cellOf = (value: unknown): string => {

@@ -16,7 +16,7 @@ const isRecord = (value: unknown): value is Fields =>
   value !== null &&
   !(Symbol.iterator in value || value instanceof Date || value instanceof Spelt);
 
-/** Bytes are no list of numbers. */
+/** The value as a list of numbers, or undefined if it is not one. A Uint8Array is raw bytes, and not a list. */
 function listOf(value: unknown): List {
   if (isAbsent(value)) return [];
   if (Array.isArray(value))
@@ -42,7 +42,7 @@ function pointColumns(points: readonly unknown[], projected?: boolean): Column[]
   });
 }
 
-/** A value as it is clustered. A time stays one. */
+/** The value to cluster: a `Spelt` is unwrapped, unless it is a time or a duration. */
 function clustered(value: unknown): unknown {
   return value instanceof Spelt && !value.kind ? value.value : value;
 }
@@ -77,7 +77,7 @@ export function tableOf(format: Table['format'], fields: Field[], facts?: Partia
   return table;
 }
 
-/** Objects, or rows of values. */
+/** Reads records that are all objects, or all arrays of values. */
 export function readRecords(records: readonly unknown[]): Table {
   const named = isRecord(records[0]);
   const odd = records.findIndex(

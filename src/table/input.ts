@@ -1,4 +1,4 @@
-/** What an app gives to `prepare`, as a table. */
+/** Turns any input of `prepare` into a table. */
 
 import { invalid, show } from '../base/errors.ts';
 import { readRecords } from './fields.ts';
@@ -16,7 +16,10 @@ interface GeoJson {
 
 export type Input = string | Uint8Array | ArrayBuffer | readonly object[] | GeoJson;
 
-/** Such as "a Response": the class of an object says what the caller forgot to do with it. */
+/**
+ * Describes a wrong argument for an error message. An object's class, such as Response, hints at the step that the
+ * caller forgot.
+ */
 export function showKind(value: unknown): string {
   if (value instanceof Promise) return 'a promise; await it first';
   const kind = Object.prototype.toString.call(value).slice('[object '.length, -1);

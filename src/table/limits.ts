@@ -1,11 +1,11 @@
 import { ForelError } from '../base/errors.ts';
 
-/** A text file must fit in one string, and its cells in Node's default heap. */
+/** Limits on input. A text file must fit in one string, and its cells in Node's default heap. */
 export const LIMITS = {
   bytes: 500_000_000,
   'bytes when unpacked': 500_000_000,
   rows: 5_000_000,
-  // Past this the workbook reader's time grows faster than the rows.
+  // Above this, the workbook reader's time grows faster than linearly.
   'rows in a sheet': 250_000,
   columns: 20_000,
   'cells of text': 25_000_000,

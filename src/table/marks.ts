@@ -1,14 +1,20 @@
-/** What a column's digits show of their decimal mark. 1,234 and 1.234 each mean two things. */
+/**
+ * What a column's cells show about its decimal mark. 1,234 and 1.234 are ambiguous: the mark may be for decimals or
+ * thousands.
+ */
 import { type DecimalMark, GROUPED, isPlain } from './numbers.ts';
 
 export interface Evidence {
-  /** The decimal mark that the cells leave no doubt of. */
+  /** The decimal mark, if the cells prove it. */
   proven?: DecimalMark;
-  /** The mark of the cells that read both ways, and the row that shows the doubt best. */
+  /** The mark used in the ambiguous cells, and a row to quote in an error message. */
   open?: { mark: DecimalMark; row: number };
-  /** Whether those cells stand among hundreds, as 7.853 does among 986 and 912. */
+  /**
+   * Whether the ambiguous cells look like thousands because three-digit integers occur too, as with 7.853 among 986 and
+   * 912.
+   */
   likeThousands: boolean;
-  /** Whether such a cell may be a slip for the proven mark, as 1.630 may among 7,5 and 2,25. */
+  /** Whether an ambiguous cell may be a mistyped decimal, such as 1.630 among 7,5 and 2,25. */
   maySlip: boolean;
 }
 
@@ -27,7 +33,7 @@ function groupedMark(cell: string): DecimalMark | undefined {
   });
 }
 
-/** `usual` is the decimal mark that goes with the file's delimiter. */
+/** Gathers the evidence from a column's cells. `usual` is the decimal mark that goes with the file's delimiter. */
 export function weighMarks(cells: readonly string[], usual: DecimalMark): Evidence {
   const either: Record<DecimalMark, number[]> = { '.': [], ',': [] };
   const decimal: Record<DecimalMark, number[]> = { '.': [], ',': [] };
@@ -50,20 +56,20 @@ export function weighMarks(cells: readonly string[], usual: DecimalMark): Eviden
   }
 
   const mark = either[','].length > 0 ? ',' : '.';
-  const [open, strays] = [either[mark], decimal[mark]];
-  const outnumber = !ungrouped && open.length >= Math.max(1, 4 * strays.length);
+  const [open, asDecimals] = [either[mark], decimal[mark]];
+  const outnumber = !ungrouped && open.length >= Math.max(1, 4 * asDecimals.length);
   const likeThousands =
     outnumber &&
-    hundreds.size >= Math.max(Math.min(2, open.length), strays.length + 1) &&
+    hundreds.size >= Math.max(Math.min(2, open.length), asDecimals.length + 1) &&
     open.some((row) => /^\D?\d\d?[.,]/.test(cells[row]));
-  // One slip, such as 1,23, must not make decimals of a column of thousands.
+  // One typo, such as 1,23, must not cause a column of thousands to be read as decimals.
   const slips =
-    likeThousands || (outnumber && mark !== usual && strays.length <= Math.max(1, open.length / 20));
+    likeThousands || (outnumber && mark !== usual && asDecimals.length <= Math.max(1, open.length / 20));
   const votes = (each: DecimalMark): number => (slips && each === mark ? 0 : decimal[each].length);
   const proven = votes(',') > votes('.') ? ',' : votes('.') > 0 ? '.' : undefined;
   return {
     proven,
-    open: open.length > 0 ? { mark, row: strays[0] ?? open[0] } : undefined,
+    open: open.length > 0 ? { mark, row: asDecimals[0] ?? open[0] } : undefined,
     likeThousands,
     maySlip: proven !== undefined && !large,
   };

@@ -1,6 +1,6 @@
 /**
- * The library counts points, and the user knows the file's lines. Puts a place in the file for the point that one of
- * the library's messages starts with. `placeIn` gives none for an argument that came from no file.
+ * Replaces the point's index at the start of a library error message with its place in the file, such as a line number.
+ * `placeIn` returns undefined for an argument that did not come from a file.
  */
 export function namePlace(
   message: string,

@@ -1,9 +1,9 @@
 /** Numbers as people write them. */
 export type DecimalMark = '.' | ',';
 
-/** A number parted from what was written around it. */
+/** A cell split into its number and its unit. */
 export interface Amount {
-  /** With a minus sign if it is negative, and its marks as they were. */
+  /** The number, with a minus sign if it is negative, and with its decimal and thousands marks unchanged. */
   digits: string;
   /** A currency, a percent sign or a word such as kg. It may be empty. */
   unit: string;
@@ -16,7 +16,9 @@ const PLAIN = {
   '.': /^[-+−]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i,
   ',': /^[-+−]?(\d+(,\d*)?|,\d+)(e[-+]?\d+)?$/i,
 };
-/** Thousands set off by one mark throughout, by the decimal mark that goes with them. India groups by twos. */
+/**
+ * For each decimal mark, matches a number with one consistent thousands separator. Indian grouping by twos is allowed.
+ */
 export const GROUPED = {
   '.': /^[-+−]?[1-9]\d{0,2}([,'’\s])(?:\d\d,)*\d{3}(\1\d{3})*(\.\d+)?$/,
   ',': /^[-+−]?[1-9]\d{0,2}([.'’\s])\d{3}(\1\d{3})*(,\d+)?$/,
@@ -25,8 +27,11 @@ const CURRENCY = String.raw`[A-Z]{0,2}\p{Sc}|${Intl.supportedValuesOf('currency'
 const IS_CURRENCY = new RegExp(`^(${CURRENCY})$`, 'u');
 const DIGITS = String.raw`(?:\d{1,3}(?:,\d\d)*(?:[.,'’\s]\d{3})+|\d+)(?:[.,]\d+)?(?:[eE][-+]?\d+)?|[.,]\d+`;
 const UNIT = String.raw`[%‰\p{Sc}]|[\p{L}°℃℉][\p{L}°/²³·]{0,11}(?:[23.])?`;
-/** A spreadsheet's apostrophe, then a sign or bracket on either side of a currency, digits, and a unit. */
-const DRESSED = new RegExp(
+/**
+ * Matches a formatted amount: an optional spreadsheet apostrophe, a sign or bracket on either side of a currency,
+ * digits, and a unit.
+ */
+const FORMATTED_AMOUNT = new RegExp(
   String.raw`^'?([-+−(]?) ?(${CURRENCY})?\s*([-−(]?)(${DIGITS})([-)]?)\s?(${UNIT})?(\)?)$`,
   'u',
 );
@@ -55,7 +60,7 @@ export function parseNumber(cell: string, mark: DecimalMark): number {
 
 export function amountOf(cell: string): Amount | undefined {
   if (isPlain(cell, '.') || isPlain(cell, ',')) return { digits: cell, unit: '' };
-  const parts = DRESSED.exec(cell);
+  const parts = FORMATTED_AMOUNT.exec(cell);
   if (!parts) {
     const zero = ACCOUNTANTS_ZERO.exec(cell);
     return zero ? { digits: '0', unit: zero[1] ?? zero[2] } : undefined;
@@ -66,7 +71,10 @@ export function amountOf(cell: string): Amount | undefined {
   return { digits: /^\+?$/.test(signs) ? digits : `-${digits}`, unit: before + unit };
 }
 
-/** Whether the unit is a word, which makes a number of a cell only if its column shares it. */
+/**
+ * Whether the unit is a word such as kg. Such a cell counts as a number only if the rest of its column has the same
+ * unit.
+ */
 export function isWord(unit: string): boolean {
   return /[\p{L}°℃℉]/u.test(unit) && !isCurrency(unit);
 }

@@ -15,7 +15,7 @@ export type { Column, ReadOptions, Table };
 
 type Reader = (bytes: Uint8Array, options: ReadOptions) => Promise<Table>;
 
-/** By the bytes that a file starts with. The large libraries load only for their own files. */
+/** The binary readers, by the file's first bytes. The large libraries are loaded only when needed. */
 const BINARY: [starts: string[], title: string, read: Reader][] = [
   [['\x93NUMPY'], 'array', async (bytes) => readNpy(bytes)],
   [['PK\x03\x04'], 'workbook', async (...all) => (await import('./binary/workbook.ts')).readWorkbook(...all)],
@@ -27,7 +27,7 @@ const BINARY: [starts: string[], title: string, read: Reader][] = [
   ],
 ];
 
-/** Libraries throw errors of their own at a file that is cut short. */
+/** Turns a library's own error, as for a truncated file, into an input error that names the kind of file. */
 async function blamingFile<T>(title: string, reading: Promise<T>): Promise<T> {
   try {
     return await reading;
@@ -45,7 +45,7 @@ async function readText(bytes: Uint8Array, options: ReadOptions): Promise<Table>
     throw invalid('line 1 is a Markdown fence (```); remove it, and the one that closes it');
   const json = options.delimiter === undefined && looksLikeJson(encoded.text);
   const table = (json ? readJson : readDelimited)(encoded, options);
-  // Only names show a wrong guess.
+  // Mention a guessed encoding only if a column name is not ASCII, since that is where a wrong guess shows.
   const guessed = options.encoding === undefined && !/^utf/i.test(encoded.encoding);
   if (guessed && table.columns.some(({ name }) => /[^ -~]/.test(name))) {
     table.notes.unshift(`Read the names as ${encoded.encoding}; --encoding names another encoding.`);
@@ -53,7 +53,7 @@ async function readText(bytes: Uint8Array, options: ReadOptions): Promise<Table>
   return table;
 }
 
-/** The last step for a table from any source. */
+/** The last step for a table from any source: refuses an empty one, and splits vectors written as text into columns. */
 export function completed(table: Table): Table {
   if (table.rowCount === 0) throw invalid('the file has no rows of data');
   return { ...table, columns: partVectors(table) };

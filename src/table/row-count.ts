@@ -1,4 +1,7 @@
-/** Counts a text file's rows in its bytes. Its text and parsed rows take several times the memory of those. */
+/**
+ * Counts a text file's rows before decoding it, since its text and parsed rows take several times the memory of its
+ * bytes.
+ */
 import { looksLikeJson } from './json/rows.ts';
 import { checkLimit, LIMITS } from './limits.ts';
 import type { ReadOptions } from './table.ts';
@@ -8,14 +11,16 @@ const [LF, CR, QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJEC
   (mark) => mark.charCodeAt(0),
 );
 
-/** It stops at `most`. */
+/** Counts the occurrences of `byte`, up to `most`. */
 function countOf(bytes: Uint8Array, byte: number, most: number): number {
   let count = 0;
   for (let at = bytes.indexOf(byte); at >= 0 && count < most; at = bytes.indexOf(byte, at + 1)) count++;
   return count;
 }
 
-/** The most objects and arrays that stand side by side, at the top level or in a list that is inside no other. */
+/**
+ * Estimates JSON rows as the greatest number of sibling objects and arrays, at the top level or in an outermost array.
+ */
 function countJsonRows(bytes: Uint8Array): number {
   let [depth, listDepth, atTop, inList, most] = [0, -1, 0, 0, 0];
   for (let at = 0; at < bytes.length; at++) {

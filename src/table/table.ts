@@ -4,7 +4,7 @@ import type { Encoded } from './text.ts';
 
 export interface Column {
   name: string;
-  /** One a row, without quotes or padding. */
+  /** One cell per row, without quotes or padding. */
   readonly cells: string[];
   /** A binary file's numbers, which need no parsing. */
   values?: Float64Array;
@@ -14,7 +14,7 @@ export interface Column {
   geometry?: boolean;
   /** Whether that point's file names a system of coordinates that are not degrees. */
   projected?: boolean;
-  /** Whether it has fractions that are a format's own numbers, and so have a decimal point. */
+  /** Whether it has fractions that the file stores as typed numbers, so that its decimal mark is certainly a point. */
   literal?: boolean;
   /** Whether it holds times of day or durations. Its values, which count ticks, are a feature only if it is named. */
   temporal?: boolean;
@@ -42,7 +42,7 @@ export class Spelt {
     return this.value;
   }
 
-  /** A number stays one where that loses no digit. */
+  /** A JSON number if that loses no digit, else the text. */
   toJSON(): unknown {
     return typeof this.value === 'number' &&
       String(this.value) === this.text.replace(/\.0+$|(?<=\.\d*[1-9])0+$/, '')
@@ -60,10 +60,10 @@ export interface Added extends Field {
 /** A new column's name, and its value in one row, which is null if the row was skipped. */
 export type Cell = [name: string, value: number | string | null];
 
-/** How a row takes new columns. Most rows of a file share one. */
+/** How to insert new columns into a row's text. Most rows of a file share one joint. */
 export interface Joint {
   text(cells: Cell[]): string;
-  /** How many ASCII characters before the place it replaces. */
+  /** How many ASCII characters before the insertion point are replaced. */
   replaces?: number;
 }
 
@@ -72,11 +72,11 @@ export interface TextSource extends Encoded {
   header?: { end: number; joint: Joint };
   ends: number[];
   joints: Joint[];
-  /** Of CSV and its kin. */
+  /** The delimiter, for delimited text. */
   delimiter?: string;
   /** Whether it is JSON Lines. */
   lined?: boolean;
-  /** JSON fields beside which the new one goes. */
+  /** The keys of the JSON objects that get the new field, whose name must differ from them. */
   keys?: ReadonlySet<string>;
 }
 
@@ -88,15 +88,15 @@ export interface Table {
   lines: number[];
   /** What the reader decided, for the user. */
   notes: string[];
-  /** Of a text file. */
+  /** Set for a text file. */
   source?: TextSource;
-  /** Of all but JSON. */
+  /** The columns as stored. Set for every format but JSON. */
   fields?: Field[];
-  /** Of a Parquet or Arrow file, whose types a Parquet output keeps. */
+  /** The bytes of a Parquet or Arrow file, kept so that Parquet output preserves their types. */
   bytes?: Uint8Array;
 }
 
-/** The file's content decides whatever is left out. */
+/** How to read a file. An option that is left out is inferred from the content. */
 export interface ReadOptions {
   /** Whether the first row names the columns. */
   header?: boolean;
@@ -138,7 +138,7 @@ export function spell(value: unknown): string {
   return typeof value === 'object' ? JSON.stringify(value, plain) : String(value);
 }
 
-/** Its cells are spelt only if they are asked for. */
+/** A column of numbers. Its text cells are made only on first use. */
 export function numberColumn(name: string, values: Float64Array, facts?: Partial<Column>): Column {
   let cells: string[] | undefined;
   return {
@@ -156,7 +156,7 @@ export function unnamed(index: number): string {
   return `column ${index + 1}`;
 }
 
-/** Where the user finds a row. JSON may have all its rows on one line. */
+/** A row's place in the file, for a message. The record's number is added if rows share a line, as in JSON. */
 export function placeOf({ format, lines }: Table, row: number): string {
   if (format === 'npy' || format === 'records') return `index ${row}`;
   if (format !== 'delimited' && format !== 'json') return `row ${lines[row]}`;

@@ -1,4 +1,4 @@
-/** From bytes to text, and additions to that text back into the same bytes. */
+/** Decodes a file's bytes, and inserts text into those bytes without re-encoding them. */
 import { decode, encode, encodingExists } from 'iconv-lite';
 import { invalid, show } from '../base/errors.ts';
 
@@ -16,14 +16,14 @@ export interface Insertion {
   replaces?: number;
 }
 
-/** Below this code, only an encoding with escapes uses an ASCII byte as a part of another character. */
+/** Bytes below this value are never part of a multi-byte character, except in encodings with escape sequences. */
 const FIRST_TRAIL_BYTE = 0x30;
 /** Encodings with escape sequences. Labels cannot be put into their bytes. */
 const ESCAPING = /2022|utf-?7|^hz|^cp5022/i;
 const REMEDY = 'save it as UTF-8 (or give --encoding)';
 /**
- * ASCII can pass for UTF-7 and HZ. Without the next three, the detector gives names that say the byte order and that
- * the decoder knows. The rest are EBCDIC.
+ * Encodings that the detector must not report. ASCII can be mistaken for UTF-7 and HZ. Excluding the next three makes
+ * it report names that the decoder knows, with the byte order. The rest are EBCDIC.
  */
 const DETECTION = {
   excludeEncodings: 'utf-7 hz utf-8-sig utf-16 utf-32 cp273 cp424 cp500 cp875 cp1026 cp1140'.split(' '),
@@ -31,7 +31,7 @@ const DETECTION = {
 
 export async function decodeText(bytes: Uint8Array, given?: string): Promise<Encoded> {
   const name = given ?? (await import('jschardet')).detect(bytes, DETECTION).encoding ?? 'utf-8';
-  // The detector sees only the opening, and UTF-8 may follow one of plain ASCII.
+  // The detector reads only the start of the file, and UTF-8 may follow an ASCII start.
   const encoding = name === 'ascii' ? 'utf-8' : name;
   if (given && !encodingExists(encoding)) throw invalid(`there is no encoding ${show(given)}`);
   if (!encodingExists(encoding) || ESCAPING.test(encoding)) {
@@ -54,9 +54,9 @@ function unitsOf(bytes: Uint8Array, width: number): Uint8Array | Uint16Array | U
 }
 
 /**
- * The original bytes with text put in, at rising places. Nothing of the user's is encoded again, so it
- * survives a wrong encoding. A place is found in the bytes by counting the punctuation mark or line end that follows
- * it; only ASCII may lie between the two.
+ * The original bytes with the insertions, which must be in rising order. The user's text is not re-encoded, so it
+ * survives a wrongly guessed encoding. Each position is found in the bytes by counting occurrences of the punctuation
+ * mark or line end that follows it; only ASCII may lie between the two.
  */
 export function insertText(
   { bytes, encoding, text }: Encoded,
@@ -66,7 +66,7 @@ export function insertText(
   const width = toBytes('\n').length;
   const marks = unitsOf(toBytes(String.fromCharCode(...Array(FIRST_TRAIL_BYTE).keys())), width);
   const units = unitsOf(bytes, width);
-  // Rows of one cluster share their addition.
+  // Rows of one cluster get the same text, so each distinct text is encoded once.
   const encoded = new Map<string, Uint8Array>();
   const added = insertions.map(({ text: addition }) => {
     const part = encoded.get(addition) ?? toBytes(addition);
@@ -75,7 +75,7 @@ export function insertText(
   });
   const output = new Uint8Array(added.reduce((sum, part) => sum + part.length, bytes.length));
 
-  // The last mark that was found in both.
+  // The position of the last matched mark, in the text and in the code units.
   let inText = -1;
   let inUnits = -1;
   function locate(at: number): number {

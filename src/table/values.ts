@@ -21,7 +21,7 @@ export interface Numbers {
   decimal?: DecimalMark;
 }
 
-interface Spelt extends Evidence {
+interface ColumnDigits extends Evidence {
   digits: string[];
   unit?: string;
 }
@@ -30,7 +30,10 @@ function locate(table: Table, column: Column, row: number): string {
   return `${placeOf(table, row)}, column ${show(column.name)}`;
 }
 
-/** Takes the one unit off a column's cells. Only a currency may be left off some, as 950 may stand beside 1.2k. */
+/**
+ * Strips the column's unit from its cells, and refuses mixed units. Only a currency may be omitted in some cells: 950
+ * beside 1.2k is an error.
+ */
 function stripUnit(table: Table, column: Column): { digits: string[]; unit?: string } {
   const { cells } = column;
   if (cells.every((cell) => isPlain(cell, '.') || isMissing(cell))) return { digits: cells };
@@ -50,8 +53,11 @@ function stripUnit(table: Table, column: Column): { digits: string[]; unit?: str
   return { digits, unit: unit || undefined };
 }
 
-/** The mark that a column proves, else the one that is `known` from elsewhere, else the one that is safe to assume. */
-function chooseMark(spelt: Spelt, usual: DecimalMark, known?: DecimalMark): DecimalMark | undefined {
+/**
+ * The decimal mark that the column proves, else the one `known` from elsewhere, else a safe assumption. Undefined if it
+ * stays ambiguous.
+ */
+function chooseMark(spelt: ColumnDigits, usual: DecimalMark, known?: DecimalMark): DecimalMark | undefined {
   const { proven, open, likeThousands, unit = '' } = spelt;
   if (proven || !open) return proven ?? known ?? '.';
   if (known) return likeThousands && known === open.mark ? undefined : known;
@@ -66,8 +72,8 @@ function finiteValues(table: Table, column: Column, values: Float64Array): Float
 }
 
 /**
- * The columns as numbers. Anything else in a cell is an error. `earlier` has the marks of the file that a model was
- * made from, which settle what a few new rows leave open.
+ * Parses the columns as numbers; a cell that is neither a number nor missing is an error. `earlier` has the decimal
+ * marks of a model's training file, which decide where the new rows are ambiguous.
  */
 export function readValues(
   table: Table,
@@ -79,7 +85,7 @@ export function readValues(
   if (fault) throw invalid(`${fault}; correct it or remove the field (or give --exclude or --columns)`);
   // Semicolons go with decimal commas.
   const usual = table.source?.delimiter === ';' ? ',' : '.';
-  const spellings = columns.map((column): Spelt | undefined => {
+  const spellings = columns.map((column): ColumnDigits | undefined => {
     if (column.values) return undefined;
     const stripped = stripUnit(table, column);
     return { ...stripped, ...weighMarks(stripped.digits, usual) };

@@ -4,11 +4,14 @@ import { checkShape, LIMITS } from './limits.ts';
 import { isMissing, parseNumber } from './numbers.ts';
 import { type Column, NEARLY_ALL, numberColumn, placeOf, type Table, tally } from './table.ts';
 
-/** A row's list: empty where it is missing, and absent where something else stands. */
+/** A row's list: empty if the value is missing, and undefined if it is not a list. */
 export type List = ArrayLike<unknown> | undefined;
 
 const NUMBER = String.raw`[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?`;
-/** As JSON, Python, NumPy and PostgreSQL print one; or, with no brackets, five numbers that start with a fraction. */
+/**
+ * Matches the start of a vector as JSON, Python, NumPy or PostgreSQL print it, or, without brackets, five numbers of
+ * which the first has decimals.
+ */
 const OPENING = new RegExp(
   String.raw`^(\w*\(?[[({]\s*${NUMBER}[\s,;]+[-+.\dn]|(?=[-+]?\d*\.\d)(${NUMBER}([,;|] ?| +)){4}${NUMBER})`,
   'i',
@@ -17,7 +20,7 @@ const OPENING = new RegExp(
 /** A sparse vector as Spark prints one, with its size, indices and values. */
 const SPARK = /^\((\d+), ?\[([\d, ]*)\], ?\[(.*)\]\)$/;
 
-/** Absent if these are no sparse vector, or if `rowCount` such vectors would pass the limits. */
+/** Expands a sparse vector. Undefined if it is malformed, or if `rowCount` such vectors would exceed the limits. */
 function dense(size: number, indices: List, values: List, rowCount: number): List {
   const fits = size >= 1 && size <= LIMITS.columns && size * rowCount <= LIMITS.numbers;
   if (!fits || !indices || indices.length !== values?.length) return undefined;
@@ -83,7 +86,7 @@ export function partVectors(table: Table): Column[] {
   const names = new Set(table.columns.map(({ name, vector }) => vector ?? name));
   return table.columns.flatMap((column) => {
     const { name } = column;
-    // The parts of a sparse vector that was not made dense would pass for measurements.
+    // Mark the parts of a sparse vector that could not be expanded, or they would be taken for measurements.
     const stem = /^(.*)\.(indices|values|size|type)$/.exec(column.vector ?? name)?.[1];
     if (stem !== undefined && names.has(`${stem}.indices`) && names.has(`${stem}.values`))
       return Object.assign(column, { vector: stem, fault: sparseFault(stem) });

@@ -64,6 +64,7 @@ function inOwnFormat(table: Table, added: Added[], decimal?: DecimalMark): Uint8
   return insertText(source, insertions);
 }
 
+/** Whether the table can be written back in the format that it was read from, as text and NumPy arrays can. */
 export function hasOwnFormat({ source, format }: Table): boolean {
   return source !== undefined || format === 'npy';
 }
@@ -71,8 +72,8 @@ export function hasOwnFormat({ source, format }: Table): boolean {
 type Chunks = Iterable<Uint8Array | string>;
 
 /**
- * Refuses a table that the format cannot hold. Else gives the function that writes it with more columns, in the `decimal`
- * mark of its others. JSON can be written only in its own format.
+ * Returns a function that writes the table with added columns, using its `decimal` mark. Throws at once if the format
+ * cannot hold the table. JSON can be written only in its own format.
  */
 export async function tableWriter(
   table: Table,

@@ -6,10 +6,13 @@ import type { Added } from '../table.ts';
 import { ARROW_SCHEMA, decodeSchema, encodeSchema } from './arrow-schema.ts';
 import { BINARY, integerAt, readStruct, type Struct, structsAt, textAt, writeStruct } from './thrift.ts';
 
-/** The numbers that parquet.thrift gives these fields. */
+/** Field ids of FileMetaData and RowGroup in parquet.thrift. */
 const FILE = { schema: 2, rows: 3, groups: 4, metadata: 5, orders: 7, encryption: 8 };
 const GROUP = { columns: 1, size: 2, rows: 3, packedSize: 6, ordinal: 7 };
-const [CHILDREN, KEY, VALUE] = [5, 1, 2];
+/** The field id of a SchemaElement's `num_children`. */
+const CHILDREN = 5;
+/** The field ids of a KeyValue. */
+const [KEY, VALUE] = [1, 2];
 const MAGIC = new TextEncoder().encode('PAR1');
 
 /** The parts of pandas', Spark's and Avro's schemas that list the columns. */
@@ -20,7 +23,7 @@ interface Listing {
 }
 
 function listInPandas({ columns, column_indexes: levels = [] }: Listing, { name, whole, data }: Added): void {
-  // The columns' names, if they were numbers or dates, now have a word among them.
+  // Column names that were numbers or dates now include a string, so their type must become text.
   for (const level of levels as { pandas_type: string }[]) {
     if (!/^(unicode|object|mixed)/.test(level.pandas_type))
       Object.assign(level, { pandas_type: 'unicode', numpy_type: 'object', metadata: null });
@@ -30,7 +33,7 @@ function listInPandas({ columns, column_indexes: levels = [] }: Listing, { name,
     name: levels.length > 1 ? `('${name}'${", ''".repeat(levels.length - 1)})` : name,
     field_name: name,
     pandas_type: type,
-    // Only the nullable type keeps labels whole beside a gap.
+    // Without the nullable type, pandas turns integers into floats when one is missing.
     numpy_type: whole && data.includes(null) ? 'Int32' : type,
     metadata: null,
   });
@@ -44,7 +47,10 @@ function listInAvro({ fields }: Listing, { name, whole }: Added): void {
   fields.push({ name, type: ['null', whole ? 'int' : 'double'], default: null });
 }
 
-/** By metadata key. Their readers trust these schemas over the file's own. */
+/**
+ * For each metadata key that holds a schema, the function that adds a column to it. Those programs trust their schema
+ * over the file's own.
+ */
 const LISTINGS = new Map([
   ['pandas', listInPandas],
   ['org.apache.spark.sql.parquet.row.metadata', listInSpark],
@@ -52,7 +58,7 @@ const LISTINGS = new Map([
   ['avro.schema', listInAvro],
 ]);
 
-/** A metadata value with the new columns in it. Absent if it is no schema, or cannot be read as one. */
+/** A metadata value with the new columns added. Undefined if the value is not a readable schema. */
 function listing(key: string, value: string, added: Added[]): string | undefined {
   const schema = key === ARROW_SCHEMA && decodeSchema(value);
   if (schema) {
@@ -73,14 +79,17 @@ function listing(key: string, value: string, added: Added[]): string | undefined
   }
 }
 
-/** A file ends with its footer, the footer's length and the magic word. */
+/** Reads the footer. A Parquet file ends with its footer, the footer's length and the magic bytes. */
 function footerOf(bytes: Uint8Array): [footer: Struct, start: number] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const start = bytes.length - 8 - view.getUint32(bytes.length - 8, true);
   return [readStruct({ view, offset: start }), start];
 }
 
-/** The chunks of the new columns, to stand at `start` in row groups of these sizes, and a footer for them alone. */
+/**
+ * Encodes the new columns in row groups of the given `sizes`, at the file offset `start`. Returns their chunks, and a
+ * footer that lists only them.
+ */
 function encodeAdded(added: Added[], sizes: number[], start: number): [chunks: Uint8Array, footer: Struct] {
   const writer = new ByteWriter();
   writer.offset = start - MAGIC.length;
@@ -138,7 +147,7 @@ function append(bytes: Uint8Array, added: Added[]): Uint8Array[] {
   return [bytes.subarray(0, start), chunks, tail.getBytes(), MAGIC];
 }
 
-/** Refuses a file that cannot take more columns. Else gives the function that adds them. */
+/** Returns a function that adds columns to the file. Throws at once if the file cannot take them. */
 export function appender(bytes: Uint8Array, rowCount: number): (added: Added[]) => Uint8Array[] {
   const [footer] = footerOf(bytes);
   if (footer.has(FILE.encryption))

@@ -3,7 +3,7 @@ import { type Schema, Table, tableFromIPC, tableToIPC } from '@uwdata/flechette'
 
 export const ARROW_SCHEMA = 'ARROW:schema';
 
-/** Absent if it cannot be read, as the file can be read without it. */
+/** Decodes the schema. An unreadable one gives undefined and no error, as the file can be read without it. */
 export function decodeSchema(base64 = ''): Schema | undefined {
   try {
     const { schema } = tableFromIPC(Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)));

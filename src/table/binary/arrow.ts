@@ -62,7 +62,7 @@ function setCodecs(): void {
 export function decodeArrow(bytes: Uint8Array, useGeoJSON = false): ArrowTable {
   setCodecs();
   const options = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true, useGeoJSON };
-  // A copy starts on a boundary of eight bytes.
+  // Copied, because the decoder needs 8-byte alignment.
   const messages = decodeIPC(new Uint8Array(bytes));
   if (messages.schema?.endianness === Endianness.Big)
     throw invalid('the Arrow file is big-endian; read it with pyarrow, and save it again');
@@ -74,7 +74,7 @@ export function decodeArrow(bytes: Uint8Array, useGeoJSON = false): ArrowTable {
 export const extensionOf = ({ metadata }: ArrowField): string | undefined =>
   metadata?.get('ARROW:extension:name');
 
-/** From a field's stored values to those of a table. */
+/** The converter from a field's stored values to the values of a `Table`. */
 export function converterOf(field: ArrowField): Convert {
   const { type } = field;
   const known = EXTENSIONS.get(extensionOf(field));
@@ -106,7 +106,7 @@ export function converterOf(field: ArrowField): Convert {
         Object.fromEntries(pairs.map(([k, v]) => [spell(converted(key, k)), converted(value, v)]));
     }
     case Type.Union:
-      // A value does not tell which member it is of.
+      // A decoded value does not say which member of the union it belongs to, so it cannot be converted.
       if (type.children.some((child) => !('children' in child.type) && converterOf(child)))
         throw invalid(
           `${show(field.name)} is a union with times or decimals, which is not read; give it one type`,
@@ -115,7 +115,7 @@ export function converterOf(field: ArrowField): Convert {
   }
   if (!('children' in type)) return undefined;
   const item = converterOf(type.children[0]);
-  // Elsewhere a Uint8Array is raw bytes.
+  // A list of uint8 becomes a plain array, because the rest of the code treats a Uint8Array as raw bytes.
   return item ? eachItem(item) : (list) => (list instanceof Uint8Array ? [...list] : list);
 }
 

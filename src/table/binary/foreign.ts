@@ -1,6 +1,6 @@
 import { invalid } from '../../base/errors.ts';
 
-/** Formats of data that file-type does not know, or knows only as a container, by their first bytes. */
+/** The first bytes of data formats that the file-type package does not know, or knows only as a container. */
 const KINDS: [start: string, kind: string][] = [
   ['\xd0\xcf\x11\xe0', 'an old or encrypted Office file, such as .xls'],
   ['\x89HDF', 'an HDF5 or NetCDF file'],

@@ -3,11 +3,14 @@ import { invalid } from '../../base/errors.ts';
 
 export type Metadata = Map<string, string> | null | undefined;
 
-/** As PROJJSON and well-known text say it, or as a bare code. EPSG keeps its codes from 4000 to 4999 for degrees. */
+/**
+ * Matches a projected coordinate system in PROJJSON, in well-known text or as a code. EPSG codes 4000 to 4999 are in
+ * degrees.
+ */
 const PROJECTED =
   /"(Derived)?(Projected|Engineering)CRS"|\b(PROJCR?S|ENGCRS)\[|^(EPSG|ESRI|srid):(?!4\d{3}$)[1-9]/i;
 
-/** Whether the coordinates are not degrees. With no system named, they are. */
+/** Whether the coordinates are projected. Without a named system they are taken to be degrees. */
 function isProjected(crs: unknown): boolean {
   return PROJECTED.test(typeof crs === 'string' ? crs : JSON.stringify(crs ?? null));
 }

@@ -1,6 +1,6 @@
 import { checkLimit } from '../limits.ts';
 
-/** Stops at the limit, whatever size the file claims. */
+/** Decompresses gzip. The size limit is checked on the actual output, since the size in the file may be false. */
 export async function gunzip(bytes: Uint8Array): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -9,7 +9,7 @@ import { type Convert, converted, eachField, eachItem } from './spelling.ts';
 export interface Storage {
   /** The field as it will be read back. */
   field: ArrowField;
-  /** Depth first. */
+  /** The Parquet schema elements, depth first. */
   elements: SchemaElement[];
   /** From flechette's values to hyparquet-writer's. */
   convert: Convert;
@@ -18,7 +18,7 @@ export interface Storage {
 type Leaf = [Omit<SchemaElement, 'name'>, Convert?];
 
 const TEXT: Leaf[0] = { type: 'BYTE_ARRAY', converted_type: 'UTF8', logical_type: { type: 'STRING' } };
-/** By Arrow's unit. Parquet has no seconds. */
+/** Parquet's time unit for each of Arrow's. Parquet has no seconds, so those become milliseconds. */
 const UNITS = ['MILLIS', 'MILLIS', 'MICROS', 'NANOS'] as const;
 const DAY = 86_400_000;
 
@@ -27,7 +27,7 @@ function daysOf(milliseconds: number): number {
   return milliseconds / DAY;
 }
 
-/** Absent for a type that is nested, or that Parquet lacks. */
+/** The Parquet type and converter for a scalar Arrow type. Undefined for a nested type, or one that Parquet lacks. */
 function leafOf(type: DataType): Leaf | undefined {
   switch (type.typeId) {
     case Type.Null:
@@ -83,7 +83,7 @@ function leafOf(type: DataType): Leaf | undefined {
   return undefined;
 }
 
-/** A type that Parquet lacks, such as an interval or a union, is stored as its text. */
+/** How Parquet stores an Arrow field. A type that Parquet lacks, such as an interval or a union, is stored as text. */
 export function storageOf(field: ArrowField, name = field.name, required = !field.nullable): Storage {
   const { type } = field;
   const head = { name, repetition_type: required ? 'REQUIRED' : 'OPTIONAL' } as const;

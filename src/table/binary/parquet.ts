@@ -31,7 +31,10 @@ import {
 } from './spelling.ts';
 
 const DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
-/** For INT96 and inside variants, which hyparquet always converts. A `Date` would drop digits. */
+/**
+ * Parsers for the timestamps that hyparquet always converts: INT96, and those inside variants. Its default, `Date`,
+ * would drop digits.
+ */
 const PARSERS: Partial<ParquetParsers> = {
   timestampFromMicroseconds: (ticks) => timestampText(ticks, 6),
   timestampFromNanoseconds: (ticks) => timestampText(ticks, 9),
@@ -47,14 +50,14 @@ function checkSize({ num_rows, row_groups }: FileMetaData): void {
   checkLimit('numbers', total('num_values'));
 }
 
-/** Parquet finds a column by its name. */
+/** Refuses duplicate names, because Parquet identifies a column by its name. */
 export function checkDistinct(names: readonly string[]): void {
   const [[name, count] = ['', 0]] = tally(names);
   if (count > 1)
     throw invalid(`${count} columns are named ${show(name)}, which Parquet does not allow; rename one`);
 }
 
-/** A decimal's units: an integer, or big-endian bytes in two's complement. */
+/** A decimal's unscaled integer, stored as an integer or as big-endian bytes in two's complement. */
 function unitsOf(stored: number | bigint | Uint8Array): bigint {
   if (!(stored instanceof Uint8Array)) return BigInt(stored);
   return BigInt.asIntN(
@@ -68,7 +71,7 @@ function intervalOf({ buffer, byteOffset }: Uint8Array): string {
   return intervalText(part(0), part(1), part(2), 3);
 }
 
-/** For the types that hyparquet would round, refuse, or leave as bare numbers or bytes. */
+/** A converter for the scalar types that hyparquet would round, refuse, or leave as bare numbers or bytes. */
 function leafConverter(element: SchemaElement, arrow?: DataType): Convert {
   const { logical_type: logical, converted_type: legacy } = element;
   // The legacy names end in their unit, as TIME_MILLIS does.
@@ -107,8 +110,11 @@ function childType(arrow: DataType | undefined, at: number): DataType | undefine
   return arrow && 'children' in arrow ? arrow.children[at]?.type : undefined;
 }
 
-/** For one value of a node. It takes off the annotations that it stands for, so that hyparquet gives what is stored. */
-function takeOver(node: SchemaTree, arrow?: DataType): Convert {
+/**
+ * The converter for one value of a schema node. It removes the type annotations that it handles from the schema, so
+ * that hyparquet returns the stored values unconverted.
+ */
+function valueConverter(node: SchemaTree, arrow?: DataType): Convert {
   const { element, children } = node;
   const kind = element.logical_type?.type ?? element.converted_type;
   if (kind === 'VARIANT') return undefined;
@@ -126,11 +132,13 @@ function takeOver(node: SchemaTree, arrow?: DataType): Convert {
   element.converted_type = kind === 'LIST' ? kind : undefined;
   if (isListLike(node)) {
     const [item] = inner.children;
-    const convert = item ? fieldConverter(item, childType(arrow, 0)) : takeOver(inner, childType(arrow, 0));
+    const convert = item
+      ? fieldConverter(item, childType(arrow, 0))
+      : valueConverter(inner, childType(arrow, 0));
     return convert && eachItem(convert);
   }
   // A map, or a list of records in the older form with two levels.
-  const entries = eachItem(takeOver(inner, childType(arrow, 0)));
+  const entries = eachItem(valueConverter(inner, childType(arrow, 0)));
   const listed = (group: Record<string, unknown>) =>
     entries(group[inner.element.name]) as Record<string, unknown>[];
   if (kind === 'LIST') return listed;
@@ -140,7 +148,7 @@ function takeOver(node: SchemaTree, arrow?: DataType): Convert {
 }
 
 function fieldConverter(node: SchemaTree, arrow?: DataType): Convert {
-  const convert = takeOver(node, arrow);
+  const convert = valueConverter(node, arrow);
   return convert && node.element.repetition_type === 'REPEATED' ? eachItem(convert) : convert;
 }
 

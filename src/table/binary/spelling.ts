@@ -69,7 +69,10 @@ export function jsonOf(text: string): Spelt | string {
   }
 }
 
-/** Well-known binary as GeoJSON. A curve, which GeoJSON lacks, stays bytes; so does the text of a shape with measures. */
+/**
+ * Converts well-known binary to GeoJSON. GeoJSON lacks curves and M coordinates, so a curve stays as bytes, and a shape
+ * with M is written back as its bytes.
+ */
 export function geometryOf(bytes: Uint8Array): unknown {
   try {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -82,7 +85,7 @@ export function geometryOf(bytes: Uint8Array): unknown {
   }
 }
 
-/** Turns a value that is present, as its library decodes it, into another. Absent where nothing changes. */
+/** Converts a non-null value as its library decoded it. Undefined means that no conversion is needed. */
 // biome-ignore lint/suspicious/noExplicitAny: the file's schema says what each value is
 export type Convert = ((value: any) => unknown) | undefined;
 

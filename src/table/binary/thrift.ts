@@ -22,7 +22,7 @@ interface Reader {
   offset: number;
 }
 
-/** A boolean field has its value in its type, and a boolean in a list is a byte. */
+/** A boolean field's value is encoded in its type code, while a boolean in a list takes a byte. */
 const isBoolean = (type: number): boolean => type === TRUE || type === FALSE;
 
 function take(reader: Reader, length: number): Uint8Array {

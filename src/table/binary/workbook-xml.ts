@@ -1,10 +1,13 @@
-/** What read-excel-file does not tell about a workbook: its size before it is read, and which dates are times. */
+/**
+ * Reads from a workbook's XML what read-excel-file does not report: its size before parsing, and which dates are really
+ * times or durations.
+ */
 import { strFromU8, unzipSync } from 'fflate';
 import { checkLimit } from '../limits.ts';
 import { timeOf } from './spelling.ts';
 
 const DAY = 86_400_000;
-/** Day 0 of the usual calendar, which has a 29 February 1900 as its day 60. */
+/** Day 0 of Excel's 1900 date system, which counts a nonexistent 29 February 1900 as day 60. */
 const EPOCH = Date.UTC(1899, 11, 30);
 
 type Parts = Record<string, Uint8Array>;
@@ -40,7 +43,9 @@ export function sheetParts(parts: Parts): (Uint8Array | undefined)[] {
   });
 }
 
-/** The cells that hold something, by row and column from 1. A row or cell with no address follows the last. */
+/**
+ * The non-empty cells, with row and column counted from 1. A row or cell without an address follows the previous one.
+ */
 function* cellsOf(xml: string): Generator<{ row: number; column: number; tag: string; end: number }> {
   let [row, column] = [0, 0];
   for (const { 0: tag, 1: name, index } of xml.matchAll(/<(?:\w+:)?(row|c)\b[^>]*>/g)) {
@@ -55,11 +60,14 @@ function* cellsOf(xml: string): Generator<{ row: number; column: number; tag: st
   }
 }
 
-/** The reader fills the whole rectangle of every sheet, so the limit on cells is for all sheets together. */
+/**
+ * Checks the size limits. read-excel-file allocates every sheet's full rectangle, so the cells of all sheets count
+ * together.
+ */
 export function checkSize(sheets: (Uint8Array | undefined)[]): void {
   let [cells, size] = [0, 0];
   for (const sheet of sheets) {
-    // Several sheets may name one part.
+    // Summed again here, because several sheets may refer to the same XML part.
     size += sheet?.length ?? 0;
     checkLimit('bytes when unpacked', size);
     let [rows, columns] = [0, 0];
@@ -82,12 +90,15 @@ function durationStyles(styles: string): boolean[] {
   return tagsOf(cellStyles, 'xf').map((tag) => formats.has(attribute(tag, 'numFmtId')));
 }
 
-/** The reader makes a date of every time and duration, and rounds it down. So each is read again from its count of days. */
+/**
+ * Re-reads each date cell from its stored count of days. read-excel-file turns times and durations into dates, and
+ * rounds them down.
+ */
 export function correctTimes(data: unknown[][], sheet: Uint8Array | undefined, styles?: Uint8Array): void {
   if (!data.some((row) => row.some((value) => value instanceof Date))) return;
   const xml = textOf(sheet);
   const isDuration = durationStyles(textOf(styles));
-  // After any formula.
+  // Matches a cell's stored value, skipping any formula before it.
   const stored = /(?:\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*<\/(?:\w+:)?f>)?)?\s*<(?:\w+:)?v>([^<]*)/y;
   for (const { row, column, tag, end } of cellsOf(xml)) {
     const date = data[row - 1]?.[column - 1];

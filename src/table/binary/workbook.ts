@@ -13,8 +13,8 @@ interface Sheet {
   data: unknown[][];
 }
 
-/** A sheet with under this share of the fullest one's numbers is taken for notes. */
-const NOTES = 0.1;
+/** A sheet is ignored as notes if its count of numbers is below this share of the fullest sheet's. */
+const MIN_SHEET_SHARE = 0.1;
 
 function chooseSheet(sheets: Sheet[], name?: string): Sheet {
   const list = (some: Sheet[]): string => some.map(({ sheet }) => show(sheet)).join(', ');
@@ -25,7 +25,7 @@ function chooseSheet(sheets: Sheet[], name?: string): Sheet {
   }
   if (sheets.length === 1) return sheets[0];
   const counts = sheets.map(({ data }) => data.flat().filter((value) => looksNumeric(spell(value))).length);
-  const tables = sheets.filter((_, at) => counts[at] >= NOTES * Math.max(...counts));
+  const tables = sheets.filter((_, at) => counts[at] >= MIN_SHEET_SHARE * Math.max(...counts));
   if (tables.length > 1)
     throw invalid(`several sheets may hold the rows: ${list(tables)}; keep one (or give --sheet)`);
   return tables[0];
@@ -40,7 +40,7 @@ export async function readWorkbook(bytes: Uint8Array, options: ReadOptions): Pro
   const chosen = chooseSheet(sheets, options.sheet);
   const { sheet, data } = chosen;
   correctTimes(data, xmls[sheets.indexOf(chosen)], parts['xl/styles.xml']);
-  // Titles, the header and footnotes are found as in text, with a line for each row.
+  // The sheet is turned into TSV, so that the CSV reader finds its titles, header and footnotes.
   const oneLine = (value: unknown): string =>
     typeof value === 'number'
       ? String(value)

@@ -1,4 +1,4 @@
-/** Parquet from the other binary formats, each of which is first given Arrow's types. */
+/** Writes a table from another binary format as Parquet. Its columns are first given Arrow types. */
 import {
   type Field as ArrowField,
   type Batch,
@@ -32,7 +32,7 @@ import { type Convert, converted } from './spelling.ts';
 interface Typed {
   field: ArrowField;
   values: ArrayLike<unknown>;
-  /** Of a category of words, in their order. */
+  /** The levels of a dictionary column of strings, in order. */
   levels?: string[];
 }
 
@@ -40,7 +40,7 @@ type ColumnChunk = ParquetWriter['row_groups'][number]['columns'][number];
 
 const GROUP_ROWS = 100_000;
 
-/** The type of a workbook's or an array's column. One of mixed values is text. */
+/** Infers the Arrow type of a workbook's or NumPy array's column. Mixed values become text. */
 function typeOf(present: unknown[]): [DataType, Convert?] {
   if (present.every((value) => typeof value === 'number')) return [float64()];
   if (present.every((value) => typeof value === 'boolean')) return [bool()];
@@ -59,15 +59,15 @@ function inferred({ name, data }: Field): Typed {
   return { field: field(name, type), values: all.map((value) => converted(convert, value)) };
 }
 
-function lacksList({ nullCount, children }: Batch<unknown>): boolean {
-  return children !== undefined && (nullCount > 0 || children.some(lacksList));
+function hasNullParent({ nullCount, children }: Batch<unknown>): boolean {
+  return children !== undefined && (nullCount > 0 || children.some(hasNullParent));
 }
 
-/** With lists of any length for those of a fixed one. pyarrow cannot read the latter from Parquet where one is null. */
-function unfixed(field: ArrowField): ArrowField {
+/** The field with its fixed-size lists made variable-size. pyarrow cannot read a null fixed-size list from Parquet. */
+function withVariableLists(field: ArrowField): ArrowField {
   const { type } = field;
   if (!('children' in type)) return field;
-  const children = type.children.map(unfixed);
+  const children = type.children.map(withVariableLists);
   if (type.typeId === Type.FixedSizeList) return { ...field, type: list(children[0]), metadata: new Map() };
   return { ...field, type: { ...type, children } as DataType };
 }
@@ -78,7 +78,7 @@ function fromArrow(bytes: Uint8Array): [Typed[], Metadata] {
     const column = arrow.getChildAt(c);
     const values = column.toArray() as ArrayLike<unknown>;
     if (field.type.typeId !== Type.Dictionary)
-      return { field: column.data.some(lacksList) ? unfixed(field) : field, values };
+      return { field: column.data.some(hasNullParent) ? withVariableLists(field) : field, values };
     const batches = column.data as unknown as { dictionary: Iterable<unknown> }[];
     const dictionaries = new Set(batches.map(({ dictionary }) => dictionary));
     const levels = [...new Set([...dictionaries].flatMap((each) => [...each]))].filter(
@@ -90,7 +90,10 @@ function fromArrow(bytes: Uint8Array): [Typed[], Metadata] {
   return [columns, arrow.schema.metadata];
 }
 
-/** A reader takes a category's levels and their order from the dictionary page, where the writer would put only those it meets. */
+/**
+ * Writes a categorical column with all its levels, in order, in the dictionary page. Readers take the levels from that
+ * page, and hyparquet-writer would list only those that occur.
+ */
 function writeLevels(
   parquet: ParquetWriter,
   element: SchemaElement,
@@ -152,7 +155,7 @@ function encode(columns: Typed[], metadata: Metadata, rowCount: number): Uint8Ar
       try {
         const data = Array.from({ length }, (_, row) => converted(convert, values[first + row]) ?? null);
         if (levels) return writeLevels(parquet, elements[0], levels, data);
-        // A dictionary would take -0 for 0.
+        // Floats are written plain, because dictionary encoding would merge -0 with 0.
         const encoding = elements.some(({ type }) => type === 'DOUBLE' || type === 'FLOAT')
           ? 'PLAIN'
           : undefined;
@@ -173,7 +176,10 @@ function encode(columns: Typed[], metadata: Metadata, rowCount: number): Uint8Ar
   return writer.getBytes();
 }
 
-/** Encodes the table's own columns now, so that one which cannot be written is refused before any clustering. */
+/**
+ * Returns a function that writes the table with added columns. The existing columns are encoded now, so that an
+ * unwritable one is refused before any clustering.
+ */
 export function parquetWriter({
   format,
   bytes,

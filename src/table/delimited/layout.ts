@@ -1,4 +1,7 @@
-/** Finds, from the opening rows of delimited text, its delimiter, where its table starts and whether that has names. */
+/**
+ * Detects the layout of delimited text from its first rows: the delimiter, where the table starts, and whether it has a
+ * header.
+ */
 import { invalid } from '../../base/errors.ts';
 import { amountOf, isMissing, isPlain, looksNumeric, parseNumber } from '../numbers.ts';
 import type { ReadOptions } from '../table.ts';
@@ -21,19 +24,22 @@ interface Split {
   width: number;
 }
 
-/** In order of preference. The comma comes after those that go with decimal commas. */
+/**
+ * The delimiters to try, in order of preference. Tab and semicolon come before the comma, since their files may have
+ * decimal commas.
+ */
 const DELIMITERS = ['\t', ';', ',', '|'];
 const PREVIEW_CHARACTERS = 1 << 21;
 const PREVIEW_ROWS = 100;
 
-/** What a cell that may be data has beside its number: a unit, if any, or brackets for a vector. */
+/** The form of a data cell: its unit ('' for a bare number), or '[]' for a vector. Undefined for other text. */
 const formOf = (cell: string): string | undefined => (looksLikeVector(cell) ? '[]' : amountOf(cell)?.unit);
 const hasValue = ({ cells }: Row): boolean => cells.some((cell) => formOf(cell) !== undefined);
 const isBracketed = (cell: string): boolean => /^\w*[[({]/.test(cell) && looksLikeVector(cell);
 const hasNumber = ({ cells }: Row): boolean => cells.some((cell) => looksNumeric(cell) || isBracketed(cell));
 const filled = ({ cells }: Row): number => cells.filter((cell) => !isMissing(cell)).length;
 
-/** A title or a footnote: words in the first cell alone. */
+/** Whether the row looks like a title or footnote, with text in its first cell only. */
 export function isRemark([first, ...rest]: string[]): boolean {
   return !looksNumeric(first) && !isMissing(first) && rest.every((cell) => cell === '');
 }
@@ -45,7 +51,7 @@ function split(opening: Stretch, delimiter: string): Split {
     if (cells.length > 0) rows.push(delimiter === ' ' ? { ...row, cells } : row);
   };
   parseRows(opening, delimiter, keep, PREVIEW_ROWS);
-  // Titles may outnumber the rows of a short table, but seldom hold numbers.
+  // Rows vote on the width. A row without numbers counts less, since titles may outnumber the rows of a short table.
   const votes = new Map<number, number>();
   let width = 1;
   for (const row of rows) {
@@ -57,7 +63,10 @@ function split(opening: Stretch, delimiter: string): Split {
   return { delimiter, rows, width };
 }
 
-/** The rows that come out even, if numbers appear among them. */
+/**
+ * How well a delimiter fits: roughly the number of rows that have the usual width and hold values. Below 1 if none
+ * holds a value.
+ */
 function score({ rows, width }: Split): number {
   const even = rows.filter(({ cells }) => cells.length === width);
   if (width === 1 || even.length === 0) return 0;
@@ -66,7 +75,10 @@ function score({ rows, width }: Split): number {
   return withValues.length + (withValues[0] === even[0] ? 0 : 1);
 }
 
-/** `x`, `1,5`, `2,25` is one column with decimal commas, or two under a title. */
+/**
+ * Whether the text is one column with decimal commas. The lines `x`, `1,5`, `2,25` could also be two columns under a
+ * title, so it throws if nothing decides between the two.
+ */
 function isOneColumn({ rows: [first, ...rest] }: Split, { decimal, header }: ReadOptions): boolean {
   const cells = rest.map((row) => row.cells.join());
   const fits = (cell: string): boolean => isMissing(cell) || !Number.isNaN(parseNumber(cell, ','));
@@ -87,7 +99,7 @@ function chooseSplit(opening: Stretch, options: ReadOptions): Split {
   const best = splits.reduce((a, b) => (score(b) > score(a) ? b : a));
   // NumPy prints a vector over many lines, which spaces would split into even rows.
   if (score(best) >= 1 && best.rows.some(({ cells }) => cells.some(isBracketed))) return best;
-  // Spaces are in titles, names and padding too, so they must do far better, unless they stand between numbers.
+  // Spaces also occur in titles, names and padding, so they must score twice as well, unless they separate numbers.
   const spaces = split(opening, ' ');
   const between = best.rows.some(({ cells }) =>
     cells.some((cell) => /\d +-?\d/.test(cell) && (cells.length === 1 || !looksLikeVector(cell))),
@@ -97,7 +109,10 @@ function chooseSplit(opening: Stretch, options: ReadOptions): Split {
   return score(best) > 0 ? best : commas;
 }
 
-/** Years, a count, or other whole numbers in order and unlike those below may be names. */
+/**
+ * Whether a first row of integers may be column names: they must be in order, and be years, consecutive from 0 or 1, or
+ * outside the range of the values below.
+ */
 function mayBeNames(first: number[], below: number[][]): boolean {
   const steps = first.slice(1).map((value, c) => value - first[c]);
   if (!steps.every((step) => step > 0) && !steps.every((step) => step < 0)) return false;
@@ -108,7 +123,7 @@ function mayBeNames(first: number[], below: number[][]): boolean {
   return counts || years || !first.every(within);
 }
 
-/** A header has words above numbers. */
+/** Whether the first row is a header, which has words above columns of numbers. Throws if that is unclear. */
 function isHeader([top, ...rest]: Row[]): boolean {
   const above = top.cells
     .map((cell, c) => ({ cell, below: rest.map(({ cells }) => cells[c] ?? '').filter(looksNumeric) }))
@@ -144,20 +159,25 @@ function findStart({ rows, width }: Split): number {
   return start >= 0 ? start : rows.findIndex((row) => !isTitle(row));
 }
 
-/** The names in a line just above the data that has a cell more or fewer than they do. */
+/**
+ * The column names from a line just above the data, if it is a header with one cell more or fewer than the data rows.
+ */
 function unevenNames({ cells }: Row, body: Row[], width: number): string[] | undefined {
   if (cells.some(looksNumeric)) return undefined;
   // NumPy writes its header as a comment.
   if (cells[0] === '#' && cells.length === width + 1) return cells.slice(1);
   if (cells.length !== width - 1 || cells.length < 2 || cells[0].startsWith('#')) return undefined;
   if (body.every((row) => !row.cells[width - 1])) return cells;
-  // R gives no name to its row names, which all differ and are no fractions.
+  // R writes no heading above its row names. They are all distinct, and are not fractions.
   const firsts = body.map((row) => row.cells[0]);
   const named = new Set(firsts).size === body.length && !firsts.some((cell) => /^-?\d*[.,]\d+$/.test(cell));
   return named ? ['row', ...cells] : undefined;
 }
 
-/** Word vectors: a word, which may be a quote, and its numbers on each line, under a line that may count them, as `counted` does. */
+/**
+ * Detects a word2vec or GloVe text file: each line has a word, which may be a quote mark, and its numbers. An optional
+ * first line gives the row count and the dimension; `counted` is that dimension, or 0.
+ */
 export function findWordVectors({ text }: Stretch): (Layout & { counted: number }) | undefined {
   const lines = text.slice(0, PREVIEW_CHARACTERS).split('\n', 4).slice(0, -1);
   const [first, ...rest] = lines.map((line) => line.trimEnd().split(' '));
@@ -168,7 +188,7 @@ export function findWordVectors({ text }: Stretch): (Layout & { counted: number 
     cells.length === width &&
     cells.slice(1).every((cell) => isPlain(cell, '.')) &&
     cells.some((cell) => cell.includes('.'));
-  // An earlier output has a label after the vector.
+  // A file that forel has labelled has one more cell after the vector.
   const asCounted = counted > 1 && (width === counted + 1 || width === counted + 2);
   const found = asCounted || (width > 8 && fits(first) && !looksNumeric(first[0]) && first[0] !== '');
   return found && rest.every(fits) ? { delimiter: ' ', line: counted ? 2 : 1, width, counted } : undefined;
@@ -176,7 +196,8 @@ export function findWordVectors({ text }: Stretch): (Layout & { counted: number 
 
 export function findLayout(stretch: Stretch, options: ReadOptions): Layout {
   const opening = { ...stretch, text: stretch.text.slice(0, PREVIEW_CHARACTERS) };
-  // Excel's own way to name the delimiter. A mark that was not decoded could not be written back.
+  // Excel names the delimiter in a first line such as "sep=;". An undecodable character is ignored, as it could not be
+  // written back.
   const given = options.delimiter ?? /^"?sep=([^"\r\n\uFFFD])"?[\r\n]/i.exec(opening.text)?.[1];
   const found = given === undefined ? chooseSplit(opening, options) : split(opening, given);
   const { delimiter, rows, width } = found;
@@ -191,7 +212,8 @@ export function findLayout(stretch: Stretch, options: ReadOptions): Layout {
     return { delimiter, line: rows[start - 1].line, width: names.length, names };
   }
 
-  // Rows of another width that may be data or names are not passed over: the reader refuses the first odd row.
+  // If a line above the table may be data or a header, start at the first line, so that the reader reports the uneven
+  // row and no data is silently skipped.
   const mayBeTable = ({ cells }: Row): boolean =>
     filledCells(cells).every(looksNumeric) ||
     (hasNumber(top) && delimiter !== ' ' && !isRemark(cells) && !cells[0].startsWith('#'));

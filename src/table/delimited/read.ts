@@ -1,4 +1,4 @@
-/** CSV and its kin. */
+/** Reads CSV, TSV and other delimited text. */
 import { invalid } from '../../base/errors.ts';
 import { checkShape } from '../limits.ts';
 import { type Column, type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
@@ -33,22 +33,25 @@ export function readDelimited(encoded: Encoded, options: ReadOptions): Table {
   }));
   const lines: number[] = [];
   const source: TextSource = { ...encoded, delimiter, ends: [], joints: [] };
-  // Between spaces an empty cell would not be seen.
+  // In space-delimited text an empty cell would be invisible, so a missing label is written as NA.
   const none = delimiter === ' ' ? 'NA' : '';
-  const intoSpareCell: Joint = { text: (cells) => cells.map(([, value]) => value ?? none).join(delimiter) };
-  const appended: Joint = { text: (cells) => delimiter + intoSpareCell.text(cells) };
-  const hasSpare = (cells: string[]): boolean =>
+  const intoTrailingCell: Joint = {
+    text: (cells) => cells.map(([, value]) => value ?? none).join(delimiter),
+  };
+  const appended: Joint = { text: (cells) => delimiter + intoTrailingCell.text(cells) };
+  const hasTrailingCell = (cells: string[]): boolean =>
     delimiter !== ' ' && cells.length === width + 1 && cells[width] === '';
   let aligned = false;
 
   function add({ cells: all, line, end }: Row): void {
     let cells = all;
     if (delimiter === ' ') {
-      // Unless some row has been padded, two spaces in a row of the right width hold an empty cell.
+      // Two adjacent spaces enclose an empty cell, until a row of another width shows that spaces are used for
+      // alignment.
       aligned ||= all.length !== width;
       if (aligned) cells = filledCells(all);
     }
-    if (cells.length !== width && !hasSpare(cells)) {
+    if (cells.length !== width && !hasTrailingCell(cells)) {
       if (filledCells(cells).length === 0) return;
       throw invalid(
         `line ${line} has ${cells.length} cell(s), but line ${top} has ${width}; ` +
@@ -58,7 +61,7 @@ export function readDelimited(encoded: Encoded, options: ReadOptions): Table {
     for (let c = 0; c < width; c++) columns[c].cells.push(cells[c]);
     lines.push(line);
     source.ends.push(end);
-    source.joints.push(hasSpare(cells) ? intoSpareCell : appended);
+    source.joints.push(hasTrailingCell(cells) ? intoTrailingCell : appended);
   }
 
   // Words after a blank line are footnotes if no row follows them.
@@ -68,7 +71,7 @@ export function readDelimited(encoded: Encoded, options: ReadOptions): Table {
     const { cells, line, end, afterBlank, broken } = row;
     if (broken) throw invalid(`line ${line} has a quoted cell that is not closed properly`);
     if (names && line === top) {
-      source.header = { end, joint: hasSpare(cells) ? intoSpareCell : appended };
+      source.header = { end, joint: hasTrailingCell(cells) ? intoTrailingCell : appended };
       aligned = cells.length !== width;
     } else if (cells.length !== width && /^#( |$)/.test(cells[0])) {
       comments.push(line);

@@ -7,14 +7,14 @@ export interface Row {
   /** Without quotes or padding. */
   cells: string[];
   line: number;
-  /** Where in the text its last cell ends. */
+  /** The offset in the text at which the row's last cell ends. */
   end: number;
   afterBlank: boolean;
   /** Whether a quoted cell is not closed properly. */
   broken: boolean;
 }
 
-/** A stretch of the text, from the start of a line. */
+/** A part of the text that begins at the start of a line, with its offset and line number in the file. */
 export interface Stretch {
   text: string;
   offset: number;
@@ -32,15 +32,20 @@ export function skipLines(stretch: Stretch, lines: number): Stretch {
   return { ...stretch, text: text.slice(at), offset: offset + at, line: line + lines };
 }
 
-/** The parser knows a quote only at a cell's very edge, so padding moves inside. Every offset stays. */
-function tuckPadding(text: string, delimiter: string): string {
+/**
+ * Moves the spaces around a quoted cell inside its quotes, since Papa Parse recognises a quote only at the very edge of
+ * a cell. The text's length is unchanged.
+ */
+function movePaddingIntoQuotes(text: string, delimiter: string): string {
   if (delimiter === ' ') return text.replaceAll('\t', ' ').replace(/"( +)$/, '$1"');
   const edge = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
   if (!new RegExp(`(^|${edge}) +"|" +$`, 'm').test(text)) return text;
   return text.replace(new RegExp(`(^|${edge})( *)"([^"]*(?:""[^"]*)*)"( *)`, 'gm'), '$1"$2$3$4"');
 }
 
-/** Whether two of a row's lines would each be a whole row, so that a stray quote has joined them. */
+/**
+ * Whether a stray quote has joined several rows into one: at least two of the row's lines would each be a complete row.
+ */
 function swallowsRows(text: string, cells: string[], delimiter: string, newline: string): boolean {
   const numeric = cells.flatMap((cell, c) => (looksNumeric(cell) ? c : []));
   const isRow = (line: string): boolean => {
@@ -50,7 +55,7 @@ function swallowsRows(text: string, cells: string[], delimiter: string, newline:
   return numeric.length > 0 && text.split(newline).filter(isRow).length > 1;
 }
 
-/** Visits every row but blank lines, or the first `most`. */
+/** Calls `visit` for each non-blank row. A `most` above 0 limits the number of rows. */
 export function parseRows(stretch: Stretch, delimiter: string, visit: (row: Row) => void, most = 0): void {
   const { text, offset, newline } = stretch;
   // The parser drops a byte-order mark, and counts from after it.
@@ -59,7 +64,7 @@ export function parseRows(stretch: Stretch, delimiter: string, visit: (row: Row)
   let { line } = stretch;
   let afterBlank = false;
   let visited = 0;
-  Papa.parse<string[]>(tuckPadding(text, delimiter), {
+  Papa.parse<string[]>(movePaddingIntoQuotes(text, delimiter), {
     delimiter,
     newline,
     quoteChar: stretch.unquoted ? '\0' : '"',
@@ -85,7 +90,7 @@ export function parseRows(stretch: Stretch, delimiter: string, visit: (row: Row)
   });
 }
 
-/** Between spaces, an empty cell is only more space. */
+/** The non-empty cells. In space-delimited text, empty cells come from runs of spaces. */
 export function filledCells(cells: string[]): string[] {
   return cells.filter((cell) => cell !== '');
 }

@@ -1,7 +1,7 @@
 /** The world's coastlines, from Natural Earth at 1:50,000,000, which is in the public domain. */
 import type { Axis } from './projection.ts';
 
-/** Each is row-major x, y. */
+/** Polylines, each as row-major x, y. */
 export type Coasts = Float64Array[];
 
 /** The coasts in a plot's plane, whose longitudes may run past 180. They load on first use, and only for places. */
@@ -14,7 +14,7 @@ export async function coastsOf([across]: Axis[]): Promise<Coasts> {
   const lines: number[][] = [];
   for (const line of mesh(JSON.parse(land.default)).coordinates) {
     for (const [at, [longitude, latitude]] of line.entries()) {
-      // The data closes its shapes along the edges of the map.
+      // Break the line at the map's edges, where the data closes its polygons with segments that are not coast.
       const isEdge = (x: number): boolean => Math.abs(x) > 179.99;
       if (
         at === 0 ||
@@ -31,7 +31,7 @@ export async function coastsOf([across]: Axis[]): Promise<Coasts> {
   );
 }
 
-/** The parts that may show on a plot of this size, as an SVG path with no step under a pixel or two. */
+/** An SVG path of the coasts that are visible on a plot of this size. Steps under two pixels are merged. */
 export function coastPath(
   coasts: Coasts,
   toPixels: (line: Float64Array) => Float64Array,

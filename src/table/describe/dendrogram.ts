@@ -5,26 +5,29 @@ import type { Dendrogram } from '../../methods/linkage/linkage.ts';
 import { type HierarchyNode, toHierarchy } from '../../methods/linkage/to-hierarchy.ts';
 import { counted, rounded } from './figures.ts';
 
-/** More would not be told apart on a phone. */
-const LEAVES = 60;
+/** The most leaves to draw. More would be illegible on a phone. */
+const MAX_LEAVES = 60;
 
-/** In a unit square, as SVG paths. */
+/** A dendrogram as SVG paths in a unit square. */
 export interface Branches {
-  /** Above the cut they have no label. */
+  /** Each branch with its cluster's label. Branches above the cut have none. */
   strokes: { path: string; label?: number }[];
   cut: string;
-  /** Each leaf's place across, and its row if it is just one. */
+  /** Each leaf's horizontal position, and its row if the leaf is a single row. */
   leaves: { x: number; row?: number }[];
   caption: string;
 }
 
-/** Without the `height` that was asked for, the cut is drawn midway between two merges. */
+/**
+ * Lays out the dendrogram. The cut is drawn at `height` if that is given, else midway between the merges on either side
+ * of it.
+ */
 export function branchesOf(dendrogram: Dendrogram, { labels, sizes }: Clustering, height?: number): Branches {
   const { merges } = dendrogram;
   const rows = labels.length;
   const steps = rows - sizes.length;
   const root = cluster<HierarchyNode>().separation(() => 1)(
-    hierarchy(toHierarchy(dendrogram, { maxLeaves: LEAVES })),
+    hierarchy(toHierarchy(dendrogram, { maxLeaves: MAX_LEAVES })),
   );
   const top = root.data.height;
   const cut = height ?? (merges[4 * steps - 2] ?? 0) / 2 + (merges[4 * steps + 2] ?? top) / 2;

@@ -14,7 +14,7 @@ import { placesOf } from './places.ts';
 import { surveyOf } from './survey.ts';
 import { unlessUnreadable } from './unused.ts';
 
-/** Plain data, so that `describe` works on a clone, as in another thread. */
+/** What `describe` needs of the table. It is plain data, so that it survives a structured clone to another thread. */
 export interface Source {
   table: Table;
   variables: Variable[];
@@ -28,7 +28,7 @@ export interface Describable extends Prepared {
 
 export interface ClusterDescription {
   size: number;
-  /** No two clusters have the same. */
+  /** A description in words, different for every cluster. */
   description: string;
   /** If there is a text beside the vector: the words that set the cluster apart, the most telling first. */
   words?: string[];
@@ -36,10 +36,16 @@ export interface ClusterDescription {
   outline?: Geometry;
 }
 
-/** A prediction for a few rows may use the labels of a larger clustering. */
+/**
+ * Labels up to this limit are accepted however few the rows are, since a prediction uses the labels of a larger
+ * clustering.
+ */
 const MOST_LABELS = 2 ** 16;
 
-/** Leaves out the file itself, and the cells of vectors and of the measurements that `variables` hold as numbers. */
+/**
+ * Makes the `Source`. To save memory it omits the file's bytes, and the cells of vectors and of columns that
+ * `variables` hold as numbers.
+ */
 export function sourceOf(table: Table, variables: Variable[], decimal?: DecimalMark): Source {
   const measured = new Set(variables.flatMap(({ column, level }) => (level === undefined ? column : [])));
   const kept = new Map(

@@ -4,7 +4,7 @@ import { extent, group as groupBy } from 'd3-array';
 import { LEAST_SHIFT, meanPhrase, spreadPhrase } from './phrases.ts';
 import { mostTelling, type Profile } from './profiles.ts';
 
-/** A level that fewer of its rows have does not describe a cluster. */
+/** A category's level describes a cluster only if at least this share of the cluster's rows have it. */
 const LEAST_SHARE = 0.2;
 
 /** A cluster's description so far: a phrase for each variable that it mentions. */
@@ -15,7 +15,7 @@ interface Draft {
 
 /** One way in which clusters can differ: a variable's mean, or its spread. */
 interface Trait {
-  /** In standard deviations of all rows. */
+  /** The trait's value in a cluster, in standard deviations of all rows. */
   value(cluster: number): number;
   phrase(cluster: number): string;
   mention(draft: Draft): void;
@@ -38,17 +38,18 @@ function traitsOf(profiles: readonly Profile[]): Trait[] {
     const { column, level, isShare, overall, stats } = profile;
     const levels = level === undefined ? [] : profiles.filter((other) => other.column === column);
     // "Contract is mostly Two year" says more than "Contract is never One year".
-    const spokenFor = (cluster: number): Profile =>
+    const profileToMention = (cluster: number): Profile =>
       levels.find((other) => other.stats[cluster].mean >= 0.5) ?? profile;
     const mean: Trait = {
       value: (cluster) => stats[cluster].shift,
-      phrase: (cluster) => meanPhrase(spokenFor(cluster), cluster),
+      phrase: (cluster) => meanPhrase(profileToMention(cluster), cluster),
       mention({ cluster, phrases }) {
-        if (!phrases.has(spokenFor(cluster))) phrases.set(spokenFor(cluster), mean.phrase(cluster));
+        if (!phrases.has(profileToMention(cluster)))
+          phrases.set(profileToMention(cluster), mean.phrase(cluster));
       },
     };
     const spread: Trait = {
-      // It counts half, so that it is chosen only where the means hardly differ.
+      // Halved, so that the spread is chosen only where the means hardly differ.
       value: (cluster) => stats[cluster].deviation / overall.deviation / 2 || 0,
       phrase: (cluster) => spreadPhrase(profile, cluster),
       mention: ({ cluster, phrases }) => phrases.set(profile, spread.phrase(cluster)),
@@ -62,7 +63,10 @@ function traitsOf(profiles: readonly Profile[]): Trait[] {
   });
 }
 
-/** The trait in which the clusters differ most, by over `least`, and the two halves that it parts them into. */
+/**
+ * The trait whose range over the group is widest and above `least`, and the two halves into which its midpoint splits
+ * the group.
+ */
 function widestSplit(group: Draft[], traits: Trait[], least: number): [Trait, Draft[][]] | undefined {
   const ranges = traits.map((trait) => {
     const [low, high] = extent(group, ({ cluster }) => trait.value(cluster)) as [number, number];

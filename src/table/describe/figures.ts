@@ -14,7 +14,7 @@ export function percent(share: number): string {
   return share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
 }
 
-/** By their decimals. Making a format takes far longer than using one. */
+/** Number formats, cached by their count of decimals. Making one takes far longer than using it. */
 const formats: Intl.NumberFormat[] = [];
 
 function withDecimals(decimals: number): Intl.NumberFormat {
@@ -26,7 +26,7 @@ function withDecimals(decimals: number): Intl.NumberFormat {
   return formats[decimals];
 }
 
-/** With the digits that tell apart values about `step` from each other. */
+/** Formats a value with enough digits to distinguish values that are about `step` apart. */
 export function figure(value: number, step: number): string {
   const power = Math.floor(Math.log10(step || Math.abs(value) / 1000 || 1));
   const digits = Math.min(15, Math.max(1, Math.floor(Math.log10(Math.abs(value))) - power + 1));
@@ -38,7 +38,7 @@ export function figure(value: number, step: number): string {
   return text.replace(/^-/, '−');
 }
 
-/** A lone value, which has no neighbours to set its digits by. */
+/** Formats a value that is shown alone: an integer in full, anything else to five significant digits. */
 export function rounded(value: number): string {
   return (Number.isSafeInteger(value) ? whole(value) : value.toPrecision(5)).replace(/^-/, '−');
 }

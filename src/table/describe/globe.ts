@@ -3,7 +3,7 @@ import { polygonHull } from 'd3-polygon';
 
 export type Position = [longitude: number, latitude: number];
 
-/** As GeoJSON has them. */
+/** The GeoJSON geometries that an outline can be. */
 export type Geometry =
   | { type: 'Point'; coordinates: number[] }
   | { type: 'LineString'; coordinates: number[][] }
@@ -11,12 +11,15 @@ export type Geometry =
   | { type: 'Polygon'; coordinates: number[][][] }
   | { type: 'MultiPolygon'; coordinates: number[][][][] };
 
-/** Into -180 to 180. */
+/** The same longitude in the range -180 to 180. */
 export function wrapped(longitude: number): number {
   return Math.abs(longitude) <= 180 ? longitude : longitude - 360 * Math.round(longitude / 360);
 }
 
-/** Gives a function that moves the seam into the widest gap between these longitudes, by adding 360 west of it. */
+/**
+ * Returns a function that adds 360 to longitudes west of the widest gap among the given ones, so that the map's edge
+ * falls in that gap.
+ */
 export function unwrapping(longitudes: Float64Array): (longitude: number) => number {
   const sorted = longitudes.map(wrapped).sort();
   let [widest, seam] = [sorted[0] + 360 - sorted[sorted.length - 1], -Infinity];

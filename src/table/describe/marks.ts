@@ -10,7 +10,10 @@ export interface Mark {
 export const COLOURS = 7;
 const OUTLINES = ['circle', 'square', 'triangle', 'diamond'] as const;
 
-/** Few colours stay distinct to every eye, so when they run out the outline changes. */
+/**
+ * A cluster's colour and shape. Only a few colours stay distinct for colour-blind readers, so the shape changes when
+ * they run out.
+ */
 export function markOf(label: number): Mark {
   if (label < 0) return { colour: '--noise', outline: 'circle' };
   return {
@@ -19,10 +22,13 @@ export function markOf(label: number): Mark {
   };
 }
 
-/** Cells along a side of the grid on which clusters are seen to touch. */
+/** The number of cells along each side of the grid that detects which clusters touch. */
 const CELLS = 48;
 
-/** For each cluster, the label whose mark it takes, so that clusters that touch in the view differ in colour where they can. */
+/**
+ * For each cluster, the number to pass to `markOf`, chosen so that clusters that touch in the view differ in colour
+ * where possible.
+ */
 export function marksApart(
   positions: Float64Array,
   labels: Int32Array,
@@ -54,7 +60,7 @@ export function marksApart(
   const marks = new Int32Array(count);
   const uses = new Array<number>(COLOURS).fill(0);
   for (let label = 0; label < count; label++) {
-    // Among colours that touch nothing, the least used wins.
+    // Take the colour with the fewest contacts with touching clusters, and on a tie the least used.
     const clashes = uses.map((used) => used / count);
     for (const [other, times] of touching.get(label) ?? []) clashes[marks[other] % COLOURS] += times;
     const colour = clashes.indexOf(Math.min(...clashes));

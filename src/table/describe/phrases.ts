@@ -4,10 +4,10 @@ import { isCurrency, isWord } from '../numbers.ts';
 import { figure, percent } from './figures.ts';
 import type { Profile } from './profiles.ts';
 
-/** In standard deviations. A smaller difference does not set a cluster apart. */
+/** The least difference from the overall mean that sets a cluster apart, in standard deviations. */
 export const LEAST_SHIFT = 0.3;
 
-/** A mean with the unit that its cells had, or a share. */
+/** Formats a mean with its column's unit, or a share as a percentage. */
 export function inUnits({ isShare, unit = '' }: Profile, value: number, step: number): string {
   if (isShare) return percent(value);
   const text = figure(value, step);
@@ -20,7 +20,7 @@ export function stepOf({ overall }: Profile, deviation = overall.deviation): num
   return Math.max(Math.min(deviation, overall.deviation), overall.deviation / 1000) / 10;
 }
 
-/** Of some rows but not all, so it never rounds to 0% or 100%. */
+/** Formats a share strictly between 0 and 1, never rounding it to 0% or 100%. */
 function wholePercent(share: number): string {
   return `${Math.min(99, Math.max(1, Math.round(100 * share)))}%`;
 }

@@ -16,12 +16,14 @@ import { profileOf, spreadOfLongitudes } from './profiles.ts';
 export type PlaceOf = (row: number) => Position | undefined;
 
 const MOST_NAMES = 3;
-/** A name must cover this share of a cluster, and its names together must reach this score. */
-const [LEAST_SHARE, LEAST_SCORE] = [0.05, 0.1];
-/** Characters. A longer text is no name. */
+/** The least share of a cluster's rows that a name must cover. */
+const LEAST_SHARE = 0.05;
+/** The least score (see `placeNames`) at which a column names a cluster. */
+const LEAST_SCORE = 0.1;
+/** The most characters that a text may have to count as a name. */
 const LONGEST_NAME = 60;
 const WORD = /(^| )[\p{L}\p{M}'’-]{2,}($|[ ,])/u;
-/** In degrees: about a kilometre, down to about a decimetre. */
+/** The precisions to try for a position, in degrees: from about a kilometre to about a decimetre. */
 const STEPS = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6];
 
 /** Latitude and longitude, if they are the features. */
@@ -29,7 +31,10 @@ export function placeFeatures({ variables, metric }: Features): Variable[] | und
   return metric === 'haversine' ? variables : asPlace(variables);
 }
 
-/** The places are the features, or else the table's latitude and longitude, whose bad cells are an error. */
+/**
+ * Returns each row's position, from the features or else from the table's latitude and longitude columns. Throws if
+ * those have bad cells.
+ */
 export function placesOf(table: Table, features: Features): PlaceOf | undefined {
   const { variables } = features;
   const read = (column: Column): Variable =>
@@ -79,7 +84,10 @@ function unusedTexts({ columns }: Table, { variables }: Features): Column[] {
   return columns.filter((column) => !column.values && column.vector === undefined && !used.has(column));
 }
 
-/** A row's own name: its longest cell that has a word, and that no other row has. A code such as "us70x" has no word. */
+/**
+ * Returns a function that names a row by its longest unique cell that contains a word. A code such as "us70x" is not a
+ * word.
+ */
 export function rowNames(table: Table, features: Features): (row: number) => string | undefined {
   const texts = unusedTexts(table, features).map(({ cells }) => ({ cells, counts: new Map(tally(cells)) }));
   return (row) =>

@@ -15,13 +15,16 @@ export interface ColumnStats extends Spread {
 export interface Profile extends Omit<Variable, 'values'> {
   /** Whether it is a level or a flag of 0 and 1, whose mean is a share of the rows. */
   isShare: boolean;
-  /** Over all rows, noise included. */
+  /** The mean and deviation over all rows, noise included. */
   overall: Spread;
-  /** By cluster. Where one has no values, its mean is NaN. */
+  /** The statistics of each cluster. The mean is NaN for a cluster that has no values. */
   stats: ColumnStats[];
 }
 
-/** Longitudes within half a turn of their mean direction, so that 179 and -179 do not average to 0. */
+/**
+ * The spread of longitudes, each first moved to within 180° of their circular mean, so that 179 and -179 do not average
+ * to 0.
+ */
 export function spreadOfLongitudes(values: Float64Array): Spread {
   const sum = (of: (angle: number) => number): number =>
     values.reduce((total, x) => total + of((x * Math.PI) / 180), 0);
@@ -29,7 +32,10 @@ export function spreadOfLongitudes(values: Float64Array): Spread {
   return measureSpread(values.map((value) => value - 360 * Math.round((value - middle) / 360)));
 }
 
-/** `members` lists each cluster's points, and `rows` each point's row. With `log`, shifts are those of logarithms. */
+/**
+ * One variable's statistics in each cluster. `members` lists each cluster's points, and `rows` each point's row. With
+ * `log`, shifts are measured on logarithms.
+ */
 export function profileOf(
   { values, ...variable }: Variable,
   rows: Int32Array,
@@ -49,7 +55,7 @@ export function profileOf(
   return { ...variable, isShare, overall, stats };
 }
 
-/** A profile for each coordinate. Gaps count for nothing here, though the method saw them filled. */
+/** A profile for each coordinate. Missing values are ignored here, although they were filled for the clustering. */
 export function profileFeatures(
   { variables, rows, metric, recipe }: Features,
   members: readonly Int32Array[],
@@ -63,8 +69,9 @@ export function profileFeatures(
 }
 
 /**
- * The profiles in which a cluster differs most from all rows, the most telling first. A category appears once, as the
- * level that the cluster has most in excess. So do levels that always go together, such as six of "No internet".
+ * The profiles, ordered by how much the cluster differs from all rows. A category appears once, as its most
+ * over-represented level. Levels of different columns with identical shares, such as "No internet" in six columns, also
+ * appear once.
  */
 export function mostTelling(profiles: readonly Profile[], cluster: number): Profile[] {
   const weight = ({ level, stats }: Profile): number =>

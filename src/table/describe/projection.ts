@@ -10,12 +10,12 @@ import { isLatitude } from '../prepare/kinds.ts';
 import { asPlace } from '../prepare/places.ts';
 import { unwrapping } from './globe.ts';
 
-/** A single column has no title upwards. */
+/** An axis of the plot. When only one column is plotted, the vertical axis has an empty title. */
 export interface Axis {
   title: string;
-  /** From the plane to the file's units. A principal component or a logarithm has none. */
+  /** Converts plot coordinates to the file's units. Absent for a principal component or a logarithm. */
   scale?: ColumnScale;
-  /** Whether it is degrees east, beside degrees north. They run past 180 where the places cross that meridian. */
+  /** Whether the axis is longitude, plotted against latitude. Values run past 180 if the places cross that meridian. */
   longitude?: boolean;
 }
 
@@ -24,15 +24,17 @@ export interface Projection {
   axes: [x: Axis, y: Axis];
   /** The points' row-major x, y. */
   positions: Float64Array;
-  /** The same for more points of that space, such as centres. It does not normalise them. */
+  /** Projects more points of the same space, such as centres, without normalising them. */
   apply(data: Float64Array): Float64Array;
 }
 
-/** With more coordinates than this, two principal components are mostly a smear, and a map shows more. */
+/** Above this many dimensions, two principal components show little, and a UMAP map shows more. */
 export const WIDE = 8;
 const FEWEST_MAPPED = 50;
-/** A picture needs its components no more exactly than this many rows and passes give. */
-const [SAMPLE_ROWS, PASSES] = [2000, 20];
+/** The number of rows from which the principal components are estimated. A plot needs them only roughly. */
+const SAMPLE_ROWS = 2000;
+/** The most passes over that sample to find the components. */
+const PASSES = 20;
 
 export const MAP_AXES: Projection['axes'] = [{ title: 'UMAP 1' }, { title: 'UMAP 2' }];
 
@@ -56,14 +58,17 @@ export function isAngular(metric?: Metric): boolean {
   return metric === 'cosine' || metric === 'correlation';
 }
 
-/** Longitudes shrink by the cosine of the middle latitude, so that shapes there are true. */
+/**
+ * An equirectangular projection. Longitudes are scaled by the cosine of the median latitude, so that shapes are true
+ * there.
+ */
 function projectPlaces(
   { points: { data }, recipe: { columns, metric } }: Features,
   north: number,
 ): Projection {
   const [latitudes, longitudes] = [north, 1 - north].map((c) => data.filter((_, at) => at % 2 === c));
   const middle = latitudes.sort()[latitudes.length >> 1];
-  // As a flat plane, the rows are shown as the method saw them.
+  // If the method took the degrees as a flat plane, they are shown unchanged.
   const [unwrap, unit] =
     metric === 'haversine'
       ? [unwrapping(longitudes), 1 / Math.max(0.2, Math.cos((middle * Math.PI) / 180))]
@@ -102,7 +107,7 @@ export async function project(features: Features): Promise<Projection> {
       apply,
     };
   }
-  // A row's length must not lead the components where the metric ignores it.
+  // Rows are normalised first if the metric ignores their length, so that length does not dominate the components.
   const space = readSpace(points, isAngular(metric) ? metric : undefined);
   const progress = Progress.start();
   const [rows] = everyNth(identity(space.size), Math.ceil(space.size / SAMPLE_ROWS));

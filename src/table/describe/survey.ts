@@ -11,22 +11,22 @@ import { centralPoints, describeTopic, type Topic, textBeside, topicsOf } from '
 import { profileUnused } from './unused.ts';
 
 export interface Survey {
-  /** Of the features, and of the table's other columns. */
+  /** The profiles of the features (`used`) and of the table's other columns (`unused`). */
   used: Profile[];
   unused: Profile[];
-  /** By cluster. No two are the same. */
+  /** Each cluster's description. No two are the same. */
   descriptions: string[];
-  /** By cluster, if there is a text beside the vector. */
+  /** Each cluster's topic, if the features are a vector and the table has a text column. */
   topics?: Topic[];
 }
 
 const MOST_PHRASES = 3;
 
 /**
- * Places get a name from the table's text, their position, and what stands out in the other columns. If their rows
- * share no name, they get that of the most central one.
+ * Describes clusters of places by a name from the table's text, their position, and what stands out in the other
+ * columns. A cluster whose rows share no name gets the name of its most central row.
  */
-function ofPlaces(
+function describePlaces(
   table: Table,
   features: Features,
   members: readonly Int32Array[],
@@ -48,8 +48,11 @@ function ofPlaces(
   });
 }
 
-/** Other rows get their topic or their features. A vector's elements mean little, so other columns go before them. */
-function ofRows(
+/**
+ * Describes other clusters by their topic or their features. A vector's elements mean little to a reader, so other
+ * columns are preferred.
+ */
+function describeRows(
   members: readonly Int32Array[],
   { used, unused, topics }: Omit<Survey, 'descriptions'>,
 ): string[] {
@@ -63,7 +66,10 @@ function ofRows(
   );
 }
 
-/** `members` lists each cluster's points. `decimal` is the table's mark, if the user gave it. */
+/**
+ * Profiles and describes every cluster. `members` lists each cluster's points. `decimal` is the decimal mark, if the
+ * user gave it.
+ */
 export function surveyOf(
   features: Features & { table: Table },
   members: readonly Int32Array[],
@@ -75,9 +81,9 @@ export function surveyOf(
   const text = textBeside(table, features);
   const topics = text && topicsOf(text, rows, members, centralPoints(features, members));
   const worded = (
-    ofPlaces(table, features, members, unused) ?? ofRows(members, { used, unused, topics })
+    describePlaces(table, features, members, unused) ?? describeRows(members, { used, unused, topics })
   ).map((description, cluster) => (members[cluster].length > 0 ? description : 'no rows'));
-  // Only a number can tell apart clusters that are alike in every figure.
+  // Identical descriptions get the cluster's number, to keep them distinct.
   const counts = new Map(tally(worded));
   const descriptions = worded.map((each, cluster) =>
     counts.get(each) === 1 ? each : `${each} (cluster ${cluster})`,

@@ -8,18 +8,28 @@ import { reasonToLeaveOut } from '../prepare/reasons.ts';
 import type { Column, Table } from '../table.ts';
 import { WIDE } from './projection.ts';
 
-/** A cluster's words are counted in this many of its texts, and all clusters' in this many. */
-const [MOST_TEXTS, ALL_TEXTS] = [1000, 20_000];
-/** Characters read of a text, and shown of one. */
-const [READ, SHOWN] = [1000, 140];
-const [MOST_WORDS, CENTRAL_TEXTS] = [5, 5];
-/** A word must be this many times as common in a cluster as outside it, which needs no list of stop words. */
+/** The most texts to sample from one cluster when counting words. */
+const TEXTS_PER_CLUSTER = 1000;
+/** About the most texts to sample from all clusters together. */
+const ALL_TEXTS = 20_000;
+/** The most characters of a text in which words are counted. */
+const READ_CHARACTERS = 1000;
+/** The most characters in an excerpt. */
+const EXCERPT_CHARACTERS = 140;
+/** The most words in a topic. */
+const MOST_WORDS = 5;
+/** The most example texts in a topic. */
+const CENTRAL_TEXTS = 5;
+/**
+ * A topic's word must be this many times as common inside the cluster as outside. That excludes stop words without a
+ * list of them.
+ */
 const LEAST_RATIO = 2.5;
 
 export interface Topic {
-  /** The most telling first. */
+  /** The words that set the cluster apart, the most distinctive first. */
   words: string[];
-  /** Of its most central rows. */
+  /** Excerpts from the cluster's most central rows. */
   texts: string[];
 }
 
@@ -40,9 +50,9 @@ const ESCAPES: [RegExp, string][] = [
 let segmenter: Intl.Segmenter | undefined;
 
 function proseOf(text: string): string {
-  const start = text.slice(0, 4 * READ).toLowerCase();
+  const start = text.slice(0, 4 * READ_CHARACTERS).toLowerCase();
   const plain = ESCAPES.reduce((rest, [entity, character]) => rest.replace(entity, character), start);
-  return plain.replace(MARKUP, ' ').replace(LINK, ' ').slice(0, READ);
+  return plain.replace(MARKUP, ' ').replace(LINK, ' ').slice(0, READ_CHARACTERS);
 }
 
 /** The distinct words of a text's prose, in any language. */
@@ -65,7 +75,8 @@ export function textBeside(table: Table, { variables }: Features): Column | unde
   const used = new Set(variables.map(({ column }) => column));
   const step = Math.ceil(table.rowCount / 50);
   const sampleOf = ({ cells }: Column): string[] => cells.filter((_, row) => row % step === 0);
-  // An identifier such as 3f2a-9c1b has many pieces, but no spaces. Some scripts have none either.
+  // An ASCII cell without spaces counts as one word, since an identifier such as 3f2a-9c1b would split into many. Other
+  // scripts may be written without spaces.
   const wordCount = (cell: string): number =>
     Math.min(wordsOf(cell).size, /[^!-~]/.test(cell) ? Infinity : 1);
   return table.columns
@@ -80,11 +91,13 @@ export function textBeside(table: Table, { variables }: Features): Column | unde
 export function excerpt(text: string): string {
   const characters = Array.from(
     text
-      .slice(0, 4 * SHOWN)
+      .slice(0, 4 * EXCERPT_CHARACTERS)
       .replace(/\s+/g, ' ')
       .trim(),
   );
-  return characters.length > SHOWN ? `${characters.slice(0, SHOWN - 1).join('')}…` : characters.join('');
+  return characters.length > EXCERPT_CHARACTERS
+    ? `${characters.slice(0, EXCERPT_CHARACTERS - 1).join('')}…`
+    : characters.join('');
 }
 
 /** Each cluster's few points that are nearest to its mean, the nearest first. */
@@ -112,7 +125,7 @@ export function topicsOf(
   members: readonly Int32Array[],
   central: readonly (readonly number[])[],
 ): Topic[] {
-  const most = Math.max(20, Math.min(MOST_TEXTS, ALL_TEXTS / members.length));
+  const most = Math.max(20, Math.min(TEXTS_PER_CLUSTER, ALL_TEXTS / members.length));
   const total = members.reduce((sum, { length }) => sum + length, 0);
   /** Estimates of the rows that have each word. */
   const overall = new Map<string, number>();

@@ -1,4 +1,4 @@
-/** The columns that were not clustered by, but that a reader will ask about. */
+/** Profiles of the columns that were not used for clustering. */
 import { ForelError } from '../../base/errors.ts';
 import type { DecimalMark } from '../numbers.ts';
 import { withCodes } from '../prepare/codes.ts';
@@ -10,7 +10,7 @@ import { levelVariables, readVariables, type Variable } from '../prepare/variabl
 import type { Column, Table } from '../table.ts';
 import { type Profile, profileOf } from './profiles.ts';
 
-/** A column may have been left out for its bad cells, and then there is nothing to say of it. */
+/** Runs `read`, and returns undefined if the cells are invalid. An unused column with bad cells is not an error. */
 export function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
@@ -31,7 +31,7 @@ function variablesOf(table: Table, column: Column, decimal?: DecimalMark): Varia
   );
 }
 
-/** Measurements and categories. Identifiers, free text and vectors have no profile. */
+/** Profiles the unused measurements and categories. Identifiers, free text and vectors are skipped. */
 export function profileUnused(
   table: Table,
   { variables, rows }: Features,

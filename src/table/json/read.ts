@@ -2,7 +2,7 @@
 import { invalid, show } from '../../base/errors.ts';
 import { type Cell, type Joint, type ReadOptions, type Table, type TextSource, unnamed } from '../table.ts';
 import type { Encoded } from '../text.ts';
-import { Gatherer, isNumeric } from './gatherer.ts';
+import { ColumnBuilder, isNumeric } from './column-builder.ts';
 import { findRows, isLines, maskPython } from './rows.ts';
 import { type Part, type Row, scanRow, type Value } from './scan.ts';
 
@@ -15,7 +15,7 @@ const JOINTS = {
   nullProperties: { text: (cells) => `{${fields(cells)}}`, replaces: 'null'.length },
 } satisfies Record<string, Joint>;
 const AXES = ['longitude', 'latitude'];
-/** EPSG keeps its codes from 4000 to 4999 for degrees. */
+/** Matches a "crs" member that names a projected coordinate system. EPSG codes 4000 to 4999 are in degrees. */
 const PROJECTED = /"crs"\s*:[^}]*EPSG[:/\d.]*[:/](?!4\d{3}")\d+"/;
 
 function valueAt({ values }: Row, ...keys: string[]): Value | undefined {
@@ -24,27 +24,30 @@ function valueAt({ values }: Row, ...keys: string[]): Value | undefined {
   )?.[1];
 }
 
-function gatherFeature(gatherer: Gatherer, feature: Row): void {
+function addFeature(builder: ColumnBuilder, feature: Row): void {
   if (valueAt(feature, 'geometry')?.cell !== 'null') {
     const type = valueAt(feature, 'geometry', 'type')?.cell;
     if (type !== 'Point') {
-      throw invalid(`line ${gatherer.line} has the geometry ${show(type)}; only points can be clustered`);
+      throw invalid(`line ${builder.line} has the geometry ${show(type)}; only points can be clustered`);
     }
     valueAt(feature, 'geometry', 'coordinates')?.elements?.forEach((value, axis) => {
-      if (axis < AXES.length) gatherer.put(AXES[axis], value, { geometry: true });
-      else if (axis === AXES.length) gatherer.put('geometry.altitude', value);
+      if (axis < AXES.length) builder.put(AXES[axis], value, { geometry: true });
+      else if (axis === AXES.length) builder.put('geometry.altitude', value);
     });
   }
   if ((valueAt(feature, 'properties')?.cell ?? 'null') !== 'null') {
-    throw invalid(`line ${gatherer.line} has properties that are not an object`);
+    throw invalid(`line ${builder.line} has properties that are not an object`);
   }
   for (const [path, value] of feature.values) {
     if (path[0] !== 'properties' || path.length === 1) continue;
-    gatherer.add(path.slice(AXES.includes(path[1]) ? 0 : 1).join('.'), value);
+    builder.add(path.slice(AXES.includes(path[1]) ? 0 : 1).join('.'), value);
   }
 }
 
-/** Where the label goes: after the last thing in a row, or in a feature's properties, which may be null. */
+/**
+ * Where and how to insert the label: after the last member of a row or of a feature's properties, or in place of null
+ * properties.
+ */
 function findPlace(text: string, { start, end, keys }: Part, joint: Joint): [end: number, joint: Joint] {
   if (text[start] === 'n') return [end, JOINTS.nullProperties];
   return [start + text.slice(start, end - 1).trimEnd().length, keys.length === 0 ? JOINTS.onlyField : joint];
@@ -72,11 +75,11 @@ export function readJson(encoded: Encoded, options: ReadOptions): Table {
     spans.shift();
   }
 
-  const gatherer = new Gatherer(spans.length);
+  const builder = new ColumnBuilder(spans.length);
   for (const span of spans) {
     const { line } = span;
     const row = scanRow(text, span);
-    gatherer.lines.push(line);
+    builder.lines.push(line);
     if (row.type !== top.type)
       throw invalid(`line ${line} has an ${row.type}, but line ${topLine} an ${top.type}`);
     let [holder, joint]: [Part, Joint] = [whole(row), JOINTS.field];
@@ -86,22 +89,22 @@ export function readJson(encoded: Encoded, options: ReadOptions): Table {
       if (length !== width)
         throw invalid(`line ${line} has a row of ${length} value(s), but the first row has ${width}`);
       for (const [[index, ...rest], value] of row.values)
-        gatherer.add([names[Number(index)], ...rest].join('.'), value);
+        builder.add([names[Number(index)], ...rest].join('.'), value);
       joint = JOINTS.element;
     } else if (row.parts.has('.geometry') && valueAt(row, 'type')?.cell === 'Feature') {
-      gatherFeature(gatherer, row);
+      addFeature(builder, row);
       if (row.parts.has('.properties')) holder = row.parts.get('.properties') as Part;
       else joint = JOINTS.properties;
     } else {
-      for (const [path, value] of row.values) gatherer.add(path.join('.'), value);
+      for (const [path, value] of row.values) builder.add(path.join('.'), value);
     }
     if (joint === JOINTS.field) for (const key of holder.keys) keys.add(key);
     const [end, placed] = findPlace(text, holder, joint);
     source.ends.push(end);
     source.joints.push(placed);
   }
-  const { lines } = gatherer;
-  const columns = gatherer.finish();
+  const { lines } = builder;
+  const columns = builder.finish();
   if (columns.some(({ geometry }) => geometry) && PROJECTED.test(text)) {
     for (const column of columns) column.projected = column.geometry;
   }

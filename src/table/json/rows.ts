@@ -15,23 +15,29 @@ export const STRICT = { disallowComments: true };
 export const GREATEST_DEPTH = 100;
 const OPENING =
   /^\s*(\{\s*["}]|\[\s*([[{\]]|("[^"\n]*"|[-\d.eE+]+|null|NaN|-?Infinity)\s*(,|\]\s*($|[\r\n]\s*\[))))/;
-/** A value closes at the end of the first line, and no comma follows. */
+/** Matches JSON Lines: a value closes at the end of the first line, and another opens with no comma between. */
 const LINES = /^\s*[[{].*[\]}][ \t]*[\r\n]\s*[[{]/;
 
-/** It starts each record of a JSON text sequence (RFC 7464, and RFC 8142 for GeoJSON). */
+/** The character that starts each record of a JSON text sequence (RFC 7464, and RFC 8142 for GeoJSON). */
 const SEPARATOR = '\x1e';
 const SEQUENCE_RECORD = new RegExp(`[^\\s${SEPARATOR}][^${SEPARATOR}]*`, 'g');
 const LINE_RECORD = /\S[^\r\n]*/g;
 
 const SHAPE_LIST = /^(geometry\.)?(coordinates|geometries|arcs)$/;
 
-/** A comment above JSON is an error in JSON, and no title of a table. */
+/**
+ * Whether the text starts like JSON. Leading comments are skipped, so that such a file gets a JSON error and is not
+ * read as CSV with a title.
+ */
 export function looksLikeJson(text: string): boolean {
   const opening = text.slice(0, 1 << 16).replaceAll(SEPARATOR, '');
   return OPENING.test(opening.replace(/^(\s*(\/[/*]|#).*)+/, ''));
 }
 
-/** What Python writes and JSON lacks, with valid JSON of the same length to take its place. */
+/**
+ * Python writes NaN and Infinity, which JSON lacks. Each is replaced by valid JSON of the same length, so that offsets
+ * do not change.
+ */
 export const MASKS: Readonly<Record<string, string>> = { NaN: '"?"', Infinity: '1e999999' };
 
 export function maskPython(text: string): string {
@@ -64,7 +70,10 @@ function lineSpans(text: string): Span[] {
   return spans;
 }
 
-/** Each array that is inside no other, by its path: where it is, and its elements that are objects or arrays. */
+/**
+ * The outermost arrays, by path. `items` are an array's objects and arrays, and `stray` is the line of its first other
+ * element.
+ */
 function findLists(text: string): Map<string, { span: Span; items: Span[]; stray?: number }> {
   const lists: ReturnType<typeof findLists> = new Map();
   const open: Span[] = [];
@@ -106,7 +115,9 @@ function findLists(text: string): Map<string, { span: Span; items: Span[]; stray
   return lists;
 }
 
-/** The rows. Names that stand beside rows of arrays, as pandas writes them, come first. */
+/**
+ * Finds the rows. If they are arrays and a "columns" list names them, as pandas writes, that list is returned first.
+ */
 export function findRows(text: string, records?: string): Span[] {
   if (isLines(text)) {
     if (records === undefined) return lineSpans(text);

@@ -4,22 +4,25 @@ import { invalid } from '../../base/errors.ts';
 import { GREATEST_DEPTH, MASKS, malformed, type Span, STRICT } from './rows.ts';
 
 export interface Value {
-  /** A number keeps its spelling, so that a long identifier is not rounded. A list has its whole text. */
+  /**
+   * The value as text. A number keeps its original digits, so that a long identifier is not rounded. A list has its
+   * whole text.
+   */
   cell: string;
   type: 'number' | 'string' | 'other';
-  /** Of a list. */
+  /** The elements, if the value is a list. */
   elements?: Value[];
 }
 
 export interface Row {
   type: 'array' | 'object';
-  /** Each with the keys that lead to it. In an array, the first key is its index. */
+  /** Each value with its path of keys. If the row is an array, the first key is the index. */
   values: [path: string[], Value][];
-  /** The row itself under '', and each of its fields under a dot and its key. */
+  /** Where things are in the text: the row itself under '', and each top-level field under '.' and its key. */
   parts: Map<string, Part>;
 }
 
-/** Offsets count from the start of the file. */
+/** A value's range in the file's text, and its keys. */
 export interface Part {
   start: number;
   end: number;
@@ -29,7 +32,7 @@ export interface Part {
 export function scanRow(text: string, { start, end, line }: Span): Row {
   const values: Row['values'] = [];
   const parts: Row['parts'] = new Map();
-  /** The objects and lists that are open, each with the key of its value in hand. */
+  /** The stack of open objects and lists, each with the key of the value being read. */
   const open: (Part & { key: string; elements?: Value[] })[] = [];
   /** The depth of the outermost list within the row. What lies deeper is not taken apart. */
   let listDepth = Infinity;
@@ -40,7 +43,7 @@ export function scanRow(text: string, { start, end, line }: Span): Row {
     open.push({ start: start + offset, end, keys: [], key: '0', elements });
   }
 
-  /** An object's own values have been listed already. */
+  /** Records a completed value. An object is not listed in `values`, as its members already are. */
   function finish(part: Part, value: Value, isObject = false): void {
     if (open.length === listDepth) open[listDepth - 1].elements?.push(value);
     if (open.length >= listDepth) return;

@@ -18,10 +18,12 @@ export interface Choice {
   leftOut: Map<Column, Reason>;
 }
 
-/** A shorter vector is the point only if it outnumbers the measurements beside it. */
+/**
+ * A vector of at least this length is used alone as the features. A shorter one must outnumber the other measurements.
+ */
 const LONG_VECTOR = 8;
 
-/** The longest vector, or all of that length, where it is the point. */
+/** The columns of the longest vector (or of all of that length), if they should be the only features. */
 function vectorAmong(table: Table, columns: Column[]): Column[] | undefined {
   const vectors = groupsOf(columns).filter(
     (group) => group.kind === 'vector' || isEmbedding(group, table.rowCount),
@@ -31,7 +33,7 @@ function vectorAmong(table: Table, columns: Column[]): Column[] | undefined {
   return vectors.flatMap((group) => (group.columns.length === length ? group.columns : []));
 }
 
-/** Constants change angles, so some metrics must keep them. */
+/** Whether constant columns must be kept, because they affect this metric, as they do a cosine. */
 export function keepsConstants({ metric = 'euclidean' }: FeatureOptions): boolean {
   return metric !== 'euclidean' && metric !== 'haversine' && metric !== 'manhattan';
 }
@@ -41,7 +43,7 @@ export function matches({ metric }: FeatureOptions): boolean {
   return metric === 'hamming' || metric === 'jaccard';
 }
 
-/** Whether a column that is mostly gaps is left out. It would be mostly its own mean. */
+/** Whether to leave out columns that are mostly missing. After filling, such a column would be mostly its own mean. */
 export function dropsSparse(options: FeatureOptions): boolean {
   return options.missing !== 'skip' && !matches(options);
 }
@@ -83,7 +85,7 @@ function reasonsAmong(table: Table, candidates: Column[], options: FeatureOption
       for (const column of answers) reasons.delete(column);
     }
   }
-  // With nothing else to go on, these are the data.
+  // If every column was left out, take back the least unsuitable ones.
   if (reasons.size === candidates.length) admit('mostly empty');
   if (reasons.size === candidates.length) admit('constant', 'row number', 'target');
   return reasons;

@@ -3,7 +3,10 @@ import { UNSCALED, unscaleValue } from '../../model/recipe.ts';
 import type { Features } from './features.ts';
 import { nameOf } from './variables.ts';
 
-/** The coordinates in the order of `columns`. Among the points a latitude is first, wherever it stood. */
+/**
+ * The coordinates' indices in the order of `columns`. The orders differ only when latitude was moved first in the
+ * points.
+ */
 function fileOrder({ columns, variables }: Features): number[] {
   const order = variables.map((_, c) => c);
   return variables[0].column.name === columns[0] ? order : order.reverse();
@@ -13,7 +16,10 @@ export function coordinateNames(features: Features): string[] {
   return fileOrder(features).map((c) => nameOf(features.variables[c]));
 }
 
-/** Row-major centres, by `coordinateNames`. A level's coordinate becomes its share. */
+/**
+ * Converts row-major centres to the file's units, in the order of `coordinateNames`. A level's coordinate becomes its
+ * share.
+ */
 export function inFileUnits(features: Features, centers: Float64Array): Float64Array {
   const order = fileOrder(features);
   return centers.map((_, at) => {

@@ -1,4 +1,4 @@
-/** A square table of distances or similarities, which is known by its shape, its labels and its diagonal. */
+/** Detects and reads a square table of distances or similarities, by its shape, labels and diagonal. */
 import { identity, pick, where } from '../../base/arrays.ts';
 import { invalid, show } from '../../base/errors.ts';
 import { fold } from '../columns.ts';
@@ -12,15 +12,18 @@ import { withoutGaps } from './spread.ts';
 
 /** The two halves of a table may differ by this share of its greatest value, through rounding. */
 const ROUNDING = 1e-6;
-/** A diagonal is level if it varies by no more than this share of each column's range. */
-const NEARLY = 0.01;
-/** A smaller table of points may be symmetric by chance. */
+/** The relative tolerance for a constant diagonal (as a share of each column's range) and for detecting symmetry. */
+const TOLERANCE = 0.01;
+/** The fewest rows at which symmetry counts as evidence. A smaller table of points may be symmetric by chance. */
 const LEAST_SYMMETRIC = 4;
 
 const holdsNumbers = (column: Column): boolean =>
   column.values !== undefined || column.cells.every((cell) => looksNumeric(cell) || isMissing(cell));
 
-/** R puts an X before a number, and a dot for a space, in the names of columns alone. */
+/**
+ * Normalises a name to match rows with columns. In column names only, R puts X before a number and turns spaces into
+ * dots.
+ */
 const bare = (name: string): string => fold(name).replace(/^x(?=\d)|[^\p{L}\d]/gu, '');
 
 /** The rows that hold distances, and the column of each. */
@@ -30,7 +33,10 @@ interface Square {
   labelled: boolean;
 }
 
-/** Labels pair rows with columns in any order, and leave out such others as totals. Without them the whole must be square. */
+/**
+ * Finds the square part of the table. Labels pair rows with columns in any order, and unpaired ones such as totals are
+ * left out. Without labels the whole table must be square.
+ */
 function squareOf({ columns, rowCount }: Table): Square | undefined {
   if (rowCount > 2 * columns.length) return undefined;
   const byName = new Map(columns.map((column) => [bare(column.name), column]));
@@ -57,14 +63,17 @@ function greatestOf(matrix: Float64Array[]): number {
 function diagonalIs(level: number, matrix: Float64Array[]): boolean {
   return matrix.every((values, c) => {
     const range = withoutGaps(values).reduce((most, value) => Math.max(most, Math.abs(value - level)), 0);
-    return !(Math.abs(values[c] - level) > NEARLY * range);
+    return !(Math.abs(values[c] - level) > TOLERANCE * range);
   });
 }
 
-/** Whether the halves agree where both have values, and are not all one value, as those of one-hot rows are. */
+/**
+ * Whether the matrix is symmetric where both triangles have values. A constant off-diagonal, as in one-hot rows, does
+ * not count.
+ */
 function isSymmetric(matrix: Float64Array[]): boolean {
   const agree = matrix.every((values, c) =>
-    values.every((value, row) => !(Math.abs(value - matrix[row][c]) > NEARLY * Math.abs(value))),
+    values.every((value, row) => !(Math.abs(value - matrix[row][c]) > TOLERANCE * Math.abs(value))),
   );
   const others = matrix.flatMap((values, c) =>
     [...new Set(withoutGaps(values.filter((_, row) => row !== c)))].slice(0, 2),
@@ -72,7 +81,7 @@ function isSymmetric(matrix: Float64Array[]): boolean {
   return agree && matrix.length >= LEAST_SYMMETRIC && new Set(others).size > 1;
 }
 
-/** The similarity of each row to itself, if all have the same and none is exceeded. */
+/** The diagonal's value, if it is constant and is the greatest in the matrix, as for similarities. */
 function fullSimilarity(matrix: Float64Array[]): number | undefined {
   const top = greatestOf(matrix);
   return top > 0 && diagonalIs(top, matrix) ? top : undefined;
@@ -87,8 +96,9 @@ function refusePairs(table: Table): void {
 }
 
 /**
- * Its points are the rows of distances, which serve to draw and describe them. One half may be empty. A choice of
- * columns or of a metric makes it an ordinary table. Other tables of how pairs of things relate are refused.
+ * Reads the table as distances, or returns undefined if it is an ordinary table. One triangle may be empty. The rows of
+ * the matrix also serve as points, for plots and descriptions. Choosing columns or a metric turns the detection off.
+ * Lists of pairs, and symmetric tables with an unsuitable diagonal, are refused.
  */
 export function distanceFeatures(table: Table, options: FeatureOptions): Features | undefined {
   if (options.columns ?? options.metric ?? options.exclude ?? options.recipe) return undefined;
@@ -166,7 +176,7 @@ export function distanceFeatures(table: Table, options: FeatureOptions): Feature
   };
 }
 
-/** For callers that can take only points. */
+/** Throws if the table holds distances, for callers that can take only points. */
 export function refuseDistances(table: Table, options: FeatureOptions): void {
   if (distanceFeatures(table, options)) {
     throw invalid(

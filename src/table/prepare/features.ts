@@ -1,4 +1,4 @@
-/** From a table to points: the features and their metric, then the rows, then a recipe, which is applied. */
+/** Turns a table into points: chooses the features and metric, then the rows, then builds a recipe and applies it. */
 
 import { pick } from '../../base/arrays.ts';
 import { invalid, show } from '../../base/errors.ts';
@@ -35,7 +35,7 @@ export interface Prepared {
 export interface Features extends Prepared {
   /** One for each coordinate. */
   variables: Variable[];
-  /** Of a table of distances: what a method gets in place of the points. */
+  /** For a table of distances, the matrix that a method gets in place of the points. */
   distances?: Condensed;
 }
 
@@ -47,10 +47,12 @@ interface Selection {
   filled: boolean[];
 }
 
-/** The features that a note names. */
-const NAMED = 8;
+/** The most features that a note lists by name. */
+const MAX_NAMES_IN_NOTE = 8;
 
-/** Places are measured along the globe and embeddings by their angles, unless the user or the method says otherwise. */
+/**
+ * Chooses the metric: haversine for places and cosine for embeddings, unless the user or the method requires another.
+ */
 function chooseMetric(
   variables: Variable[],
   embedding: boolean,
@@ -112,7 +114,7 @@ function select(table: Table, options: FeatureOptions, notes: string[]): Selecti
   const kept = columnsOf(variables);
   const unasked = categories.size > 0 && !options.categories && !options.columns;
   notes.push(
-    `Using ${listNames(kept, NAMED)}${unasked ? '; --no-categories leaves out the categories' : ''}.`,
+    `Using ${listNames(kept, MAX_NAMES_IN_NOTE)}${unasked ? '; --no-categories leaves out the categories' : ''}.`,
   );
   if (leftOut.size > 0) {
     const advice = [...leftOut.values()].includes('category') ? '; --categories adds categories' : '';
@@ -125,21 +127,27 @@ function select(table: Table, options: FeatureOptions, notes: string[]): Selecti
     used: options.metric === 'haversine' ? columnsOf(ordered) : kept,
     variables: ordered,
     metric,
-    // A mean is no place, and no part of a vector.
+    // Gaps in a position or a vector are not filled, since a column's mean makes no sense there.
     filled: ordered.map(({ column }) => matches(options) || (metric !== 'haversine' && !whole.has(column))),
   };
 }
 
-function follow(table: Table, recipe: Recipe, { decimal }: FeatureOptions, notes: string[]): Selection {
+/** Selects the features that an existing recipe names. */
+function selectByRecipe(
+  table: Table,
+  recipe: Recipe,
+  { decimal }: FeatureOptions,
+  notes: string[],
+): Selection {
   const found = findVariables(table, recipe, decimal, notes);
   const used = columnsOf(found);
-  notes.push(`Using ${listNames(used, NAMED)}.`);
+  notes.push(`Using ${listNames(used, MAX_NAMES_IN_NOTE)}.`);
   const variables = blankCodes(found, notes);
   const filled = variables.map((_, c) => recipe.readings?.[c].fill !== undefined);
   return { used, variables, metric: recipe.metric, filled };
 }
 
-/** The features may be the first elements of a longer vector, which the list of names would hide. */
+/** Notes each vector of which only some elements are used, which the list of names would not show. */
 function describeParts(table: Table, used: Column[]): string[] {
   return [...widthsOf(table)].flatMap(([name, width]) => {
     const count = used.filter(({ vector }) => vector === name).length;
@@ -213,7 +221,7 @@ function applyRecipe(
 export function selectFeatures(table: Table, options: FeatureOptions = {}): Features {
   const notes = [...table.notes];
   const selection = options.recipe
-    ? follow(table, options.recipe, options, notes)
+    ? selectByRecipe(table, options.recipe, options, notes)
     : select(table, options, notes);
   const { used, variables, metric } = selection;
   if (options.missing === 'skip') selection.filled.fill(false);

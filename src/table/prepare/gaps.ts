@@ -1,4 +1,4 @@
-/** What stands for a gap, what fills one, and which rows are skipped. */
+/** Missing values (gaps): which cells count as one, how they are filled, and which rows are skipped. */
 import { identity } from '../../base/arrays.ts';
 import { invalid, show } from '../../base/errors.ts';
 import type { Metric } from '../../base/types.ts';
@@ -11,12 +11,12 @@ import { withoutGaps } from './spread.ts';
 import { findTotals } from './totals.ts';
 import { columnsOf, type Variable } from './variables.ts';
 
-/** The columns that a note names. */
-const FEW = 3;
+/** The most columns, or spreadsheet errors, that a note lists. */
+const MAX_NAMES_IN_NOTE = 3;
 
 const hasGap = ({ values }: Variable, row: number): boolean => Number.isNaN(values[row]);
 
-/** Makes a gap of each variable's `codes`, and says which codes and spreadsheet errors were met. */
+/** Replaces each variable's `codes` with NaN, and adds a note on the codes and spreadsheet errors that were found. */
 export function blankCodes(variables: readonly Variable[], notes: string[], advice = ''): Variable[] {
   const [numbers, errors] = [new Set<number>(), new Set<string>()];
   const met = new Set<Variable>();
@@ -39,15 +39,17 @@ export function blankCodes(variables: readonly Variable[], notes: string[], advi
     return { ...variable, values: values.map(blank) };
   });
   if (met.size > 0) {
-    const found = [...numbers, ...[...errors].slice(0, FEW).map((cell) => show(cell))].join(', ');
+    const found = [...numbers, ...[...errors].slice(0, MAX_NAMES_IN_NOTE).map((cell) => show(cell))].join(
+      ', ',
+    );
     notes.push(
-      `Took ${found} for a gap, in ${listNames(columnsOf([...met]), FEW)}${numbers.size > 0 ? advice : ''}.`,
+      `Took ${found} for a gap, in ${listNames(columnsOf([...met]), MAX_NAMES_IN_NOTE)}${numbers.size > 0 ? advice : ''}.`,
     );
   }
   return blanked;
 }
 
-/** The value of a gap. Hamming and Jaccard compare values as they are, so a mean would match no row. */
+/** The value that fills a gap. Hamming and Jaccard test for equality, so a mean would match no row. */
 export function fillOf(metric: Metric, values: Float64Array, scale?: ColumnScale): number {
   if (metric === 'jaccard') return 0;
   if (metric !== 'hamming') return neutralValue(values, scale);
@@ -72,7 +74,10 @@ function withoutTotals(table: Table, variables: readonly Variable[], notes: stri
   return identity(table.rowCount).filter((row) => !totals.has(row));
 }
 
-/** A zero row has no cosine, and a constant one no correlation. If all are so, the method refuses them. */
+/**
+ * Drops zero rows under cosine, and constant rows under correlation. If all rows are such, they are kept for the method
+ * to refuse.
+ */
 function withDirections(
   rows: Int32Array,
   variables: readonly Variable[],
@@ -93,19 +98,19 @@ function withDirections(
 }
 
 /** The features, and for each whether its gaps are filled. */
-interface Gappy {
+interface GapPolicy {
   variables: Variable[];
   filled: boolean[];
   metric: Metric;
 }
 
 /**
- * The rows that get points: not sums, not those that the metric cannot measure, and not those with a gap that cannot
- * be filled or with nothing else. `centred` is whether scaling will move the rows, which gives each a direction.
+ * The rows to cluster. Skips rows of totals, rows that the metric cannot measure, blank rows, and rows with a gap that
+ * cannot be filled. `centred` says that scaling will subtract the mean, so that a zero or constant row can be measured.
  */
 export function chooseRows(
   table: Table,
-  { variables, filled, metric }: Gappy,
+  { variables, filled, metric }: GapPolicy,
   weights: Variable[],
   centred: boolean,
   notes: string[],
@@ -117,7 +122,7 @@ export function chooseRows(
   const isBlank = (row: number): boolean => variables.every((each) => hasGap(each, row));
   const isComplete = (row: number): boolean => !needed.some((each) => hasGap(each, row)) && !isBlank(row);
   const gapsIn = (some: Variable[], among: Int32Array): string =>
-    listNames(columnsOf(some.filter((each) => among.some((row) => hasGap(each, row)))), FEW);
+    listNames(columnsOf(some.filter((each) => among.some((row) => hasGap(each, row)))), MAX_NAMES_IN_NOTE);
 
   const complete = candidates.filter(isComplete);
   const skipped = candidates.filter((row) => !isComplete(row));

@@ -1,4 +1,4 @@
-/** Which columns are of one kind, and so keep their proportions. Their names tell. */
+/** Groups columns of one kind by their names. A group is scaled by one factor, which keeps its proportions. */
 import { words } from '../columns.ts';
 import type { Column } from '../table.ts';
 
@@ -11,9 +11,9 @@ export interface Group {
 const LATITUDE = /(^| )(lat|latitude)( |$)/;
 const LONGITUDE = /(^| )(lon|lng|long|longitude)( |$)/;
 const AXIS = /(?<=^| )([xyz]|easting|northing)(?=\d*( |$))/;
-/** What we, R, pandas and spreadsheets call a column that has no name. */
+/** Matches the placeholder names that forel, R, pandas and spreadsheets give to unnamed columns. */
 const NAMELESS = /^(V|([Cc]ol(umn)?|Unnamed:|Var|Field)[ _]?)?\d{1,3}$|^column \d+$/;
-/** Fewer columns have rows of about unit length by chance. */
+/** The fewest separate columns that count as an embedding. With fewer, rows may have about unit length by chance. */
 const LEAST_EMBEDDING = 8;
 const SAMPLE_ROWS = 200;
 

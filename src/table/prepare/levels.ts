@@ -8,12 +8,12 @@ const FEW_LEVELS = 30;
 const YES = /^(true|t|yes|y|1(\.0)?)$/i;
 const NO = /^(false|f|no|n|0(\.0)?)$/i;
 
-/** Among words, "None" is an answer. */
+/** Whether a category's cell is missing. "None" is a valid level here. */
 function isGap(cell: string): boolean {
   return isMissing(cell) && fold(cell) !== 'none';
 }
 
-/** The distinct values, whatever their letter case, in order; or none if there are over `most`. */
+/** The sorted distinct values, ignoring letter case. Undefined if there are more than `most`. */
 export function levelsOf({ cells }: Column, most = FEW_LEVELS): string[] | undefined {
   const seen = new Set<string>();
   const levels = new Map<string, string>();

@@ -5,13 +5,16 @@ import type { Column } from '../table.ts';
 import { axisOf, isLatitude, isLongitude } from './kinds.ts';
 import type { Variable } from './variables.ts';
 
-/** The units of a length between places. */
+/** Metres per unit, for the units that a distance between places may be given in. */
 export const METRES: Readonly<Record<string, number>> = { m: 1, km: 1000, ft: 0.3048, mi: 1609.344 };
 
 const within = ({ values }: Variable, limit: number): boolean =>
   !values.some((value) => Math.abs(value) > limit);
 
-/** The one latitude and the one longitude among these, in that order. Of several, `lat` goes before `lat error`. */
+/**
+ * The latitude and longitude columns, in that order, if there is just one of each. A one-word name such as `lat` wins
+ * over `lat error`.
+ */
 export function namedPlace(columns: readonly Column[]): Column[] | undefined {
   const [latitudes, longitudes] = [isLatitude, isLongitude].map((is) => {
     const named = columns.filter(({ name }) => is(name));
@@ -21,7 +24,7 @@ export function namedPlace(columns: readonly Column[]): Column[] | undefined {
   return found ? [latitudes[0], longitudes[0]] : undefined;
 }
 
-/** The features with latitude first, if they are just a place by their names and in degrees by their values. */
+/** The features with latitude first, if they are exactly a latitude and a longitude, both by name and by range. */
 export function asPlace(variables: readonly Variable[]): Variable[] | undefined {
   const named = variables.length === 2 && namedPlace(variables.map(({ column }) => column));
   if (!named || named[0].projected) return undefined;
@@ -29,7 +32,10 @@ export function asPlace(variables: readonly Variable[]): Variable[] | undefined 
   return within(latitude, 90) && within(longitude, 360) ? [latitude, longitude] : undefined;
 }
 
-/** Two features that are to be a place, with latitude first. Where no name tells, the user's `listed` order does. */
+/**
+ * Orders the two features for haversine, latitude first. Their names decide, then the user's order if `listed`, then
+ * their ranges.
+ */
 export function latitudeFirst(variables: readonly Variable[], listed: boolean): Variable[] {
   if (variables.length !== 2 || variables.some(({ level }) => level !== undefined)) {
     throw invalid(

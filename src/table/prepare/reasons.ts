@@ -18,7 +18,9 @@ export type Reason =
   | 'not a coordinate'
   | 'beside a vector';
 
-/** Names whose whole numbers stand for things, and measure nothing: by their last word, and whole. */
+/**
+ * Names that mark an integer column as an identifier or label, matched by their last word. `INDEX` matches whole names.
+ */
 const CODE =
   /(^| )(ids?|uid|key|code|zip\d?|zipcode|postal|post(al)?code|plz|fips|geoid|sku|ean|isbn|phone|no|nr|number)$/;
 const CLASS = /(^| )(date|label|class|cluster( \d+)?)$/;
@@ -27,22 +29,25 @@ const TARGET =
   /^((true|target|class) )?(target|label|class|outcome|churn|ground truth|cluster( \d+)?)s?( names?)?$/;
 const INDEX =
   /^(#|index|idx|row( ?names?)?|(row|user|customer|object)id|unnamed 0|index level \d|(id|date) .*)$/;
-/** "Lines of code" are counted, whatever the last word. */
+/** Words that mark a name as a quantity whatever its last word is, as in "lines of code". */
 const QUANTITY = /(^| )(per|of|in|num|n|count|total|mean|avg|average) /;
 const DATE = /(^| )(date|datetime|timestamp)( |$)|(created|updated) at$/;
-/** "Orders to date" and "days since start date" are counted up to a date. */
+/**
+ * Matches the part of a name such as "orders to date" or "days since start date" that would make a quantity look like a
+ * date.
+ */
 const UP_TO_DATE = / (to|since|until|till|before|after) (.* )?date( |$)/;
 const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
-/** A gap makes pandas write whole numbers as 12.0, and a spreadsheet may group an identifier's digits. */
+/** Matches an integer, also as 12.0 (as pandas writes them in a column with gaps) or with grouped digits. */
 const WHOLE = /^[-+']?(\d+([.,]0)?|\d{1,3}([,'’\s]\d{3})+)$/;
-/** In a shorter table, a measurement could count up by chance. */
+/** The fewest rows in which rising integers count as row numbers. In fewer, a measurement could rise by chance. */
 const LEAST_NUMBERED_ROWS = 10;
 
 /** The numbers of a column, before their decimal mark is known. */
-interface Rough {
-  /** The cells that are not missing. */
+interface RoughNumbers {
+  /** The number of cells that are not missing. */
   present: number;
-  /** NaN where they are not plain. */
+  /** The values, with NaN for a cell that is not a plain number. */
   numbers: Float64Array;
   whole: boolean;
   padded: boolean;
@@ -54,8 +59,8 @@ function sharesUnit(cells: readonly string[]): boolean {
   return unit !== undefined && count >= NEARLY_ALL * cells.length;
 }
 
-/** Absent for text. */
-function roughNumbers(column: Column): Rough | undefined {
+/** A rough reading of the column as numbers. Undefined for a column of text. */
+function roughNumbers(column: Column): RoughNumbers | undefined {
   const { values } = column;
   if (values) {
     const numbers = withoutGaps(values);
@@ -73,7 +78,7 @@ function roughNumbers(column: Column): Rough | undefined {
   const others: string[] = [];
   for (const cell of present)
     (looksNumeric(cell) || /^-?inf(inity)?$/i.test(cell) ? spelt : others).push(cell);
-  // One word, however often it stands in for a value, must not make a column of measurements pass for text.
+  // Distinct values are compared too, so that one frequent placeholder word does not turn measurements into text.
   const wordy = spelt.length < others.length && new Set(spelt).size <= new Set(others).size;
   if (wordy && !sharesUnit(others)) return undefined;
   const counted = wordy ? present : spelt;
@@ -90,12 +95,12 @@ function roughNumbers(column: Column): Rough | undefined {
   };
 }
 
-/** Why these numbers stand for things or times, if they do. */
-function reasonInName(full: string, { numbers, whole, padded }: Rough): Reason | undefined {
+/** 'identifier' or 'date', if the column's name and values show that it is one. */
+function reasonInName(full: string, { numbers, whole, padded }: RoughNumbers): Reason | undefined {
   const name = full.replace(UP_TO_DATE, ' ').trim();
   if (DATE.test(name) && numbers.every((value) => value >= (whole ? 1e4 : 1e8))) return 'date';
   if (!whole) return undefined;
-  // Partner_No with 0 and 1 is an answer, not a number.
+  // A column such as Partner_No that holds only 0 and 1 is a yes/no flag, not an identifier.
   const coded = CODE.test(name) && numbers.some((value) => value !== 0 && value !== 1);
   if (padded || INDEX.test(name) || ((coded || CLASS.test(name)) && !QUANTITY.test(name)))
     return 'identifier';
@@ -104,9 +109,9 @@ function reasonInName(full: string, { numbers, whole, padded }: Rough): Reason |
 }
 
 /**
- * Whether they rise as identifiers do: nearly always by one, or with no leap if they are the table's `first` numbers.
- * A sorted measurement rises too, so those must also be too close together to have no ties by chance, or all within
- * a tenth of a large number.
+ * Whether the numbers rise as identifiers do: nearly always by one or, in the table's `first` numeric column, without a
+ * large jump. A sorted measurement rises too, so in the second case they must also be so dense that a measurement would
+ * have ties, or lie within a tenth of a large number.
  */
 function countsUp(numbers: Float64Array, first: () => boolean): boolean {
   const count = numbers.length - 1;
@@ -124,7 +129,7 @@ function countsUp(numbers: Float64Array, first: () => boolean): boolean {
   return unlikely && most < Math.max(range / 5, (3 * range) / count) && first();
 }
 
-function isRowNumber(own: Column, { numbers, whole }: Rough, { columns, format }: Table): boolean {
+function isRowNumber(own: Column, { numbers, whole }: RoughNumbers, { columns, format }: Table): boolean {
   if (!whole) return false;
   const first = own.name === unnamed(0) && format !== 'npy';
   // pandas and R leave their index without a name.
@@ -139,7 +144,10 @@ export function isTarget({ name, vector }: Column): boolean {
   return vector === undefined && TARGET.test(words(name));
 }
 
-/** `fills` is whether gaps are filled, which makes no sense where they are most of a column. */
+/**
+ * Why the column is not a measurement, or undefined if it is one. `fills` says that gaps will be filled, which rules
+ * out a mostly empty column.
+ */
 export function reasonToLeaveOut(table: Table, column: Column, fills: boolean): Reason | undefined {
   const { name, vector, fault } = column;
   if (vector !== undefined && fault) return undefined;

@@ -10,7 +10,10 @@ export const SCALES = ['auto', 'standard', 'none'] as const;
 
 export type Scale = (typeof SCALES)[number];
 
-/** Past this ratio of standard deviations, the widest column would decide the clusters alone. */
+/**
+ * Columns are standardised if their standard deviations differ by more than this ratio, since the widest would
+ * dominate.
+ */
 const GREATEST_RATIO = 10;
 
 /** Columns that share a unit. */
@@ -37,7 +40,10 @@ function rootMeanSquare(values: number[]): number {
   );
 }
 
-/** A flag's deviation, until under a fifth of the rows differ from the rest. A rarer flag counts for ever less. */
+/**
+ * The divisor for a 0/1 flag: its standard deviation, until under about a fifth of the rows differ from the rest. Rarer
+ * flags get a larger divisor, and so count less.
+ */
 function flagUnit(deviation: number): number {
   return deviation && Math.max(deviation, 0.06 / deviation ** 2);
 }
@@ -99,7 +105,10 @@ function autoScales(measured: Variable[], forced: boolean, notes: string[]): Map
   );
 }
 
-/** `variables` hold only the rows that are clustered. Without a scaling the points are in the file's units. */
+/**
+ * Each variable's scale, or undefined if the points stay in the file's units. `variables` hold only the rows to be
+ * clustered.
+ */
 export function chooseScaling(
   variables: Variable[],
   scale: Scale,
@@ -125,7 +134,7 @@ export function chooseScaling(
   });
 }
 
-/** The value that pulls a row towards no cluster: the mean, as the method will see it. */
+/** The fill value that favours no cluster: the mean, taken on the logarithms if the column is log-scaled. */
 export function neutralValue(values: Float64Array, scale?: ColumnScale): number {
   return scale?.log ? unscaleValue(0, scale) : measureSpread(values).mean;
 }

@@ -6,8 +6,11 @@ export interface Spread {
   deviation: number;
 }
 
-/** An exponential has 1 and 2, and a log-normal that spans three powers of ten about 1.7 and 10. */
-const HEAVY = { variation: 1.25, skewness: 2.5 };
+/**
+ * The coefficient of variation and the skewness above which a tail is heavy. An exponential distribution has 1 and 2,
+ * and a log-normal that spans three powers of ten has about 1.7 and 10.
+ */
+const HEAVY_TAIL = { variation: 1.25, skewness: 2.5 };
 const LEAST_AMOUNTS = 20;
 
 export function withoutGaps(values: Float64Array): Float64Array {
@@ -23,7 +26,7 @@ function rangeOf(values: Float64Array): [low: number, high: number] {
   return [low, high];
 }
 
-/** The mean of no values is NaN. */
+/** The mean and standard deviation. The mean of no values is NaN. */
 export function measureSpread(column: Float64Array): Spread {
   const values = withoutGaps(column);
   const [low, high] = rangeOf(values);
@@ -38,7 +41,10 @@ export function measureSpread(column: Float64Array): Spread {
   return { mean: middle + mean * reach, deviation: Math.sqrt(squares / values.length) * reach };
 }
 
-/** What is left when nearly equal numbers are subtracted: a tiny value with only a few bits. */
+/**
+ * Whether the value looks like the residue of subtracting nearly equal numbers: zero, or tiny with few significant
+ * bits.
+ */
 function isResidue(value: number): boolean {
   const size = Math.abs(value);
   return !size || (size < 1e-9 && Number.isInteger(size / 2 ** (Math.floor(Math.log2(size)) - 8)));
@@ -58,14 +64,17 @@ export function isFlag(values: Float64Array): boolean {
   return values.every((value) => !value || value === 1);
 }
 
-/** If these are amounts with a very heavy tail, a small one of them, under which a logarithm should flatten out. */
+/**
+ * For positive amounts with a very heavy tail, their 5th percentile, below which the log transform flattens out.
+ * Otherwise undefined.
+ */
 export function smallAmount(values: Float64Array): number | undefined {
   const amounts = values.filter((value) => value > 0);
   const refunds = values.reduce((count, value) => count + Number(value < 0), 0);
   if (amounts.length < LEAST_AMOUNTS || refunds > amounts.length / 20) return undefined;
   const { mean, deviation } = measureSpread(amounts);
-  if (deviation <= HEAVY.variation * mean) return undefined;
+  if (deviation <= HEAVY_TAIL.variation * mean) return undefined;
   const skewness =
     amounts.reduce((sum, value) => sum + ((value - mean) / deviation) ** 3, 0) / amounts.length;
-  return skewness > HEAVY.skewness ? amounts.sort()[Math.floor(amounts.length / 20)] : undefined;
+  return skewness > HEAVY_TAIL.skewness ? amounts.sort()[Math.floor(amounts.length / 20)] : undefined;
 }

@@ -1,13 +1,16 @@
-/** Rows of sums, which would be far outliers. Their values show them, in any language. */
+/** Finds rows of totals, which would be far outliers. They are detected by their values, so in any language. */
 import { type Table, tally } from '../table.ts';
 
-/** Sums are often taken before the cells are rounded. */
+/** The relative tolerance of a sum, since totals are often computed before the cells are rounded. */
 const TOLERANCE = 0.005;
-/** Terms that must add up, over all columns, as 1 + 2 = 3 is no proof. */
+/**
+ * The fewest terms, over all columns, that must add up in an unlabelled total. A short sum such as 1 + 2 = 3 may be
+ * chance.
+ */
 const LEAST_TERMS = 8;
 const TOTAL = /^(grand )?(totals?|sum):?$/i;
 
-/** One column over some rows. */
+/** The running sum of one column over some rows. */
 interface Sum {
   total: number;
   terms: number;
@@ -49,7 +52,7 @@ function holdsSums(
 
 /** The rows that sum the block above them, and the one that sums all the others, wherever it stands. */
 export function findTotals(table: Table, columns: readonly Float64Array[]): number[] {
-  // Where the word recurs, it is a name like any other.
+  // A cell such as "Total" marks a row only if it is unique in its column.
   const labelled = (row: number) => (): boolean =>
     table.columns.some((column) => {
       const cells = column.values ? [] : column.cells;
@@ -63,7 +66,7 @@ export function findTotals(table: Table, columns: readonly Float64Array[]): numb
       block = noSums(columns);
     } else addRow(block, columns, row);
   }
-  // True ones go on to the table's end. One alone is the grand total, or chance.
+  // Real subtotals continue to the table's end. A single match is the grand total, or chance.
   const last = [...subtotals].at(-1) ?? 0;
   if (subtotals.size < 2 || last < 0.9 * table.rowCount - 3) subtotals.clear();
 

@@ -7,7 +7,7 @@ import { type Column, type Table, unnamed } from '../table.ts';
 import { type Numbers, readValues } from '../values.ts';
 import { indicator, levelsOf, truthValues } from './levels.ts';
 
-/** Its values are for every row of the table, in the file's units. */
+/** One coordinate of the points, with a value for every row of the table, in the file's units. */
 export interface Variable extends Numbers {
   column: Column;
   level?: string;
@@ -51,7 +51,7 @@ export function readVariables(
   });
 }
 
-/** The width of each vector; and of the table, under no name, if its columns are known only by their places. */
+/** The width of each vector, by name. If no column has a name, the table's own width is under the key undefined. */
 export function widthsOf({ columns }: Table): Map<string | undefined, number> {
   const widths = new Map<string | undefined, number>();
   for (const { vector } of columns)

@@ -7,7 +7,7 @@ import type { Value } from './scan.ts';
 export const isNumeric = ({ cell }: Value): boolean => looksNumeric(cell) || isMissing(cell);
 
 /** Gathers fields into columns. A field that a row lacks is a missing value. */
-export class Gatherer {
+export class ColumnBuilder {
   private readonly columns = new Map<string, Column>();
   readonly lines: number[] = [];
   private readonly vectors = new Map<string, { length: number; line: number; fault?: string }>();
@@ -31,7 +31,7 @@ export class Gatherer {
     if (type === 'number' && cell.includes('.')) column.literal = true;
   }
 
-  /** Each element of a list of numbers gets a column. */
+  /** Adds a field to the current row. Each element of a list of numbers gets its own column. */
   add(name: string, value: Value): void {
     const { elements } = value;
     if (elements?.some(({ type }) => type === 'number') || elements?.every(isNumeric))
