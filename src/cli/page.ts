@@ -8,7 +8,7 @@ import { answer } from './chrome/exchange.ts';
 
 const PROGRESS_MS = 100;
 
-/** The command adds it to the page when it draws a progress bar. */
+/** The command exposes this function to the page when it draws a progress bar. */
 const { showProgress } = globalThis as { showProgress?: (fraction: number) => void };
 
 let context: Context | undefined;

@@ -28,8 +28,10 @@ export interface Outcome {
   adapter?: Adapter;
 }
 
-/** About what it takes to start Chrome and time its GPU, and to hand it a job. */
-const [STARTING_MS, HANDING_MS] = [2000, 200];
+/** About how long it takes to start Chrome and measure its GPU's speed. */
+const STARTING_MS = 2000;
+/** About how long it takes to send a job to a running Chrome. */
+const HANDOVER_MS = 200;
 
 export const GET_CHROME = 'install Chrome or Chromium, or give its path with --chrome';
 
@@ -37,7 +39,7 @@ function describeAdapter({ name, software }: Adapter): string {
   return software ? `${name} (a software adapter, not a GPU)` : name;
 }
 
-/** A CPU context that tells a listener the cost of each call, before the call begins. */
+/** A CPU context that passes each call's estimated cost to a listener before the call begins. */
 class WatchedCpu extends Engine {
   onCall?: (cost: Cost) => Promise<void>;
 
@@ -53,9 +55,9 @@ export class Backends {
   private readonly chrome?: string;
   private readonly cpu: WatchedCpu;
   private gpu?: Promise<Gpu>;
-  /** It can outlast the job that began it. */
+  /** The search for a real GPU that is under way. It may outlast the job that began it. */
   private search?: Promise<Gpu | undefined>;
-  /** Under `auto`, once it is known that there is no GPU to move to. */
+  /** Whether jobs stay on the CPU: by the user's choice, or under `auto` because there is no working GPU. */
   private cpuOnly: boolean;
   /** Under `auto`, why the GPU is no longer used. */
   private failure?: string;
@@ -68,7 +70,7 @@ export class Backends {
     this.chooser = new Chooser(this.cpu.threads, STARTING_MS);
   }
 
-  /** Starts no browser: the first job that needs one does. */
+  /** Finds Chrome without starting it. The first job that needs a browser starts one. */
   static async find(settings: BackendSettings): Promise<Backends> {
     if (settings.backend === 'cpu') {
       if (settings.requireHardware) throw invalid('--require-hardware cannot go with --backend cpu');
@@ -87,12 +89,12 @@ export class Backends {
     return this.onGpu(await task.untimed(() => this.connect()), job, task);
   }
 
-  /** For what is always computed in this process. */
+  /** The context for work that always runs in this process. */
   async cpuContext(): Promise<Context> {
     return this.cpu;
   }
 
-  /** Leaves no browser, not even one that is still starting. */
+  /** Frees the CPU context and closes the browser, even one that is still starting. */
   async end(): Promise<void> {
     this.cpu.destroy();
     await this.search;
@@ -143,7 +145,10 @@ export class Backends {
     }
   }
 
-  /** A real GPU, timed, if Chrome has one that works. If it has none, no later job asks again. */
+  /**
+   * Opens a hardware GPU and measures its speed. If Chrome has none that works, later jobs stay on the CPU without
+   * asking again.
+   */
   private async findHardware(): Promise<Gpu | undefined> {
     try {
       const gpu = await this.connect();
@@ -174,13 +179,13 @@ export class Backends {
       this.cpu.onCall = async (cost) => {
         calls++;
         if (this.cpuOnly || !(await this.chooser.considers(cost))) return;
-        // A choice of k makes many calls, and its progress tells about how many.
+        // Choosing k makes many calls. Estimate their number from the progress so far.
         const expected = done > 0 ? calls / done : 1;
         this.search ??= this.findHardware().finally(() => {
           this.search = undefined;
         });
         this.search.then((gpu) => {
-          const lost = performance.now() - start + HANDING_MS;
+          const lost = performance.now() - start + HANDOVER_MS;
           if (gpu && this.chooser.prefersGpu(cost, expected, lost)) resolve(gpu);
         }, reject);
       };
@@ -196,7 +201,9 @@ export class Backends {
     return this.onGpu(first, job, task).catch((error: ForelError) => this.goBack(error, job, task));
   }
 
-  /** Finishes on the CPU what the GPU has failed. Unless it only lacked room, later files stay off it too. */
+  /**
+   * Reruns on the CPU a job that failed on the GPU. Later files stay on the CPU too, unless the job was only too large.
+   */
   private async goBack(error: ForelError, job: Job, task: Task): Promise<Outcome> {
     if (task.signal.aborted || error.code === 'invalid-input') throw error;
     const tooLarge = isTooLarge(error);

@@ -21,7 +21,7 @@ export interface Gpu {
   version: string;
   /** Aborts when the browser or its page is gone. */
   lost: AbortSignal;
-  /** Measured on first use. */
+  /** The GPU's speed, measured on first use. */
   speed(): Promise<Speed>;
   run(job: Job, onProgress?: (fraction: number) => void): Promise<Result>;
   probe(job: Job, tiled?: boolean): Promise<Probe>;
@@ -33,9 +33,9 @@ export interface GpuSettings {
   chrome: string;
   chromeArgs: string[];
   requireHardware: boolean;
-  /** Whether Chrome's list of bad drivers must hold wherever it can. */
+  /** Whether to keep Chrome's blocklist of bad drivers in force wherever possible. */
   cautious: boolean;
-  /** For the stages that stay on the host. */
+  /** The number of threads for the stages that run on the CPU. */
   threads?: number;
 }
 
@@ -58,7 +58,7 @@ async function connect(
   async function request(message: PageRequest): Promise<unknown> {
     const url = `${pageUrl}mail/${randomUUID()}`;
     const script = `import('${pageUrl}page.js').then((page) => page.serve('${url}'))`;
-    // The page's own errors come by mail, so this one is the browser's.
+    // The page's own errors arrive through the mailbox, so an error here means that the browser failed.
     const wake = () => page.evaluate(script).catch((cause) => Promise.reject(quitError(cause)));
     // A call into a crashed page would never return.
     return until(loss.signal, ask(url, message, wake));
@@ -81,7 +81,10 @@ function quitError(cause?: unknown): ForelError {
   return new ForelError('device-lost', 'Chrome quit or stopped answering', { cause });
 }
 
-/** Until it is closed, a fatal signal only aborts `interrupted`, so that its owner can close it. */
+/**
+ * Starts Chrome and opens its GPU. Until `close` is called, a fatal signal only aborts `interrupted`, so that the
+ * caller can clean up.
+ */
 export async function openGpu({
   chrome,
   chromeArgs,
@@ -109,7 +112,8 @@ export async function openGpu({
 
   let stalled: NodeJS.Timeout | undefined;
   try {
-    // Puppeteer's own profile is removed in the background after a failed start, too late for a fatal signal.
+    // Make our own profile folder. After a failed start Puppeteer removes its own in the background, which a fatal
+    // signal would cut short.
     profile = await mkdtemp(join(tmpdir(), 'forel-chrome-'));
     starting = launchChrome(
       chrome,

@@ -3,7 +3,7 @@ import * as library from '../../index.ts';
 /** One call of a library method, as plain data, so that it can run here or in a page. */
 export interface Job {
   method: string;
-  /** What `predict` takes before the points. */
+  /** The model, which `predict` takes as its first argument. */
   model?: library.Predictor | library.Model;
   points: library.Points | library.Condensed;
   options: Record<string, unknown>;
@@ -35,7 +35,10 @@ export function runJob(
   });
 }
 
-/** Throws what the library would for bad input. It checks before it works, so stop at its first progress. */
+/**
+ * Validates a job without running it. The library checks its input before any work, so the job is aborted at its first
+ * progress report.
+ */
 export async function checkJob(job: Job): Promise<void> {
   const controller = new AbortController();
   const { signal } = controller;

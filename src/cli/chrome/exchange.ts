@@ -25,7 +25,10 @@ async function receive(url: string): Promise<unknown> {
   return decode(new Uint8Array(await (await transfer(url)).arrayBuffer()));
 }
 
-/** Leaves the request, has `wake` make the page answer it, and returns or throws what the page did. */
+/**
+ * Posts the request to the mailbox, calls `wake` to make the page answer, and returns the page's result or throws its
+ * error.
+ */
 export async function ask(url: string, request: unknown, wake: () => Promise<unknown>): Promise<unknown> {
   await send(url, encode(request));
   await wake();

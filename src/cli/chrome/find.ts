@@ -27,7 +27,7 @@ export function browserCache(): string {
   return process.env.PUPPETEER_CACHE_DIR || join(homedir(), '.cache', 'puppeteer');
 }
 
-/** Newest first. */
+/** The paths of the Chromes that Puppeteer has downloaded, newest first. */
 export async function downloadedChromes(): Promise<string[]> {
   // Loaded on demand, since that takes longer than a small job.
   const { Browser, detectBrowserPlatform, getInstalledBrowsers } = await import('@puppeteer/browsers');

@@ -16,20 +16,25 @@ const OFFLINE = [
 const NO_POPUPS = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup';
 
 /**
- * Headless Chrome reaches a Linux GPU only with these, but without a Vulkan driver they leave it no adapter
- * at all, or send its GPU process into a busy loop, even with `--enable-unsafe-swiftshader`.
+ * Flags that headless Chrome needs to reach a GPU on Linux. Without a Vulkan driver they leave it with no adapter at
+ * all, or send its GPU process into a busy loop, even with `--enable-unsafe-swiftshader`.
  */
 const VULKAN = ['--use-angle=vulkan', '--enable-features=Vulkan', '--disable-vulkan-surface'];
-/** It turns WebGPU on where Chrome does not offer it yet, but also turns off Chrome's list of bad drivers. */
+/**
+ * This flag turns WebGPU on where Chrome does not offer it yet, but also turns off Chrome's blocklist of bad drivers.
+ */
 const UNSAFE = '--enable-unsafe-webgpu';
-/** A container may be given any one of the host's render nodes. */
+/** All possible render nodes, since a container may be given any one of the host's. */
 const RENDER_NODES = Array.from({ length: 64 }, (_, i) => `/dev/dri/renderD${128 + i}`);
 const LINUX_GPU_DEVICES = [...RENDER_NODES, '/dev/nvidiactl', '/dev/dxg'];
 const ADAPTER_WAIT_MS = 8000;
 const STARTING_MS = 60_000;
 const CLOSING_MS = 3000;
 
-/** A call may run for hours, and watching the network would copy every transfer through the protocol. */
+/**
+ * Puppeteer's connection options. There is no timeout, as a call may run for hours, and no network monitoring, which
+ * would copy every transfer through the protocol.
+ */
 export const CONNECTION = { protocolTimeout: 0, networkEnabled: false } as const;
 
 async function launch(
@@ -92,7 +97,10 @@ async function hasAdapter(browser: Browser, hardware: boolean): Promise<boolean>
   return found;
 }
 
-/** The flags to try in turn. A `cautious` start is `UNSAFE` only on Linux, and only if Chrome finds no GPU without. */
+/**
+ * The sets of flags to try, in order. A `cautious` start uses `UNSAFE` only on Linux, and only if Chrome finds no GPU
+ * without it.
+ */
 export function gpuFlags(platform: string, hasGpu: boolean, cautious: boolean): string[][] {
   if (platform !== 'linux') return [cautious ? [] : [UNSAFE]];
   return [...(hasGpu && cautious ? [VULKAN] : []), ...(hasGpu ? [[UNSAFE, ...VULKAN]] : []), [UNSAFE]];

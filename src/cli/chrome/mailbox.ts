@@ -8,7 +8,8 @@ import { buffer } from 'node:stream/consumers';
 export function mailbox(): RequestListener {
   const messages = new Map<string | undefined, Uint8Array>();
   return (request, response) => {
-    // A kept socket could be reused just as the server times it out, and a GET cannot be tried twice.
+    // No keep-alive: a socket could be reused just as the server times it out, and a GET removes its message, so it
+    // cannot be retried.
     response.setHeader('connection', 'close');
     if (request.method === 'PUT') {
       buffer(request).then(

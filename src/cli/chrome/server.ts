@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { mailbox } from './mailbox.ts';
 
 export interface PageServer {
-  /** An empty page. The scripts lie under it by name, and the mailbox under `mail/`. */
+  /** The URL of an empty page. The scripts are served under it by name, and the mailbox under `mail/`. */
   url: string;
   close(): void;
 }

@@ -1,18 +1,19 @@
 /**
- * On a pipe, Puppeteer drops what Chrome says as it fails, and leaves a failed spawn to crash Node. It hands
- * over the process only after a good start, so this takes it from Node's own channel.
+ * Watches Chrome's process to explain a failed start. Over a pipe, Puppeteer discards Chrome's error output and lets a
+ * failed spawn crash Node. It exposes the process only after a successful start, so the monitor gets it from Node's
+ * diagnostics channel.
  */
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { setTimeout as delay } from 'node:timers/promises';
 
 export interface StartMonitor {
-  /** Why the start failed, once the process has ended. `symptom` serves if the process shows no cause. */
+  /** Why the start failed, once the process has ended. Falls back on `symptom` if the process shows no cause. */
   explain(symptom: string): Promise<string>;
   stop(): void;
 }
 
-/** Chrome's own children may hold its streams open. */
+/** How long to wait for the process to close. Chrome's children may hold its streams open. */
 const ENDING_MS = 1000;
 const LAST_CHARACTERS = 2000;
 
@@ -35,7 +36,7 @@ export function monitorStart(program: string): StartMonitor {
     });
   }
 
-  // A process is announced just before it is given its program.
+  // Node announces a process just before it sets `spawnfile`, so wait one tick.
   const onProcess = (message: unknown): void =>
     process.nextTick(watch, (message as { process: ChildProcess }).process);
   subscribe('child_process', onProcess);

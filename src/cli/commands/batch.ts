@@ -1,4 +1,4 @@
-/** Takes each file in turn from reading to writing. With many files, one's failure is its own. */
+/** Reads, processes and writes each file in order. With many files, one failure does not stop the others. */
 import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { ForelError } from '../../base/errors.ts';
@@ -16,14 +16,14 @@ export interface BatchSettings extends BackendSettings, OutputSettings {
   quiet?: boolean;
 }
 
-/** What a file gives, before any of it is written. */
+/** One file's outputs, before any is written. */
 export interface Products extends Partial<Record<OutputName, Chunks>> {
-  /** The result in words. It is said last, so that it stays in view below any rows. */
+  /** The result in words. It is printed last, so that it stays in view below any rows. */
   result?: string;
 }
 
-/** One file's turn in a batch. */
-export interface Turn {
+/** What the work on one file of a batch needs. */
+export interface FileRun {
   task: Task;
   backends: Backends;
   paths: Paths;
@@ -39,7 +39,7 @@ export async function runBatch(
   files: readonly string[],
   { paths, shared }: Plan,
   settings: BatchSettings,
-  work: (turn: Turn) => Promise<Products>,
+  work: (fileRun: FileRun) => Promise<Products>,
 ): Promise<void> {
   const { outDir, timeout, quiet } = settings;
   const many = files.length > 1;
@@ -68,7 +68,7 @@ export async function runBatch(
       if (file === '-') process.stdin.destroy();
     }
     if (outDir !== undefined) await mkdir(outDir, { recursive: true });
-    // The main output is last, and only its reader ends the command by leaving early.
+    // A closed pipe ends the command only if it is that of the main output, which is written last.
     let readerLeft: unknown;
     for (const output of OUTPUTS) {
       if (!products[output]) continue;

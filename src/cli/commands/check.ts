@@ -8,7 +8,10 @@ import { interrupted, until } from '../process/interruption.ts';
 import { printable } from '../process/messages.ts';
 import { differences, kernelTrials, TIMED_TRIALS, type Trial } from './trials.ts';
 
-/** A timed call's rows double until the two backends together take this long, so that a slow adapter finishes too. */
+/**
+ * A timed call's rows are doubled until the two backends together take this long. A time limit lets a slow adapter
+ * finish too.
+ */
 const ENOUGH_MS = { hardware: 2000, software: 200 };
 const [FEWEST_ROWS, MOST_ROWS] = [250, 256_000];
 
@@ -36,7 +39,10 @@ export async function runCheck(
   const enough = ENOUGH_MS[adapter.software ? 'software' : 'hardware'];
   let faults = 0;
 
-  /** Gives no times if the call fails or the backends differ. */
+  /**
+   * Runs a trial on both backends and returns their times. Prints the fault and returns undefined if it fails or they
+   * differ.
+   */
   async function compare(trial: Trial): Promise<Times | undefined> {
     try {
       const gpu = await until(interrupted, probe(trial.job, trial.tiled));

@@ -9,7 +9,10 @@ import { RUNTIME, runCheck } from './check.ts';
 
 type DoctorSettings = Omit<BackendSettings, 'backend'> & { check?: boolean };
 
-/** Chrome's sandbox needs user namespaces, which AppArmor there grants only to a browser that root installed. */
+/**
+ * Advice for recent Ubuntu, where AppArmor grants the user namespaces that Chrome's sandbox needs only to a browser
+ * installed by root.
+ */
 const SANDBOX =
   process.platform === 'linux'
     ? [
@@ -42,7 +45,7 @@ function report(subject: string, ...lines: string[]): void {
   process.stdout.write(`${subject.padEnd(10)}${text.join(`\n${' '.repeat(10)}`)}\n`);
 }
 
-/** Reports each link from the browser to a right answer. Returns whether the chain holds. */
+/** Checks and reports each step: the browser, the adapter and a trial job. Returns whether all passed. */
 async function checkWebGpu({
   chrome: chosen,
   chromeArg = [],

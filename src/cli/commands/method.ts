@@ -28,7 +28,7 @@ import { type Findings, reportText } from '../results/report/page.ts';
 import { picturesOf } from '../results/report/pictures.ts';
 import { planRows } from '../results/rows.ts';
 import { summaryText } from '../results/summary.ts';
-import { type Products, runBatch, type Turn } from './batch.ts';
+import { type FileRun, type Products, runBatch } from './batch.ts';
 import { placesFor, withLengths } from './lengths.ts';
 import { checkSettings, otherFiles, type Settings, writesRows } from './settings.ts';
 import { openStart, startOptions } from './start.ts';
@@ -50,14 +50,14 @@ async function cluster(
   return { result: { ...result, ...(cut && cutDendrogram(result as Result & Dendrogram, cut)) }, adapter };
 }
 
-/** The names of the coordinates that a run adds, if it does. */
+/** The names of the coordinate columns that the method adds, if any. */
 function axesOf(
   { axis }: MethodEntry,
   options: Record<string, unknown>,
   { points }: Input,
 ): string[] | undefined {
   const usual = axis === 'pc' ? Math.min(points.dimensions, DEFAULTS.dimensions) : DEFAULTS.dimensions;
-  // The method refuses a greater number, which must first cost no memory here.
+  // Capped, so that a huge `dimensions` allocates nothing here before the method refuses it.
   const length = Math.min((options.dimensions as number) ?? usual, 2 ** 16);
   return axis ? Array.from({ length }, (_, c) => `${axis}_${c + 1}`) : undefined;
 }
@@ -83,13 +83,13 @@ function checkDistances({ file }: Input, method: MethodEntry, { model, weights }
 async function checkSideOutputs(
   { table }: Input,
   settings: Settings,
-  { task, backends, paths: { summary, model } }: Turn,
+  { task, backends, paths: { summary, model } }: FileRun,
 ): Promise<void> {
   const { force, init } = settings;
   if (force) return;
   if (summary !== undefined)
     await checkReplaceable('--summary', summary, (bytes) => isEarlierSummary(bytes, table));
-  // Naming one file for both asks for it to be brought up to date.
+  // Giving the same file to --init and --model asks for that model to be updated.
   if (model === undefined || (init !== undefined && (await locate(init)) === (await locate(model)))) return;
   await checkReplaceable('--model', model, (bytes) =>
     isEarlierModel(bytes, table, settings, async (earlier, points) => {
@@ -104,7 +104,7 @@ async function sideProducts(
   { decimal }: Settings,
   clustering: Result & Described,
   findings: Pick<Findings, 'input' | 'title' | 'notes' | 'branches' | 'taken'>,
-  { task, backends, paths: { model, summary, report } }: Turn,
+  { task, backends, paths: { model, summary, report } }: FileRun,
 ): Promise<Products> {
   const { input } = findings;
   const products: Products = {};
@@ -124,9 +124,9 @@ async function clusterFile(
   method: MethodEntry,
   given: Settings,
   start: Model | undefined,
-  turn: Turn,
+  fileRun: FileRun,
 ): Promise<Products> {
-  const { task, backends, paths } = turn;
+  const { task, backends, paths } = fileRun;
   const { file } = task;
   const flat = !method.metrics.includes('haversine');
   const input = await (start
@@ -146,10 +146,10 @@ async function clusterFile(
   const makeRows = writesRows(method, settings)
     ? await planRows(input, paths.out, settings, axesOf(method, options, input))
     : undefined;
-  await checkSideOutputs(input, settings, turn);
+  await checkSideOutputs(input, settings, fileRun);
   // A model finds its columns by name, so no two may share one.
   if (settings.model !== undefined) await inFile(file, () => columns.map((name) => findColumn(table, name)));
-  // The cut comes last, and a bad k should not have to wait for it.
+  // Check k now, so that a bad one is refused before the whole dendrogram is built.
   if (typeof cut?.k === 'number') rowCount('k', cut.k, input.rows.length);
   const others = new Map<string, Input>();
   for (const [name, path] of otherFiles(method, settings)) {
@@ -209,7 +209,7 @@ async function clusterFile(
       settings,
       clustering,
       { input, title: method.title, notes, branches, taken },
-      turn,
+      fileRun,
     )),
     out: makeRows ? await makeRows(clustering.labels) : jsonOutput(input, result, facts),
     result: notes.at(-1),
@@ -222,5 +222,5 @@ export async function runMethod(method: MethodEntry, files: string[], settings: 
   if (others.length > 0) nameFiles();
   const plan = await planOutputs(files, others, settings, !writesRows(method, settings));
   const start = settings.init === undefined ? undefined : await openStart(settings.init, method, settings);
-  await runBatch(files, plan, settings, (turn) => clusterFile(method, settings, start, turn));
+  await runBatch(files, plan, settings, (fileRun) => clusterFile(method, settings, start, fileRun));
 }

@@ -10,14 +10,14 @@ import { nameLines } from '../results/file-terms.ts';
 import { jsonOutput } from '../results/json-output.ts';
 import { describePrediction } from '../results/notes.ts';
 import { planRows } from '../results/rows.ts';
-import { type Products, runBatch, type Turn } from './batch.ts';
+import { type FileRun, type Products, runBatch } from './batch.ts';
 import type { Settings } from './settings.ts';
 
 async function labelFile(
   model: Model,
   modelFile: string,
   settings: Settings,
-  { task, backends, paths }: Turn,
+  { task, backends, paths }: FileRun,
 ): Promise<Products> {
   const input = await loadForModel(task.file, model, settings);
   const makeRows = settings.json
@@ -46,5 +46,5 @@ export async function runPredict(modelFile: string, files: string[], settings: S
   const plan = await planOutputs(files, [modelFile], settings, Boolean(settings.json));
   const model = await openModel(modelFile);
   checkHasRows(modelFile, model);
-  await runBatch(files, plan, settings, (turn) => labelFile(model, modelFile, settings, turn));
+  await runBatch(files, plan, settings, (fileRun) => labelFile(model, modelFile, settings, fileRun));
 }

@@ -7,7 +7,10 @@ import { encode } from '../chrome/wire.ts';
 export interface Trial {
   title: string;
   job: Job;
-  /** Which shape of kernel ranks wide rows. Left out, the device times both and takes the faster. */
+  /**
+   * Forces the tiled or the register-blocked kernel for wide rows. By default the device times both and takes the
+   * faster.
+   */
   tiled?: boolean;
   /** A field that is summed in float32, so that its last digits depend on the backend. */
   inexact?: string;
@@ -27,7 +30,7 @@ function trial(title: string, method: string, points: Job['points'], options = {
   return { title, job: { method, points, options }, ...more };
 }
 
-/** Small calls that between them run every kernel. A test holds them to that. */
+/** Small calls that together run every kernel. A test checks that they do. */
 export function kernelTrials(): Trial[] {
   const [narrow, middling, wide] = [blobs(600, 2, 5), blobs(200, 9, 5), blobs(100, 70, 4)];
   // With no groups to skip, the search compares all pairs.

@@ -1,4 +1,4 @@
-/** What an output's extension promises. One that is not listed, such as .txt, promises nothing. */
+/** The format that each output extension implies. An unlisted extension, such as .txt, allows any format. */
 import { extname } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 

@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 import { reason } from '../process/messages.ts';
 
-/** As many as Linux follows. */
+/** The most symbolic links to follow, as on Linux. */
 const MOST_LINKS = 40;
 
 export function statsOf(path: string): Promise<BigIntStats | undefined> {
@@ -16,7 +16,7 @@ function identityOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
 }
 
-/** The path without links, even where its end does not exist yet. */
+/** Resolves symbolic links, even if the end of the path does not exist yet. */
 export async function trueName(path: string, links = 0): Promise<string> {
   const real = await realpath(path).catch(() => undefined);
   if (real !== undefined || dirname(path) === path) return real ?? path;
@@ -26,7 +26,7 @@ export async function trueName(path: string, links = 0): Promise<string> {
   return target ? trueName(resolve(folder, target), links + 1) : name;
 }
 
-/** The same text for every name of one file, through links too. A device or a pipe has none. */
+/** A key that is equal for all paths to one file, including links. Undefined for a device or a pipe. */
 export async function locate(path: string): Promise<string | undefined> {
   const name = await trueName(path);
   const stats = (await statsOf(path)) ?? (await statsOf(name));
@@ -35,13 +35,13 @@ export async function locate(path: string): Promise<string | undefined> {
   return process.platform === 'linux' ? name : name.normalize().toLowerCase();
 }
 
-/** The file that the shell has put in place of a standard stream. */
+/** The key, as from `locate`, of the file to which the shell has redirected a standard stream, if any. */
 export function redirection(descriptor: number): string | undefined {
   const stats = fstatSync(descriptor, { bigint: true });
   return stats.isFile() ? identityOf(stats) : undefined;
 }
 
-/** Its folder must exist, unless that is `newFolder`, which the run makes. */
+/** Throws unless `path` can be written. Its folder must exist, unless it is `newFolder`, which the run creates. */
 export async function checkWritable(flag: string, path: string, newFolder?: string): Promise<void> {
   const existing = await statsOf(path);
   if (existing?.isDirectory() || /^$|\/$/.test(path)) {
@@ -51,7 +51,7 @@ export async function checkWritable(flag: string, path: string, newFolder?: stri
   if (newFolder !== undefined && folder === (await trueName(newFolder))) {
     while (!(await statsOf(folder)) && dirname(folder) !== folder) folder = dirname(folder);
   }
-  // A file is replaced by way of its folder.
+  // A file is replaced by renaming a temporary one, so its folder must be writable too.
   const needed = [...(existing ? [path] : []), ...(existing?.isFile() === false ? [] : [`${folder}/.`])];
   await Promise.all(needed.map((place) => access(place, constants.W_OK))).catch((error) =>
     Promise.reject(invalid(`cannot write ${path}: ${reason(error)}`)),

@@ -1,4 +1,4 @@
-/** Where each file's outputs go. All that could go wrong with their names is refused before any work. */
+/** Decides where each file's outputs go, and refuses bad or clashing paths before any work. */
 import { join, parse } from 'node:path';
 import { invalid } from '../../base/errors.ts';
 import { formatNamed, wrongFormat } from './formats.ts';
@@ -20,14 +20,17 @@ export interface OutputSettings extends Paths {
 }
 
 export interface Plan {
-  /** For each file. Without `out`, its main output goes to `shared`, or else to standard output. */
+  /** Each input file's output paths. Without `out`, its main output goes to `shared`, or else to standard output. */
   paths: Paths[];
   /** The one file that takes a line of JSON from every input. */
   shared?: string;
 }
 
 const NAME = '{name}';
-/** Of the main output, as JSON. The format of rows is checked once their file is read. */
+/**
+ * The formats allowed for each output. `out` here is for JSON results; the format of rows is checked once their file is
+ * read.
+ */
 const FORMATS = {
   model: ['JSON'],
   summary: ['CSV', 'GeoJSON'],
@@ -55,7 +58,10 @@ async function locateInputs(files: readonly string[]): Promise<Map<string | unde
   return inputs;
 }
 
-/** `others` are read too, for every file. `json` is whether the main output is JSON. */
+/**
+ * Plans and checks all outputs. `others` are further inputs, such as a model, that must not be overwritten. `json` is
+ * whether the main output is JSON.
+ */
 export async function planOutputs(
   files: readonly string[],
   others: readonly string[],
@@ -76,7 +82,7 @@ export async function planOutputs(
   const start = init === undefined ? undefined : await locateInput(init);
   const claims = new Map<string, { flag: string; file?: string }>();
   function claim(place: string | undefined, path: string, flag: string, file?: string): void {
-    // Devices and pipes hold nothing to lose.
+    // Writing to a device or a pipe overwrites nothing.
     if (place === undefined) return;
     const input = inputs.get(place) ?? (place === start && flag !== '--model' ? init : undefined);
     if (input !== undefined) throw invalid(`${flag} would overwrite the input ${input}; choose another name`);

@@ -8,7 +8,10 @@ import { streamAt } from './write.ts';
 
 export type IsEarlier = (bytes: Buffer) => boolean | Promise<boolean>;
 
-/** Adds a last line with a checksum of the report and of where its input lies, as seen from the report. */
+/**
+ * Appends a checksum of the report and of the input's path relative to it, by which a later run recognises an unedited
+ * report.
+ */
 export function withChecksum(report: string, path: string, file: string): string {
   const input = file === '-' ? file : relative(dirname(path), file);
   return `${report}<!-- ${createHash('sha256').update(input).update(report).digest('hex')} -->\n`;
@@ -19,7 +22,10 @@ export function isEarlierReport(bytes: Buffer, path: string, file: string): bool
   return text === withChecksum(text.slice(0, text.lastIndexOf('<!-- ')), path, file);
 }
 
-/** Each line ends with a `run` that names one of the `files`. Only that is parsed, as a line can outgrow a string. */
+/**
+ * Whether every line ends with a `run` field that names one of the `files`. Only that field is parsed, as a line may be
+ * too long for a string.
+ */
 export function isEarlierJson(bytes: Buffer, files: readonly string[]): boolean {
   const inputs = new Set(files.map((file) => resolve(file)));
   for (let start = 0; start < bytes.length; ) {

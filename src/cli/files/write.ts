@@ -7,12 +7,15 @@ import { statsOf, trueName } from './places.ts';
 
 export type Chunks = Iterable<Uint8Array | string>;
 
-/** A reader such as `head` may leave early, which is no fault. */
+/** Whether the reader closed the pipe early, as `head` does. That is not a failure. */
 export function isClosedPipe(error: unknown): boolean {
   return (error as NodeJS.ErrnoException).code === 'EPIPE';
 }
 
-/** The shell may have put a file behind these names, which replacing would rob of all else that it holds. */
+/**
+ * The standard stream that a path such as /dev/stdout names. The shell may have redirected it to a file, and replacing
+ * that file would lose its other contents.
+ */
 export function streamAt(path: string): NodeJS.WriteStream | undefined {
   if (/^\/dev\/(stdout|fd\/1)$/.test(path)) return process.stdout;
   return /^\/dev\/(stderr|fd\/2)$/.test(path) ? process.stderr : undefined;
@@ -21,7 +24,8 @@ export function streamAt(path: string): NodeJS.WriteStream | undefined {
 async function replaceFile(path: string, chunks: Chunks): Promise<void> {
   const release = holdSignals();
   try {
-    // The library's own write is one call, which a full disk can cut short without an error.
+    // write-file-atomic writes with a single call, which a full disk can cut short without an error. So fill its
+    // temporary file here.
     const tmpfileCreated = (temporary: string) => writeFile(temporary, chunks, { signal: interrupted });
     await writeFileAtomic(await trueName(path), '', { tmpfileCreated });
   } finally {

@@ -24,7 +24,7 @@ export function splitLists(table: Table, { columns, exclude }: Lists): Lists {
   return { columns: columns?.flatMap(split), exclude: exclude?.flatMap(split) };
 }
 
-/** Puts the file's name before any complaint about it. */
+/** Runs `action`, and prefixes any input error with the file's name. */
 export function inFile<T>(file: string, action: () => T | Promise<T>): Promise<T> {
   return rewording(action, (message) => `${file}: ${message}`);
 }

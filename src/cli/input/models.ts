@@ -1,4 +1,4 @@
-/** Model files: reading one, reading a table on its terms, and making one from a run. */
+/** Model files: opening one, preparing a table as the model requires, and saving one from a run. */
 
 import { equal } from '../../base/arrays.ts';
 import { invalid } from '../../base/errors.ts';
@@ -24,7 +24,10 @@ export function openModel(file: string): Promise<Model> {
   return inFile(file, async () => loadModel(new TextDecoder().decode(await readInput(file))));
 }
 
-/** How to read this table for the model. The user may repeat the options that chose them, but not contradict them. */
+/**
+ * The feature options that the model requires. The user may repeat the options that chose its columns, but not
+ * contradict them.
+ */
 function modelColumns(model: Model, table: Table, given: FeatureOptions): FeatureOptions {
   const lists = splitLists(table, given);
   if (!model.columns)
@@ -47,8 +50,8 @@ function modelColumns(model: Model, table: Table, given: FeatureOptions): Featur
 }
 
 /**
- * A model that names no columns can still tell how many it needs. One that knows them only by number, and not
- * its file's width, fits any wider file. That may be a mistake or the file that it was made from, so it gets a note.
+ * Checks that the input has the model's number of dimensions. A model that knows its columns only by position, and not
+ * its file's width, fits any wider file. That may or may not be a mistake, so it gets a note.
  */
 function checkWidth(model: Model, { file, table, columns, points, weights }: Input): void {
   const { dimensions } = model;
@@ -74,7 +77,7 @@ export async function labelsUnder(model: Predictor | Model, { points }: Input): 
   return ((await runJob({ method: 'predict', model, points, options: {} })) as Result & Prediction).labels;
 }
 
-/** Centres alone where they give the run's labels back, and otherwise the rows too. */
+/** The model's JSON. It holds only the centres if they reproduce the run's labels, and otherwise the rows too. */
 export async function modelText(result: Predictor & Clustering, input: Input): Promise<string> {
   const { file, points, recipe } = input;
   const byRows =
@@ -87,7 +90,7 @@ export async function modelText(result: Predictor & Clustering, input: Input): P
   return text;
 }
 
-/** A file's rows as the model's own were prepared. */
+/** Loads a file and prepares its rows in the same way as the model's training rows. */
 export async function loadForModel(
   file: string,
   model: Model,

@@ -1,6 +1,6 @@
-/** Ctrl-C and its like. They end the process at once, unless something must first be cleared away. */
+/** Fatal signals such as Ctrl-C. They end the process at once, unless they are being held back for a clean-up. */
 
-/** With their numbers. The last is Ctrl-Break on Windows, and never comes elsewhere. */
+/** The signals and their numbers. SIGBREAK is Ctrl-Break, and occurs only on Windows. */
 const SIGNALS = new Map<NodeJS.Signals, number>([
   ['SIGINT', 2],
   ['SIGTERM', 15],
@@ -18,7 +18,10 @@ function hold(signal: NodeJS.Signals): void {
   controller.abort(signal);
 }
 
-/** Holds back fatal signals until the returned function is called. The last release lets one end the process. */
+/**
+ * Holds back fatal signals until the returned function is called. After the last release, a signal that arrived ends
+ * the process.
+ */
 export function holdSignals(): () => void {
   if (holders++ === 0) for (const signal of SIGNALS.keys()) process.on(signal, hold);
   return () => {

@@ -9,26 +9,30 @@ export function keepQuiet(): void {
   quiet = true;
 }
 
+/** Makes `sayOf` prefix each note with its file's name, for a run that reads several files. */
 export function nameFiles(): void {
   severalFiles = true;
 }
 
-/** Text from files and their names must not steer the terminal, or reorder what it shows. */
+/**
+ * Replaces control and bidirectional characters, so that text from a file cannot control the terminal or reorder its
+ * display.
+ */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
 }
 
-/** Later lines are indented, so that none can pose as a message of its own. */
+/** Prints a message. Later lines are indented, so that none can be mistaken for a separate message. */
 function print(message: string): void {
   printAbove(`${message.split('\n').map(printable).join('\n  ')}\n`);
 }
 
-/** Tells the user, on standard error. */
+/** Prints a note on standard error, unless --quiet is set. */
 export function say(message: string): void {
   if (!quiet) print(message);
 }
 
-/** Tells the user of one file, which is named only after `nameFiles`. */
+/** Prints a note about one file, prefixed with its name if `nameFiles` has been called. */
 export function sayOf(file: string, message: string): void {
   say(severalFiles ? `${file}: ${message}` : message);
 }
@@ -46,7 +50,7 @@ export function isInputError(error: unknown): error is ForelError {
   return error instanceof ForelError && ['invalid-input', 'too-large'].includes(error.code);
 }
 
-/** Runs `action`, and rewrites its complaint if the input is at fault. */
+/** Runs `action`, and rewrites the message of any input error with `reword`. */
 export async function rewording<T>(
   action: () => T | Promise<T>,
   reword: (message: string) => string,

@@ -3,7 +3,7 @@ import type { createLogUpdate } from 'log-update';
 
 interface Progress {
   fraction: number;
-  /** Safe to print. */
+  /** The label, already made safe for the terminal. */
   text: string;
 }
 

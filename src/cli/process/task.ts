@@ -26,7 +26,7 @@ export class Task {
     this.watch();
   }
 
-  /** A message that was said before is not repeated. */
+  /** Prints a note about this file, once for each distinct message. */
   say(message: string): void {
     if (!this.said.has(message)) sayOf(this.file, message);
     this.said.add(message);
@@ -36,13 +36,15 @@ export class Task {
     if (!this.signal.aborted) showProgress({ fraction, text: `${this.label}: ${stage}` });
   }
 
-  /** Throws if the work is to stop. It reads the clock, since a busy thread fires no timer. */
+  /**
+   * Throws after a timeout or an interruption. It reads the clock, since timers do not fire while the thread is busy.
+   */
   check(): void {
     this.watch();
     this.signal.throwIfAborted();
   }
 
-  /** Waits for what is not this file's own work, with the clock stopped. */
+  /** Runs `wait` without counting its time against the limit, for shared work such as starting Chrome. */
   async untimed<T>(wait: () => Promise<T>): Promise<T> {
     clearTimeout(this.timer);
     const left = this.deadline - performance.now();

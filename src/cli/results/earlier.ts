@@ -20,7 +20,9 @@ const PHRASE = /^((high|low|average) .*\)|.* is .* \(\d+%\)|around \S+, \S+)$/;
 const FLAG_PHRASE = /^(?:all|none|(?:only )?\d+%) are (.*)$/;
 const LEVEL_PHRASE = /^(.*?) is (?:always|never) (.*)$/;
 
-/** The columns of `output` that a run on `input` added. Without names, they are those past the input's last. */
+/**
+ * The columns of `output` that a run on `input` added. If none is found by name, they are those after the input's last.
+ */
 function addedTo(input: Table, output: Table, names: string[]): { columns: Column[]; labels: boolean } {
   const find = (name: string): Column | undefined => {
     const free = freeName(input, name);
@@ -39,7 +41,10 @@ function addedTo(input: Table, output: Table, names: string[]): { columns: Colum
   return { columns: output.columns.slice(width, width + names.length), labels };
 }
 
-/** A run numbers its clusters from 0 by their first row, unless a model numbers them. */
+/**
+ * Whether the values could be a run's labels. Clusters are numbered from 0 in order of first row, unless a model
+ * numbered them.
+ */
 function areLabels(data: Added['data'], byModel: boolean): boolean {
   let next = 0;
   for (const label of data) {
@@ -102,7 +107,10 @@ function unquoted(text: string): string {
   return oneLine(text).replaceAll("'", '');
 }
 
-/** Gives a test of whether a description is as we word them. A name must be the table's, or a user may have added to it. */
+/**
+ * Returns a test of whether a description is worded as forel words them. Names in it must occur in the table, since
+ * otherwise a user may have edited it.
+ */
 function wordingOf(columns: readonly Column[]): (description: string) => boolean {
   const named = (name?: string): Column[] => columns.filter((column) => unquoted(column.name) === name);
   const values = new Map<Column, Set<string>>();
@@ -128,7 +136,10 @@ function wordingOf(columns: readonly Column[]): (description: string) => boolean
   };
 }
 
-/** Whether all that it holds are figures of the table's columns, rows of the table, and descriptions as we word them. */
+/**
+ * Whether the file is an unedited summary of this table: it holds only figures for its columns, its row numbers, and
+ * descriptions in forel's wording.
+ */
 export function isEarlierSummary(bytes: Buffer, { columns, rowCount }: Table): boolean {
   const bare = (name: string): string => unquoted(name).replace(/^(center|mean)_/, '');
   const isOurs = wordingOf(columns);
@@ -149,7 +160,10 @@ export function isEarlierSummary(bytes: Buffer, { columns, rowCount }: Table): b
   );
 }
 
-/** Whether it is as it was saved, and puts the table's rows in clusters of the sizes that it records. */
+/**
+ * Whether the file is an unedited model of this table: saving it again gives the same text, and it reproduces its
+ * recorded cluster sizes.
+ */
 export async function isEarlierModel(
   bytes: Buffer,
   table: Table,

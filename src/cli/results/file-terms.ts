@@ -1,4 +1,4 @@
-/** The library counts points and sees scaled coordinates. A user needs the file's rows and units. */
+/** Converts a result from the library's point indices and scaled coordinates to the file's rows and units. */
 
 import { pick } from '../../base/arrays.ts';
 import type { Centered, Edges } from '../../base/types.ts';
@@ -25,7 +25,7 @@ interface Placed extends Partial<Centered & Edges> {
   alternatives?: Placed[];
 }
 
-/** Leaves become rows of the file, and merge `m` becomes node `rowCount + m`, clear of them all. */
+/** Renumbers a dendrogram: leaves become rows of the file, and merge `m` becomes node `rowCount + m`. */
 function renumberMerges(merges: Float64Array, { table, rows }: Input): Float64Array {
   return merges.map((value, at) => {
     if (at % 4 >= 2) return value;
@@ -33,7 +33,7 @@ function renumberMerges(merges: Float64Array, { table, rows }: Input): Float64Ar
   });
 }
 
-/** `among` is the file whose rows the `indices` are. */
+/** The result in the file's rows and units. `among` is the input that neighbour `indices` refer to. */
 export function inFileTerms(result: object, input: Input, among = input): Record<string, unknown> {
   const { table, rows } = input;
   const { labels, probabilities, centers, from, to, lengths, merges, order, levels, sets, spheres }: Placed =
@@ -45,7 +45,7 @@ export function inFileTerms(result: object, input: Input, among = input): Record
     centers: centers && inFileUnits(input, centers),
     from: from && pick(rows, from),
     to: to && pick(rows, to),
-    // Beside labels or neighbours they are the rows' own, and not edges'.
+    // With labels or neighbours, `lengths` are per row. Otherwise they are per edge.
     lengths: (labels ?? indices) && lengths ? byRow(table, rows, lengths) : lengths,
     probabilities: probabilities && byRow(table, rows, probabilities),
     outlierScores: outlierScores && byRow(table, rows, outlierScores),

@@ -5,10 +5,10 @@ import { placesOf as findPlaces, type PlaceOf } from '../../table/describe/place
 import { type Field, spell } from '../../table/table.ts';
 import type { Input } from '../input/load.ts';
 
-/** Cells that are numbers as JSON writes them, with no more digits than it keeps. A code such as 07030 is not. */
+/** Matches a number in JSON's syntax that is short enough to keep its digits. A code such as 07030 does not match. */
 const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?$/;
 
-/** Refuses an input that has no places, for the output that `flag` names. */
+/** Returns each row's position. Throws if the input has no places, naming the output's `flag`. */
 export function placesOf(input: Input, flag: string): PlaceOf {
   const placeOf = findPlaces(input.table, input);
   if (placeOf) return placeOf;
@@ -52,6 +52,7 @@ export function pointsText({ table }: Input, placeOf: PlaceOf, added: Field[]): 
   return collectionOf([...own, ...added], (row) => pointAt(placeOf(row)));
 }
 
+/** The mean position on the sphere: the direction of the sum of the places' unit vectors. */
 function meanOf(places: Position[]): Position {
   const sum = (of: (x: number, y: number) => number): number =>
     places.reduce((total, [x, y]) => total + of((x * Math.PI) / 180, (y * Math.PI) / 180), 0);

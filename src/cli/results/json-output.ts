@@ -5,7 +5,7 @@ import type { Input } from '../input/load.ts';
 import { inFileTerms, skippedRows } from './file-terms.ts';
 import { jsonLine } from './json.ts';
 
-/** `facts` join those of the input under `run`. */
+/** The result as one line of JSON. Its `run` field describes the input, and includes `facts`. */
 export function jsonOutput(input: Input, result: object, facts: object, to?: Input): Chunks {
   const { file, columns, metric, recipe, table } = input;
   const coordinates = recipe.readings?.some(({ level }) => level !== undefined)

@@ -4,7 +4,10 @@ function plainArrays(_: string, value: unknown): unknown {
   return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
 }
 
-/** One line of JSON, with typed arrays as plain ones. It comes in pieces, as a matrix can outgrow a string. */
+/**
+ * One line of JSON, with typed arrays as plain ones. It is yielded in pieces, as a matrix may be too long for one
+ * string.
+ */
 export function* jsonLine(fields: Record<string, unknown>): Generator<string> {
   yield '{';
   let separator = '';

@@ -37,7 +37,7 @@ function describeSizes(result: Clustering, verb = 'Found'): string {
   return `${verb} ${counted(length, 'cluster')}, of ${listSizes(result)}.`;
 }
 
-/** A `reason` has already said how many clusters there are. */
+/** The sentence on the clusters and their sizes. A `reason` already gives their number, so that is not repeated. */
 function describeResult(result: Described, k?: number): string {
   const { reason, sizes, stability } = result;
   const firmness =
@@ -78,7 +78,7 @@ export function describeChoice({
   return `Chose k = ${k}, which has the ${SCORE_TITLES[score]} (${curve}).${doubt}`;
 }
 
-/** The result is the last note. */
+/** The notes on a clustering. The last one states the result. */
 export function describeClusters(
   result: Described,
   asked: { k?: number; radius?: number },

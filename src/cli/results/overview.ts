@@ -21,11 +21,11 @@ import type { Described } from './notes.ts';
 
 export interface Cluster {
   label: number;
-  /** Points, not rows of the file. */
+  /** The indices of its points, which are not the file's row numbers. */
   members: Int32Array;
-  /** In the file's units. A cluster that weighs nothing has none. */
+  /** The centre in the file's units. Absent for a cluster of zero weight. */
   center?: Float64Array;
-  /** Points, the most central first. */
+  /** The indices of its most central points, the most central first. */
   central: number[];
   description: string;
   topic?: Topic;
@@ -34,20 +34,23 @@ export interface Cluster {
 
 export interface Overview {
   clusters: Cluster[];
-  /** Of the features, and of the file's other columns. */
+  /** The profiles of the features (`used`) and of the file's other columns (`unused`). */
   used: Profile[];
   unused: Profile[];
 }
 
 const CENTRAL_ROWS = 5;
-/** A few seconds' work in up to `FEW_COLUMNS`: one cluster of about 63,000 rows, or ten of 20,000. */
+/**
+ * The most pairs to compare when finding central rows: one cluster of about 63,000 rows, or ten of 20,000. That takes a
+ * few seconds with up to `FULL_BUDGET_COLUMNS` columns; wider rows get fewer pairs.
+ */
 const MOST_PAIRS = 4e9;
-const FEW_COLUMNS = 16;
+const FULL_BUDGET_COLUMNS_X = 16;
 const LEAST_SAMPLE = 1000;
 
 /** The most rows of a cluster that may be compared with each other. */
 function sampleSize(members: readonly Int32Array[], columns: number): number {
-  const budget = MOST_PAIRS * Math.min(1, FEW_COLUMNS / columns);
+  const budget = MOST_PAIRS * Math.min(1, FULL_BUDGET_COLUMNS_X / columns);
   const pairs = (most: number): number =>
     members.reduce((sum, { length }) => sum + Math.min(length, most) ** 2, 0);
   let most = members.reduce((greatest, { length }) => Math.max(greatest, length), 0);

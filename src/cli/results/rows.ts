@@ -30,7 +30,8 @@ function formatsOf({ source, format, columns }: Table): Record<string, RowFormat
 
 function chooseFormat({ file, table }: Input, flag: string, path = ''): RowFormat | 'GeoJSON' {
   const named = formatNamed(path);
-  // An array is binary, which suits neither a terminal nor a file named as text.
+  // NumPy output is binary, which suits neither a terminal nor a file named as text, so it is the default only with
+  // --out-dir.
   const own = flag === '--out-dir' ? hasOwnFormat(table) : table.source !== undefined;
   const alike = extname(path) === extname(file.replace(/\.gz$/i, ''));
   if (named === undefined || (own && alike)) return own ? 'own' : 'CSV';
@@ -42,7 +43,7 @@ function chooseFormat({ file, table }: Input, flag: string, path = ''): RowForma
 }
 
 /**
- * Refuses, before any clustering, a `path` that the rows cannot go to. Gives the function that makes them, from
+ * Checks, before any clustering, that the rows can be written to `path`. Returns the function that encodes them, given
  * row-major values for the new columns.
  */
 export async function planRows(

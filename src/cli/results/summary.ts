@@ -11,31 +11,31 @@ import { printable } from '../process/messages.ts';
 import { zonesText } from './geojson.ts';
 import type { Cluster, Overview } from './overview.ts';
 
-const OWN = ['cluster', 'size', 'central_rows', 'description'];
+const SUMMARY_COLUMNS = ['cluster', 'size', 'central_rows', 'description'];
 
 export function oneLine(text: string): string {
   return printable(text.replace(/\s+/g, ' '));
 }
 
-/** All get the prefix if any is named like one of the summary's own columns. */
+/** The headings for these names. All get the prefix if any clashes with one of the summary's own columns. */
 function headings(names: string[], prefix: string, own: string[]): string[] {
   const taken = names.some((name) => own.includes(name.toLowerCase()));
   return names.map((name) => oneLine(taken ? prefix + name : name));
 }
 
-/** The last digits are the noise of scaling and back. */
+/** Rounds to 15 digits, which removes the rounding error of scaling and unscaling. */
 function rounded(value: number | undefined): number {
   return Number(value?.toPrecision(15));
 }
 
-/** With `placeOf` it is GeoJSON. */
+/** The summary as CSV, or as GeoJSON if `placeOf` is given. */
 export function summaryText(input: Input, { clusters, unused }: Overview, placeOf?: PlaceOf): Chunks {
   const field = (name: string, cell: (cluster: Cluster) => unknown): Field => ({
     name,
     data: clusters.map(cell),
   });
   const rated = clusters[0]?.stability !== undefined;
-  const own = rated ? [...OWN, 'stability'] : OWN;
+  const own = rated ? [...SUMMARY_COLUMNS, 'stability'] : SUMMARY_COLUMNS;
   const fields = [
     field('cluster', ({ label }) => label),
     field('size', ({ members }) => members.length),

@@ -9,7 +9,7 @@ import { SCALES } from '../../table/prepare/scale.ts';
 import { BACKENDS } from '../backends/backends.ts';
 import { collect, readDelimiter, readLength, readMetric, readNumber, readSeconds } from './values.ts';
 
-/** Defaults are only shown. The library applies them, so that there is one place where they are decided. */
+/** The command-line option for a catalog entry. Its default is only shown in the help; the library applies it. */
 function ownOption(entry: OptionEntry): Option {
   const flag = `${entry.name.length === 1 ? `-${entry.name}, ` : ''}--${kebabCase(entry.name)}`;
   switch (entry.kind) {
@@ -41,7 +41,7 @@ function ownOption(entry: OptionEntry): Option {
 function ownOptions({ options, start }: MethodEntry): Option[] {
   return options.map((entry) => {
     const rivals = options.filter((other) => other !== entry && other.cuts && entry.cuts);
-    // A model given to --init can stand in for k, so the run checks for that one.
+    // A model given to --init can supply k, so `checkSettings` checks for k instead.
     return ownOption(entry)
       .makeOptionMandatory(Boolean(entry.required) && !(start && entry.name === 'k'))
       .conflicts(rivals.map(({ name }) => name));

@@ -62,7 +62,10 @@ export function buildProgram(): Command {
   return program;
 }
 
-/** The arguments, with `cluster` put first if they name no method. A word that is no file is left to be refused as a method. */
+/**
+ * The arguments, with `cluster` put first if they name no method. A first word that is not a file is left as it is, to
+ * be reported as an unknown method.
+ */
 export function withMethod(program: Command, args: string[]): string[] {
   const names = ['help', ...program.commands.map((command) => command.name())];
   const isFile = (arg: string): boolean =>

@@ -3,10 +3,13 @@ import type { Branches } from '../../../table/describe/dendrogram.ts';
 import { type Html, html } from './html.ts';
 import type { Marks } from './plot.ts';
 
-const [WIDTH, HEIGHT, BELOW] = [900, 240, 90];
+/** The size of the tree, in pixels. */
+const [WIDTH, HEIGHT] = [900, 240];
+/** The room below the tree for the leaves' names. */
+const NAMES_HEIGHT = 90;
 const LONGEST_NAME = 12;
 
-/** `nameOf` gives a point's name, which stands under its leaf. */
+/** Draws the dendrogram as an SVG figure. `nameOf` gives a point's name, which is shown under its leaf. */
 export function dendrogramFigure(
   { strokes, cut, leaves, caption }: Branches,
   nameOf: (point: number) => string,
@@ -23,5 +26,5 @@ export function dendrogramFigure(
     return html`<text class="end" transform="translate(${Math.round(x * WIDTH) + 4} ${HEIGHT + 6}) rotate(-90)">${name}</text>`;
   });
   const below = names.length === leaves.length && names;
-  return html`<figure><svg class="plot" viewBox="0 -4 ${WIDTH} ${HEIGHT + (below ? BELOW : 8)}" role="img" aria-label="Dendrogram"><g class="branches" transform="scale(${WIDTH} ${HEIGHT})">${paths}<path class="cut" d="${cut}"/></g>${below}</svg><figcaption>${caption}</figcaption></figure>`;
+  return html`<figure><svg class="plot" viewBox="0 -4 ${WIDTH} ${HEIGHT + (below ? NAMES_HEIGHT : 8)}" role="img" aria-label="Dendrogram"><g class="branches" transform="scale(${WIDTH} ${HEIGHT})">${paths}<path class="cut" d="${cut}"/></g>${below}</svg><figcaption>${caption}</figcaption></figure>`;
 }

@@ -25,7 +25,7 @@ export interface Findings extends Overview, Pick<Described, 'reason' | 'alternat
   branches?: Branches;
   /** The method's name for people. */
   title: string;
-  /** What else the user was told of the run. */
+  /** The other notes that the run printed. */
   notes: readonly string[];
 }
 
@@ -84,7 +84,7 @@ export function reportText(findings: Findings): string {
       ? 'quadratic'
       : metric.replace(/^(e|ma|ham|j)/, (start) => start[0].toUpperCase() + start.slice(1));
   const others = shown.length > 0 && unused.length > 0 && unusedProfiles(shown, unused);
-  // A few columns that were held back are what the reader came for.
+  // A few unused columns were probably held back for comparison, so they are shown near the top.
   const few = unused.length <= 8;
   return html`<!doctype html>
 <html lang="en">

@@ -11,10 +11,10 @@ import type { Input } from '../../input/load.ts';
 import type { Task } from '../../process/task.ts';
 import type { Overview } from '../overview.ts';
 
-/** More rows than this would hide each other, and a map's time grows with their square. */
+/** The most rows on a UMAP map. More would hide each other, and the time grows with their square. */
 const MOST_MAPPED = 12_000;
 
-/** A row that is not shown is at NaN. */
+/** A plot's positions, axes and caption. A row that is not shown has the position NaN. */
 export interface Picture extends Pick<Projection, 'positions' | 'axes'> {
   caption: string;
   coasts?: Coasts;
@@ -46,7 +46,7 @@ async function mapOf(
   return { positions, axes: MAP_AXES, caption };
 }
 
-/** The picture to show, and for wide rows a second choice. */
+/** The plots to show: the projection, preceded by a UMAP map if the rows have many dimensions. */
 export async function picturesOf(
   input: Input,
   overview: Overview,

@@ -15,9 +15,9 @@ import type { Picture } from './pictures.ts';
 
 const WIDTH = 840;
 const HEIGHT = 480;
-/** Room for the axes. */
-const LEFT = 84;
-const BELOW = 46;
+/** The margins for the axes' labels, in pixels. */
+const LEFT_MARGIN = 84;
+const BOTTOM_MARGIN = 46;
 const MOST_NUMBERED = 30;
 
 /** The mark of a cluster, or of noise. */
@@ -25,7 +25,7 @@ export type Marks = (label: number) => Mark;
 
 interface Clustering {
   labels: Int32Array;
-  /** The largest first. */
+  /** The clusters, the largest first. */
   clusters: readonly Cluster[];
   markFor: Marks;
 }
@@ -36,7 +36,9 @@ interface Scene extends Clustering {
   coasts: Coasts;
 }
 
-/** A mark around the current point, to be stroked `radius` wide. */
+/**
+ * The SVG path commands for a mark at the current point. A circle or square is an empty segment, drawn by its line cap.
+ */
 function outlinePath(outline: Mark['outline'], radius: number): string {
   const r = Number((0.7 * radius).toFixed(1));
   if (outline === 'triangle') return `m0 -${r}l${r} ${2 * r}h-${2 * r}z`;
@@ -64,7 +66,10 @@ export function swatch(mark: Mark): Html {
   return html`<svg class="swatch" viewBox="0 0 14 14" aria-hidden="true">${markPath(mark, 5.5, ['7 7'])}</svg>`;
 }
 
-/** Keeps one random row of those that would hide each other, so that size is bounded and no cluster covers another. */
+/**
+ * Draws the points. Of those that would overlap, one is kept at random, which bounds the file's size and stops one
+ * cluster from covering another.
+ */
 function drawPoints(
   pixels: Float64Array,
   labels: Int32Array,
@@ -124,7 +129,7 @@ function drawAxes([across, up]: Axis[], view: View): Html {
   });
   return html`${columns}${rows}<rect class="grid" width="${WIDTH}" height="${HEIGHT}"/>
 <text x="${WIDTH / 2}" y="${HEIGHT + (across.scale ? 40 : 22)}">${across.title}</text>
-<text transform="translate(${up.scale ? 14 - LEFT : -14} ${HEIGHT / 2}) rotate(-90)">${up.title}</text>`;
+<text transform="translate(${up.scale ? 14 - LEFT_MARGIN : -14} ${HEIGHT / 2}) rotate(-90)">${up.title}</text>`;
 }
 
 function isInside(x: number, y: number): boolean {
@@ -147,7 +152,7 @@ function drawNumbers(pixels: Float64Array, clusters: readonly Cluster[]): Html[]
   );
 }
 
-/** `losesCluster` is whether some cluster has no row in the view. */
+/** Draws one view. `outside` counts the rows beyond it, and `losesCluster` is whether some cluster has no row in it. */
 function drawView(
   { positions, labels, clusters, axes, coasts, markFor }: Scene,
   view: View,
@@ -164,7 +169,7 @@ function drawView(
   const { marks, outside } = drawPoints(pixels, labels, markFor);
   const numbers = drawNumbers(pixels, clusters);
   const seen = (point: number): boolean => isInside(pixels[2 * point], pixels[2 * point + 1]);
-  const svg = html`<svg class="plot" viewBox="${-LEFT} -2 ${WIDTH + LEFT + 2} ${HEIGHT + BELOW + 2}" role="img" aria-label="The rows, coloured by cluster">${drawAxes(axes, view)}${coast}${marks}${numbers}</svg>`;
+  const svg = html`<svg class="plot" viewBox="${-LEFT_MARGIN} -2 ${WIDTH + LEFT_MARGIN + 2} ${HEIGHT + BOTTOM_MARGIN + 2}" role="img" aria-label="The rows, coloured by cluster">${drawAxes(axes, view)}${coast}${marks}${numbers}</svg>`;
   return { svg, outside, losesCluster: clusters.some(({ members }) => !members.some(seen)) };
 }
 
