@@ -11,12 +11,15 @@ import { hamming, jaccard, manhattan } from './plain-metrics.ts';
 import { readPoints } from './points.ts';
 import { normalized, readSpace, Space } from './space.ts';
 
-/** In place of a fold: the lengths are looked up on the host. */
+/**
+ * The value of `Geometry.fold` for a caller's matrix, whose distances are looked up on the host and not computed by a
+ * kernel.
+ */
 export const GIVEN = -1;
 
 const PLAIN = { manhattan, hamming, jaccard };
 
-/** A space whose rows are the numbers of a matrix's rows. */
+/** A space for a distance matrix. Each of its rows holds one value: the row's index in the matrix. */
 function spaceOfMatrix({ size, condensed }: Condensed): Space {
   let greatest = 1e-280;
   for (let at = 0; at < condensed.length; at++) if (condensed[at] > greatest) greatest = condensed[at];
@@ -41,11 +44,12 @@ export function readAnySpace(input: unknown, metric: unknown, name = 'points'): 
   return normalized(PLAIN[metric](rows.width), rows, name);
 }
 
+/** Whether rows can be averaged, which a matrix and the Manhattan, Hamming and Jaccard metrics do not allow. */
 export function hasMeans({ geometry }: Space): boolean {
   return geometry.fold === undefined;
 }
 
-/** The coordinates that a kernel compares for a pair of rows. A matrix has none. */
+/** The number of coordinates that a kernel compares for a pair of rows: 0 for a distance matrix. */
 export function kernelWidth({ geometry, vectors }: Space): number {
   return geometry.fold === GIVEN ? 0 : vectors.width;
 }

@@ -8,7 +8,10 @@ function largestMagnitude(vector: Float64Array): number {
   return largest;
 }
 
-/** Scales to length 1; false for a zero vector. The first division makes parallel rows equal. */
+/**
+ * Scales a vector to length 1 in place, or returns false if it is zero. Dividing by the largest magnitude first makes
+ * parallel rows exactly equal.
+ */
 function toUnit(vector: Float64Array): boolean {
   const largest = largestMagnitude(vector);
   if (largest === 0) return false;

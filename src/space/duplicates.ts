@@ -2,13 +2,13 @@ import type { Progress } from '../base/progress.ts';
 import type { Matrix } from './points.ts';
 
 export interface Duplicates {
-  /** The first row with each distinct value, rising. */
+  /** The first row of each set of equal rows, in rising order. */
   distinct: Int32Array;
   /** For each row, the first row equal to it. */
   first: Int32Array;
 }
 
-/** Two chains, which the processor runs side by side. */
+/** Hashes a range of words. Even and odd words go into separate hashes, which the processor can compute in parallel. */
 function hashOf(words: Int32Array, start: number, end: number): number {
   let even = 0;
   let odd = Math.imul(words[end - 1] ^ (words[end - 1] >>> 13), 0x735a2d97);
@@ -20,6 +20,7 @@ function hashOf(words: Int32Array, start: number, end: number): number {
   return hash ^ (hash >>> 16);
 }
 
+/** Finds equal rows with an open-addressing hash table. */
 export async function findDuplicates(
   { size, width, values }: Matrix,
   progress: Progress,

@@ -27,7 +27,7 @@ export function squaredDistance(a: Matrix, i: number, b: Matrix, j: number): num
   let p = i * d;
   let q = j * d;
   const end = p + d;
-  // Unrolled, in the same order of summation: the engine's checks on each turn cost more than the arithmetic.
+  // Unrolled, in the same order of summation, since the engine's checks per iteration cost more than the arithmetic.
   for (; p < end - 3; p += 4, q += 4) {
     const g0 = x[p] - y[q];
     const g1 = x[p + 1] - y[q + 1];
@@ -46,7 +46,7 @@ function scaledSquare(a: Matrix, i: number, b: Matrix, j: number, scale: number)
   const x = a.values;
   const y = b.values;
   const d = a.width;
-  // Shrinking before the difference and growing after it keeps both in range.
+  // Scale down before subtracting, or up after it, so that neither step overflows.
   const before = Math.min(1, scale);
   const after = Math.max(1, scale);
   let sum = 0;

@@ -1,7 +1,7 @@
 import { invalid, show } from '../base/errors.ts';
 import { readSpace, type Space } from './space.ts';
 
-/** Points for a method that needs coordinate axes and plain means, which a sphere lacks. */
+/** Reads points for a method that needs coordinate axes and ordinary means, and so refuses the spherical metrics. */
 export function readFlatSpace(method: string, points: unknown, metric: unknown): Space {
   if (metric === 'cosine' || metric === 'correlation' || metric === 'haversine') {
     throw invalid(

@@ -36,7 +36,7 @@ function vectors({ size, values: rows }: Matrix): Matrix {
 function halfAngle({ values: a }: Matrix, i: number, { values: b }: Matrix, j: number, rest = false): number {
   const west = Math.min(a[2 * i + 1], b[2 * j + 1]);
   const east = Math.max(a[2 * i + 1], b[2 * j + 1]);
-  // Measured from the date line, a short hop across it keeps its digits.
+  // Across the date line, measure each side from that line, so that a short distance loses no precision.
   const turn = east - west > 180 ? 180 - east + (west + 180) : east - west;
   const rings = cosDegrees(a[2 * i]) * cosDegrees(b[2 * j]);
   if (rest) return sinDegrees((a[2 * i] + b[2 * j]) / 2) ** 2 + rings * cosDegrees(turn / 2) ** 2;

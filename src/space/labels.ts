@@ -1,7 +1,7 @@
 import { invalid, show } from '../base/errors.ts';
 import { isList } from './points.ts';
 
-/** Checks and copies one label a row, each from `least` to under `limit`. */
+/** Checks and copies one label per row, each at least `least` and below `limit`. */
 export function readLabels(
   name: string,
   given: unknown,

@@ -1,4 +1,5 @@
-// Like trigonometry.ts: the same bits in every engine, so that ties break alike in Node and in a browser.
+// Logarithms and exponentials that give the same bits in every engine, so that ties break alike in Node and in a
+// browser.
 
 const bits = new DataView(new ArrayBuffer(8));
 

@@ -1,11 +1,14 @@
-// Manhattan, Hamming and Jaccard distance. They are no Euclidean distance of any vectors, so they have no means.
+// Manhattan, Hamming and Jaccard distance. They are not the Euclidean distance between any vectors, so they have no
+// means.
 
 import { invalid } from '../base/errors.ts';
 import { BITS, GAPS, UNEQUAL, WHOLE } from '../base/kernel-constants.ts';
 import { euclidean } from './euclidean.ts';
 import type { Geometry } from './geometry.ts';
 
-/** A float32 from 2²³ to 2²⁴ holds this many bits unchanged, through any copy and on any GPU. */
+/**
+ * The bits packed into each float32. An integer from 2²³ to 2²⁴ keeps its low 23 bits through any copy and on any GPU.
+ */
 const WORD_BITS = 23;
 
 /** Σ |x - y|. */
@@ -26,7 +29,10 @@ export function manhattan(width: number): Geometry {
   };
 }
 
-/** The share of columns that differ. Each column's values are numbered, as float32 might round two to one. */
+/**
+ * The share of columns that differ. Each column's values are replaced by small integers, since float32 might round two
+ * values to one.
+ */
 export function hamming(width: number): Geometry {
   const numbers = Array.from({ length: width }, () => new Map<number, number>());
   return {
@@ -55,7 +61,10 @@ function countBits(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-/** Of the columns that are not 0 in both rows, the share that are 0 in one. A row becomes words of bits, then their count. */
+/**
+ * 1 - |A ∩ B| / |A ∪ B|, where A and B are the rows' non-zero columns. A row is encoded as words of bits, followed by
+ * its count of set bits.
+ */
 export function jaccard(columns: number): Geometry {
   const words = Math.ceil(columns / WORD_BITS);
   const width = words + 1;

@@ -10,11 +10,11 @@ export interface Matrix<Values extends Floats = Floats> {
   values: Values;
   /** Set when the values are positions in a `Quantizer` already. */
   placed?: true;
-  /** If known: no magnitude among the values but 0 is outside it. */
+  /** The least and greatest non-zero magnitude, or bounds on them, if known. */
   range?: [number, number];
 }
 
-const INFINITE = 0x7f800000;
+const INFINITY_BITS = 0x7f800000;
 const MAX_ROWS = 2 ** 24;
 const MAX_COLUMNS = 2 ** 16;
 
@@ -69,7 +69,7 @@ function fromRows(name: string, rows: unknown[], narrow: boolean): Matrix {
   return matrix;
 }
 
-/** The index of the first value that is not finite, or -1. It turns -0 into 0, and notes the range. */
+/** Returns the index of the first value that is not finite, or -1. Also turns -0 into 0, and sets `matrix.range`. */
 function checkInPlace(matrix: Matrix): number {
   const { values } = matrix;
   if (values instanceof Float32Array) return checkBits(matrix, values);
@@ -87,10 +87,10 @@ function checkInPlace(matrix: Matrix): number {
   return -1;
 }
 
-/** The same for float32, by its bits, which are in the order of magnitudes and so give the range too. */
+/** `checkInPlace` for float32. It works on the bits as integers, which sort in the same order as the magnitudes. */
 function checkBits(matrix: Matrix, { buffer }: Float32Array): number {
   const bits = new Int32Array(buffer);
-  let least = INFINITE;
+  let least = INFINITY_BITS;
   let greatest = 0;
   for (let i = 0, size = bits.length; i < size; i++) {
     const magnitude = bits[i] & 0x7fffffff;
@@ -101,7 +101,7 @@ function checkBits(matrix: Matrix, { buffer }: Float32Array): number {
   }
   const [low, high] = new Float32Array(Int32Array.of(least, greatest).buffer);
   matrix.range = [low, high];
-  return greatest < INFINITE ? -1 : bits.findIndex((word) => (word & INFINITE) === INFINITE);
+  return greatest < INFINITY_BITS ? -1 : bits.findIndex((word) => (word & INFINITY_BITS) === INFINITY_BITS);
 }
 
 function fromFlat(name: string, data: ArrayLike<unknown>, width: unknown, narrow: boolean): Matrix {
@@ -135,7 +135,7 @@ export function readPoints(name: string, points: unknown, narrow = true): Matrix
   throw invalid(`${name} must be an array of rows or { data, dimensions }, not ${show(points)}`);
 }
 
-/** The same in float64, for values that will be computed with in place. */
+/** `readPoints` in float64, for values that will be changed in place. */
 export function readMatrix(name: string, points: unknown): Matrix<Float64Array> {
   return { ...readPoints(name, points, false), range: undefined } as Matrix<Float64Array>;
 }

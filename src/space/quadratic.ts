@@ -34,7 +34,7 @@ function cancellation(q: Float64Array, lower: Float64Array, d: number): number {
   return total * total;
 }
 
-/** Checks Q, and evens out the slight asymmetry that inverting a covariance matrix leaves. */
+/** Checks Q, and averages away the slight asymmetry left by inverting a covariance matrix. */
 function readForm(form: unknown, d: number): Float64Array {
   const { size, width, values: q } = readMatrix('quadratic', form);
   if (size !== d || width !== d) {

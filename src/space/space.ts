@@ -10,7 +10,10 @@ import { haversine } from './haversine.ts';
 import { type Floats, type Matrix, readPoints } from './points.ts';
 import { quadratic } from './quadratic.ts';
 
-/** Checked points under a metric, or the row numbers of a caller's matrix. Every decision that a kernel leaves open is settled from these. */
+/**
+ * Checked points under a metric, or the row numbers of a caller's matrix. Whatever a float32 kernel cannot decide is
+ * decided in float64 from these values.
+ */
 export class Space {
   readonly size: number;
   readonly geometry: Geometry;
@@ -41,7 +44,9 @@ export class Space {
     return this.with(pick(this.rows.values, rows, this.rows.width));
   }
 
-  /** The same for many rows. All of them in order need no copy. */
+  /**
+   * `pick` for many rows, yielding to the event loop. Returns this space itself if `rows` are all its rows in order.
+   */
   async gather(rows: Int32Array, progress: Progress): Promise<Space> {
     const { width, values: all, range } = this.rows;
     if (rows.length === this.size && rows.every((row, i) => row === i)) return this;
@@ -57,7 +62,7 @@ export class Space {
     return new Float64Array(this.rows.values);
   }
 
-  /** More of the caller's points, under the same metric. */
+  /** Checks and copies more of the caller's points into a space with the same metric. */
   read(name: string, points: unknown): Space {
     const rows = readPoints(name, points);
     const { columns = this.rows.width } = this.geometry;
@@ -67,6 +72,7 @@ export class Space {
   }
 }
 
+/** A space of the caller's checked rows, after the metric has normalised or encoded them. It may overwrite `rows`. */
 export function normalized(geometry: Geometry, rows: Matrix, name: string): Space {
   if (!geometry.normalize) return new Space(geometry, geometry.encode?.(rows) ?? rows);
   const { size, width, values } = rows;

@@ -2,7 +2,7 @@ import { invalid, show } from '../base/errors.ts';
 import { unitScale } from './euclidean.ts';
 import { isList } from './points.ts';
 
-/** One mass a row, divided by the power of two `unit` so that the greatest is near 1. */
+/** One weight per row, divided by the power of two `unit` so that the greatest is near 1. */
 export interface Weights {
   masses: Float64Array;
   unit: number;
