@@ -1,3 +1,4 @@
+/** What ISODATA and MacQueen's method share: their start, their default thresholds and the merging of centres. */
 import { createRandom } from '../base/random.ts';
 import type { Centered, Clustering, Points } from '../base/types.ts';
 import { kmeans } from './kmeans.ts';
@@ -14,7 +15,9 @@ export interface AdaptiveOptions extends SampleOptions {
   seed?: number;
 }
 
-/** `init`, or of five greedy k-means++ draws the one whose clusters have the least scatter. */
+/**
+ * The starting centres: `init`, or else the one of five greedy k-means++ draws whose clusters have the least scatter.
+ */
 export function startOf(sample: Sample, k: number, { init, seed = 0 }: AdaptiveOptions): number[][] {
   if (init) return readRows(init);
   const random = createRandom(seed);
@@ -22,7 +25,10 @@ export function startOf(sample: Sample, k: number, { init, seed = 0 }: AdaptiveO
   return draws[indexOfLeast(draws.map((centers) => scatterOf(sample, sample.assign(centers))))];
 }
 
-/** The axis of a cluster's greatest standard deviation, that deviation, and the same as a length. */
+/**
+ * The axis along which a cluster is widest, with its standard deviation in coordinates and as a length under the
+ * metric.
+ */
 export function widestAxis(
   sample: Sample,
   members: number[],
@@ -45,7 +51,7 @@ export function widestAxis(
   return axes[indexOfLeast(axes.map(({ length }) => -length))];
 }
 
-/** Thresholds from the clusters that two k-means steps make of the start. */
+/** The default thresholds, from the clusters after two k-means iterations from `start`. */
 export function defaultThresholds(
   sample: Sample,
   start: number[][],
@@ -95,7 +101,7 @@ export function meanOf(points: number[][], weights: number[]): number[] {
   return new Sample(points, { weights }).centroid([...points.keys()]);
 }
 
-/** Every row with its nearest centre. Centres without rows are left out. */
+/** Assigns every row to its nearest centre, and drops centres that get no rows. */
 export function assignAll(sample: Sample, centers: number[][], keepOrder: boolean): Clustering & Centered {
   const labels = sample.assign(centers);
   const groups = groupsOf(labels, keepOrder ? 'rising' : 'by first row');

@@ -1,4 +1,7 @@
-/** 2(TN - XY) / ((T + X)(X + N) + (T + Y)(Y + N)), from the pairs together in both, in `a` only, in `b` only, in neither. */
+/**
+ * The adjusted Rand index, 2(TN - XY) / ((T + X)(X + N) + (T + Y)(Y + N)). T, X, Y and N count the pairs that share a
+ * cluster in both labellings, in `a` only, in `b` only, and in neither.
+ */
 export function adjustedRand(a: ArrayLike<unknown>, b: ArrayLike<unknown>): number {
   const counts = [0, 0, 0, 0];
   for (let i = 0; i < a.length; i++) {

@@ -1,13 +1,15 @@
 /**
- * The cheapest labels for a table of costs, a row for each point and a column for each cluster, with from `least` to
- * `most` rows in each. From any such labels, it moves rows round a cycle of clusters for as long as one gains.
+ * The labels of least total cost, with `least` to `most` rows in each cluster. `costs` has a row per point and a column
+ * per cluster. It starts from balanced labels, and moves rows around a cycle of clusters while that lowers the cost
+ * (cycle cancelling).
  */
 export function limitedAssignment(costs: number[][], least: number, most: number): number[] {
   const k = costs[0].length;
   const labels = costs.map((_, row) => row % k);
   for (;;) {
     const sizes = costs[0].map((_, j) => labels.filter((label) => label === j).length);
-    // Node k closes a chain of moves that ends in a cluster with room, and starts in one with a row to spare.
+    // The extra node k turns a chain of moves into a cycle, if the chain starts in a cluster above `least` and ends in
+    // one below `most`.
     const arcs = [
       ...costs.flatMap((own, row) =>
         own.map((cost, to) => ({ row, from: labels[row], to, rise: cost - own[labels[row]] })),
@@ -29,7 +31,7 @@ export function limitedAssignment(costs: number[][], least: number, most: number
       }
     }
     if (node < 0) return labels;
-    // Bellman and Ford: what still falls after so many rounds lies behind a negative cycle.
+    // Bellman-Ford: a node whose distance still falls after k + 1 rounds leads back to a negative cycle.
     for (let step = 0; step <= k; step++) node = last[node].from;
     const start = node;
     do {

@@ -25,14 +25,16 @@ export function collapse(sample: Sample): { distinct: Sample; positions: number[
   return { distinct: sample.with(rows, weights), positions };
 }
 
-/** The same rows with whole weights that add up to about 2²³. */
+/** The same rows with integer weights that add up to about 2²³. */
 export function withWholeWeights(sample: Sample): Sample {
   const total = sumOf(sample.weights);
   const whole = sample.weights.map((weight) => weight && Math.max(1, Math.round((weight / total) * 2 ** 23)));
   return sample.with(sample.rows, whole);
 }
 
-/** min(1, score / limit), with the limit at which these add up to `count`. */
+/**
+ * Each row's probability of being sampled, min(1, score / limit), with the limit chosen so that they add up to `count`.
+ */
 function chancesOf(scores: number[], count: number): number[] {
   const falling = scores.toSorted((a, b) => b - a);
   const rests = [...falling];
@@ -53,7 +55,10 @@ function draw(sample: Sample, chances: number[], random: Random): Sample {
   );
 }
 
-/** Half is drawn by w and half by w·D² to rough centres, and at least 10 rows are expected from each of those. */
+/**
+ * A weighted sample of about `size` rows. Half is drawn by weight w, and half by w·D², where D is the distance to the
+ * nearest of k rough centres. At least 10 rows are expected from each rough cluster.
+ */
 export function coreset(sample: Sample, k: number, size: number, random: Random): Sample {
   const { rows, weights, measure } = sample;
   const [rough] = seedOnGrid(draw(sample, chancesOf(weights, size), random), k, 1, random);
@@ -71,7 +76,10 @@ export function coreset(sample: Sample, k: number, size: number, random: Random)
   return draw(sample, chances, random);
 }
 
-/** Each vector less the middle of their box, rounded to steps of which the farthest is 8,000. */
+/**
+ * The vectors on an integer grid: centred on their bounding box, and scaled so that the farthest is 8,000 from the
+ * origin.
+ */
 function gridOf({ rows, measure }: Sample): number[][] {
   const vectors = rows.map(measure.toVector);
   const middle = vectors[0].map((_, c) => {
@@ -84,8 +92,8 @@ function gridOf({ rows, measure }: Sample): number[][] {
   return halves.map((half) => half.map((x) => Math.floor((x / unit) * (8000 / Math.sqrt(farthest)) + 0.5)));
 }
 
-/** Greedy k-means++ in whole numbers, with draws of 16 bits. Gives the rows chosen, and the Σ w·D² that they leave. */
-function seedWhole(
+/** Greedy k-means++ in integers, with 16-bit random draws. Returns the chosen rows and their Σ w·D². */
+function seedInIntegers(
   grid: number[][],
   weights: number[],
   k: number,
@@ -116,8 +124,8 @@ function seedWhole(
 }
 
 /**
- * Each restart's seeds, ten restarts at a time. From when some leave a mean D² under 4 squared steps a column, and
- * under a quadratic form, seeds are drawn in float64.
+ * The seeds of each restart, drawn on the grid ten restarts at a time. Once the grid proves too coarse (a mean D² under
+ * 4 per column), the rest are drawn in float64, as are all under a quadratic form.
  */
 export function seedOnGrid(sample: Sample, k: number, restarts: number, random: Random): number[][][] {
   const seeds: number[][][] = [];
@@ -125,7 +133,7 @@ export function seedOnGrid(sample: Sample, k: number, restarts: number, random: 
   const least = 4 * grid[0].length * sumOf(sample.weights);
   while (typeof sample.metric === 'string' && seeds.length < restarts) {
     const some = Array.from({ length: Math.min(10, restarts - seeds.length) }, () =>
-      seedWhole(grid, sample.weights, k, random),
+      seedInIntegers(grid, sample.weights, k, random),
     );
     if (some.some(({ total }) => total < least)) break;
     seeds.push(...some.map(({ chosen }) => chosen.map((i) => sample.rows[i])));

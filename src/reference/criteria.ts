@@ -1,3 +1,4 @@
+/** The criteria that `transfer` minimises, each computed from its definition. */
 import { invalid } from '../base/errors.ts';
 import { partsOf, type Sample, scatterOf, weighted } from './sample.ts';
 
@@ -76,7 +77,10 @@ function trace(sample: Sample, labels: number[]): number {
   );
 }
 
-/** α·I/I₀ + β/Z, from each cluster's weight and its Σ w·w'·d^r over ordered pairs. */
+/**
+ * α·I/I₀ + β/Z, from each cluster's weight and its Σ w·w'·d^r over ordered pairs. I/I₀ is the spread within clusters
+ * relative to that of all rows, and Z is the power mean, of order s, of the share of weight in a row's cluster.
+ */
 export function concentration(
   clusters: { mass: number; pairs: number }[],
   wholePairs: number,
@@ -92,7 +96,10 @@ export function concentration(
   return alpha * (wholePairs > 0 ? (within / (wholePairs / n)) ** (1 / r) : 0) + beta / z;
 }
 
-/** The criterion of any labels, from its definition. Lower is better: it gives ln det W, and minus the trace. */
+/**
+ * Returns a function that scores any labels. Lower is better, so the determinant is given as ln det W and the trace is
+ * negated.
+ */
 export function criterionOf(sample: Sample, options: CriterionOptions): (labels: number[]) => number {
   const { criterion = 'scatter', r = 2 } = options;
   if (criterion === 'scatter') return (labels) => scatterOf(sample, labels);

@@ -21,8 +21,9 @@ function nearestWithin(lengths: number[], radius: number): number {
 }
 
 /**
- * DBSCAN. A core row has weight, and a weight of `minPoints` within `radius`. Clusters are the components of
- * the core rows that lie within the radius of each other; every row goes with its nearest core row within it.
+ * DBSCAN. A core row has positive weight, and a total weight of at least `minPoints` within `radius`. Clusters are the
+ * connected components of core rows within the radius of each other. Every row joins its nearest core row within the
+ * radius, or is noise.
  */
 export function dbscan(points: Points, options: DbscanOptions): Dbscan {
   const { radius, minPoints = 5 } = options;

@@ -18,8 +18,9 @@ export interface ForelTree
 }
 
 /**
- * FOREL at the given radius, then the least-F cut of the tree of the centres, whose floor counts the rows'
- * weights. A row follows its sphere, and a sphere without weight follows the nearest that has some.
+ * Runs FOREL at the given radius, then `treeCut` on the spanning tree of the spheres' centres, with `minClusterSize`
+ * counting the rows' weights. A row gets its sphere's label, and a sphere of zero weight that of the nearest sphere
+ * with weight.
  */
 export function forelTree(points: Points, options: ForelTreeOptions): ForelTree {
   const { k, radius } = options;

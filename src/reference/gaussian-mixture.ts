@@ -129,7 +129,10 @@ function expectation(
   return { chances, score: score / sum(weights) };
 }
 
-/** The forms that `'auto'` tries: whole matrices only if they are affordable and have over two rows a column. */
+/**
+ * The covariance forms that `'auto'` tries. Full matrices are tried only if they are cheap enough and have over two
+ * rows per column.
+ */
 function supported(labels: number[], k: number, width: number): Covariance[] {
   if (width === 1) return ['spherical', 'tied'];
   const affordable = k * width * width <= Math.min(2 ** 25, 2 ** 32 / labels.length);

@@ -82,7 +82,7 @@ function leavesOf(cluster: Cluster): Cluster[] {
   return cluster.children.length > 0 ? cluster.children.flatMap(leavesOf) : [cluster];
 }
 
-/** Raises each chosen cluster to its highest ancestor that splits under the merge distance, if it has one. */
+/** Replaces each chosen cluster with its highest ancestor that splits below the merge distance, if it has one. */
 function merge(cluster: Cluster, chosen: Cluster[], mergeDistance: number): Cluster[] {
   if (chosen.includes(cluster) || cluster.death > 1 / mergeDistance) return [cluster];
   return cluster.children.flatMap((child) => merge(child, chosen, mergeDistance));
@@ -97,7 +97,7 @@ function scoreOutliers({ leaving, death, children }: Cluster, scores: Float64Arr
   return densest;
 }
 
-/** The result for the distinct rows, given to their copies. */
+/** Clusters the distinct rows, and gives each duplicate the result of its first copy. */
 function onDistinct(points: Points, options: HdbscanOptions): Hdbscan {
   const { rows } = new Sample(points, options);
   const keys = [...new Set(rows.map(String))];
@@ -140,8 +140,8 @@ export function hdbscan(points: Points, options: HdbscanOptions = {}): Hdbscan {
   );
   const root = follow([...rows.keys()], 0, tree, minClusterSize);
   const enough = rows.length >= Math.max(minPoints, minClusterSize);
-  const loneHeap = options.selection === 'leaf' && root.death === Infinity;
-  const tops = (options.allowSingleCluster || loneHeap) && enough ? [root] : root.children;
+  const onlyDuplicates = options.selection === 'leaf' && root.death === Infinity;
+  const tops = (options.allowSingleCluster || onlyDuplicates) && enough ? [root] : root.children;
   const select = options.selection === 'leaf' ? leavesOf : choose;
   const chosen = tops.flatMap((top) => merge(top, select(top), mergeDistance));
   const outlierScores = new Float64Array(rows.length);

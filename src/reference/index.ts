@@ -1,3 +1,5 @@
+/** `forel/reference`: slow textbook versions of the methods in float64, against which the fast ones are tested. */
+
 export { adjustedRand } from './adjusted-rand.ts';
 export { limitedAssignment } from './assignment.ts';
 export { type Dbscan, type DbscanOptions, dbscan } from './dbscan.ts';

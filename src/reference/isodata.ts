@@ -24,7 +24,10 @@ export interface Isodata extends Clustering, Centered, Iterated, Origin {
   mergeDistance: number;
 }
 
-/** Assigns, and deletes clusters of less weight than `least` but never the last, until none goes. */
+/**
+ * Assigns the rows and deletes clusters that weigh less than `least`, repeating until none is deleted. One cluster is
+ * always kept.
+ */
 function prune(
   sample: Sample,
   centers: number[][],
@@ -41,7 +44,10 @@ function prune(
   return kept.length === centers.length ? { centers: next, labels } : prune(sample, next, least, update);
 }
 
-/** Assigns and deletes, then splits wide clusters or merges close ones, until two iterations change nothing. */
+/**
+ * ISODATA. Each iteration assigns the rows, deletes light clusters, then splits wide clusters or merges close ones. It
+ * stops when two iterations in a row change nothing.
+ */
 export function isodata(points: Points, options: IsodataOptions): Isodata {
   const { init, minClusterSize = 0, maxMerges = 2, maxIterations = 300 } = options;
   const sample = flatSample(points, options);

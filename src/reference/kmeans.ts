@@ -79,7 +79,10 @@ function finish(sample: Sample, start: number[][], options: KmeansOptions): Fit 
   return numberByFirstRow(sample, iterate(sample, start, options), options);
 }
 
-/** Restarts on a coreset, if the distinct rows are over three times as many, and finishes the winner on them all. */
+/**
+ * k-means for many rows. If the distinct rows are over three times a coreset's size, the restarts run on a coreset, and
+ * the best is finished on all rows.
+ */
 function fitLarge(sample: Sample, k: number, random: () => number, options: KmeansOptions): Fit {
   const { distinct, positions } = collapse(sample);
   const dimensions = sample.measure.toVector(sample.rows[0]).length;
@@ -113,7 +116,10 @@ function centersOfLabels(sample: Sample, labels: number[], k: number, options: K
   return centroids(sample, refill(sample, labels, centers, options));
 }
 
-/** Gives each empty cluster the row farthest from its centre, unless that row is on it or alone. */
+/**
+ * Moves into each empty cluster the row farthest from its own centre, unless that row is at its centre or alone in its
+ * cluster.
+ */
 function refill(sample: Sample, given: number[], centers: number[][], options: KmeansOptions): number[] {
   if (options.emptyClusters === 'drop') return given;
   const { rows, weights, measure } = sample;
@@ -137,8 +143,9 @@ function reflect({ measure }: Sample, center: number[], centroid: number[]): num
 }
 
 /**
- * Reflected steps end when the labels first repeat, or after half the iterations and at least 50. A plain step with
- * no empty cluster ends the run if Σ w·d²(old centre, new centre) is at most `tolerance` times the new inertia.
+ * Runs Lloyd's or Jancey's iteration. Jancey's reflected steps give way to plain ones when the labels first repeat, or
+ * after half the iterations (at least 50). A plain step with no empty cluster ends the run if Σ w·d²(old centre, new
+ * centre) is at most `tolerance` times the new inertia.
  */
 function iterate(sample: Sample, start: number[][], options: KmeansOptions, spent = 0): Fit {
   const { maxIterations = 300, tolerance = 0 } = options;
@@ -177,7 +184,7 @@ function reorder(fit: Fit, groups: number[]): Fit {
   return { ...fit, centers, labels: fit.labels.map((label) => groups.indexOf(label)) };
 }
 
-/** New numbers can turn a tie the other way, and then the run goes on. */
+/** Renumbers the clusters by first row. That can break a tie differently, in which case the iteration continues. */
 function numberByFirstRow(sample: Sample, fit: Fit, options: KmeansOptions): Fit {
   const sorted = reorder(fit, groupsOf(fit.labels, 'by first row'));
   const stays = sample.assign(sorted.centers).every((label, row) => label === sorted.labels[row]);

@@ -17,7 +17,10 @@ function renumbered(labels: number[]): number[] {
   return labels.map((label) => groups.indexOf(label));
 }
 
-/** exp(-(d - ρ)/σ) for rising lengths d from ρ, where Newton's steps on the logarithm bring the sum to log₂(count + 1). */
+/**
+ * UMAP's membership strengths exp(-(d - ρ)/σ) for sorted distances d, where ρ is the least. Newton's method finds the σ
+ * at which they sum to log₂(count + 1).
+ */
 function memberships(lengths: number[]): number[] {
   const goal = Math.log2(lengths.length + 1);
   const beyond = lengths.map(
@@ -31,7 +34,10 @@ function memberships(lengths: number[]): number[] {
   }
 }
 
-/** UMAP's graph in 2¹⁶ths, and each row's neighbours in the order in which the library meets them. */
+/**
+ * UMAP's graph, with integer weights in units of 2⁻¹⁶, and each row's neighbours in the order in which the library
+ * visits them.
+ */
 function graphOf(lengths: number[][], count: number): { weights: Weights; edges: number[][] } {
   const lists = lengths.map((row, i) =>
     range(row.length)

@@ -44,7 +44,10 @@ function ward(points: Points, metric?: Metric): [number, Between] {
   return [vectors.length, between];
 }
 
-/** The number of rows, and the method's distance between two clusters, given as rising rows, the lower first. */
+/**
+ * The number of rows, and the method's distance between two clusters. Each cluster is a sorted list of rows, and the
+ * one with the lower first row comes first.
+ */
 export function betweenOf(
   input: Points | Condensed,
   { method = 'ward', exponent, metric }: LinkageOptions,
@@ -69,7 +72,7 @@ export function betweenOf(
 
 interface Cluster {
   id: number;
-  /** Its rows rising, and from left to right. */
+  /** The cluster's rows: `rows` in rising order, and `leaves` in the dendrogram's order. */
   rows: number[];
   leaves: number[];
   /** Its distances to the older clusters, the nearest last. */

@@ -21,7 +21,7 @@ export interface Macqueen extends Clustering, Centered, Iterated, Origin {
   newClusterDistance: number;
 }
 
-/** Its rows, and the given centres that it holds, which weigh 1 each during the first pass. */
+/** A cluster: its rows, and the `init` centres merged into it, which weigh 1 each during the first pass. */
 interface Cluster {
   members: number[];
   given: number[][];

@@ -1,3 +1,7 @@
+/**
+ * The methods and measures that use mean distances between rows: Thorndike's, reference sets, representatives and
+ * silhouettes.
+ */
 import { invalid } from '../base/errors.ts';
 import { createRandom } from '../base/random.ts';
 import type { Clustering, Condensed, Iterated, Metric, Origin, Points } from '../base/types.ts';
@@ -33,7 +37,7 @@ export interface ReferenceSets extends Thorndike {
 }
 
 /** A difference under this share of its terms is rounding, and counts as a tie. */
-const CLEAR = 2 ** -42;
+const TIE_TOLERANCE = 2 ** -42;
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const sumTo = (lengths: number[], rows: number[]): number => sum(rows.map((row) => lengths[row]));
@@ -49,7 +53,7 @@ function central(matrix: number[][], members: number[], count: number): number[]
     .map(({ row }) => row);
 }
 
-/** Rows to draw seeds from. Those of a condensed matrix are just their numbers. */
+/** A sample to draw seeds from. For a condensed matrix, each row is just its index. */
 function sampleOf(input: Points | Condensed, matrix: number[][], metric?: Metric): Sample {
   if (!('condensed' in input)) return new Sample(input, { metric });
   const sample = new Sample(
@@ -79,7 +83,10 @@ function meanWithin(matrix: number[][], clusters: number[][]): number {
   return pairs && sum(totals) / pairs;
 }
 
-/** The row and cluster of the greatest gap, among the moves that lower the mean within clusters. */
+/**
+ * The best move, as a row and its new cluster. Among the moves that lower the mean distance within clusters, it is the
+ * one that most lowers the row's mean distance to its cluster.
+ */
 function bestMove(matrix: number[][], labels: number[], groups: number[]): [number, number] | undefined {
   const clusters = groups.map((group) => membersOf(labels, group));
   const mean = meanWithin(matrix, clusters);
@@ -95,8 +102,9 @@ function bestMove(matrix: number[][], labels: number[], groups: number[]): [numb
       const gap = ownMean - gained / other.length;
       // (T + gained - lost)/(P + pairs) < T/P, without the large T that would hide a small change.
       const pairs = other.length - own.length + 1;
-      const falls = gained - lost - mean * pairs < -CLEAR * (lost + gained + mean * Math.abs(pairs));
-      if (falls && gap > CLEAR * ownMean && gap > greatest) [best, greatest] = [[row, groups[i]], gap];
+      const falls = gained - lost - mean * pairs < -TIE_TOLERANCE * (lost + gained + mean * Math.abs(pairs));
+      if (falls && gap > TIE_TOLERANCE * ownMean && gap > greatest)
+        [best, greatest] = [[row, groups[i]], gap];
     }
   }
   return best;
@@ -129,7 +137,10 @@ export function thorndike(points: Points, options: ThorndikeOptions): Thorndike 
   return { ...sample.origin('thorndike'), ...clusters, objective, iterations, converged };
 }
 
-/** Makes each class's set its most central rows, gives every other row to the nearest set, and repeats. */
+/**
+ * Takes each cluster's most central rows as its reference set, assigns every other row to the set of least summed
+ * distance, and repeats.
+ */
 export function referenceSets(input: Points | Condensed, options: ReferenceSetsOptions): ReferenceSets {
   const { metric, maxIterations = 300 } = options;
   const matrix = matrixOf(input, metric);

@@ -18,7 +18,7 @@ export interface Measure {
 
 const same = (row: number[]): number[] => row;
 const FLAT = { prepare: same, square: squaredDistance, toVector: same, toRow: same };
-const ROUND = {
+const ANGULAR = {
   ...FLAT,
   length: halfSquaredChord,
   toRow: (mean: number[]) => (largestMagnitude(mean) > 0 ? direction(mean, 0) : undefined),
@@ -51,8 +51,8 @@ function plain(length: Measure['length']): Measure {
 
 export function measureOf(metric: Metric = 'euclidean'): Measure {
   if (metric === 'euclidean') return { ...FLAT, length: euclidean };
-  if (metric === 'cosine') return { ...ROUND, prepare: direction };
-  if (metric === 'correlation') return { ...ROUND, prepare: centredDirection };
+  if (metric === 'cosine') return { ...ANGULAR, prepare: direction };
+  if (metric === 'correlation') return { ...ANGULAR, prepare: centredDirection };
   if (metric === 'haversine') return GLOBE;
   if (metric === 'manhattan' || metric === 'hamming' || metric === 'jaccard') return plain(PLAIN[metric]);
   if (metric?.quadratic) return quadratic(metric.quadratic);

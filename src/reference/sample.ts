@@ -36,7 +36,7 @@ export class Sample {
     return { method, metric: this.metric };
   }
 
-  /** The rows of a group that have weight. */
+  /** The rows of a group that have positive weight. */
   members(labels: number[], group: number): number[] {
     return [...labels.keys()].filter((row) => labels[row] === group && this.weights[row] > 0);
   }
@@ -47,8 +47,8 @@ export class Sample {
   }
 
   /**
-   * The weighted mean of `members`, from offsets to the first, which keep their digits far from zero. Opposite
-   * rows on a sphere have no mean, and get the row `fallback`.
+   * The weighted mean of `members`, summed as offsets from the first to keep precision far from zero. Opposite rows on
+   * a sphere have no mean, and give the row `fallback`.
    */
   centroid(members: number[], fallback = members[0]): number[] {
     const { measure, rows, weights } = this;
@@ -82,6 +82,7 @@ export function partsOf(sample: Sample, labels: number[]): number[][] {
     .filter((members) => members.length > 0);
 }
 
+/** Σ w·d²(x, centroid of x's cluster). */
 export function scatterOf(sample: Sample, labels: number[]): number {
   return partsOf(sample, labels).reduce((sum, members) => {
     const center = sample.centroid(members);

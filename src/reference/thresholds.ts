@@ -19,8 +19,8 @@ function edgesOf(matrix: number[][], limit: number): Edge[] {
 }
 
 /**
- * Merges the closest two clusters that have no length over `cap` between them, until `k` remain. `clusterOf` holds
- * each row's cluster. Edges come shortest first, and a refused pair never comes to be allowed, so one pass does it.
+ * Merges the closest two clusters that have no distance over `cap` between them, until `k` remain. `clusterOf` holds
+ * each row's cluster. One pass over the sorted edges is enough, since a refused pair of clusters stays refused.
  */
 function singleLinkage(matrix: number[][], clusterOf: number[][], k: number, cap = Infinity): Labelled {
   let count = new Set(clusterOf).size;
@@ -44,7 +44,10 @@ function singleLinkage(matrix: number[][], clusterOf: number[][], k: number, cap
   };
 }
 
-/** By rising length R to the `neighbors`-th nearest other row, each free row takes the free rows within R. */
+/**
+ * Visits the rows by rising distance R to their `neighbors`-th nearest other row. Each unassigned row starts a cluster
+ * of the unassigned rows within R. Single linkage then merges these down to `k`.
+ */
 export function densityLinkage(
   points: Points,
   options: { neighbors?: number; k?: number; metric?: Metric } = {},
@@ -83,8 +86,8 @@ function connectedClasses(matrix: number[][], threshold: number): number[][] {
 }
 
 /**
- * Takes the rows one at a time. A maximal clique that the new row touches throughout gains it; any other
- * stays, and the part that the row touches forms a new clique with it, which is kept if nothing extends it.
+ * Finds the maximal cliques by adding one row at a time. A clique whose members are all adjacent to the new row gains
+ * it. Any other clique stays, and its adjacent members form a new clique with the row, which is kept if it is maximal.
  */
 function maximalCliques(matrix: number[][], threshold: number): number[][] {
   const touches = (row: number, clique: number[]): boolean =>

@@ -44,7 +44,10 @@ function firstBest<T>(candidates: Iterable<T>, score: (candidate: T) => number):
   return best as T;
 }
 
-/** Tries each row in every cluster. Without `k` it may also stand alone, and with `k` no cluster may empty. */
+/**
+ * Moves each row to its best cluster until none moves. Without `k` a row may also start a new cluster; with `k` no
+ * cluster may become empty.
+ */
 function descend(
   sample: Sample,
   start: number[],
@@ -93,7 +96,10 @@ function searchAll({ rows, weights }: Sample, k: number | undefined, score: Scor
   return { labels, iterations: 0, converged: true };
 }
 
-/** The rows where their total scatter matrix is the identity, if it is regular. */
+/**
+ * The rows in coordinates where their total scatter matrix is the identity. They are unchanged if that matrix is
+ * singular.
+ */
 function whitened(sample: Sample): Sample {
   const { rows, weights } = sample;
   const [all] = partsOf(

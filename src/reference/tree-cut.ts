@@ -35,7 +35,7 @@ export function treeCut(input: Points | Tree, options: TreeCutOptions): TreeCut 
   return enumerateCuts('lengths' in input ? input : spanningTree(input, options), options);
 }
 
-/** `treeCut` on a tree whose floor counts `masses`, one a vertex. */
+/** `treeCut` on a tree with one mass per vertex, in which `minClusterSize` is measured. */
 export function enumerateCuts(tree: Tree, options: TreeCutOptions, masses?: ArrayLike<number>): TreeCut {
   const { k, minClusterSize, criterion } = options;
   const size = tree.lengths.length + 1;
