@@ -11,7 +11,7 @@ import type { Input } from '../../input/load.ts';
 import type { Task } from '../../process/task.ts';
 import type { Overview } from '../overview.ts';
 
-/** The most rows on a UMAP map. More would hide each other, and the time grows with their square. */
+/** The most rows on a UMAP map. More would hide each other, and would slow the report down. */
 const MOST_MAPPED = 12_000;
 
 /** A plot's positions, axes and caption. A row that is not shown has the position NaN. */
