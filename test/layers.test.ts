@@ -25,7 +25,6 @@ const LAYERS: Record<string, string[][]> = {
     ['call.ts'],
   ],
   'src/exact': [['filter'], ['settle', 'pairs'], ['approximate'], ['row-index.ts']],
-  // As in docs/command-line.md.
   'src/cli': [
     ['chrome', 'process'],
     ['backends', 'files'],
