@@ -31,7 +31,7 @@ write(
 describe('lengths', () => {
   it.each([
     'dbscan --radius 10km',
-    'forel --radius 6mi',
+    'forel --radius 6MI',
     'linkage --height 30km',
     'dbscan --metric haversine --radius 1e4',
   ])('between places: %s', async (line) => expect((await json(`${line} towns.csv`)).labels).toEqual(THREE));

@@ -3,9 +3,8 @@
 import { invalid } from '../../base/errors.ts';
 import { kebabCase } from '../../methods/catalog/names.ts';
 import type { MethodEntry } from '../../methods/catalog/types.ts';
-import { EARTH_RADIUS } from '../../space/haversine.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
-import { METRES, namedPlace } from '../../table/prepare/places.ts';
+import { METRES, metresOfHeight, namedPlace } from '../../table/prepare/places.ts';
 import type { Table } from '../../table/table.ts';
 import type { Input } from '../input/load.ts';
 import type { Settings } from './settings.ts';
@@ -67,13 +66,7 @@ export function withLengths(method: MethodEntry, settings: Settings, input: Inpu
     const each = (length: Length): number => resolve(`--${kebabCase(option.name)}`, length, input, settings);
     resolved[option.name] = Array.isArray(given) ? given.map(each) : each(given);
   }
-  // On the globe, Ward's heights are chords of the unit sphere.
-  if (
-    typeof settings.height === 'object' &&
-    input.metric === 'haversine' &&
-    (settings.method ?? 'ward') === 'ward'
-  ) {
-    resolved.height = (resolved.height as number) / EARTH_RADIUS;
-  }
+  if (typeof settings.height === 'object' && input.metric === 'haversine')
+    resolved.height = (resolved.height as number) / metresOfHeight(settings.method);
   return resolved;
 }

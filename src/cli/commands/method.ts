@@ -202,7 +202,12 @@ async function clusterFile(
   for (const note of [...notes.slice(0, -1), ...describeAlternatives(clustering, taken)]) task.say(note);
   const branches =
     cut && settings.report !== undefined && 'merges' in result
-      ? branchesOf(result as Result & Dendrogram, clustering, cut.height as number | undefined)
+      ? branchesOf(
+          result as Result & Dendrogram,
+          clustering,
+          cut.height as number | undefined,
+          options.method,
+        )
       : undefined;
   return {
     ...(await sideProducts(

@@ -5,7 +5,7 @@ import type { Metric } from '../../base/types.ts';
 import type { MethodEntry, NumberOption } from '../../methods/catalog/types.ts';
 import { isPlain } from '../../space/geometry.ts';
 import { parseNumber } from '../../table/numbers.ts';
-import { METRES } from '../../table/prepare/places.ts';
+import { METRES, splitUnit } from '../../table/prepare/places.ts';
 import type { Length } from '../commands/lengths.ts';
 
 export function collect(value: string, earlier: string[] = []): string[] {
@@ -29,7 +29,7 @@ export function readNumber(
 
 export function readLength(entry: NumberOption, text: string): Length {
   const units = [...Object.keys(METRES), 'sd'];
-  const [, digits, unit] = /^(.*[\d.]) ?([a-z]+)$/.exec(text) ?? [];
+  const [digits, unit] = splitUnit(text);
   if (unit === undefined) return readNumber(entry, text);
   if (units.includes(unit)) return { value: readNumber(entry, digits), unit };
   throw new InvalidArgumentError(`Give a number, alone or with one of the units ${units.join(', ')}.`);

@@ -3,6 +3,7 @@ import { cluster, hierarchy } from 'd3-hierarchy';
 import type { Clustering } from '../../base/types.ts';
 import type { Dendrogram } from '../../methods/linkage/linkage.ts';
 import { type HierarchyNode, toHierarchy } from '../../methods/linkage/to-hierarchy.ts';
+import { metresOfHeight } from '../prepare/places.ts';
 import { counted, rounded } from './figures.ts';
 
 /** The most leaves to draw. More would be illegible on a phone. */
@@ -20,9 +21,14 @@ export interface Branches {
 
 /**
  * Lays out the dendrogram. The cut is drawn at `height` if that is given, else midway between the merges on either side
- * of it.
+ * of it. Between places the caption is in kilometres, and that conversion depends on the `linkage`.
  */
-export function branchesOf(dendrogram: Dendrogram, { labels, sizes }: Clustering, height?: number): Branches {
+export function branchesOf(
+  dendrogram: Dendrogram,
+  { labels, sizes }: Clustering,
+  height?: number,
+  linkage?: unknown,
+): Branches {
   const { merges } = dendrogram;
   const rows = labels.length;
   const steps = rows - sizes.length;
@@ -47,11 +53,15 @@ export function branchesOf(dendrogram: Dendrogram, { labels, sizes }: Clustering
     return [{ path: from(cut) }, { path: `M${x} ${down(foot)}V${down(cut)}`, label }];
   });
   const leaves = root.leaves().map(({ x, data: { id } }) => ({ x, row: id < rows ? id : undefined }));
+  const spell = (length: number): string =>
+    dendrogram.metric === 'haversine'
+      ? `${rounded(Number(((length * metresOfHeight(linkage)) / 1000).toPrecision(5)))} km`
+      : rounded(length);
   const part = leaves.length < rows ? ` The last ${counted(leaves.length - 1, 'merge')} are drawn.` : '';
   return {
     strokes,
     cut: `M0 ${down(cut)}H1`,
     leaves,
-    caption: `Dendrogram, cut at height ${rounded(cut)} of ${rounded(top)}.${part}`,
+    caption: `Dendrogram, cut at height ${spell(cut)} of ${spell(top)}.${part}`,
   };
 }

@@ -1,5 +1,6 @@
 /** Latitude and longitude. */
 import { invalid } from '../../base/errors.ts';
+import { EARTH_RADIUS } from '../../space/haversine.ts';
 import { words } from '../columns.ts';
 import type { Column } from '../table.ts';
 import { axisOf, isLatitude, isLongitude } from './kinds.ts';
@@ -7,6 +8,17 @@ import type { Variable } from './variables.ts';
 
 /** Metres per unit, for the units that a distance between places may be given in. */
 export const METRES: Readonly<Record<string, number>> = { m: 1, km: 1000, ft: 0.3048, mi: 1609.344 };
+
+/** A length's number, and its unit in lower case if it has one: "10 KM" gives "10" and "km". */
+export function splitUnit(text: string): [digits: string, unit?: string] {
+  const parts = /^(.*[\d.])\s*([a-z]+)$/i.exec(text.trim());
+  return parts ? [parts[1], parts[2].toLowerCase()] : [text];
+}
+
+/** The metres in one unit of a dendrogram's height between places. Ward's heights are chords of the unit sphere. */
+export function metresOfHeight(linkage: unknown = 'ward'): number {
+  return linkage === 'ward' ? EARTH_RADIUS : 1;
+}
 
 const within = ({ values }: Variable, limit: number): boolean =>
   !values.some((value) => Math.abs(value) > limit);
