@@ -40,7 +40,7 @@ const LAYERS: Record<string, string[][]> = {
     ['explore', 'race', 'watch', 'tabs.ts'],
     ['main.ts', 'vite.config.ts'],
   ],
-  'demo/explore': [['job'], ['controls', 'plot', 'worker'], ['results', 'runner.ts'], ['view.ts']],
+  'demo/explore': [['job'], ['state'], ['controls', 'plot', 'worker'], ['results', 'runner.ts'], ['view.ts']],
 };
 
 const partOf = (file: string): string => file.split(sep)[0];

@@ -1,28 +1,23 @@
+/** Runs jobs in the worker that clusters. */
 import { proxy, type Remote } from 'comlink';
 import { connect } from '../ui/worker.ts';
-import type { ClusterJob, Failure, Job, Outcome, Watcher } from './job/protocol.ts';
-
-export interface Listeners {
-  progress: Watcher;
-  outcome(outcome: Outcome, job: Job): void;
-  failure(failure: Failure): void;
-}
+import type { ClusterJob, Job, Watcher } from './job/protocol.ts';
+import type { Dispatch } from './state/update.ts';
 
 export interface Runner {
-  /** Only the latest job is heard from. */
+  /** Makes the job before it stale. */
   run(job: Job): void;
   /** Ends the worker, which also stops work that never looks at a signal, such as reading a file. */
   cancel(): void;
 }
 
-export function createRunner(on: Listeners): Runner {
+export function createRunner(dispatch: Dispatch): Runner {
   let started: { worker: Worker; cluster: Remote<ClusterJob> } | undefined;
-  /** The job that may still be heard from. */
-  let latest: Job | undefined;
+  let latest: Job;
 
   function cancel(): void {
     started?.worker.terminate();
-    started = latest = undefined;
+    started = undefined;
   }
 
   function start(): NonNullable<typeof started> {
@@ -32,7 +27,7 @@ export function createRunner(on: Listeners): Runner {
     });
     const cluster = connect<ClusterJob>(worker, (cause) => {
       cancel();
-      on.failure({ message: `The worker stopped: ${cause}` });
+      dispatch({ type: 'failed', job: latest, failure: { message: `The worker stopped: ${cause}` } });
     });
     return { worker, cluster };
   }
@@ -40,15 +35,9 @@ export function createRunner(on: Listeners): Runner {
   async function run(job: Job): Promise<void> {
     started ??= start();
     latest = job;
-    // Progress has a channel of its own, and so may arrive after the reply.
-    const watcher: Watcher = (news) => {
-      if (latest === job) on.progress(news);
-    };
+    const watcher: Watcher = (report) => dispatch({ ...report, job });
     const reply = await started.cluster(job, proxy(watcher));
-    if (latest !== job || !reply) return;
-    latest = undefined;
-    if ('outcome' in reply) on.outcome(reply.outcome, job);
-    else on.failure(reply.failure);
+    if (reply) watcher(reply);
   }
 
   return { run, cancel };

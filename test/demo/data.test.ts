@@ -3,7 +3,7 @@ import { typicalLength } from '../../demo/explore/worker/lengths.ts';
 import { namingControls } from '../../demo/explore/worker/wording.ts';
 import type { Metric } from '../../src/base/types.ts';
 import { framing, viewsOf } from '../../src/table/describe/framing.ts';
-import { markOf } from '../../src/table/describe/marks.ts';
+import { markOf, marksApart } from '../../src/table/describe/marks.ts';
 import { project } from '../../src/table/describe/projection.ts';
 import { readRecords } from '../../src/table/fields.ts';
 import { prepare } from '../../src/table/index.ts';
@@ -116,4 +116,23 @@ test('advice to leave out a flag names its control', () => {
   expect(namingControls('the file is JSON Lines (leave out --records)')).toMatch(
     /^the file is JSON Lines; set “JSON rows field”/,
   );
+});
+
+test('messages name controls', () => {
+  expect(namingControls('minClusterSize must be 2, not "maxDiameter"')).toBe(
+    '“Min cluster size” must be 2, not "maxDiameter"',
+  );
+  expect(namingControls('line 3 has 1 cell; make them equal (or give --delimiter)')).toBe(
+    'line 3 has 1 cell; set “Delimiter” under “Weights and format”',
+  );
+});
+
+test('clusters that touch get different colours', () => {
+  const labels = Int32Array.from([0, 7, 1, 2, 3, 4, 5, 6]);
+  const positions = Float64Array.from([0, 0.1, 3, 6, 9, 12, 15, 18].flatMap((x) => [x, 0]));
+  const marks = marksApart(positions, labels, 8, [
+    { middle: 9, half: 9 },
+    { middle: 0, half: 0 },
+  ]);
+  expect([marks[7] % 7 === marks[0] % 7, new Set(marks).size]).toEqual([false, 8]);
 });

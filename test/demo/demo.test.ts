@@ -349,6 +349,7 @@ describe.each([true, false])('a whole visit, WebGPU %s', (webgpu) => {
     await site.page.click('#cancel');
     await settled();
     await expect.poll(() => site.page.workers().includes(worker), PATIENCE).toBe(false);
+    await site.page.keyboard.press('Tab');
     expect([await sizes(), await text(':focus')]).toEqual([before, 'Run again']);
     const kept = await site.download('#save-rows');
     expect([kept.name, kept.bytes.toString().trim().split('\n').length]).toEqual([

@@ -114,9 +114,8 @@ test('the code repeats a shape, a chosen k, a metric, weights and other options'
   await choose('#format-delimiter', 'Comma');
   await choose('#format-header', 'Names');
   await choose('#weights', 'mass');
-  await site.page.click('#options summary');
   await enter('#option-seed', '-7');
-  expect(await text('#code')).toContain('--weights mass');
+  expect(await text('#code')).toMatch(/--seed=-7 .*--weights mass/);
   await expectRepeated('weights');
 });
 

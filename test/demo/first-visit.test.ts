@@ -1,32 +1,33 @@
 import { describe, expect, test } from 'vitest';
-import { namingControls } from '../../demo/explore/worker/wording.ts';
-import { marksApart } from '../../src/table/describe/marks.ts';
 import { useExplore } from '../support/explore.ts';
 import { csv } from '../support/tables.ts';
 
 const PATIENCE = { timeout: 60_000 };
 const PHONE = { width: 360, height: 640 };
-const { site, settled, text, sizes, picture, isPainted, choose, enter, openFile } = useExplore({ link: '' });
+const {
+  site,
+  settled,
+  text,
+  value,
+  sizes,
+  picture,
+  isPainted,
+  choose,
+  enter,
+  click,
+  follow,
+  startLongRun,
+  openFile,
+} = useExplore({ link: '?method=kmeans' });
 
-const value = (selector: string) => site.page.$eval(selector, (input) => input.value);
 const inView = async (selector: string) =>
   (await site.page.$(selector))?.isIntersectingViewport({ threshold: 0.99 });
 
-async function click(selector: string) {
-  await site.page.click(selector);
-  await settled();
-}
-
-/** A run that goes on until it is cancelled. */
-async function startLongRun() {
-  await choose('#method', 'kmeans');
-  await site.page.click('#options summary');
-  await site.page.type('#option-restarts', '100000000\n');
-  await site.page.waitForSelector('#progress[value]', { visible: true });
-}
-
 describe('a file or a sample gives an answer', () => {
   test('opens on cluster with its reason, and hands its k to the next method', async () => {
+    await site.page.evaluate(() => sessionStorage.clear());
+    await site.page.goto(site.url);
+    await settled();
     expect([await value('#method'), await sizes()]).toEqual(['cluster', [200, 200, 200]]);
     await choose('#shape', 'customers');
     expect(await text('#reason')).toMatch(/^Found 4 clusters/);
@@ -41,7 +42,7 @@ describe('a file or a sample gives an answer', () => {
   });
 
   test('takes an alternative, goes back, and drops it when a setting changes', async () => {
-    await choose('#shape', 'customers');
+    await follow('?shape=customers');
     const best = await sizes();
     expect(await text('#sizes')).toMatch(/stability [01]\.\d\d/);
     const second = '#alternatives button:nth-child(2)';
@@ -60,7 +61,7 @@ describe('a file or a sample gives an answer', () => {
   });
 
   test('draws embeddings on a map, names their topics, and lists a row’s neighbours', async () => {
-    await choose('#shape', 'embeddings');
+    await follow('?shape=embeddings&rows=150');
     expect(await text('#sizes')).toMatch(/refund.*password.*parcel/);
     const [map, before] = [await picture(), await sizes()];
     expect(await site.page.$eval('#plot', (plot) => plot.ariaLabel)).toContain('UMAP');
@@ -85,8 +86,7 @@ describe('a file or a sample gives an answer', () => {
   });
 
   test('keeps the scaling under a height or a radius, and draws the height that was typed', async () => {
-    await choose('#shape', 'customers');
-    await choose('#method', 'linkage');
+    await follow('?shape=customers&method=linkage');
     await enter('#option-height', '12');
     expect([await value('#option-k'), (await sizes()).length]).toEqual(['4', 4]);
     expect(await text('#dendrogram-note')).toContain('cut at height 12 of');
@@ -99,6 +99,7 @@ describe('a file or a sample gives an answer', () => {
       'xy.csv',
       csv('X,Y', 30, (i) => [10 + 20 * (i % 2) + i / 100, 50 + (i % 7) / 50]),
     );
+    await choose('#method', 'linkage');
     await choose('#option-metric', 'haversine');
     await choose('#method', 'kmeans');
     expect([await value('#option-metric'), await text('#columns')]).toEqual([
@@ -138,7 +139,6 @@ describe('a file or a sample gives an answer', () => {
   });
 
   test('says why the clusters are not k, and shows picked noise', async () => {
-    await choose('#method', 'kmeans');
     await openFile('few.csv', 'x\n0.5\n0.5\n0.5\n0.5\n0.5\n9\n');
     expect(await text('#notes')).toContain('2 clusters and not 3');
     await choose('#method', 'dbscan');
@@ -149,7 +149,7 @@ describe('a file or a sample gives an answer', () => {
 });
 
 test('shows coloured pixels from 1,000 to 400,000 points, on small and large canvases', async () => {
-  await choose('#method', 'kmeans');
+  await follow('?method=kmeans&restarts=1&maxIterations=1');
   for (const rows of ['1000', '100000', '400000']) {
     await choose('#rows', rows);
     for (const deviceScaleFactor of [1, 2])
@@ -203,23 +203,4 @@ test('a race waits for Explore’s run', async () => {
   await site.page.waitForSelector('#race-status::-p-text(Waiting for Explore)');
   await site.page.click('#tab-explore');
   await expect.poll(() => text('#race-status'), PATIENCE).toContain('when you left this view');
-});
-
-test('messages name controls', () => {
-  expect(namingControls('minClusterSize must be 2, not "maxDiameter"')).toBe(
-    '“Min cluster size” must be 2, not "maxDiameter"',
-  );
-  expect(namingControls('line 3 has 1 cell; make them equal (or give --delimiter)')).toBe(
-    'line 3 has 1 cell; set “Delimiter” under “Weights and format”',
-  );
-});
-
-test('clusters that touch get different colours', () => {
-  const labels = Int32Array.from([0, 7, 1, 2, 3, 4, 5, 6]);
-  const positions = Float64Array.from([0, 0.1, 3, 6, 9, 12, 15, 18].flatMap((x) => [x, 0]));
-  const marks = marksApart(positions, labels, 8, [
-    { middle: 9, half: 9 },
-    { middle: 0, half: 0 },
-  ]);
-  expect([marks[7] % 7 === marks[0] % 7, new Set(marks).size]).toEqual([false, 8]);
 });

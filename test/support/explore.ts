@@ -12,11 +12,17 @@ export function useExplore(options?: { webgpu?: boolean; link?: string }) {
   const site = useSite('explore', { link: '?method=treeCut', ...options });
 
   async function settled(): Promise<void> {
-    await site.page.waitForSelector('#panel-explore[aria-busy="false"]');
+    await site.page.waitForFunction(() => document.getElementById('panel-explore')?.ariaBusy === 'false', {
+      polling: 10,
+    });
   }
 
   function text(selector: string): Promise<string> {
     return site.page.$eval(selector, (node) => node.textContent);
+  }
+
+  function value(selector: string): Promise<string> {
+    return site.page.$eval(selector, (input) => (input as HTMLInputElement).value);
   }
 
   function fact(name: string): Promise<string> {
@@ -61,8 +67,29 @@ export function useExplore(options?: { webgpu?: boolean; link?: string }) {
 
   async function enter(selector: string, value: string): Promise<void> {
     await site.page.$eval(selector, (input) => (input as HTMLInputElement).select());
-    await site.page.type(selector, `${value}\n`);
+    await site.page.focus(selector);
+    await (value ? site.page.keyboard.sendCharacter(value) : site.page.keyboard.press('Backspace'));
+    await site.page.keyboard.press('Enter');
     await settled();
+  }
+
+  async function click(selector: string): Promise<void> {
+    await site.page.click(selector);
+    await settled();
+  }
+
+  /** Sets many controls in one run, as a pasted link does. */
+  async function follow(link: string): Promise<void> {
+    await site.page.evaluate((hash) => location.assign(hash), `#explore${link}`);
+    await settled();
+  }
+
+  /** A run of k-means that goes on until it is cancelled. */
+  async function startLongRun(): Promise<void> {
+    await choose('#method', 'kmeans');
+    await site.page.click('#options summary');
+    await site.page.type('#option-restarts', '100000000\n');
+    await site.page.waitForSelector('#progress[value]', { visible: true });
   }
 
   async function openFile(name: string, contents: string | Uint8Array): Promise<void> {
@@ -79,5 +106,20 @@ export function useExplore(options?: { webgpu?: boolean; link?: string }) {
   }
 
   beforeEach(settled);
-  return { site, settled, text, fact, sizes, picture, isPainted, choose, enter, openFile };
+  return {
+    site,
+    settled,
+    text,
+    value,
+    fact,
+    sizes,
+    picture,
+    isPainted,
+    choose,
+    enter,
+    click,
+    follow,
+    startLongRun,
+    openFile,
+  };
 }

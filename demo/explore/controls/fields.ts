@@ -1,92 +1,80 @@
-import type { ChoiceOption, FlagOption, NumberOption } from '../../../src/methods/catalog/types.ts';
+/** The controls of a method's options. */
 import { element } from '../../ui/dom.ts';
 import { capitalised, inWords } from '../../ui/format.ts';
+import type { FieldOption } from '../state/settings.ts';
 
-/** The kinds of option that the page has a control for. */
-export type FieldOption = NumberOption | ChoiceOption | FlagOption;
+type Control = HTMLInputElement | HTMLSelectElement;
 
 export interface Field {
-  option: FieldOption;
   node: HTMLElement;
-  /** `undefined` leaves the choice to the library. */
-  read(): unknown;
-  write(text: string): void;
+  /** `found` is the value that the last run took, which is shown where the user left the choice to it. */
+  show(text: string, found?: string): void;
 }
 
 /** The slider's end. The box beside it takes any k. */
 const SLIDER_MAX = 20;
 
-function field(
-  option: FieldOption,
-  input: HTMLInputElement | HTMLSelectElement,
-  read: Field['read'],
-  control: HTMLElement = input,
-): Field {
+/** The control in which the user is typing. A run that ends meanwhile must not write over it. */
+let typing: EventTarget | null = null;
+for (const type of ['input', 'change', 'focusout']) {
+  const listener = (event: Event): void => {
+    if (event instanceof InputEvent) typing = event.target;
+    else if (event.target === typing) typing = null;
+  };
+  addEventListener(type, listener, { capture: true });
+}
+
+/** Shows a setting's text in its control. A list that lacks the text shows its first choice, the default. */
+export function fill(control: Control, text = ''): void {
+  if (control instanceof HTMLInputElement && control.type === 'checkbox') control.checked = text === 'true';
+  else if (control !== typing && control.value !== text) control.value = text;
+  if (control instanceof HTMLSelectElement && control.selectedIndex < 0) control.selectedIndex = 0;
+}
+
+export function onText(control: Control, action: (text: string) => void): void {
+  control.addEventListener('change', () =>
+    action(control.type === 'checkbox' ? String((control as HTMLInputElement).checked) : control.value),
+  );
+}
+
+function labelled(option: FieldOption, input: Control, control: HTMLElement = input): HTMLElement {
   input.id = `option-${option.name}`;
   const help = element('span', { id: `${input.id}-help`, className: 'hint' }, capitalised(option.help));
   input.setAttribute('aria-describedby', help.id);
   const label = element('label', { htmlFor: input.id }, inWords(option.name));
-  return {
-    option,
-    node: element('div', { className: 'option' }, label, control, help),
-    read,
-    write(text) {
-      input.value = text;
-      if (input instanceof HTMLSelectElement) input.selectedIndex = Math.max(0, input.selectedIndex);
-      else input.checked = text === 'true';
-      input.dispatchEvent(new Event('input'));
-    },
-  };
+  return element('div', { className: 'option' }, label, control, help);
 }
 
-/** Text that is no number goes to the library as typed, and its message names the option and the text. */
-function readNumber({ value }: HTMLInputElement): unknown {
-  if (value.trim() === '') return undefined;
-  return Number.isNaN(Number(value)) ? value : Number(value);
-}
-
-function sliderField(option: NumberOption): Field {
-  const min = String(option.min ?? 1);
-  const box = element('input', { type: 'number', min });
-  const slider = element('input', { type: 'range', min, max: String(SLIDER_MAX), ariaLabel: option.help });
-  slider.addEventListener('input', () => {
-    box.value = slider.value;
-  });
-  box.addEventListener('input', () => {
-    if (box.value) slider.value = box.value;
-  });
+function kField(option: FieldOption, set: (text: string) => void): Field {
+  const box = element('input', { type: 'number', min: '1' });
+  const slider = element('input', { type: 'range', min: '1', max: `${SLIDER_MAX}`, ariaLabel: option.help });
   const auto = element('input', { type: 'checkbox', id: 'auto-k' });
-  // Setting k takes the choice back.
-  for (const input of [slider, box]) {
-    input.addEventListener('input', () => {
-      auto.checked = false;
-    });
-  }
-  auto.disabled = Boolean(option.required) && !option.auto;
-  const title = option.auto ? 'Try each k, and keep the best' : 'Find k from the data';
+  onText(box, set);
+  slider.addEventListener('input', () => set(slider.value));
+  auto.addEventListener('change', () => set(auto.checked ? 'auto' : box.value));
+  const title = 'auto' in option && option.auto ? 'Try each k, and keep the best' : 'Find k from the data';
   const toggle = element('label', { className: 'auto', title }, auto, 'auto');
-  const control = element('div', { className: 'slider' }, slider, box, toggle);
-  const plain = field(option, box, () => (auto.checked ? 'auto' : readNumber(box)), control);
   return {
-    ...plain,
-    write(text) {
-      if (text === 'auto') auto.checked = !auto.disabled;
-      else plain.write(text);
+    node: labelled(option, box, element('div', { className: 'slider' }, slider, box, toggle)),
+    show(text, found) {
+      auto.checked = text === 'auto';
+      fill(box, found ?? text);
+      if (box.value) slider.value = box.value;
     },
   };
 }
 
-export function createField(option: FieldOption): Field {
-  if (option.kind === 'flag') {
-    const box = element('input', { type: 'checkbox' });
-    return field(option, box, () => box.checked || undefined);
-  }
-  if (option.kind === 'choice') {
-    const select = element('select', {}, ...option.choices.map((choice) => new Option(choice)));
-    return field(option, select, () => (select.selectedIndex === 0 ? undefined : select.value));
-  }
-  if (option.name === 'k') return sliderField(option);
-  // A number input would refuse "Infinity".
-  const box = element('input', { type: 'text', placeholder: String(option.default ?? '') });
-  return field(option, box, () => readNumber(box));
+function controlOf(option: FieldOption): Control {
+  if (option.kind === 'flag') return element('input', { type: 'checkbox' });
+  if (option.kind === 'choice')
+    return element('select', {}, ...option.choices.map((each) => new Option(each)));
+  // A number input would refuse "Infinity" and "10 km".
+  return element('input', { type: 'text', placeholder: String(option.default ?? '') });
+}
+
+export function createField(option: FieldOption, set: (text: string) => void): Field {
+  if (option.name === 'k') return kField(option, set);
+  const control = controlOf(option);
+  onText(control, set);
+  return { node: labelled(option, control), show: (text, found) => fill(control, text || found) };
 }

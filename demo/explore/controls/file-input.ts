@@ -1,8 +1,21 @@
-/** Calls `open` with each file that is chosen in `input` or dropped anywhere on the page. */
-export function onFile(input: HTMLInputElement, open: (file: File) => void): void {
+/** A copy, so that a result can still be saved after the file has changed on disk. The worker reports one that cannot be read. */
+function copyOf(file: File): Promise<File> {
+  return file.arrayBuffer().then(
+    (bytes) => new File([bytes], file.name),
+    () => file,
+  );
+}
+
+/** Calls `onOpen` with the files that are chosen in `input` or dropped anywhere on the page, in the order they came. */
+export function onFiles(input: HTMLInputElement, onOpen: (files: File[]) => void): void {
+  let earlier = Promise.resolve();
+  function open(files: FileList): void {
+    const copies = Promise.all(Array.from(files, copyOf));
+    earlier = earlier.then(() => copies).then(onOpen);
+  }
+
   input.addEventListener('change', () => {
-    const file = input.files?.[0];
-    if (file) open(file);
+    if (input.files?.length) open(input.files);
     // Otherwise choosing the same file again, after mending it, would fire no event.
     input.value = '';
   });
@@ -20,9 +33,8 @@ export function onFile(input: HTMLInputElement, open: (file: File) => void): voi
   });
   addEventListener('drop', (event) => {
     highlight(false);
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    open(file);
+    open(event.dataTransfer.files);
   });
 }

@@ -1,100 +1,67 @@
 /** The controls that turn a table into points. */
 import { byId, element, onClick } from '../../ui/dom.ts';
-import type { ColumnEntry, Reading } from '../job/protocol.ts';
-import { createFormatForm } from './format-form.ts';
+import { offered } from '../job/offered.ts';
+import { FORMAT } from '../state/format.ts';
+import { formatted, type State } from '../state/state.ts';
+import type { Dispatch } from '../state/update.ts';
+import { fill, onText } from './fields.ts';
 
-export interface ReadingForm {
-  read(): Reading;
-  /** Sets every control, without calling `onChange`. */
-  write(reading: Reading): void;
-  /** Lists a table's columns. Those in use are ticked, unless the user has made a choice. */
-  offer(columns: ColumnEntry[], maySwap?: boolean): void;
+function formatControls(): [string, HTMLInputElement | HTMLSelectElement][] {
+  return Object.entries(FORMAT).map(([name, { title, choices }]) => {
+    const options = Object.keys(choices ?? {}).map((text) => new Option(text));
+    const control = choices
+      ? element('select', {}, new Option('Automatic', ''), ...options)
+      : element('input', { type: name === 'skip' ? 'number' : 'text', min: '0', placeholder: 'Automatic' });
+    control.id = `format-${name}`;
+    byId('format', HTMLElement).append(element('label', {}, title, control));
+    return [name, control];
+  });
 }
 
-/** `onChange` is told whether the change was to the file's format. */
-export function createReadingForm(onChange: (ofFormat: boolean) => void): ReadingForm {
+function tickBox(name: string): HTMLElement {
+  const box = element('input', { type: 'checkbox', value: name });
+  return element('label', { title: name }, box, element('span', {}, name), element('small', {}));
+}
+
+export function createReadingForm(dispatch: Dispatch): (state: State) => void {
   const list = byId('columns', HTMLElement);
-  const scale = byId('scale', HTMLSelectElement);
   const weights = byId('weights', HTMLSelectElement);
-  const missing = byId('missing', HTMLSelectElement);
   const swap = byId('swap', HTMLInputElement);
-  let offered: string[] = [];
-  let columns: string[] | undefined;
-  let mass: string | undefined;
-
+  const [scale, missing] = ['scale', 'missing'].map((id) => byId(id, HTMLSelectElement));
+  const controls = [...Object.entries({ scale, missing, weights, swap }), ...formatControls()];
   const boxes = (): HTMLInputElement[] => Array.from(list.querySelectorAll('input'));
-  function tick(names: string[]): void {
-    const ticked = new Set(names);
-    for (const [at, box] of boxes().entries()) box.checked = ticked.has(offered[at]);
-  }
-  function choose(names: string[] | undefined): void {
-    columns = names;
-    if (names) tick(names);
-    onChange(false);
-  }
 
-  list.addEventListener('change', () => {
-    const ticked = boxes().flatMap(({ checked }, at) => (checked ? offered[at] : []));
-    // A column is a feature or the weights, never both.
-    if (mass !== undefined && ticked.includes(mass)) mass = undefined;
-    choose(ticked);
-  });
-  onClick('no-columns', () => choose([]));
-  onClick('usual-columns', () => choose(undefined));
-  for (const control of [scale, missing, swap]) control.addEventListener('change', () => onChange(false));
-  weights.addEventListener('change', () => {
-    mass = weights.value || undefined;
-    choose(columns?.filter((name) => name !== mass));
-  });
-  const format = createFormatForm(() => {
-    // The columns may get other names.
-    columns = mass = undefined;
-    onChange(true);
-  });
+  for (const [name, control] of controls) onText(control, (text) => dispatch({ type: 'set', name, text }));
+  list.addEventListener('change', () =>
+    dispatch({ type: 'tick', columns: boxes().flatMap(({ checked, value }) => (checked ? value : [])) }),
+  );
+  onClick('no-columns', () => dispatch({ type: 'tick', columns: [] }));
+  onClick('usual-columns', () => dispatch({ type: 'tick', columns: undefined }));
 
-  return {
-    read: () => ({
-      columns,
-      weights: mass,
-      scale: scale.value as Reading['scale'],
-      missing: missing.value === 'skip' ? 'skip' : undefined,
-      swap: swap.checked,
-      format: format.read(),
-    }),
-    write(reading) {
-      columns = reading.columns;
-      mass = reading.weights;
-      scale.value = reading.scale ?? 'auto';
-      missing.value = reading.missing ?? 'fill';
-      swap.checked = Boolean(reading.swap);
-      format.write(reading.format ?? {});
-    },
-    offer(entries, maySwap = swap.checked) {
-      const names = entries.map(({ name }) => name);
-      // Making the boxes again would take the focus from them.
-      if (JSON.stringify(names) !== JSON.stringify(offered)) {
-        offered = names;
-        list.replaceChildren(
-          ...names.map((name) =>
-            element(
-              'label',
-              { title: name },
-              element('input', { type: 'checkbox' }),
-              element('span', {}, name),
-              element('small', {}),
-            ),
-          ),
-        );
-      }
-      for (const [at, box] of boxes().entries())
-        box.disabled = entries[at].kind === 'text' && !entries[at].used;
-      for (const [at, note] of list.querySelectorAll('small').entries())
-        note.textContent = entries[at].treatment;
-      const numbers = entries.filter(({ kind }) => kind === 'number');
-      weights.replaceChildren(new Option('None', ''), ...numbers.map(({ name }) => new Option(name, name)));
-      weights.value = mass ?? '';
-      swap.disabled = !maySwap;
-      tick(columns ?? entries.filter(({ used }) => used).map(({ name }) => name));
-    },
+  return (state) => {
+    const { settings, columns: { entries, maySwap } = { entries: [] } } = state.sources[state.chosen];
+    const names = entries.map(({ name }) => name);
+    // Making the boxes again would take the focus from them.
+    if (JSON.stringify(names) !== JSON.stringify(boxes().map(({ value }) => value)))
+      list.replaceChildren(...names.map(tickBox));
+    const ticked = settings.columns && new Set(settings.columns);
+    const notes = list.querySelectorAll('small');
+    for (const [at, box] of boxes().entries()) {
+      const { name, kind, used, treatment } = entries[at];
+      box.checked = ticked?.has(name) ?? used;
+      box.disabled = kind === 'distances' || (kind === 'text' && !used);
+      notes[at].textContent = treatment;
+    }
+    const numbers = entries.filter(({ kind }) => kind === 'number');
+    weights.replaceChildren(new Option('None', ''), ...numbers.map(({ name }) => new Option(name, name)));
+    weights.disabled = !offered(settings.method).weights;
+    swap.disabled = !maySwap && !settings.shared.swap;
+
+    const { file, settings: ofFormat } = state.sources[formatted(state)];
+    for (const [name, control] of controls)
+      fill(control, (name in FORMAT ? ofFormat : settings).shared[name]);
+    const owner = byId('format-owner', HTMLElement);
+    owner.hidden = !file || formatted(state) === state.chosen;
+    owner.textContent = `The format of ${file?.name}, which could not be read`;
   };
 }

@@ -2,7 +2,7 @@ import { SAMPLES } from '../../samples.ts';
 import type { Source } from './protocol.ts';
 
 export function titleOf(source: Source): string {
-  return 'shape' in source ? SAMPLES[source.shape].title : source.file.name;
+  return 'shape' in source ? SAMPLES[source.shape].title : source.title;
 }
 
 export function fileNameOf(source: Source): string {

@@ -16,3 +16,8 @@ export const OFFERED: readonly MethodEntry[] = METHODS.flatMap((method) => {
   if (method.output === 'levels') return { ...method, options: [THRESHOLD] };
   return method.output === 'labels' || method.output === 'dendrogram' ? method : [];
 });
+
+/** The method of this name, or else the first. */
+export function offered(name: string | null): MethodEntry {
+  return OFFERED.find((method) => method.name === name) ?? OFFERED[0];
+}

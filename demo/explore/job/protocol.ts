@@ -8,7 +8,7 @@ import type { ReadOptions } from '../../../src/table/read.ts';
 import type { Scene } from './scene.ts';
 
 /** Messages are copies, so `id` tells the worker when it already has the data. */
-export type Source = { id: number } & ({ shape: string; rows: number } | { file: File });
+export type Source = { id: string } & ({ shape: string; rows: number } | { file: File; title: string });
 
 /** How a file becomes points. Whatever is absent is decided as on the command line. */
 export interface Reading {
@@ -60,10 +60,16 @@ export interface Engine {
 /** One of the table's columns, and what is done with it. A vector counts as one. */
 export interface ColumnEntry {
   name: string;
-  /** Only numbers can be the weights, and text cannot be ticked. */
-  kind: 'number' | 'vector' | 'category' | 'text';
+  /** Only numbers can be the weights, and neither text nor distances can be ticked. */
+  kind: 'number' | 'vector' | 'category' | 'text' | 'distances';
   used: boolean;
   treatment: string;
+}
+
+export interface Columns {
+  entries: ColumnEntry[];
+  /** Whether only their order tells the latitude from the longitude. */
+  maySwap?: boolean;
 }
 
 /** The largest clusters, by the columns that tell them apart best. */
@@ -77,7 +83,9 @@ export interface Profile {
 
 export interface Outcome {
   title: string;
-  columns: ColumnEntry[];
+  columns: Columns;
+  /** Whether the file is a table of distances, and not of points. */
+  distances: boolean;
   /** The latitude and the longitude, if they may be swapped. */
   place?: string[];
   dimensions: number;
@@ -96,7 +104,7 @@ export interface Outcome {
   dendrogram?: Branches;
   /** The result's single values, such as `objective`. */
   figures: Record<string, number | boolean>;
-  /** The values of lengths that were left open or typed with a unit, and of a k of `'auto'`. */
+  /** The lengths as the library took them, typed or suggested, and the value of a k of `'auto'`. */
   suggested: Record<string, number>;
   stages: Stage[];
   engine: Engine;
@@ -105,13 +113,24 @@ export interface Outcome {
 export interface Failure {
   message: string;
   /** Absent if the source gave no columns of numbers, so that no choice of options could help. */
-  columns?: ColumnEntry[];
+  columns?: Columns;
 }
 
-/** A job that a later one made stale has none. */
-export type Reply = { outcome: Outcome } | { failure: Failure } | undefined;
+/** How far a stage has come, or a map as it forms. */
+export interface Progress {
+  stage: string;
+  fraction?: number;
+  scene?: Scene;
+}
 
-/** Hears how far a stage has come, or sees a map as it forms. */
-export type Watcher = (news: { stage: string; fraction?: number; scene?: Scene }) => void;
+/** What the worker says about a job. */
+export type Report =
+  | { type: 'read'; columns: Columns }
+  | { type: 'progress'; progress: Progress }
+  | { type: 'finished'; outcome: Outcome }
+  | { type: 'failed'; failure: Failure };
 
-export type ClusterJob = (job: Job, watcher: Watcher) => Promise<Reply>;
+export type Watcher = (report: Report) => void;
+
+/** Gives the job's last report, unless a later job made it stale. */
+export type ClusterJob = (job: Job, watcher: Watcher) => Promise<Report | undefined>;

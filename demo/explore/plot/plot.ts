@@ -17,7 +17,8 @@ export interface Pointed {
 }
 
 export interface Plot extends Omit<Gestures, 'transform'> {
-  show(scene: Scene): void;
+  /** Without a scene the plot is blank. */
+  show(scene: Scene | undefined): void;
   /** Fades all clusters but this one, until the next scene. */
   focus(label: number | undefined): void;
   picture(legend: Legend): Promise<Blob>;
@@ -102,7 +103,8 @@ export function createPlot(
     zoomBy: gestures.zoomBy,
     reset: gestures.reset,
     show(next) {
-      if (next.key !== scene?.key) {
+      if (!next) tools?.pen.clearRect(0, 0, canvas.width, canvas.height);
+      else if (next.key !== scene?.key) {
         pixels = new Float64Array(next.positions.length);
         showFar.checked = false;
         gestures.reset();
@@ -113,7 +115,7 @@ export function createPlot(
           draw();
         });
       }
-      showFar.disabled = !next.bulk;
+      showFar.disabled = !next?.bulk;
       scene = next;
       focus = undefined;
       draw();

@@ -24,11 +24,5 @@ export function showAlternatives(
   );
   group.replaceChildren(...buttons);
   group.hidden = alternatives.length === 0;
-  group.disabled = false;
   if (focused) buttons[Number(taken)]?.focus();
-}
-
-/** They belong to the result on the page, and not to the settings that have changed since. */
-export function disableAlternatives(): void {
-  byId('alternatives', HTMLFieldSetElement).disabled = true;
 }

@@ -2,10 +2,11 @@
 
 import { METHODS } from '../../../src/methods/catalog/methods.ts';
 import { kebabCase } from '../../../src/methods/catalog/names.ts';
+import { splitUnit } from '../../../src/table/prepare/places.ts';
 import { derivedName, fileNameOf } from '../job/names.ts';
 import type { Job, Outcome } from '../job/protocol.ts';
 
-type Run = Pick<Outcome, 'suggested' | 'scaled' | 'metric' | 'extension' | 'place'>;
+type Run = Pick<Outcome, 'suggested' | 'scaled' | 'metric' | 'extension' | 'place' | 'distances'>;
 type Options = Record<string, unknown>;
 
 function settledOptions(job: Job, { suggested, metric }: Run): { options: Options; cut?: Options } {
@@ -43,6 +44,11 @@ function path(name: string): string {
 
 export function commandFor(job: Job, run: Run): string {
   const { options, cut } = settledOptions(job, run);
+  // To the command, a bare height under Ward is a chord, so a height between places is given its unit.
+  if (cut?.height !== undefined && run.metric === 'haversine') {
+    const [digits, unit = 'm'] = splitUnit(String(job.cut?.height));
+    if (Number.isFinite(Number(digits))) cut.height = Number(digits) + unit;
+  }
   const { weights, format, scale, missing } = job.reading;
   const columns = run.place ?? job.reading.columns ?? [];
   const out = options.thresholds
@@ -62,7 +68,7 @@ export function commandFor(job: Job, run: Run): string {
       weights,
       missing,
       ...format,
-      scale: scale === 'auto' ? undefined : scale,
+      scale,
       out: path(out),
     }),
   ];
@@ -85,13 +91,14 @@ function literal(options: Options, ...names: string[]): string {
 export function scriptFor(job: Job, run: Run): string {
   const { options, cut } = settledOptions(job, run);
   const weights = job.reading.weights === undefined ? [] : ['weights'];
-  const call = `await ${job.method}({ data, dimensions }, ${literal(options, ...weights)})`;
+  const input = run.distances ? ['condensed', 'size'] : ['data', 'dimensions'];
+  const call = `await ${job.method}(${literal({}, ...input)}, ${literal(options, ...weights)})`;
   const given = options.thresholds ? 'levels' : 'labels';
   return [
     "import { readFileSync } from 'node:fs';",
     `import { ${cut ? 'cutDendrogram, ' : ''}${job.method} } from 'forel';`,
     '',
-    `const ${literal({}, 'data', 'dimensions', 'rows', ...weights)} = JSON.parse(readFileSync('${POINTS_FILE}', 'utf8'));`,
+    `const ${literal({}, ...input, 'rows', ...weights)} = JSON.parse(readFileSync('${POINTS_FILE}', 'utf8'));`,
     ...(cut
       ? [`const dendrogram = ${call};`, `const { labels } = cutDendrogram(dendrogram, ${literal(cut)});`]
       : [`const { ${given} } = ${call};`]),

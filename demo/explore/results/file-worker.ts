@@ -1,20 +1,20 @@
 import type { Remote } from 'comlink';
 import { connect } from '../../ui/worker.ts';
 import type { FileWorker } from '../worker/file-worker.ts';
-import { showProblem } from './status.ts';
 
-let started: Remote<FileWorker> | undefined;
+export type Files = Remote<FileWorker>;
 
-function start(): Remote<FileWorker> {
-  const worker = new Worker(new URL('../worker/file-worker.ts', import.meta.url), { type: 'module' });
-  return connect<FileWorker>(worker, () => {
-    started = undefined;
-    showProblem('The worker that looks up rows and writes files has stopped; try again.');
-  });
-}
-
-/** The worker that looks up rows and writes files, started on first use. */
-export function fileWorker(): Remote<FileWorker> {
-  started ??= start();
-  return started;
+/** Gives the worker that looks up rows and writes files, which starts on first use. */
+export function createFileWorker(onProblem: (message: string) => void): () => Files {
+  let started: Files | undefined;
+  return () => {
+    started ??= connect<FileWorker>(
+      new Worker(new URL('../worker/file-worker.ts', import.meta.url), { type: 'module' }),
+      () => {
+        started = undefined;
+        onProblem('The worker that looks up rows and writes files has stopped; try again.');
+      },
+    );
+    return started;
+  };
 }

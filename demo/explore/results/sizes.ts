@@ -5,8 +5,11 @@ import type { Outcome } from '../job/protocol.ts';
 import { markIn } from '../job/scene.ts';
 import { clusterName, swatch } from './swatch.ts';
 
+/** Each press of “Show more” lists this many times as many clusters. */
+const GROWTH = 10;
+
 /** The largest clusters, then any noise. */
-export function listedSizes({
+function listedSizes({
   result: { sizes, labels },
   profile,
 }: Outcome): { label: number; size: number; description?: string }[] {
@@ -24,6 +27,7 @@ export function showSizes(
   outcome: Outcome,
   described: boolean,
   onFocus: (label: number | undefined) => void,
+  onMore: (most: number) => Promise<void>,
 ): void {
   const listed = listedSizes(outcome);
   const largest = Math.max(...listed.map(({ size }) => size));
@@ -49,9 +53,19 @@ export function showSizes(
     });
     return button;
   });
-  const unlisted = outcome.result.sizes.length - outcome.profile.clusters.length;
-  byId('sizes', HTMLElement).replaceChildren(
+  const list = byId('sizes', HTMLElement);
+  const { length } = outcome.profile.clusters;
+  const unlisted = outcome.result.sizes.length - length;
+  const more = element('button', { type: 'button', id: 'more-sizes' }, 'Show more');
+  more.addEventListener('click', async () => {
+    await onMore(GROWTH * length);
+    // The button has been replaced, so the keyboard goes on from where it stood in the list.
+    if (document.activeElement === document.body) list.children[length]?.querySelector('button')?.focus();
+  });
+  list.replaceChildren(
     ...buttons.map((button) => element('li', {}, button)),
-    unlisted > 0 ? element('li', { className: 'hint' }, `and ${counted(unlisted, 'smaller cluster')}`) : '',
+    unlisted > 0
+      ? element('li', { className: 'hint' }, `and ${counted(unlisted, 'smaller cluster')} `, more)
+      : '',
   );
 }

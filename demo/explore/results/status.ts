@@ -1,35 +1,26 @@
-/** The line above the plot: progress with Cancel, or what went wrong. */
+/** What lies over the plot: progress with Cancel, the notice of a cancelled run, or what went wrong. */
 import { byId } from '../../ui/dom.ts';
 import { explore } from '../../ui/working.ts';
+import type { State } from '../state/state.ts';
 
 const panel = byId('panel-explore', HTMLElement);
 const progress = byId('progress', HTMLProgressElement);
-const stage = byId('stage', HTMLElement);
 const error = byId('error', HTMLElement);
-const stopped = byId('stopped', HTMLElement);
 
-export function showProblem(problem: string): void {
-  error.textContent = problem;
-  error.hidden = problem === '';
+/** Writing the same text again would make a screen reader repeat it. */
+function write(node: HTMLElement, text = ''): void {
+  if (node.textContent !== text) node.textContent = text;
 }
 
-/** Without a fraction, the bar keeps its place within a stage. */
-export function showProgress(name: string, fraction?: number): void {
-  explore.working = true;
-  panel.ariaBusy = 'true';
-  stopped.hidden = true;
-  if (fraction) progress.value = fraction;
-  else if (name !== stage.textContent) progress.removeAttribute('value');
-  stage.textContent = name;
-}
-
-export function showEnd(problem = ''): void {
-  explore.working = false;
-  panel.ariaBusy = 'false';
-  showProblem(problem);
-}
-
-export function showCancelled(): void {
-  showEnd();
-  stopped.hidden = false;
+export function showStatus({ run, shown, ended, problem }: State): void {
+  explore.working = run !== undefined;
+  panel.ariaBusy = String(explore.working);
+  panel.classList.toggle('forming', run?.scene !== undefined);
+  write(byId('stage', HTMLElement), run?.stage);
+  if (run?.fraction) progress.value = run.fraction;
+  else progress.removeAttribute('value');
+  byId('stopped', HTMLElement).hidden = !ended?.cancelled;
+  write(byId('still-shown', HTMLElement), shown && 'The previous result is still shown.');
+  write(error, problem);
+  error.hidden = !problem;
 }

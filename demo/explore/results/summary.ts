@@ -47,11 +47,11 @@ function factNodes([name, value, detail]: Fact): HTMLElement[] {
   return [element('dt', {}, name), element('dd', {}, value, detail ? element('small', {}, detail) : '')];
 }
 
-function showCaption({ title, dimensions, scene, result }: Outcome): void {
+function showCaption({ title, dimensions, distances, scene, result }: Outcome): void {
   const points = counted(scene.labels.length, 'point');
   byId('source', HTMLElement).replaceChildren(
     element('strong', {}, title),
-    ` · ${points} in ${counted(dimensions, 'dimension')}`,
+    distances ? ` · distances between ${points}` : ` · ${points} in ${counted(dimensions, 'dimension')}`,
   );
   const axes = scene.axes.flatMap((axis) => axis.title || []).join(' and ');
   byId('plot', HTMLElement).ariaLabel =

@@ -1,10 +1,9 @@
 /** The card that shows the row under the pointer. */
 
 import { byId, element } from '../../ui/dom.ts';
-import type { Job } from '../job/protocol.ts';
-import type { Scene } from '../job/scene.ts';
 import type { Pointed } from '../plot/plot.ts';
-import { fileWorker } from './file-worker.ts';
+import type { Shown } from '../state/state.ts';
+import type { Files } from './file-worker.ts';
 import { clusterName, swatch } from './swatch.ts';
 
 const GAP = 14;
@@ -29,12 +28,16 @@ export function hideRow(): void {
   tip.hidden = ring.hidden = true;
 }
 
-export async function showRow(job: Job, scene: Scene, pointed: Pointed): Promise<void> {
+export async function showRow(
+  files: Files,
+  { job, outcome: { scene } }: Shown,
+  pointed: Pointed,
+): Promise<void> {
   const { point, pinned } = pointed;
   tip.classList.toggle('pinned', pinned);
   if (point === wanted) return;
   wanted = point;
-  const { place, cells, nearest } = await fileWorker().row(job, point);
+  const { place, cells, nearest } = await files.row(job, point);
   if (point !== wanted) return;
   const label = scene.labels[point];
   const lines = nearest.map((text, at) => [at === 0 ? 'Nearest rows' : '', text]);

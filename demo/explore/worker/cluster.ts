@@ -1,15 +1,16 @@
 import { least, median } from 'd3-array';
 import { type CallOptions, spanningTree } from 'forel';
 import { membersOf } from '../../../src/base/labels.ts';
-import type { MetricName } from '../../../src/methods/catalog/types.ts';
+import type { MethodEntry, MetricName } from '../../../src/methods/catalog/types.ts';
 import { branchesOf } from '../../../src/table/describe/dendrogram.ts';
 import { COLOURS, marksApart } from '../../../src/table/describe/marks.ts';
 import { isAngular, suitsMap } from '../../../src/table/describe/projection.ts';
 import { hasOwnFormat } from '../../../src/table/write.ts';
 import { titleOf } from '../job/names.ts';
-import type { Job, Outcome, Watcher } from '../job/protocol.ts';
+import { OFFERED, offered } from '../job/offered.ts';
+import type { Job, Outcome, Progress } from '../job/protocol.ts';
 import type { Scene } from '../job/scene.ts';
-import { entriesOf, maySwap } from './columns.ts';
+import { maySwap } from './columns.ts';
 import { contextFor } from './contexts.ts';
 import type { Dataset } from './dataset.ts';
 import { type Labelled, type Result, runMethod } from './methods.ts';
@@ -77,6 +78,14 @@ async function sceneOf(
   return scene;
 }
 
+/** The methods that take any metric need only distances. */
+function checkTakesDistances(method: MethodEntry): void {
+  const able = OFFERED.filter(({ metrics }) => metrics.includes('manhattan'));
+  if (able.includes(method)) return;
+  const titles = able.map(({ title }) => `“${title}”`).join(', ');
+  throw new Error(`it is a table of distances, and “${method.title}” needs points; these take it: ${titles}`);
+}
+
 /** The last run, which another view of it need not repeat. */
 let latest: { dataset: Dataset; key: string; view: Job['view']; labelled: Labelled } | undefined;
 
@@ -84,22 +93,23 @@ export async function cluster(
   asked: Job,
   dataset: Dataset,
   signal: AbortSignal,
-  watcher: Watcher,
-): Promise<Outcome> {
+  watcher: (progress: Progress) => void,
+): Promise<Omit<Outcome, 'columns'>> {
   const metric = dataset.metric as MetricName;
-  const { points, weights, planes, table } = dataset;
+  const { points, distances, weights, planes, table } = dataset;
+  if (distances) checkTakesDistances(offered(asked.method));
   const { context, fallback } = await contextFor(asked.backend);
   signal.throwIfAborted();
   const call = { context, signal };
 
   const lengths = {
-    ...typedLengths(asked, metric),
+    ...typedLengths(asked, dataset),
     ...(await suggestLengths({ ...asked, metric }, dataset, call)),
   };
   const { height, ...own } = lengths;
   const job = {
     ...asked,
-    metric,
+    metric: distances ? undefined : metric,
     options: { ...asked.options, ...own },
     cut: height === undefined ? asked.cut : { height },
   };
@@ -108,10 +118,14 @@ export async function cluster(
   const labelled =
     latest?.dataset === dataset && latest.key === key && latest.view !== job.view
       ? latest.labelled
-      : await runMethod({ ...job, options: { ...job.options, ...(weights && { weights }) } }, points, {
-          ...call,
-          onProgress,
-        });
+      : await runMethod(
+          { ...job, options: { ...job.options, ...(weights && { weights }) } },
+          distances ?? points,
+          {
+            ...call,
+            onProgress,
+          },
+        );
   latest = { dataset, key, view: job.view, labelled };
   const { result, stages, backend, dendrogram, choice } = labelled;
 
@@ -128,7 +142,7 @@ export async function cluster(
       ));
   return {
     title: titleOf(job.source),
-    columns: entriesOf(table, asked, dataset),
+    distances: distances !== undefined,
     place: maySwap(dataset) ? dataset.recipe.columns : undefined,
     dimensions: points.dimensions,
     scaled: dataset.recipe.scaling !== undefined,
@@ -140,7 +154,7 @@ export async function cluster(
     scene: await sceneOf(labelled, dataset, planes[view], call),
     result,
     profile: profileOf(dataset, result),
-    dendrogram: dendrogram && branchesOf(dendrogram, result, job.cut?.height as number | undefined),
+    dendrogram: dendrogram && branchesOf(dendrogram, result, height, job.options.method),
     figures: { ...choice, ...figuresOf(result) },
     suggested: choice ? { ...lengths, k: choice.k } : lengths,
     stages,

@@ -6,7 +6,7 @@ import type { Features } from '../../../src/table/prepare/features.ts';
 import { isLatitude, isLongitude } from '../../../src/table/prepare/kinds.ts';
 import { type Reason, reasonToLeaveOut } from '../../../src/table/prepare/reasons.ts';
 import type { Column, Table } from '../../../src/table/read.ts';
-import type { ColumnEntry, Job } from '../job/protocol.ts';
+import type { ColumnEntry, Columns, Job } from '../job/protocol.ts';
 
 function reasonsOf(table: Table, { metric, reading: { missing } }: Job): Map<Column, Reason | undefined> {
   try {
@@ -29,7 +29,7 @@ function treatmentOf(column: Column, { variables, recipe, metric, rows }: Featur
 }
 
 /** A vector counts as one. Without `features`, as after a failure, those that would be used are ticked. */
-export function entriesOf(table: Table, job: Job, features?: Features): ColumnEntry[] {
+function entriesOf(table: Table, job: Job, features?: Features): ColumnEntry[] {
   const reasons = reasonsOf(table, job);
   const used = new Set(features?.variables.map(({ column }) => column));
   const worded = new Set(
@@ -63,6 +63,15 @@ export function entriesOf(table: Table, job: Job, features?: Features): ColumnEn
     });
   }
   return [...entries.values()];
+}
+
+export function columnsOf(table: Table, job: Job, features?: Features): Columns {
+  if (!features?.distances)
+    return { entries: entriesOf(table, job, features), maySwap: features && maySwap(features) };
+  const entries = features.columns.map(
+    (name): ColumnEntry => ({ name, kind: 'distances', used: true, treatment: 'distances' }),
+  );
+  return { entries };
 }
 
 /** Whether only their order tells which of a place's columns is the latitude. */

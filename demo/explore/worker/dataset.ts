@@ -1,9 +1,9 @@
 import { keyOf } from '../../../src/table/columns.ts';
-import { refuseDistances } from '../../../src/table/prepare/distance-table.ts';
+import { distanceFeatures } from '../../../src/table/prepare/distance-table.ts';
 import { type Features, selectFeatures } from '../../../src/table/prepare/features.ts';
 import { latitudeFirst } from '../../../src/table/prepare/places.ts';
 import type { Table } from '../../../src/table/read.ts';
-import { OFFERED } from '../job/offered.ts';
+import { offered } from '../job/offered.ts';
 import type { Job, View } from '../job/protocol.ts';
 import { maySwap } from './columns.ts';
 import type { Plane } from './plane.ts';
@@ -17,8 +17,7 @@ export interface Dataset extends Features {
 
 function featuresOf(table: Table, { reading, metric }: Job, flat: boolean): Features {
   const options = { ...reading, decimal: reading.format?.decimal, metric, flat };
-  refuseDistances(table, options);
-  const features = selectFeatures(table, options);
+  const features = distanceFeatures(table, options) ?? selectFeatures(table, options);
   if (!maySwap(features)) return features;
   // Ticks have no order, so the values decide, as they do on the command line with no --columns.
   const place = latitudeFirst(
@@ -34,7 +33,7 @@ let latest: { key: string; dataset: Dataset } | undefined;
 /** The job's points. They are the same object for as long as the source and its reading stay the same. */
 export async function datasetFor(job: Job): Promise<Dataset> {
   const { source, reading, metric, method } = job;
-  const flat = !OFFERED.some(({ name, metrics }) => name === method && metrics.includes('haversine'));
+  const flat = !offered(method).metrics.includes('haversine');
   const table = await tableFor(job);
   const key = JSON.stringify([source.id, reading, metric, flat]);
   if (latest?.key === key) return latest.dataset;

@@ -1,13 +1,14 @@
 /** The worker that serves the result on the page. It is apart from the one that clusters, which may be busy or ended. */
 import { expose } from 'comlink';
 import { nearestNeighbors, predict, saveModel } from 'forel';
-import { pick } from '../../../src/base/arrays.ts';
+import { identity, pick } from '../../../src/base/arrays.ts';
 import { suitsMap } from '../../../src/table/describe/projection.ts';
 import { excerpt, textBeside } from '../../../src/table/describe/topics.ts';
 import { placeOf, spell } from '../../../src/table/table.ts';
 import { addedColumns, writeTable } from '../../../src/table/write.ts';
-import type { Job, Outcome } from '../job/protocol.ts';
+import type { Job, Outcome, Profile } from '../job/protocol.ts';
 import { type Dataset, datasetFor } from './dataset.ts';
+import { profileOf } from './profile.ts';
 import { bytesOf } from './table.ts';
 
 export interface Row {
@@ -22,8 +23,10 @@ const NEAREST = 3;
 async function nearestTo(dataset: Dataset, point: number): Promise<string[]> {
   const { table, points, rows, metric } = dataset;
   if (!suitsMap(points)) return [];
-  const own = [pick(points.data, [point], points.dimensions)];
-  const { indices } = await nearestNeighbors(own, { to: points, metric, count: NEAREST + 1 });
+  const own = pick(points.data, [point], points.dimensions);
+  const indices = dataset.distances
+    ? identity(rows.length).sort((a, b) => own[a] - own[b])
+    : (await nearestNeighbors([own], { to: points, metric, count: NEAREST + 1 })).indices;
   const text = textBeside(table, dataset);
   return Array.from(pick(rows, indices.filter((other) => other !== point).subarray(0, NEAREST)), (row) =>
     text ? excerpt(text.cells[row]) : placeOf(table, row),
@@ -47,6 +50,11 @@ const fileWorker = {
     return { place: placeOf(table, row), cells, nearest: await nearestTo(dataset, point) };
   },
 
+  /** Describes the `most` largest clusters. */
+  async profile(job: Job, result: Outcome['result'], most: number): Promise<Profile> {
+    return profileOf(await datasetFor(job), result, most);
+  },
+
   async labelled(job: Job, labels: Int32Array): Promise<Blob> {
     const { table, rows } = await datasetFor(job);
     return new Blob([...(await writeTable(table, addedColumns(table, rows, labels)))] as BlobPart[]);
@@ -60,14 +68,14 @@ const fileWorker = {
     return new Blob([saveModel(result, { points, recipe, byRows })]);
   },
 
-  /** The points as the method saw them, and their rows of the file, from 1. */
+  /** The points or distances as the method saw them, and their rows of the file, from 1. */
   async points(job: Job): Promise<Blob> {
-    const { points, weights, rows } = await datasetFor(job);
+    const { points, distances, weights, rows } = await datasetFor(job);
     const { data, dimensions } = points;
     const masses = weights ? `,"weights":[${weights.join()}]` : '';
     return new Blob([
-      `{"dimensions":${dimensions},"data":[`,
-      data.join(),
+      distances ? `{"size":${distances.size},"condensed":[` : `{"dimensions":${dimensions},"data":[`,
+      (distances ? Float64Array.from(distances.condensed) : data).join(),
       `],"rows":[${rows.map((row) => row + 1).join()}]${masses}}\n`,
     ]);
   },

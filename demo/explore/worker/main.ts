@@ -3,22 +3,30 @@ import { expose } from 'comlink';
 import { namePlace } from '../../../src/table/messages.ts';
 import { placeOf } from '../../../src/table/table.ts';
 import { titleOf } from '../job/names.ts';
-import type { Job, Reply, Watcher } from '../job/protocol.ts';
+import type { Job, Progress, Report, Watcher } from '../job/protocol.ts';
 import { cluster } from './cluster.ts';
-import { entriesOf } from './columns.ts';
+import { columnsOf } from './columns.ts';
 import { type Dataset, datasetFor } from './dataset.ts';
 import { tableFor } from './table.ts';
 import { namingControls } from './wording.ts';
 
 let current: { controller: AbortController; watcher: Watcher } | undefined;
 
-/** Reads take turns, so that a slow stale one cannot replace the data of a later job. */
+/** Reads run one after another, so that a slow stale one cannot replace the data of a later job. */
 let reading: Promise<unknown> = Promise.resolve();
 
-/** A kept result may outlive the job that began it, so progress goes to whichever job waits now. */
-const report: Watcher = (news) => current?.watcher(news);
+/** A small job can report thousands of fractions a second, and the page would fall behind. */
+const REPORT_MS = 50;
+let reportedAt = 0;
 
-async function run(job: Job, watcher: Watcher): Promise<Reply> {
+/** A kept result may outlive the job that began it, so progress goes to whichever job waits now. */
+function report(progress: Progress): void {
+  if (progress.fraction !== undefined && performance.now() - reportedAt < REPORT_MS) return;
+  reportedAt = performance.now();
+  current?.watcher({ type: 'progress', progress });
+}
+
+async function run(job: Job, watcher: Watcher): Promise<Report | undefined> {
   current?.controller.abort();
   current = { controller: new AbortController(), watcher };
   const { signal } = current.controller;
@@ -30,8 +38,10 @@ async function run(job: Job, watcher: Watcher): Promise<Reply> {
     });
     reading = Promise.allSettled([read]);
     dataset = await read;
-    watcher({ stage: 'Clustering' });
-    return { outcome: await cluster(job, dataset, signal, report) };
+    const columns = columnsOf(dataset.table, job, dataset);
+    watcher({ type: 'read', columns });
+    report({ stage: 'Clustering' });
+    return { type: 'finished', outcome: { ...(await cluster(job, dataset, signal, report)), columns } };
   } catch (error) {
     if (signal.aborted) return undefined;
     const reason = error instanceof Error ? namingControls(error.message) : String(error);
@@ -41,10 +51,9 @@ async function run(job: Job, watcher: Watcher): Promise<Reply> {
     const message = `${titleOf(job.source)}: ${placed}`;
     // Leaving a column out may mend it.
     const table = await tableFor(job).catch(() => undefined);
-    const columns = table && entriesOf(table, job, dataset);
-    return {
-      failure: { message, columns: columns?.some(({ kind }) => kind !== 'text') ? columns : undefined },
-    };
+    const columns = table && columnsOf(table, job, dataset);
+    const usable = columns?.entries.some(({ kind }) => kind !== 'text');
+    return { type: 'failed', failure: { message, columns: usable ? columns : undefined } };
   }
 }
 

@@ -3,6 +3,7 @@ import type {
   BackendName,
   Centered,
   Clustering,
+  Condensed,
   Context,
   Dendrogram,
   Forel,
@@ -35,12 +36,12 @@ export interface Labelled {
   choice?: { k: number } & Record<string, number>;
 }
 
-type Way = (job: Job, points: Points, call: Call) => Promise<Labelled>;
+type Way = (job: Job, points: Points | Condensed, call: Call) => Promise<Labelled>;
 
 /** The method table names the library's functions, which check their own options. */
 const LIBRARY = forel as unknown as Record<
   string,
-  (input: Points | SpanningTree, options: object) => Promise<Result>
+  (input: Points | Condensed | SpanningTree, options: object) => Promise<Result>
 >;
 
 async function timed<T>(name: string, action: () => T | Promise<T>): Promise<[T, Stage]> {

@@ -1,6 +1,6 @@
 /** What the user should know of a run, beside its figures. */
 import { counted } from '../../../src/table/describe/figures.ts';
-import { OFFERED } from '../job/offered.ts';
+import { offered } from '../job/offered.ts';
 import type { Job } from '../job/protocol.ts';
 import type { Dataset } from './dataset.ts';
 import { withoutFlags } from './wording.ts';
@@ -22,8 +22,7 @@ function countNote({ method, options, cut }: Job, clusters: number): string[] {
 
 /** A length is in the units that the method saw. */
 function unitNote({ method }: Job, { recipe }: Dataset): string[] {
-  if (!OFFERED.some(({ name, options }) => name === method && options.some((option) => 'length' in option)))
-    return [];
+  if (!offered(method).options.some((option) => 'length' in option)) return [];
   if (recipe.metric === 'haversine') return ['Lengths are in metres, or take a unit: km, mi or ft.'];
   return recipe.scaling ? ['Lengths and heights are in standard deviations.'] : [];
 }

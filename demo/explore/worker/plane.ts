@@ -15,7 +15,7 @@ export interface Plane {
   place?: Projection['apply'];
 }
 
-export async function projectedPlane(features: Features, source: number): Promise<Plane> {
+export async function projectedPlane(features: Features, source: string): Promise<Plane> {
   const { columns, scaling, metric } = features.recipe;
   const { axes, positions, apply } = await project(features);
   const normalised = (columns.length > 2 ? isAngular(metric) : metric === 'haversine') && metric;
@@ -25,7 +25,7 @@ export async function projectedPlane(features: Features, source: number): Promis
 
 export async function mappedPlane(
   { points, recipe }: Features,
-  source: number,
+  source: string,
   call: CallOptions,
   onFrame: (layout: Layout) => void,
 ): Promise<Plane> {

@@ -6,7 +6,10 @@ import type { Job, Source } from '../job/protocol.ts';
 
 export async function bytesOf(source: Source): Promise<Uint8Array<ArrayBuffer>> {
   if ('shape' in source) return new TextEncoder().encode(SAMPLES[source.shape].text(source.rows));
-  return new Uint8Array(await source.file.arrayBuffer());
+  const bytes = await source.file.arrayBuffer().catch(() => {
+    throw new Error('it is a folder, or a file that cannot be read');
+  });
+  return new Uint8Array(bytes);
 }
 
 let latest: { key: string; table: Promise<Table> } | undefined;
