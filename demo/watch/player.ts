@@ -18,17 +18,11 @@ export function createPlayer(show: (index: number, milliseconds: number, playing
     element('button', { type: 'button', id: `watch-${name}` }, text);
   const [play, back, step] = [button('play', 'Play'), button('back', 'Back'), button('step', 'Step')];
   play.className = 'primary';
-  const seek = element('input', {
-    type: 'range',
-    id: 'watch-seek',
-    min: '0',
-    ariaLabel: 'Step of the run',
-    autocomplete: 'off',
-  });
+  const seek = element('input', { type: 'range', id: 'watch-seek', min: '0', ariaLabel: 'Step of the run' });
   const place = element('span', { id: 'watch-place' });
   const speed = element(
     'select',
-    { id: 'watch-speed', ariaLabel: 'Speed', autocomplete: 'off' },
+    { id: 'watch-speed', ariaLabel: 'Speed' },
     ...SPEEDS.map((times) => new Option(`${times}×`, String(times))),
   );
   const storedSpeed = kept<string>('watch speed');
