@@ -10,6 +10,9 @@ export default defineConfig(({ command }) => ({
     include: ['test/**/*.test.ts'],
     exclude: ['test/portability/**', 'test/demo/main-path.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
+    setupFiles: 'test/support/equality.ts',
+    // Node loads the built command as it is.
+    server: { deps: { external: [/\/dist\/cli\//] } },
     // Workers keep their page from file to file, and wait on Chrome too much to leave a core to it.
     isolate: false,
     maxWorkers: Math.min(4, availableParallelism()),

@@ -32,6 +32,7 @@ const LAYERS: Record<string, string[][]> = {
     ['results'],
     ['commands'],
     ['usage'],
+    ['run.ts'],
     ['main.ts', 'page.ts'],
   ],
   demo: [

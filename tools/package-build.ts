@@ -37,7 +37,8 @@ const command: EnvironmentOptions = {
   build: {
     license: { fileName: 'licenses/command.md' },
     rolldownOptions: {
-      input: { cli: 'src/cli/main.ts' },
+      // The tests import the second, to run the built command without starting a process.
+      input: { cli: 'src/cli/main.ts', 'cli/index': 'src/cli/run.ts' },
       external: NEVER_LOADED,
       output: {
         // Packages go in their own folder, so a stack trace shows whose code failed. Lazy imports stay lazy.

@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { COMMAND, expectGone, workspace } from '../support/command.ts';
 import { createRandom, table } from '../support/data.ts';
 
-const { folder, at, read, list, write, watchChrome, run: forel } = workspace();
+const { folder, at, read, list, write, watchChrome, run: forel, runProcess } = workspace();
 
 /** For what only a shell can set up. */
 function shell(script: string): { status: number | null; stderr: string } {
@@ -45,7 +45,7 @@ describe('many files', () => {
 
   it('share one browser, and a bad one fails alone', async () => {
     const pids = await watchChrome('one-chrome');
-    const run = await forel(
+    const run = await runProcess(
       'kmeans a.csv bad.csv absent.csv b.csv -k 2 --out-dir new/out --backend webgpu --chrome ./one-chrome',
     );
     expect(run).toMatchObject({ status: 1, out: '' });
@@ -80,14 +80,16 @@ describe('many files', () => {
   });
 
   it('go on after a timeout on the CPU', async () => {
-    const { status, out } = await forel(`${ENDLESS} long.csv short.csv --timeout 2 --json --backend cpu`);
+    const { status, out } = await runProcess(
+      `${ENDLESS} long.csv short.csv --timeout 2 --json --backend cpu`,
+    );
     expect(status).toBe(1);
     expect(jsonLines(out)).toMatchObject([{ error: { code: 'timeout' } }, { sizes: Array(200).fill(1) }]);
   });
 
   it('go on after a timeout on WebGPU, and end that browser', async () => {
     const pids = await watchChrome('late-chrome');
-    const { status, out } = await forel(
+    const { status, out } = await runProcess(
       `${ENDLESS} long.csv bad.csv --timeout 2 --json --backend webgpu --chrome ./late-chrome`,
     );
     expect(status).toBe(1);
@@ -101,7 +103,7 @@ describe('many files', () => {
   it('go on after the browser is killed', async () => {
     const pids = await watchChrome('killed-chrome');
     const line = `${ENDLESS} long.csv short.csv --out-dir crash --backend webgpu --chrome ./killed-chrome`;
-    const { status, err } = await forel(line, {
+    const { status, err } = await runProcess(line, {
       onMessage(text) {
         if (text.includes('long.csv: Running on WebGPU')) process.kill(pids()[0], 'SIGKILL');
       },
@@ -116,7 +118,7 @@ describe('many files', () => {
   it('stop on Ctrl-C, with finished files kept and no others', async () => {
     const pids = await watchChrome('stopped-chrome');
     const line = `${ENDLESS} short.csv long.csv a.csv --out-dir stopped --backend webgpu --chrome ./stopped-chrome`;
-    const { status, err } = await forel(line, {
+    const { status, err } = await runProcess(line, {
       onMessage(text, child) {
         if (text.includes('long.csv: Running on WebGPU')) child.kill('SIGINT');
       },
@@ -237,7 +239,7 @@ describe('the summary and the report', () => {
 
 describe('the doctor', () => {
   it('names the browser and the adapter, and marks a software one', async () => {
-    const { status, out } = await forel(
+    const { status, out } = await runProcess(
       'doctor --require-hardware --chrome-arg=--use-angle=swiftshader --chrome-arg=--use-webgpu-adapter=swiftshader',
     );
     expect(status).toBe(1);

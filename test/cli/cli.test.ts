@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { expectGone, succeeded, workspace } from '../support/command.ts';
 
 const SAMPLE = resolve('samples/rings.csv');
-const { folder, at, read, list, write, script, watchChrome, run } = workspace();
+const { folder, at, read, list, write, script, watchChrome, run, runProcess } = workspace();
 const forel = (...args: string[]) => run(args);
 
 /** A program that only records that it was started in Chrome's place. */
@@ -27,7 +27,16 @@ const gappy = write('gappy.csv', 'name,x\na,0\nb,NA\nc,3\nd,10\ne,12\n');
 describe('results', () => {
   it('recovers the rings of the sample, with the same bytes on both backends', async () => {
     const cpu = await forel('tree-cut', SAMPLE, '-k', '3', '--backend', 'cpu');
-    const gpu = await forel('tree-cut', SAMPLE, '-k', '3', '--backend', 'webgpu', '--out', 'rings.csv');
+    const gpu = await runProcess([
+      'tree-cut',
+      SAMPLE,
+      '-k',
+      '3',
+      '--backend',
+      'webgpu',
+      '--out',
+      'rings.csv',
+    ]);
     expect(gpu).toEqual({ status: 0, out: '', err: expect.stringMatching(/Running on WebGPU: \w/) });
     expect(read('rings.csv')).toBe(cpu.out);
     expect(cpu.out.replace(/,(cluster|\d)$/gm, '')).toBe(readFileSync(SAMPLE, 'utf8'));
@@ -293,7 +302,16 @@ describe('the browser', () => {
 
   it('fails the run if it is asked for and does not start', async () => {
     const { chrome } = tripwire('broken-chrome');
-    const outcome = await forel('tree-cut', gappy, '-k', '2', '--backend', 'webgpu', '--chrome', chrome);
+    const outcome = await runProcess([
+      'tree-cut',
+      gappy,
+      '-k',
+      '2',
+      '--backend',
+      'webgpu',
+      '--chrome',
+      chrome,
+    ]);
     expect(outcome).toEqual({ status: 1, out: '', err: expect.stringContaining('did not start') });
   });
 
@@ -302,7 +320,7 @@ describe('the browser', () => {
     const bare = write('bare.mjs', "Object.defineProperty(process, 'platform', { value: 'win32' });");
     const env = { PATH: folder, CHROME_PATH: '', PUPPETEER_CACHE_DIR: folder };
     const on = (backend: string) =>
-      run(`tree-cut gappy.csv -k 2 --backend ${backend}`, { env, nodeArgs: ['--import', bare] });
+      runProcess(`tree-cut gappy.csv -k 2 --backend ${backend}`, { env, nodeArgs: ['--import', bare] });
     expect(await on('auto')).toMatchObject({
       status: 0,
       err: expect.stringMatching(/no browser.*on the CPU/s),
@@ -320,7 +338,7 @@ describe('the browser', () => {
       '--chrome-arg=--use-webgpu-adapter=swiftshader',
     ];
     expect((await forel(...args, '--backend', 'webgpu')).err).toContain('a software adapter');
-    expect(await forel(...args, '--require-hardware')).toEqual({
+    expect(await runProcess([...args, '--require-hardware'])).toEqual({
       status: 1,
       out: '',
       err: expect.stringContaining('software'),
@@ -330,7 +348,7 @@ describe('the browser', () => {
   it('goes with its profile on Ctrl-C, and no output is left', async () => {
     mkdirSync(at('scratch'));
     const pids = await watchChrome('watched-chrome');
-    const { status } = await run(
+    const { status } = await runProcess(
       `tree-cut ${longJob()} -k 2 --backend webgpu --chrome ./watched-chrome --out scratch/out.csv`,
       {
         env: { TMPDIR: at('scratch') },
@@ -355,10 +373,13 @@ describe('the browser', () => {
       process.on('SIGUSR2', () => process.emit('${signal}', '${signal}'));`,
     );
     script(`${signal}-chrome`, 'echo "$@" > "$0.args"; kill -USR2 $PPID; exec sleep 300');
-    const outcome = await run(`kmeans gappy.csv -k 2 -q --require-hardware --chrome ./${signal}-chrome`, {
-      env: { TMPDIR: at(signal) },
-      nodeArgs: ['--import', windows],
-    });
+    const outcome = await runProcess(
+      `kmeans gappy.csv -k 2 -q --require-hardware --chrome ./${signal}-chrome`,
+      {
+        env: { TMPDIR: at(signal) },
+        nodeArgs: ['--import', windows],
+      },
+    );
     expect(outcome).toEqual({ status, out: '', err: '' });
     expect(read(`${signal}-chrome.args`)).toContain('--force_high_performance_gpu');
     expect(read(`${signal}-chrome.args`)).not.toContain('--enable-unsafe-webgpu');
@@ -368,7 +389,7 @@ describe('the browser', () => {
   it('goes on Ctrl-C even if it hangs as it starts', async () => {
     mkdirSync(at('hung'));
     script('hung-chrome', 'echo $$ > "$0.pid"; kill -INT $PPID; exec sleep 300');
-    const outcome = await run('kmeans gappy.csv -k 2 -q --backend webgpu --chrome ./hung-chrome', {
+    const outcome = await runProcess('kmeans gappy.csv -k 2 -q --backend webgpu --chrome ./hung-chrome', {
       env: { TMPDIR: at('hung') },
     });
     expect(outcome).toEqual({ status: 'SIGINT', out: '', err: '' });
@@ -378,7 +399,7 @@ describe('the browser', () => {
 });
 
 it('stops quietly when its reader leaves', async () => {
-  const { status, err } = await run(['distances', SAMPLE, '--backend', 'cpu'], {
+  const { status, err } = await runProcess(['distances', SAMPLE, '--backend', 'cpu'], {
     onOutput: (_, child) => child.stdout.destroy(),
   });
   expect(status).toBe(0);
@@ -386,5 +407,5 @@ it('stops quietly when its reader leaves', async () => {
 });
 
 it('prints its help with status 0', async () => {
-  expect(succeeded(await run('tree-cut --help'))).toMatch(/--min-cluster-size.*Examples:/s);
+  expect(succeeded(await runProcess('tree-cut --help'))).toMatch(/--min-cluster-size.*Examples:/s);
 });

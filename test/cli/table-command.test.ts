@@ -5,9 +5,9 @@ import { expect, it } from 'vitest';
 import { LIMITS } from '../../src/table/limits.ts';
 import { workspace } from '../support/command.ts';
 
-const { at, write, run } = workspace();
+const { at, write, runProcess } = workspace();
 const forel = (args: string[], input?: Uint8Array) =>
-  run(['tree-cut', '-k', '2', '--backend', 'cpu', ...args], { input, encoding: 'latin1' });
+  runProcess(['tree-cut', '-k', '2', '--backend', 'cpu', ...args], { input, encoding: 'latin1' });
 
 it('reads standard input, as the options say', async () => {
   const input = Buffer.from('7\nid\tGröße\na\t1\nb\t9\n', 'latin1');
@@ -19,7 +19,7 @@ it('reads standard input, as the options say', async () => {
 });
 
 it('refuses to read standard input twice', async () => {
-  expect(await run('distances - --to - --backend cpu', { input: 'x\n1\n5\n' })).toMatchObject({
+  expect(await runProcess('distances - --to - --backend cpu', { input: 'x\n1\n5\n' })).toMatchObject({
     status: 2,
     err: expect.stringContaining('only once'),
   });

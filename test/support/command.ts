@@ -4,10 +4,12 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll, afterEach, expect } from 'vitest';
+import { Writable } from 'node:stream';
+import { afterAll, afterEach, expect, vi } from 'vitest';
 import { findChrome } from '../../src/cli/chrome/find.ts';
 
 export const COMMAND = resolve('dist/cli.js');
+const RUN = resolve('dist/cli/index.js');
 
 export interface Outcome {
   /** The exit status, or the signal that ended it. */
@@ -16,7 +18,7 @@ export interface Outcome {
   err: string;
 }
 
-export interface RunOptions {
+export interface ProcessOptions {
   env?: NodeJS.ProcessEnv;
   nodeArgs?: string[];
   input?: Uint8Array | string;
@@ -25,6 +27,25 @@ export interface RunOptions {
   /** These see the streams as they come. */
   onOutput?(text: string, child: Child): void;
   onMessage?(text: string, child: Child): void;
+}
+
+/** Arguments in one string are split at spaces. */
+const wordsOf = (args: string | string[]): string[] => (typeof args === 'string' ? args.split(' ') : args);
+
+/** Collects what is written to a standard stream, until the returned function is called for the text. */
+function capture(name: 'stdout' | 'stderr'): () => string {
+  const chunks: Buffer[] = [];
+  const stream = new Writable({
+    write(chunk, _, done) {
+      chunks.push(Buffer.from(chunk));
+      done();
+    },
+  });
+  const spy = vi.spyOn(process, name, 'get').mockReturnValue(stream as never);
+  return () => {
+    spy.mockRestore();
+    return Buffer.concat(chunks).toString();
+  };
 }
 
 /** A folder that lasts as long as the test file, and the command run in it. */
@@ -54,11 +75,23 @@ export function workspace() {
     return () => read(`${name}.pids`).trim().split('\n').map(Number);
   }
 
-  /** Arguments in one string are split at spaces. */
-  async function run(args: string | string[], options: RunOptions = {}): Promise<Outcome> {
+  /** Runs the command in this process, which is much quicker than starting one. Calls must not overlap. */
+  async function run(args: string | string[]): Promise<Outcome> {
+    const command: typeof import('../../src/cli/run.ts') = await import(RUN);
+    const home = process.cwd();
+    process.chdir(folder);
+    const [out, err] = [capture('stdout'), capture('stderr')];
+    await command.run(wordsOf(args));
+    const outcome = { status: process.exitCode ?? 0, out: out(), err: err() };
+    process.exitCode = undefined;
+    process.chdir(home);
+    return outcome;
+  }
+
+  /** Runs the command in a process of its own: for signals, pipes, the environment and Chrome's lifetime. */
+  async function runProcess(args: string | string[], options: ProcessOptions = {}): Promise<Outcome> {
     const { env, nodeArgs = [], input, encoding = 'utf8', onOutput, onMessage } = options;
-    const words = typeof args === 'string' ? args.split(' ') : args;
-    const child = spawn(process.execPath, [...nodeArgs, COMMAND, ...words], {
+    const child = spawn(process.execPath, [...nodeArgs, COMMAND, ...wordsOf(args)], {
       cwd: folder,
       env: { ...process.env, ...env },
     });
@@ -77,7 +110,7 @@ export function workspace() {
     return { status: status ?? signal, out, err };
   }
 
-  return { folder, at, read, list, write, script, watchChrome, run };
+  return { folder, at, read, list, write, script, watchChrome, run, runProcess };
 }
 
 /** The output of a run that must succeed. */

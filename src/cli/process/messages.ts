@@ -5,6 +5,10 @@ import { printAbove } from './progress.ts';
 let quiet = false;
 let severalFiles = false;
 
+export function resetMessages(): void {
+  quiet = severalFiles = false;
+}
+
 export function keepQuiet(): void {
   quiet = true;
 }
