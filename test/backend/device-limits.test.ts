@@ -12,13 +12,11 @@ const SIZES = [
 test.each(SIZES)('distances are right to the last of %i rows of %i', async (rows, dimensions) => {
   const worst = await inPage(
     async (forel, rows, dimensions) => {
-      const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-      const context = await forel.createContext({ device });
+      const context = await forel.createContext({ device: forel.device });
       const data = new Float32Array(rows * dimensions);
       for (let i = 0; i < rows; i++) data[(i + 1) * dimensions - 1] = i + 1;
       const to = [new Float32Array(dimensions)];
       const matrix = await forel.distances({ data, dimensions }, { to, context });
-      device.destroy();
       return matrix.data.reduce((most, value, i) => Math.max(most, Math.abs(value / (i + 1) - 1)), 0);
     },
     rows,

@@ -105,7 +105,7 @@ test.each([
   ['at a tie, Ward begins again from the host’s lists', integers(600, 12, 4), false],
 ])('%s', async (_, points, resident) => {
   const bytesRead = await inPage(async (forel, points) => {
-    const context = await forel.createContext({ backend: 'webgpu' });
+    const context = await forel.createContext({ device: forel.device });
     await forel.linkage(points, { context });
     context.destroy();
     return context.work.bytesRead;

@@ -97,7 +97,7 @@ test('on WebGPU, seeding and labels stay on the device', async () => {
   const [rows, k, maxIterations] = [30_000, 100, 12];
   const { readBacks, bytesRead } = await inPage(
     async (forel, data, options) => {
-      const context = await forel.createContext({ backend: 'webgpu' });
+      const context = await forel.createContext({ device: forel.device });
       await forel.kmeans({ data, dimensions: 2 }, { ...options, context });
       context.destroy();
       return { ...context.work };
@@ -111,10 +111,10 @@ test('on WebGPU, seeding and labels stay on the device', async () => {
 });
 
 test('restarts on a GPU share their read-backs', async () => {
-  const [one, ten] = await inPage(async ({ createContext, kmeans }, points) => {
+  const [one, ten] = await inPage(async ({ createContext, kmeans, device }, points) => {
     const counts: number[] = [];
     for (const restarts of [1, 10]) {
-      const context = await createContext({ backend: 'webgpu' });
+      const context = await createContext({ device });
       await kmeans(points, { k: 6, restarts, maxIterations: 3, context });
       counts.push(context.work.readBacks);
       context.destroy();

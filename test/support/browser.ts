@@ -31,9 +31,12 @@ export function inPageModule(file: string, name: string, ...args: unknown[]): Pr
   return request({ file, name, args }) as Promise<never>;
 }
 
-/** Runs `fn` in the page. It travels as text, so it sees only its arguments; they and its result are plain data. */
+/**
+ * Runs `fn` in the page. It travels as text, so it sees only its arguments; they and its result are plain data.
+ * The first is the library, with the page's shared `device` added.
+ */
 export function inPage<Args extends unknown[], Result>(
-  fn: (forel: Forel, ...args: Args) => Result,
+  fn: (forel: Forel & { device: GPUDevice }, ...args: Args) => Result,
   ...args: Args
 ): Promise<Awaited<Result>> {
   return request({ source: fn.toString(), args }) as Promise<never>;

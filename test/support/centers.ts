@@ -56,7 +56,7 @@ export function expectFalling(values) {
 
 /** Calls a method with `onStep`, and gives the steps beside the result. It also runs as text, in the page. */
 export async function withSteps(forel, backend, name, points, options) {
-  const context = await forel.createContext({ backend });
+  const context = await forel.createContext({ backend, device: forel.device });
   const steps = [];
   const result = await forel[name](points, { ...options, context, onStep: (step) => steps.push(step) });
   context.destroy();
@@ -68,15 +68,14 @@ export async function withSteps(forel, backend, name, points, options) {
  * Gives the last label, the sizes, the last coordinate of the first centre, and any inertia.
  */
 export async function clusterEnds(forel, name, rows, dimensions, options) {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-  const context = await forel.createContext({ device });
+  const context = await forel.createContext({ device: forel.device });
   const data = new Float32Array(rows * dimensions);
   [data[dimensions - 1], data[data.length - 1]] = [1000, 1002];
   const { labels, sizes, centers, inertia } = await forel[name](
     { data, dimensions },
     { ...options, context },
   );
-  device.destroy();
+  context.destroy();
   return { last: labels.at(-1), sizes: [...sizes], center: centers[dimensions - 1], inertia };
 }
 

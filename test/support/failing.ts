@@ -2,6 +2,7 @@
 import { engineOf } from '../../src/backend/context.ts';
 import * as forel from '../../src/index.ts';
 import { blobs } from './data.ts';
+import { sharedDevice } from './device.ts';
 import { attempt, METHODS } from './faults.ts';
 
 const cpu = await forel.createContext({ backend: 'cpu' });
@@ -25,14 +26,15 @@ const FAULTS = {
   loss: [GPUCommandEncoder, 'finish', (real, _, device) => device.destroy() ?? real()],
 };
 
-async function newDevice() {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-  return Object.defineProperty(device, 'adapterInfo', { value: { vendor: 'pretend' } });
-}
+const shared = await sharedDevice();
+const newDevice = async () => (await navigator.gpu.requestAdapter()).requestDevice();
 
 /** It takes every job to be faster on the GPU. With `timing`, it first times the device. */
 async function eager(device, timing = false) {
+  // A context reads the adapter's name only as it connects.
+  Object.defineProperty(device, 'adapterInfo', { value: { vendor: 'pretend' }, configurable: true });
   const context = await forel.createContext({ device, backend: 'auto' });
+  delete device.adapterInfo;
   const speed = timing ? undefined : { rate: 1, wait: 0, compile: 0 };
   Object.assign(engineOf(context).chooser, { speed, considers: async () => true, prefersGpu: () => true });
   return context;
@@ -60,11 +62,14 @@ export async function atEachStep(fault) {
   const tree = (context) => forel.spanningTree(POINTS.slice(0, 24), { context });
   const right = answer(await tree(cpu));
   const outcomes = new Set();
-  let device = await newDevice();
   for (let nth = 1; ; nth++) {
+    const device = fault === 'loss' ? await newDevice() : shared;
     const context = await eager(device);
     const { outcome, uses } = await failing(fault, nth, device, () => tree(context));
-    if (uses < nth) break;
+    if (uses < nth) {
+      if (device !== shared) device.destroy();
+      break;
+    }
     const next = await failing('buffer', 0, device, () => tree(context));
     const [same, told] = [
       answer(outcome) === right,
@@ -79,49 +84,41 @@ export async function atEachStep(fault) {
         adapter: context.adapter,
       }),
     );
-    if (fault === 'loss') device = await newDevice();
   }
-  device.destroy();
   return [...outcomes].map((outcome: string) => JSON.parse(outcome));
 }
 
 /** The methods that do not give the CPU's answer after their last read-back fails, and how many ran on the GPU. */
 export async function atLastStep() {
-  const device = await newDevice();
-  const context = await eager(device);
+  const context = await eager(shared);
   const plain = (text) => text.replace(/,?"fallback":"[^"]*"/g, '');
   const [wrong, failed] = [[], []];
-  // A lack of room keeps the context on the device, so kernels compile once.
-
+  // A lack of room keeps the context on the device.
   for (const name of METHODS.filter((each) => !['cluster', 'chooseK'].includes(each))) {
     const run = () => attempt(name, { context });
-    const { uses } = await failing('room', 0, device, run);
+    const { uses } = await failing('room', 0, shared, run);
     if (uses === 0) continue;
-    const { outcome } = await failing('room', uses, device, run);
+    const { outcome } = await failing('room', uses, shared, run);
     failed.push(name);
     if (plain(outcome) !== (await attempt(name, { context: cpu }))) wrong.push(name);
   }
-  device.destroy();
   return { wrong, failed: failed.length };
 }
 
 /** A failure while the device is timed, within a choice of k, and under "webgpu". */
 export async function elsewhere() {
-  const device = await newDevice();
   const refused = async (context, call) =>
-    (await failing('pipeline', 1, device, () => call({ context }).catch(({ code }) => code))).outcome;
+    (await failing('pipeline', 1, shared, () => call({ context }).catch(({ code }) => code))).outcome;
   const tree = (options) => forel.spanningTree(POINTS, options);
-  const timed = await refused(await eager(device, true), tree);
-  const chosen = await refused(await eager(device), (on) => forel.chooseK(POINTS, { ...on, max: 3 }));
-  const forced = await refused(await forel.createContext({ device }), tree);
-  device.destroy();
+  const timed = await refused(await eager(shared, true), tree);
+  const chosen = await refused(await eager(shared), (on) => forel.chooseK(POINTS, { ...on, max: 3 }));
+  const forced = await refused(await forel.createContext({ device: shared }), tree);
   return [timed.fallback, chosen.fallback, forced];
 }
 
 /** What a caller's own errors reject with, and then where the context runs a job. */
 export async function ownErrors() {
-  const device = await newDevice();
-  const context = await eager(device);
+  const context = await eager(shared);
   const controller = new AbortController();
   let thrown = false;
   const onStep = () => {
@@ -140,6 +137,5 @@ export async function ownErrors() {
       ),
     );
   }
-  device.destroy();
   return outcomes;
 }

@@ -188,14 +188,16 @@ export async function failReadBack(method, name) {
   return [await run({ context: borrowed }), await run({ context: borrowed }), leaked()];
 }
 
-/** Loses the device before a call, and at a method's second submit. A new context needs no kernels of the old. */
+/** Loses the device before a call, and at a method's second submit. */
 export async function loseDevice(name) {
+  // The submits are counted on the device that has the kernels already.
+  let submits = 0;
+  spy().onSubmit = () => submits++;
+  await attempt(name, { context });
+  spy().onSubmit = undefined;
   const lone = await owning();
   const [{ device }] = lone.spies;
   const borrowed = await forel.createContext({ device });
-  let submits = 0;
-  lone.spies[0].onSubmit = () => submits++;
-  await attempt(name, { context: lone.context });
   lone.spies[0].onSubmit = onCall(Math.min(2, submits), () => device.destroy());
   const during = await attempt(name, { context: lone.context });
   const before = await attempt(name, { context: borrowed });

@@ -25,16 +25,25 @@ async function hostIn(page: Page, close: () => Promise<void>): Promise<Host> {
   page.on('console', (message) => console.log(`[page] ${message.text()}`));
   page.on('pageerror', (error) => console.error('[page]', error));
   await page.goto(pageUrl);
-  return {
-    ask(request) {
-      const url = `${pageUrl}/mail/${randomUUID()}`;
-      // As text, since Vitest would rewrite an `import()` in a function.
-      const load = `(file) => import('/test/support/' + file)`;
-      const script = `(${load})('page.ts').then((page) => page.serve(${JSON.stringify(url)}, ${load}))`;
-      return ask(url, request, () => page.evaluate(script));
-    },
-    close,
-  };
+  // As text, since Vitest would rewrite an `import()` in a function.
+  const load = `(file) => import('/test/support/' + file)`;
+  const call = (source: string) => page.evaluate(`(${load})('page.ts').then((page) => page.${source})`);
+
+  /** As the command does it. */
+  function byMailbox(request: Request): Promise<unknown> {
+    const url = `${pageUrl}/mail/${randomUUID()}`;
+    return ask(url, request, () => call(`serve(${JSON.stringify(url)}, ${load})`));
+  }
+
+  /** The mailbox's four HTTP requests would take longer than most calls of a public function. */
+  async function asText(request: Request): Promise<unknown> {
+    const reply = await call(`serveText('${Buffer.from(encode(request)).toString('base64')}')`);
+    const { value, failure } = decode(Buffer.from(reply as string, 'base64')) as Record<string, object>;
+    if (failure) throw Object.assign(new Error(), failure);
+    return value;
+  }
+
+  return { ask: (request) => ('source' in request || request.file ? byMailbox : asText)(request), close };
 }
 
 async function chrome(): Promise<Host> {

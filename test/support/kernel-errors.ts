@@ -10,13 +10,13 @@ import { Quantizer } from '../../src/exact/filter/quantizer.ts';
 import { GroupSums } from '../../src/exact/pairs/group-sums.ts';
 import { PairTerms } from '../../src/exact/pairs/pair-terms.ts';
 import { PowerMean } from '../../src/exact/pairs/power-mean.ts';
-import { createContext } from '../../src/index.ts';
 import { readSpace } from '../../src/space/space.ts';
+import { contextOn } from './device.ts';
 
 const contexts = {};
 
 async function on(backend, body) {
-  contexts[backend] ??= await createContext({ backend });
+  contexts[backend] ??= await contextOn(backend);
   return perform({ context: contexts[backend] }, 0, body);
 }
 

@@ -1,12 +1,11 @@
 import { perform } from '../../src/backend/call.ts';
 import { kernelSums } from '../../src/exact/pairs/length-sums.ts';
-import { createContext } from '../../src/index.ts';
 import { readSpace } from '../../src/space/space.ts';
+import { contextOn } from './device.ts';
 
 /** Runs in the page, under default limits: the worst relative error of all rows' sums to the first and last row. */
 export async function sumEnds(rows, dimensions) {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-  const context = await createContext({ device });
+  const context = await contextOn('webgpu');
   const data = new Float32Array(rows * dimensions);
   for (let i = 0; i < rows; i++) data[(i + 1) * dimensions - 1] = i;
   const space = readSpace({ data, dimensions }, undefined);
@@ -18,6 +17,5 @@ export async function sumEnds(rows, dimensions) {
     });
     return {};
   });
-  device.destroy();
   return { errors, pairs: context.work.pairs };
 }
