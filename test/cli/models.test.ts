@@ -115,6 +115,11 @@ test('reference sets are rows of the file', async () => {
   expect((await json('reference-sets gap.csv -k 2 --set-size 1')).sets).toEqual([[2], [5]]);
 });
 
+test('core rows are rows of the file', async () => {
+  writeRows('cores.csv', [['x'], ['NA'], [0], [1], [2], [10], [11], [12]]);
+  expect((await json('dbscan cores.csv --radius 1 --min-points 3')).core).toEqual([2, 5]);
+});
+
 test.each([1e-6, 1e5])('-k auto finds four blobs at a unit of %d, and says so', async (unit) => {
   writeRows('unit.csv', [['x', 'y'], ...BLOBS.map((row) => row.map((value) => value * unit))]);
   const { out, err } = await forel(`${unit < 1 ? 'kmeans' : 'tree-cut'} unit.csv -k auto --max-k 6 --json`);

@@ -14,6 +14,7 @@ interface Placed extends Partial<Centered & Edges> {
   probabilities?: Float64Array;
   outlierScores?: Float64Array;
   memberships?: Float64Array;
+  core?: Int32Array;
   indices?: Int32Array;
   data?: Float64Array;
   dimensions?: number;
@@ -38,7 +39,7 @@ export function inFileTerms(result: object, input: Input, among = input): Record
   const { table, rows } = input;
   const { labels, probabilities, centers, from, to, lengths, merges, order, levels, sets, spheres }: Placed =
     result;
-  const { indices, data, dimensions, outlierScores, memberships, alternatives }: Placed = result;
+  const { core, indices, data, dimensions, outlierScores, memberships, alternatives }: Placed = result;
   return {
     ...result,
     labels: labels && byRow(table, rows, labels),
@@ -50,6 +51,7 @@ export function inFileTerms(result: object, input: Input, among = input): Record
     probabilities: probabilities && byRow(table, rows, probabilities),
     outlierScores: outlierScores && byRow(table, rows, outlierScores),
     memberships: memberships && byRow(table, rows, memberships),
+    core: core && pick(rows, core),
     indices: indices && byRow(table, rows, pick(among.rows, indices)),
     data: data && dimensions ? byRow(table, rows, data) : data,
     merges: merges && renumberMerges(merges, input),

@@ -18,7 +18,13 @@ export const K: NumberOption = {
 
 export const K_RANGE: readonly NumberOption[] = [
   { name: 'minK', kind: 'integer', min: 2, default: DEFAULTS.minK, help: 'least k that auto tries' },
-  { name: 'maxK', kind: 'integer', min: 2, default: DEFAULTS.maxK, help: 'greatest k that auto tries' },
+  {
+    name: 'maxK',
+    kind: 'integer',
+    min: 2,
+    default: `${DEFAULTS.maxK}, and up to ${DEFAULTS.farthestK} while the greatest is best`,
+    help: 'greatest k that auto tries',
+  },
 ];
 
 export const SEED: NumberOption = {
