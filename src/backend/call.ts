@@ -4,6 +4,7 @@ import { Progress } from '../base/progress.ts';
 import type { Computed } from '../base/types.ts';
 import { type Context, engineOf } from './context.ts';
 import type { Cost } from './costs.ts';
+import { hostOf } from './cpu/machine.ts';
 import type { Backend } from './operations.ts';
 
 /** The options that every method takes. */
@@ -17,6 +18,11 @@ export interface CallOptions {
 
 /** A call in flight, or a stage of one, with the backend that it runs on. */
 export type Call = Progress<Backend>;
+
+/** The same stage on the CPU, whatever the call's backend. It suits many small steps, for each of which a GPU would wait. */
+export function onHost(call: Call): Call {
+  return call.on(hostOf(call.backend));
+}
 
 export function checkCallback(name: string, callback: unknown): void {
   if (callback !== undefined && typeof callback !== 'function') {

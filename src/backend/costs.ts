@@ -26,8 +26,8 @@ export const CENTERS: Profile = { waits: 40, kernels: 6 };
 export const SPHERES: Profile = { waits: 20, kernels: 3 };
 /** Rounds of merges or moves, each on new distances. */
 export const ROUNDS: Profile = { waits: 120, kernels: 7 };
-/** `cluster`, which fits dozens of small candidates. */
-export const CANDIDATES: Profile = { waits: 800, kernels: 14 };
+/** `cluster`, which surveys a sample, labels all rows for each answer, and surveys three subsamples. */
+export const CANDIDATES: Profile = { waits: 100, kernels: 10 };
 
 export function costOf(profile: Profile, pairs: number): Cost {
   return { profile, pairs };

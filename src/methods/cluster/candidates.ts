@@ -1,6 +1,6 @@
 // The second stage of `cluster`: four families of methods, each of which gives clusterings of several sizes.
 
-import type { Call } from '../../backend/call.ts';
+import { type Call, onHost } from '../../backend/call.ts';
 import { equal, pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
 import { addScaled } from '../../base/eigen.ts';
@@ -229,7 +229,7 @@ const FAMILIES_FOR: Readonly<Record<MethodName, Family[]>> = {
   treeCut: [byValleys],
 };
 
-/** The clusterings of each family, or of just those that `only` needs. */
+/** The clusterings of each family, or of just those that `only` needs. The fits are small, so they run on the CPU. */
 export async function candidatesOf(
   survey: Survey,
   { k, seed, only }: { k?: number; seed: number; only?: MethodName },
@@ -240,7 +240,7 @@ export async function candidatesOf(
     : [byCenters, byCommunities, byValleys, ...(survey.wide ? [] : [byMixtures])];
   const earlier: Candidate[][] = [];
   for (const [at, family] of families.entries()) {
-    earlier.push(await family(survey, { k, seed, earlier }, call.at(at / families.length)));
+    earlier.push(await family(survey, { k, seed, earlier }, onHost(call).at(at / families.length)));
     await call.step((at + 1) / families.length);
   }
   return earlier;

@@ -2,7 +2,7 @@
 // methods (candidates.ts), one judge (judge.ts), and one test for no structure (noise.ts).
 
 import type { Call, CallOptions } from '../../backend/call.ts';
-import { checkOptions, perform } from '../../backend/call.ts';
+import { checkOptions, onHost, perform } from '../../backend/call.ts';
 import { CANDIDATES, costOf } from '../../backend/costs.ts';
 import { equal, pick } from '../../base/arrays.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
@@ -35,7 +35,7 @@ const SAMPLE = 10_000;
 /** The sample grows to at least this many rows per cluster asked for. */
 const SAMPLE_PER_CLUSTER = 20;
 /** For the cost estimate: about how often the sample, and all rows, are compared with `k` centres. */
-const [SAMPLE_PASSES, FULL_PASSES] = [400, 4];
+const [SAMPLE_PASSES, FULL_PASSES] = [60, 4];
 
 export interface ClusterOptions extends CallOptions {
   /** The number of clusters. Without it, that is found too. */
@@ -86,7 +86,7 @@ export async function verdictOf(
   const judged = await judge(survey, families, k, call);
   if (k || judged.length === 0) return { survey, judged, noise: !k };
   const starts = [...new Set([judged[0].labels, (families[3] ?? families[0])[0].labels])];
-  const noise = await isNoise(survey, judged[0], starts, testing);
+  const noise = await isNoise(survey, judged[0], starts, onHost(testing));
   // Splitting noise is useful only into a few parts, so candidates with more are dropped.
   return { survey, judged: noise ? judged.filter((each) => each.k <= DEFAULTS.maxK) : judged, noise };
 }
@@ -148,7 +148,7 @@ async function answersOf(
   return [{ ...(await clusterDirectly(space, k ?? 1, seed, last)), reason }, ...answers];
 }
 
-/** Coordinate pairs that kernels compare: to survey a sample, to fit candidates on it, and to label all rows. */
+/** Coordinate pairs that kernels compare: to survey a sample, to refit the answers' centres on it, and to label all rows. */
 function pairsOf(index: RowIndex, sampled: number, k: number = DEFAULTS.maxK): number {
   const { size, space } = index;
   const fitting = hasMeans(space)

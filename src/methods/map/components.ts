@@ -2,9 +2,11 @@
 // Each pass over the rows adds a block of vectors to a basis, and the estimates are the eigenvectors within that
 // basis.
 
-import type { ScatterMatrix } from '../../backend/cpu/scatter-matrix.ts';
+import type { Call } from '../../backend/call.ts';
+import { type ScatterMatrix, scatterMatrix } from '../../backend/cpu/scatter-matrix.ts';
 import { dot } from '../../base/arrays.ts';
 import { addScaled, type Eigen, eigenOf } from '../../base/eigen.ts';
+import { ForelError } from '../../base/errors.ts';
 import type { Progress } from '../../base/progress.ts';
 import { createRandom } from '../../base/random.ts';
 import type { CenteredRows } from './centered.ts';
@@ -17,8 +19,29 @@ const ROUNDING = 1e-14;
 /** A variance under this share of the greatest is imprecise, so it is computed again with the greater axes removed. */
 const MIN_VARIANCE_RATIO = 1e-6;
 
+/**
+ * The range of sizes, in values, for which the rows are copied to the threads in float64. Fewer do not repay the
+ * copy, and more (over 1 GiB) may not fit.
+ */
+const [FEWEST_HELD, MOST_HELD] = [2 ** 16, 2 ** 27];
+/** The cost of all passes, in coordinate pairs per value and component. */
+const CELL_COST = 128;
+
 /** Centred rows. `held` is an optional copy in WebAssembly memory, which then computes the matrix products. */
 export type Rows = Pick<CenteredRows, 'size' | 'width' | 'at'> & { held?: ScatterMatrix };
+
+/** Copies the rows to the call's threads, for `count` components, if that is worth it. The caller releases the copy. */
+export async function hold(rows: Rows, count: number, call: Call): Promise<ScatterMatrix | undefined> {
+  const cells = rows.size * rows.width;
+  if (cells < FEWEST_HELD || cells > MOST_HELD) return undefined;
+  return scatterMatrix(call.backend, rows, CELL_COST * cells * Math.max(2, count), call).catch(
+    (error: unknown) => {
+      // A page may forbid WebAssembly, and then the calling thread makes the passes.
+      if (error instanceof ForelError && error.code === 'unavailable') return undefined;
+      throw error;
+    },
+  );
+}
 
 /** Adds row·(row·u) to `uImage` and row·(row·v) to `vImage`. Two vectors at once halve the reads of the row. */
 function addImages(
@@ -146,27 +169,48 @@ function deflated(rows: Rows, axes: Float64Array[]): Rows {
 }
 
 /** Like `leadingAxes`, but each variance has a small relative error, however much greater the others are. */
-export async function principalAxes(
-  rows: Rows,
-  count: number,
-  progress: Progress,
-  hold: (rows: Rows) => Promise<ScatterMatrix | undefined>,
-): Promise<Eigen> {
+export async function principalAxes(rows: Rows, count: number, call: Call): Promise<Eigen> {
   const values: number[] = [];
   const vectors: Float64Array[] = [];
   const random = createRandom(0);
   while (values.length < count) {
     const rest = deflated(rows, vectors);
-    rest.held = await hold(rest);
-    const found = await leadingAxes(rest, count - values.length, progress);
+    rest.held = await hold(rest, count, call);
+    const found = await leadingAxes(rest, count - values.length, call);
     const clear = found.values.filter((value) => value >= MIN_VARIANCE_RATIO * found.values[0]);
     let axes = found.vectors.slice(0, clear.length);
     // One more product with the matrix makes an axis's small entries accurate, which deflation needs.
-    if (values.push(...clear) < count) axes = await imagesOf(rest, axes, progress.at(1));
+    if (values.push(...clear) < count) axes = await imagesOf(rest, axes, call.at(1));
     rest.held?.release();
     for (let axis of axes) while (!extend(vectors, axis)) axis = axis.map(() => random() - 0.5);
   }
   return { values, vectors: vectors.map(withPositivePeak) };
+}
+
+/** Writes the row's dot products with four axes from `first` on. Four sums at once are quicker, as none waits for another. */
+function dotFour(
+  row: Float64Array,
+  axes: Float64Array[],
+  first: number,
+  out: Float64Array,
+  at: number,
+): void {
+  const p = axes[first];
+  const q = axes[first + 1];
+  const r = axes[first + 2];
+  const s = axes[first + 3];
+  let [a, b, c, d] = [0, 0, 0, 0];
+  for (let column = 0; column < row.length; column++) {
+    const x = row[column];
+    a += x * p[column];
+    b += x * q[column];
+    c += x * r[column];
+    d += x * s[column];
+  }
+  out[at] = a;
+  out[at + 1] = b;
+  out[at + 2] = c;
+  out[at + 3] = d;
 }
 
 /** Each row's coordinates along the axes, row-major. */
@@ -177,9 +221,11 @@ export async function alongAxes(
 ): Promise<Float64Array> {
   const data = new Float64Array(rows.size * axes.length);
   await progress.each(rows.size, rows.width * axes.length, (first, end) => {
-    for (let index = first, at = first * axes.length; index < end; index++) {
+    for (let index = first, at = first * axes.length; index < end; index++, at += axes.length) {
       const row = rows.at(index);
-      for (const axis of axes) data[at++] = dot(row, axis);
+      let axis = 0;
+      for (; axis + 4 <= axes.length; axis += 4) dotFour(row, axes, axis, data, at + axis);
+      for (; axis < axes.length; axis++) data[at + axis] = dot(row, axes[axis]);
     }
   });
   return data;

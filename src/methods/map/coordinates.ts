@@ -1,5 +1,6 @@
 // Plain Euclidean coordinates for rows under any metric.
 
+import type { Call } from '../../backend/call.ts';
 import { dot, identity } from '../../base/arrays.ts';
 import { eigenOf } from '../../base/eigen.ts';
 import type { Progress } from '../../base/progress.ts';
@@ -8,7 +9,7 @@ import { hasMeans } from '../../space/any-space.ts';
 import { euclidean, unitScale } from '../../space/euclidean.ts';
 import { Space } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
-import { alongAxes, leadingAxes } from './components.ts';
+import { alongAxes, hold, leadingAxes, type Rows } from './components.ts';
 
 const LANDMARKS = 48;
 /** Rows sampled for the principal components, which need only be rough. */
@@ -55,15 +56,18 @@ export async function byLandmarks(space: Space, progress: Progress): Promise<Spa
  * At most `most` Euclidean coordinates per row: the rows themselves if they qualify, or else their principal
  * components.
  */
-export async function coordinatesOf(given: Space, most: number, progress: Progress): Promise<Space> {
-  const space = hasMeans(given) ? given : await byLandmarks(given, progress);
+export async function coordinatesOf(given: Space, most: number, call: Call): Promise<Space> {
+  const space = hasMeans(given) ? given : await byLandmarks(given, call);
   const { size, width } = space.vectors;
   if (width <= most && !space.geometry.spherical && !space.geometry.transform) return space;
-  const rows = await CenteredRows.of(space, progress);
+  const rows = await CenteredRows.of(space, call);
   const sampled = shuffle(identity(size), createRandom(0)).subarray(0, SAMPLE);
-  const sample = { size: sampled.length, width, at: (index: number) => rows.at(sampled[index]) };
-  const { vectors } = await leadingAxes(sample, Math.min(most, width), progress, PASSES);
-  return flatSpace(vectors.length, await alongAxes(rows, vectors, progress));
+  const sample: Rows = { size: sampled.length, width, at: (index: number) => rows.at(sampled[index]) };
+  const count = Math.min(most, width);
+  sample.held = await hold(sample, count, call);
+  const { vectors } = await leadingAxes(sample, count, call, PASSES);
+  sample.held?.release();
+  return flatSpace(vectors.length, await alongAxes(rows, vectors, call));
 }
 
 /**

@@ -1,23 +1,14 @@
 import { type CallOptions, checkOptions, perform } from '../../backend/call.ts';
-import { type ScatterMatrix, scatterMatrix } from '../../backend/cpu/scatter-matrix.ts';
 import * as DEFAULTS from '../../base/defaults.ts';
-import { ForelError, invalid } from '../../base/errors.ts';
+import { invalid } from '../../base/errors.ts';
 import { wholeNumber } from '../../base/options.ts';
 import { originOf } from '../../base/origin.ts';
 import type { Computed, Metric, Points } from '../../base/types.ts';
 import { metricOf } from '../../space/points.ts';
 import { readSpace } from '../../space/space.ts';
 import { CenteredRows } from './centered.ts';
-import { alongAxes, principalAxes, type Rows } from './components.ts';
+import { alongAxes, principalAxes } from './components.ts';
 import type { Mapped } from './transform.ts';
-
-/**
- * The range of sizes, in values, for which the rows are copied to the threads in float64. Fewer do not repay the
- * copy, and more (over 1 GiB) may not fit.
- */
-const [FEWEST_HELD, MOST_HELD] = [2 ** 16, 2 ** 27];
-/** The cost of all passes, in coordinate pairs per value and component. */
-const CELL_COST = 128;
 
 export interface PcaOptions extends CallOptions {
   /** The components to keep: by default 2, or 1 of a single column. */
@@ -37,11 +28,6 @@ export interface Pca extends Computed, Mapped {
   mean: Float64Array;
 }
 
-/** A page may forbid WebAssembly, and then the calling thread makes the passes. */
-function unlessUnavailable(error: unknown): undefined {
-  if (!(error instanceof ForelError && error.code === 'unavailable')) throw error;
-}
-
 /**
  * Principal component analysis: the eigenvectors v of Σ (x - mean)(x - mean)' / (n - 1) with the greatest
  * eigenvalues, and each row's (x - mean)·v.
@@ -57,14 +43,7 @@ export async function pca(points: Points, options: PcaOptions = {}): Promise<Pca
   const source = { metric: originOf('pca', metric).metric };
   return perform(options, 0, async (call) => {
     const rows = await CenteredRows.of(space, call);
-    const cells = rows.size * width;
-    const hold = async (rest: Rows): Promise<ScatterMatrix | undefined> =>
-      cells >= FEWEST_HELD && cells <= MOST_HELD
-        ? scatterMatrix(call.backend, rest, CELL_COST * cells * Math.max(2, dimensions), call).catch(
-            unlessUnavailable,
-          )
-        : undefined;
-    const { values, vectors } = await principalAxes(rows, dimensions, call, hold);
+    const { values, vectors } = await principalAxes(rows, dimensions, call);
     const variances = Float64Array.from(values, (value) => rows.unscale(rows.unscale(value)));
     if (variances[0] === Infinity) throw invalid('the variance overflows float64; rescale the points');
     const data = await alongAxes(rows, vectors, call);
