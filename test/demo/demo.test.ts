@@ -10,7 +10,22 @@ const LINE = 'position\n0\n3\n7\n9\n';
 const PATIENCE = { timeout: 60_000 };
 
 describe('with WebGPU', () => {
-  const { site, settled, text, fact, sizes, picture, isPainted, choose, enter, openFile } = useExplore();
+  const {
+    site,
+    settled,
+    text,
+    fact,
+    sizes,
+    picture,
+    isPainted,
+    choose,
+    enter,
+    reload,
+    showMoreOptions,
+    openFile,
+  } = useExplore({
+    onePage: true,
+  });
 
   test('opens with a sample clustered and drawn, and names the adapter', async () => {
     expect(await sizes()).toEqual([200, 200, 200]);
@@ -45,6 +60,7 @@ describe('with WebGPU', () => {
   });
 
   test('recuts the same tree as the slider moves', async () => {
+    await reload();
     expect(await fact('Time')).not.toContain('reused');
     await site.page.focus('[type=range]');
     await site.page.keyboard.press('ArrowRight');
@@ -141,7 +157,7 @@ describe('with WebGPU', () => {
       `x\n${Array.from({ length: 99 }, (_, row) => Math.sqrt(row)).join('\n')}\n1e4\n`,
     );
     await enter('#option-k', '2');
-    await site.page.click('#options summary');
+    await showMoreOptions();
     await enter('#option-minClusterSize', '1');
     expect(await sizes()).toEqual([99, 1]);
     const close = await picture();
@@ -300,6 +316,7 @@ describe('with WebGPU', () => {
   });
 
   test('moves between the views by keyboard and by history, and keeps its result', async () => {
+    await reload();
     const visible = (): Promise<string[]> =>
       site.page.$$eval('[role=tabpanel]', (panels) =>
         panels.filter((panel) => panel.checkVisibility()).map(({ id }) => id),

@@ -10,7 +10,9 @@ import { generate, SHAPES } from '../../demo/shapes.ts';
 import { loadModel, predict } from '../../src/index.ts';
 import { CLI, useExplore } from '../support/explore.ts';
 
-const { site, settled, text, choose, enter, openFile } = useExplore();
+const { site, settled, text, choose, enter, reload, showMoreOptions, openFile } = useExplore({
+  onePage: true,
+});
 
 /** Names that a shell or an option parser would take for something else. */
 const FILE = "-it's $(false) `false`.csv";
@@ -98,7 +100,7 @@ test.each([0, 1, 2])(
 
 test('the code repeats a shape, a chosen k, a metric, weights and other options', async () => {
   await saveInput();
-  await site.page.click('#options summary');
+  await showMoreOptions();
   await choose('#option-criterion', 'longest');
   await enter('#option-searchBudget', 'Infinity');
   await expectRepeated('a shape');
@@ -131,6 +133,7 @@ test('Copy puts the code on the clipboard', async () => {
 });
 
 test('a download says when its worker did not load, and works at the next try', async () => {
+  await reload();
   await site.page.evaluate(() => {
     const Real = Worker;
     window.Worker = class extends Real {

@@ -18,7 +18,7 @@ const {
   follow,
   startLongRun,
   openFile,
-} = useExplore({ link: '?method=kmeans' });
+} = useExplore({ link: '?method=kmeans', onePage: true });
 
 const inView = async (selector: string) =>
   (await site.page.$(selector))?.isIntersectingViewport({ threshold: 0.99 });

@@ -5,9 +5,10 @@ import { CLI, useExplore } from '../support/explore.ts';
 import { csv } from '../support/tables.ts';
 
 const PATIENCE = { timeout: 60_000 };
-const { site, settled, text, value, sizes, choose, click, enter, openFile, follow, startLongRun } =
+const { site, settled, text, value, sizes, choose, click, enter, openFile, follow, reload, startLongRun } =
   useExplore({
     link: '?rows=150&method=kmeans&backend=cpu',
+    onePage: true,
   });
 
 const THREE = csv('a,b,c', 12, (i) => [10 * (i % 3) + i / 50, 5 * (i % 3) + i / 70, i / 9]);
@@ -35,11 +36,6 @@ function pressWhen(selector: string, button: string) {
     selector,
     button,
   );
-}
-
-async function reload() {
-  await site.page.reload();
-  await settled();
 }
 
 test('a file has its settings again after a visit to a sample', async () => {
@@ -233,6 +229,7 @@ test('the picture of a map that is forming has that map’s legend', async () =>
     'Embeddings · k-means · 5 clusters',
     ...(await sizes()).map((size, label) => `Cluster ${label}: ${size}`),
   ]);
+  await reload();
 });
 
 test('a square table of distances is read as the command reads it', async () => {
@@ -261,6 +258,7 @@ test('a square table of distances is read as the command reads it', async () => 
   expect(await text('#code')).toContain('linkage({ condensed, size }');
   const { size, condensed } = JSON.parse((await site.download('#save-input')).bytes.toString());
   expect([size, condensed.slice(0, 9)]).toEqual([10, places.slice(1)]);
+  await site.page.select('#language', 'command');
 });
 
 test('every one of more than 24 clusters can be described', async () => {

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ElementHandle } from 'puppeteer-core';
 import { beforeEach } from 'vitest';
-import { useSite } from './site.ts';
+import { followHash, useSite } from './site.ts';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 /** Opens the Explore view before each test, and gives the ways to read and work it. Actions wait for their run. */
-export function useExplore(options?: { webgpu?: boolean; link?: string }) {
+export function useExplore(options?: { webgpu?: boolean; link?: string; onePage?: boolean }) {
   const site = useSite('explore', { link: '?method=treeCut', ...options });
 
   async function settled(): Promise<void> {
@@ -80,14 +80,23 @@ export function useExplore(options?: { webgpu?: boolean; link?: string }) {
 
   /** Sets many controls in one run, as a pasted link does. */
   async function follow(link: string): Promise<void> {
-    await site.page.evaluate((hash) => location.assign(hash), `#explore${link}`);
+    await followHash(site.page, `#explore${link}`);
+    await settled();
+  }
+
+  async function showMoreOptions(): Promise<void> {
+    await (await site.page.$('#options details:not([open]) summary'))?.click();
+  }
+
+  async function reload(): Promise<void> {
+    await site.page.reload();
     await settled();
   }
 
   /** A run of k-means that goes on until it is cancelled. */
   async function startLongRun(): Promise<void> {
     await choose('#method', 'kmeans');
-    await site.page.click('#options summary');
+    await showMoreOptions();
     await site.page.type('#option-restarts', '100000000\n');
     await site.page.waitForSelector('#progress[value]', { visible: true });
   }
@@ -119,6 +128,8 @@ export function useExplore(options?: { webgpu?: boolean; link?: string }) {
     enter,
     click,
     follow,
+    reload,
+    showMoreOptions,
     startLongRun,
     openFile,
   };

@@ -9,7 +9,7 @@ import { CONNECTION, launchChrome } from '../../src/cli/chrome/launch.ts';
 import { launchFirefox } from './hosts.ts';
 
 export interface Site {
-  /** Fresh for each test. */
+  /** Fresh for each test, unless the suite has `onePage`. */
   page: Page;
   url: string;
   /** Holds the test's downloads, and any files that it writes. */
@@ -20,6 +20,19 @@ export interface Site {
 
 /** These leave Chrome neither a GPU nor its software stand-in. */
 const NO_GPU = ['--disable-gpu', '--disable-software-rasterizer'];
+
+/** Goes to another hash, and waits until the page has heard of it. */
+export function followHash(page: Page, hash: string): Promise<void> {
+  return page.evaluate(
+    (next) =>
+      new Promise<void>((resolve) => {
+        if (location.hash === next) resolve();
+        addEventListener('hashchange', () => resolve(), { once: true });
+        location.hash = next;
+      }),
+    hash,
+  );
+}
 
 async function downloadInChrome({ page, folder }: Site, selector: string): ReturnType<Site['download']> {
   // `browser.target()` may be another test file's, which has gone.
@@ -63,9 +76,13 @@ async function downloadInFirefox({ page, folder }: Site, selector: string): Retu
 
 /**
  * Opens the site at a view before each test of the suite, and fails a test that leaves an error in the console.
- * The browser is Chrome, or Firefox under `npm run test:engines`.
+ * The browser is Chrome, or Firefox under `npm run test:engines`. With `onePage` the page is loaded once and
+ * each test starts by following the link, so its workers stay warm. A test that needs a fresh page reloads it.
  */
-export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true, link = '' } = {}): Site {
+export function useSite(
+  view: 'explore' | 'watch' | 'race',
+  { webgpu = true, link = '', onePage = false } = {},
+): Site {
   const { pageUrl, chromeEndpoint } = inject('harness');
   const inFirefox = inject('engine') === 'firefox';
   const sharesBrowser = webgpu && !inFirefox;
@@ -107,6 +124,10 @@ export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true, lin
   });
   beforeEach(async () => {
     errors = [];
+    if (onePage && site.page) {
+      await site.page.setViewport({ width: 800, height: 600 });
+      return followHash(site.page, `#${view}${link}`);
+    }
     site.page = await context.newPage();
     site.page.setDefaultTimeout(90_000);
     site.page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
@@ -114,7 +135,7 @@ export function useSite(view: 'explore' | 'watch' | 'race', { webgpu = true, lin
     await site.page.goto(`${site.url}#${view}${link}`);
   });
   afterEach(async () => {
-    await Promise.all((await context.pages()).map((page) => page.close()));
+    if (!onePage) await Promise.all((await context.pages()).map((page) => page.close()));
     await context.clearPermissionOverrides();
     expect(errors).toEqual([]);
   });
