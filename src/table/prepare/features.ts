@@ -12,7 +12,7 @@ import { withCodes } from './codes.ts';
 import { blankCodes, chooseRows, fillOf } from './gaps.ts';
 import { groupsOf, isEmbedding, isLatitude, isLongitude } from './kinds.ts';
 import type { FeatureOptions } from './options.ts';
-import { asPlace, latitudeFirst } from './places.ts';
+import { asPlace, checkPlaces, latitudeFirst } from './places.ts';
 import type { Reason } from './reasons.ts';
 import { chooseScaling } from './scale.ts';
 import { isRoundingNoise, withoutGaps } from './spread.ts';
@@ -236,6 +236,7 @@ export function selectFeatures(table: Table, options: FeatureOptions = {}): Feat
     ? metric !== 'cosine' && options.recipe.scaling !== undefined
     : options.scale === 'standard';
   const rows = chooseRows(table, selection, masses, centred, notes);
+  if (!options.recipe && options.metric === undefined) checkPlaces(table, variables, rows);
   const recipe = options.recipe ?? writeRecipe(table, selection, rows, options, notes);
   return {
     points: applyRecipe(recipe, variables, rows),

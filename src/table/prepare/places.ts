@@ -1,8 +1,8 @@
 /** Latitude and longitude. */
-import { invalid } from '../../base/errors.ts';
+import { invalid, show } from '../../base/errors.ts';
 import { EARTH_RADIUS } from '../../space/haversine.ts';
 import { words } from '../columns.ts';
-import type { Column } from '../table.ts';
+import { type Column, placeOf, type Table } from '../table.ts';
 import { axisOf, isLatitude, isLongitude } from './kinds.ts';
 import type { Variable } from './variables.ts';
 
@@ -36,12 +36,40 @@ export function namedPlace(columns: readonly Column[]): Column[] | undefined {
   return found ? [latitudes[0], longitudes[0]] : undefined;
 }
 
-/** The features with latitude first, if they are exactly a latitude and a longitude, both by name and by range. */
+/** Whether the values are out of range for degrees. Gaps are not. */
+export function isOffGlobe(latitude: number, longitude: number): boolean {
+  return Math.abs(latitude) > 90 || Math.abs(longitude) > 360;
+}
+
+/**
+ * The features with latitude first, if they are exactly a latitude and a longitude: by name, and by the range of most
+ * rows. A row of totals or a typing error must not turn the globe into a plane.
+ */
 export function asPlace(variables: readonly Variable[]): Variable[] | undefined {
   const named = variables.length === 2 && namedPlace(variables.map(({ column }) => column));
   if (!named || named[0].projected) return undefined;
   const [latitude, longitude] = variables[0].column === named[0] ? variables : variables.toReversed();
-  return within(latitude, 90) && within(longitude, 360) ? [latitude, longitude] : undefined;
+  const balance = latitude.values.reduce(
+    (sum, north, row) =>
+      Number.isNaN(north) ? sum : sum + (isOffGlobe(north, longitude.values[row]) ? -1 : 1),
+    0,
+  );
+  return balance > 0 ? [latitude, longitude] : undefined;
+}
+
+/** Refuses places of which one of `rows` is out of range, and GeoJSON points that have their latitude first. */
+export function checkPlaces(table: Table, variables: readonly Variable[], rows: Int32Array): void {
+  const [x, y] = variables;
+  const isGeometry =
+    variables.length === 2 && variables.every(({ column }) => column.geometry && !column.projected);
+  const swapped = isGeometry && isLongitude(x.column.name) && within(x, 90) && within(y, 180);
+  const [latitude, longitude] = asPlace(variables) ?? (swapped ? [y, x] : []);
+  const row = latitude && rows.find((each) => isOffGlobe(latitude.values[each], longitude.values[each]));
+  if (row === undefined) return;
+  const order = latitude.column.geometry ? ' (GeoJSON has the longitude first)' : '';
+  throw invalid(
+    `${placeOf(table, row)} has latitude ${show(latitude.values[row])} and longitude ${show(longitude.values[row])}, which is not on the globe${order}; correct it, or give --metric euclidean for a flat plane`,
+  );
 }
 
 /**
