@@ -45,6 +45,8 @@ function checkOptions(options: PrepareOptions): void {
       throw invalid(`${name} must be an array of names, not ${show(list)}`);
     }
   }
+  if ((options.recipe as Partial<Describable> | undefined)?.points)
+    throw invalid("recipe is the whole result of prepare; give that result's recipe");
   const settled = options.recipe && FEATURES.find((name) => options[name] !== undefined);
   if (settled) throw invalid(`a recipe settles the features, so it cannot go with ${settled}`);
 }

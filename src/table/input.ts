@@ -27,11 +27,10 @@ export function showKind(value: unknown): string {
 }
 
 function readText(text: string, options: ReadOptions): Promise<Table> {
-  const line = text.trim();
   // A single line is a table only if it is JSON, or a row that is known to have no header.
-  if (/^[^[{][^\r\n]*$/.test(line) && options.header !== false) {
+  if (/^[^[{\s][^\r\n]*$/.test(text.trimStart()) && options.header !== false) {
     throw invalid(
-      `prepare takes a file's text, not a path or URL, and ${show(line.slice(0, 100))} is a single line; read or fetch the file first`,
+      `prepare takes a file's text, not a path or URL, and ${show(text.slice(0, 100))} is a single line; read or fetch the file first`,
     );
   }
   return readTable(new TextEncoder().encode(text), { ...options, encoding: 'utf-8' });
@@ -71,7 +70,8 @@ export async function tableFrom(input: Input, options: ReadOptions): Promise<Tab
   if (type === 'FeatureCollection') return completed(readFeatures(features, crs));
   if (type === 'Feature') return completed(readFeatures([input], crs));
   const given = typeof type === 'string' && 'coordinates' in input ? `a bare ${type}` : showKind(input);
+  const advice = given === 'an object' ? '; put a single record in an array' : '';
   throw invalid(
-    `prepare takes a file's text or bytes, an array of records, or GeoJSON features, not ${given}`,
+    `prepare takes a file's text or bytes, an array of records, or GeoJSON features, not ${given}${advice}`,
   );
 }

@@ -43,6 +43,45 @@ test('flags and categories are in words', async () => {
   ]);
 });
 
+test("a flag's own verb is used, and a name stays on one line", async () => {
+  const records = times(20, (at) => ({
+    has_car: Number(at < 10),
+    isActive: Number(at > 9),
+    'net\npay': at * at,
+  }));
+  const [first] = await descriptionsOf(records, (row) => Number(row >= 10));
+  expect(first).toBe('all have car; none are Active; low net pay (29)');
+});
+
+test('nothing is claimed of rows that have no value', async () => {
+  const records = times(20, (at) => ({
+    x: at * at,
+    plan: at === 0 ? null : at < 10 ? 'Gold' : 'Basic',
+    smoker: at < 2 ? 1 : at < 10 ? null : 0,
+  }));
+  const [first] = await descriptionsOf(records, (row) => Number(row >= 10), { categories: true });
+  expect(first).toBe('plan is always Gold where known; low x (29)');
+});
+
+test('a cluster of every row is not called average', async () => {
+  expect(await descriptionsOf(MEMBERS, () => 0)).toEqual(['all rows']);
+});
+
+test('a stray row does not make places a flat plane', async () => {
+  const text = `name,lat,lon\n${times(4, (at) => `s${at},${40 + at},${-100 - at * at}\n`).join('')}`;
+  const prepared = await prepare(`${text}Total,166,-414\n`);
+  expect([prepared.metric, prepared.rows.length]).toEqual(['haversine', 4]);
+  expect(describe(prepared, { labels: [0, 0, 0, 0] })[0].outline.type).toBe('Polygon');
+  await expect(prepare(`${text}s4,41,-1005\n`)).rejects.toThrow(/line 6 has .* not on the globe/);
+  expect((await prepare(`${text}s4,415,-100\n`, { metric: 'euclidean' })).rows.length).toBe(5);
+  expect((await prepare('lat,lon\n5200,800\n5300,900\n')).metric).toBe('euclidean');
+});
+
+test('the whole result of prepare is not taken for its recipe', async () => {
+  const recipe = await prepare(MEMBERS);
+  await expect(prepare(MEMBERS, { recipe })).rejects.toThrow(/whole result of prepare/);
+});
+
 test('clusters that stand out alike are told apart by what differs between them', async () => {
   const records = times(40, (at) => {
     const level = at < 8 ? 9 : 2 + (at % 2);
@@ -88,6 +127,11 @@ test.each([
     'the end of an address',
     (at) => ({ place: `${at} km N of Town, ${at < 4 ? 'Fiji' : 'Chile'}` }),
     ['place is always Fiji; @0', 'place is always Chile; @1'],
+  ],
+  [
+    'no value that just one of their rows has',
+    (at) => ({ city: ['Ayr', 'Ely', 'Rye', 'Diss', 'Ayr', 'Bude', 'Bude', 'Bude'][at] }),
+    ['@0; includes “Ely”', 'city is mostly Bude (75%); @1'],
   ],
   [
     'the central row',
@@ -157,6 +201,7 @@ test('describe names what is wrong with its input', async () => {
     [undefined, { labels: [0, 0] }, /whole result of prepare, not undefined/],
     [prepared, Promise.resolve(), /a promise; await it first/],
     [prepared, [0, 0], /which has labels, not an array/],
+    [prepared, { merges: [] }, /cutDendrogram/],
     [prepared, { labels: [0] }, /1 labels for 2 rows/],
     [prepared, { labels: [0, 0.5] }, /row 1 is 0.5/],
   ])
@@ -183,6 +228,9 @@ test.each([
   ['data/shops.csv', /not a path or URL, and "data\/shops.csv"/],
   ['https://example.com/shops.geojson', /not a path or URL/],
   ['', /no rows/],
+  ['x,y\n', /no rows/],
+  [{ x: 1 }, /single record in an array/],
+  [[point([37, -122]), point([38, -121])], /longitude first/],
   [new Blob(['x\n1']), /of the class Blob/],
   [{ type: 'Point', coordinates: [1, 2] }, /a bare Point/],
   [{ type: 'FeatureCollection' }, /features must be an array/],

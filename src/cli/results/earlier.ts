@@ -4,6 +4,7 @@ import { equal } from '../../base/arrays.ts';
 import { countSizes } from '../../base/labels.ts';
 import { loadModel, type Model, type Points, saveModel } from '../../index.ts';
 import { METHODS } from '../../methods/catalog/methods.ts';
+import { predicateOf } from '../../table/describe/phrases.ts';
 import { lastPart } from '../../table/describe/places.ts';
 import { selectFeatures } from '../../table/prepare/features.ts';
 import type { FeatureOptions } from '../../table/prepare/options.ts';
@@ -14,10 +15,10 @@ import { oneLine } from './summary.ts';
 
 /** A description that ends in a figure or a quotation, as all did in earlier releases. */
 const DESCRIPTION =
-  /^((high|low) .*\)|(.*: .* \(\d+%\)|around \S+, \S+)(; .*\))?|.*“.*”|close to the average|no rows)$/;
+  /^((high|low) .*\)|(.*: .* \(\d+%\)|around \S+, \S+)(; .*\))?|.*“.*”|close to the average|(no|all) rows)$/;
 /** The phrases of `table/describe/phrases.ts` that end in a figure, and those that end in the table's own text. */
 const PHRASE = /^((high|low|average) .*\)|.* is .* \(\d+%\)|around \S+, \S+)$/;
-const FLAG_PHRASE = /^(?:all|none|(?:only )?\d+%) are (.*)$/;
+const FLAG_PHRASE = /^(?:all|none|(?:only )?\d+%) (.*)$/;
 const LEVEL_PHRASE = /^(.*?) is (?:always|never) (.*)$/;
 
 /**
@@ -113,6 +114,7 @@ function unquoted(text: string): string {
  */
 function wordingOf(columns: readonly Column[]): (description: string) => boolean {
   const named = (name?: string): Column[] => columns.filter((column) => unquoted(column.name) === name);
+  const predicates = new Set(columns.map(({ name }) => unquoted(predicateOf(name))));
   const values = new Map<Column, Set<string>>();
   const holds = (column: Column, value: string): boolean => {
     if (!values.has(column))
@@ -126,13 +128,19 @@ function wordingOf(columns: readonly Column[]): (description: string) => boolean
     const [, name, value] = LEVEL_PHRASE.exec(phrase) ?? [];
     return (
       PHRASE.test(phrase) ||
-      named(FLAG_PHRASE.exec(phrase)?.[1]).length > 0 ||
+      predicates.has(FLAG_PHRASE.exec(phrase)?.[1] ?? '') ||
       named(name).some((column) => holds(column, value))
     );
   };
   return (description) => {
     const text = unquoted(description).replace(/ \(cluster \d+\)$/, '');
-    return DESCRIPTION.test(text) || text.split('; ').every(isPhrase);
+    return (
+      DESCRIPTION.test(text) ||
+      text
+        .replace(/ where known(?=; |$)/g, '')
+        .split('; ')
+        .every(isPhrase)
+    );
   };
 }
 

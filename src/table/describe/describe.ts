@@ -2,6 +2,7 @@
 
 import { invalid } from '../../base/errors.ts';
 import { labelCount, membersOf } from '../../base/labels.ts';
+import type { Dendrogram } from '../../methods/linkage/linkage.ts';
 import { readLabels } from '../../space/labels.ts';
 import { isList } from '../../space/points.ts';
 import { showKind } from '../input.ts';
@@ -72,9 +73,11 @@ export function describe(
   result: { labels: ArrayLike<number>; sizes?: ArrayLike<number> },
 ): ClusterDescription[] {
   if (!prepared?.source?.table || !isList(prepared.rows))
-    throw invalid(`describe first takes the whole result of prepare, not ${showKind(prepared)}`);
+    throw invalid(`describe's first argument must be the whole result of prepare, not ${showKind(prepared)}`);
   if (!isList(result?.labels))
-    throw invalid(`describe takes a clustering, which has labels, not ${showKind(result)}`);
+    throw invalid(
+      `describe takes a clustering, which has labels, not ${(result as Partial<Dendrogram>)?.merges ? 'a dendrogram; use cutDendrogram first' : showKind(result)}`,
+    );
   const { rows, source } = prepared;
   const labels = readLabels('the result', result.labels, rows.length, -1, Math.max(rows.length, MOST_LABELS));
   const members = membersOf(labels, Math.max(labelCount(labels), result.sizes?.length ?? 0));

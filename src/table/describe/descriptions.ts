@@ -6,6 +6,8 @@ import { mostTelling, type Profile } from './profiles.ts';
 
 /** A category's level describes a cluster only if at least this share of the cluster's rows have it. */
 const LEAST_SHARE = 0.2;
+/** A variable stands out in a cluster only if at least this share of the cluster's rows have a value. */
+const LEAST_KNOWN = 0.5;
 
 /** A cluster's description so far: a phrase for each variable that it mentions. */
 interface Draft {
@@ -25,7 +27,8 @@ interface Trait {
 export function standingOut(profiles: readonly Profile[], cluster: number, most: number): Profile[] {
   return mostTelling(profiles, cluster)
     .filter(({ level, stats }) => {
-      const { mean, shift } = stats[cluster];
+      const { mean, shift, known } = stats[cluster];
+      if (known < LEAST_KNOWN) return false;
       return level === undefined
         ? Math.abs(shift) >= LEAST_SHIFT
         : shift >= LEAST_SHIFT && mean >= LEAST_SHARE;

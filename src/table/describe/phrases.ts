@@ -36,13 +36,21 @@ export function categoryPhrase(name: string, shares: readonly [value: string, sh
   return `${name} is ${shares.length > 1 && total > 0.995 ? '' : adverb}${list}`;
 }
 
+/** What is said of the rows that have a flag: "are senior" for `senior` or `is_senior`, and "have car" for `has_car`. */
+export function predicateOf(flag: string): string {
+  const [, verb, rest] = /^([Ii]s|[Hh]as)(?:[_ ]|(?=[A-Z][a-z]))(.+)/.exec(flag) ?? [flag, 'is', flag];
+  return `${verb.toLowerCase() === 'is' ? 'are' : 'have'} ${rest}`;
+}
+
 export function meanPhrase(profile: Profile, cluster: number): string {
   const { column, level, isShare, overall, stats } = profile;
-  const { mean, shift } = stats[cluster];
-  if (level !== undefined) return categoryPhrase(column.name, [[level, mean]]);
+  const { mean, shift, known } = stats[cluster];
+  // "Always", "all" and their opposites would be untrue of the rows that have no value.
+  const caveat = known < 1 && (mean === 0 || mean === 1) ? ' where known' : '';
+  if (level !== undefined) return categoryPhrase(column.name, [[level, mean]]) + caveat;
   if (isShare) {
     const some = `${shift <= -LEAST_SHIFT ? 'only ' : ''}${wholePercent(mean)}`;
-    return `${mean === 1 ? 'all' : mean === 0 ? 'none' : some} are ${column.name}`;
+    return `${mean === 1 ? 'all' : mean === 0 ? 'none' : some} ${predicateOf(column.name)}${caveat}`;
   }
   const step = Math.min(overall.deviation, Math.abs(mean) || Infinity) / 10;
   return `${rankOf(shift)} ${column.name} (${inUnits(profile, mean, step)})`;

@@ -3,7 +3,7 @@
 import { greatest, sum } from 'd3-array';
 import { isMissing } from '../numbers.ts';
 import type { Features } from '../prepare/features.ts';
-import { asPlace, namedPlace } from '../prepare/places.ts';
+import { asPlace, isOffGlobe, namedPlace } from '../prepare/places.ts';
 import type { Variable } from '../prepare/variables.ts';
 import { type Column, type Table, tally } from '../table.ts';
 import { readValues } from '../values.ts';
@@ -46,7 +46,9 @@ export function placesOf(table: Table, features: Features): PlaceOf | undefined 
   if (!place) return undefined;
   const [latitudes, longitudes] = place.map(({ values }) => values);
   return (row) =>
-    Number.isNaN(latitudes[row] + longitudes[row]) ? undefined : [wrapped(longitudes[row]), latitudes[row]];
+    Number.isNaN(latitudes[row] + longitudes[row]) || isOffGlobe(latitudes[row], longitudes[row] % 360)
+      ? undefined
+      : [wrapped(longitudes[row]), latitudes[row]];
 }
 
 /** "around 61.36, −152.77", with as many decimals as tell the clusters apart. */
@@ -101,8 +103,8 @@ export function rowNames(table: Table, features: Features): (row: number) => str
 
 /**
  * For each cluster, the text column that names it best, and its commonest values there: "state is always AK". With p
- * a value's share of the cluster and q its share of all rows, a column scores Σ p·ln(p/q). A value that stands
- * only once in the file is an identifier, and does not count.
+ * a value's share of the cluster and q its share of all rows, a column scores Σ p·ln(p/q). A value does not count if it
+ * occurs only once in the file, as an identifier does, or in only one of a cluster's several rows.
  */
 export function placeNames(
   table: Table,
@@ -116,6 +118,7 @@ export function placeNames(
       return members.map((points) => {
         const q = (name: string): number => (overall.get(name) ?? Infinity) / rows.length;
         const shares = tally(Array.from(points, (point) => names[point]))
+          .filter(([, count]) => count > 1 || count === points.length)
           .map(([name, count]): [string, number] => [name, count / points.length])
           .filter(([name, p]) => p >= LEAST_SHARE && p > q(name))
           .slice(0, MOST_NAMES);

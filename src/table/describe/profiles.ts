@@ -3,13 +3,15 @@
 import { pick } from '../../base/arrays.ts';
 import { scaleValue, UNSCALED } from '../../model/recipe.ts';
 import type { Features } from '../prepare/features.ts';
-import { isFlag, measureSpread, type Spread } from '../prepare/spread.ts';
+import { isFlag, measureSpread, type Spread, withoutGaps } from '../prepare/spread.ts';
 import type { Variable } from '../prepare/variables.ts';
 
 /** One variable in one cluster, in the file's units. The mean of a level is its share. */
 export interface ColumnStats extends Spread {
   /** How far the mean lies from that of all rows, in their standard deviations. */
   shift: number;
+  /** The share of the cluster's rows that have a value. */
+  known: number;
 }
 
 export interface Profile extends Omit<Variable, 'values'> {
@@ -47,9 +49,10 @@ export function profileOf(
   const overall = measure(all);
   const { mean, deviation } = log ? measure(seen) : overall;
   const stats = members.map((points) => {
-    const own = measure(pick(all, points));
+    const present = withoutGaps(pick(all, points));
+    const own = measure(present);
     const middle = log ? measure(pick(seen, points)).mean : own.mean;
-    return { ...own, shift: (middle - mean) / deviation || 0 };
+    return { ...own, shift: (middle - mean) / deviation || 0, known: present.length / points.length };
   });
   const isShare = variable.level !== undefined || (variable.unit === undefined && isFlag(all));
   return { ...variable, isShare, overall, stats };

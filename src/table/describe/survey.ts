@@ -55,6 +55,7 @@ function describePlaces(
 function describeRows(
   members: readonly Int32Array[],
   { used, unused, topics }: Omit<Survey, 'descriptions'>,
+  pointCount: number,
 ): string[] {
   const ofTopics = members.map((_, cluster) => topics && describeTopic(topics[cluster]));
   const rest = [...members.keys()].filter((cluster) => !ofTopics[cluster] && members[cluster].length > 0);
@@ -62,7 +63,10 @@ function describeRows(
   const preferred = [named, unused].find(({ length }) => length > 0) ?? used;
   const phrases = phrasesFor(rest, preferred, used, MOST_PHRASES);
   return ofTopics.map(
-    (topic, cluster) => topic || phrases.get(cluster)?.join('; ') || 'close to the average',
+    (topic, cluster) =>
+      topic ||
+      phrases.get(cluster)?.join('; ') ||
+      (members[cluster].length === pointCount ? 'all rows' : 'close to the average'),
   );
 }
 
@@ -81,8 +85,11 @@ export function surveyOf(
   const text = textBeside(table, features);
   const topics = text && topicsOf(text, rows, members, centralPoints(features, members));
   const worded = (
-    describePlaces(table, features, members, unused) ?? describeRows(members, { used, unused, topics })
-  ).map((description, cluster) => (members[cluster].length > 0 ? description : 'no rows'));
+    describePlaces(table, features, members, unused) ??
+    describeRows(members, { used, unused, topics }, rows.length)
+  ).map((description, cluster) =>
+    members[cluster].length > 0 ? description.replace(/\s+/g, ' ') : 'no rows',
+  );
   // Identical descriptions get the cluster's number, to keep them distinct.
   const counts = new Map(tally(worded));
   const descriptions = worded.map((each, cluster) =>
