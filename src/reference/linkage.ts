@@ -60,9 +60,10 @@ export function betweenOf(
   if (r === undefined) throw invalid('method "power" needs an exponent');
   const matrix = matrixOf(input, metric);
   const between: Between = (a, b) => {
-    const edges = a.flatMap((i) =>
-      b.map((j) => ({ from: Math.min(i, j), to: Math.max(i, j), length: matrix[i][j] })),
-    );
+    const edges: Edge[] = [];
+    for (const i of a) {
+      for (const j of b) edges.push({ from: Math.min(i, j), to: Math.max(i, j), length: matrix[i][j] });
+    }
     if (r === -Infinity) return edges.reduce((first, edge) => (compareEdges(edge, first) < 0 ? edge : first));
     const lengths = edges.map((edge) => edge.length);
     return { from: a[0], to: b[0], length: powerMean(lengths, r) };

@@ -34,7 +34,12 @@ const GLOBE: Measure = {
       : undefined,
 };
 
-const count = (a: number[], holds: (x: number, c: number) => boolean): number => a.filter(holds).length;
+function count(a: number[], holds: (x: number, c: number) => boolean): number {
+  let found = 0;
+  for (let c = 0; c < a.length; c++) if (holds(a[c], c)) found++;
+  return found;
+}
+
 const PLAIN: Record<string, Measure['length']> = {
   manhattan: (a, b) => a.reduce((sum, x, c) => sum + Math.abs(x - b[c]), 0),
   hamming: (a, b) => count(a, (x, c) => x !== b[c]) / a.length,

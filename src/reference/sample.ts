@@ -38,7 +38,11 @@ export class Sample {
 
   /** The rows of a group that have positive weight. */
   members(labels: number[], group: number): number[] {
-    return [...labels.keys()].filter((row) => labels[row] === group && this.weights[row] > 0);
+    const rows: number[] = [];
+    for (let row = 0; row < labels.length; row++) {
+      if (labels[row] === group && this.weights[row] > 0) rows.push(row);
+    }
+    return rows;
   }
 
   /** Each row's nearest centre. */

@@ -87,7 +87,9 @@ describe.each([
   ['manhattan', 'groups too tight for float32', blobs(200, 3, 3, 1e9)],
   ['manhattan', 'a fill value', [...uniform(150, 4), [1e37, 0, 0, 0]]],
   ['hamming', 'values that float32 would round to one', mapCells(integers(260, 9, 3), (x) => 1 + x * 1e-12)],
-  ['hamming', 'masses of ties', table(530, 530, (row, c) => Number(row === c))],
+  // Each row ties with more rows than the longest list of candidates holds.
+  ['hamming', 'masses of ties', table(530, 24, (row) => row)],
+  ['hamming', 'wide one-hot rows', table(70, 530, (row, c) => Number(7 * row === c))],
   ['jaccard', 'sparse baskets, some empty', mapCells(integers(260, 100, 40), (x) => Number(x === 0))],
   ['jaccard', 'fingerprints', integers(150, 1100, 2)],
 ])('%s with %s', (metric, _, points) => {

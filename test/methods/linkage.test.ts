@@ -5,6 +5,7 @@ import { betweenOf } from '../../src/reference/linkage.ts';
 import scipy from '../fixtures/linkages.json' with { type: 'json' };
 import { BACKENDS, expectClose, expectRefused, onCpu } from '../support/backends.ts';
 import { inPageModule, onGpu } from '../support/browser.ts';
+import { condense } from '../support/centers.ts';
 import { crampedMerges } from '../support/cramped.ts';
 import {
   blobs,
@@ -110,9 +111,7 @@ describe('with more clusters than cached rows', () => {
     ['one growing cluster', radial, { method: 'average' }],
     ['blobs', blobs(2200, 12, 3, 3), power(-1)],
   ])('the merges on %s are those of the matrix', async (_, points, options) => {
-    const { data, rows: size } = reference.distances(points);
-    const condensed = data.filter((_, at) => at % size > at / size);
-    expectMerges(await onEach(points, options), await linkage({ condensed, size }, options), options);
+    expectMerges(await onEach(points, options), await linkage(condense(points), options), options);
   });
 
   test.each([

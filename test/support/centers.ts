@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { distances } from '../../src/reference/index.ts';
+import { measureOf } from '../../src/reference/metrics.ts';
 import { expectClose } from './backends.ts';
 import { createRandom, line, mapCells } from './data.ts';
 
@@ -81,8 +82,12 @@ export async function clusterEnds(forel, name, rows, dimensions, options) {
 
 /** The lengths among points, in SciPy's order. */
 export function condense(points, metric?) {
-  const { data, rows } = distances(points, { metric });
-  return { condensed: data.filter((_, at) => at % rows > at / rows), size: rows };
+  const { prepare, length } = measureOf(metric);
+  const rows = points.map(prepare);
+  const condensed = new Float64Array((rows.length * (rows.length - 1)) / 2);
+  for (let i = 0, at = 0; i < rows.length; i++)
+    for (let j = i + 1; j < rows.length; j++) condensed[at++] = length(rows[i], rows[j]);
+  return { condensed, size: rows.length };
 }
 
 /** A radius that gives several spheres: just over the length within which a tenth of the pairs lie. */

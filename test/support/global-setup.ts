@@ -43,7 +43,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
     plugins: [...kernelPlugins(), site.plugin, harness(path)],
     cacheDir: 'node_modules/.vite/harness',
     optimizeDeps: { noDiscovery: true },
-    server: { host: '127.0.0.1', port: 0, hmr: false, ws: false },
+    server: { host: '127.0.0.1', port: 0, hmr: false, ws: false, watch: null },
   });
   const [browser] = await Promise.all([chrome ? launchChrome(chrome) : undefined, server.listen()]);
   const { port } = (server.httpServer as Server).address() as AddressInfo;
