@@ -6,9 +6,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 import { kernelPlugins } from '../tools/plugins.ts';
 
-const equality = readdirSync('test', { recursive: true, encoding: 'utf8' })
+const comparing = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((name) => `test/${name}`)
   .filter((file) => file.endsWith('.test.ts') && /\b(onBoth|BACKENDS)\b/.test(readFileSync(file, 'utf8')));
+const equality = [...comparing, 'test/stress/largest.test.ts'];
 
 export default defineConfig({
   test: {

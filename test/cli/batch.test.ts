@@ -246,18 +246,6 @@ describe('the doctor', () => {
     expect(out).toMatch(/Browser +\S.*Adapter .*swiftshader.*Hardware +no.*WebGPU +works.*For a GPU/is);
   });
 
-  it('checks every kernel, and prints a block with no path in it', async () => {
-    const { status, out } = await forel(
-      'doctor --check --chrome-arg=--use-angle=swiftshader --chrome-arg=--use-webgpu-adapter=swiftshader',
-    );
-    const [, block] = out.split('```');
-    expect(block).toMatch(
-      /Adapter .*swiftshader.*\(software.*Kernels +\d+ ran; (\d+) of \1 .*cluster, .*passed/is,
-    );
-    expect(block).not.toMatch(/\s\/\w/);
-    expect(status).toBe(0);
-  }, 300_000);
-
   it('says how to get a missing browser', async () => {
     const { status, out } = await forel('doctor --chrome absent/chrome');
     expect(status).toBe(1);

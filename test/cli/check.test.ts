@@ -1,4 +1,4 @@
-/** `forel doctor --check`, with the CPU in the GPU's place. batch.test.ts runs it on WebGPU. */
+/** `forel doctor --check`, with the CPU in the GPU's place. test/stress/doctor.test.ts runs it on WebGPU. */
 import { expect, test } from 'vitest';
 import { runJob } from '../../src/cli/backends/job.ts';
 import { runCheck } from '../../src/cli/commands/check.ts';

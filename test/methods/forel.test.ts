@@ -12,7 +12,6 @@ import {
 } from '../support/backends.ts';
 import { inPage } from '../support/browser.ts';
 import {
-  clusterEnds,
   copies,
   expectCenters,
   expectFalling,
@@ -218,11 +217,3 @@ test.each([
 ])('%s refuses %j', (name, options, message) =>
   expectRefused(onCpu(name, line(0, 0, 2, 3), options), message),
 );
-
-test.each([
-  [87_382, 384],
-  [4_194_241, 1],
-])('the last of %i rows of %i finds its sphere within default device limits', async (rows, dimensions) => {
-  const found = await inPage(clusterEnds, 'forel', rows, dimensions, { radius: 5 });
-  expect(found).toMatchObject({ last: 0, sizes: [2, rows - 2], center: 1001 });
-});

@@ -5,7 +5,6 @@ import { exactSilhouettes, roughSilhouettes } from '../../src/methods/mean-dista
 import * as reference from '../../src/reference/index.ts';
 import { readSpace } from '../../src/space/space.ts';
 import { BACKENDS, expectClose, expectRefused, onCpu } from '../support/backends.ts';
-import { inPageModule } from '../support/browser.ts';
 import { HARD_PAIRS } from '../support/centers.ts';
 import { ALL_CASES, integers, line, table, uniform } from '../support/data.ts';
 
@@ -70,15 +69,6 @@ test.each(ALL_CASES)(
     expect(rough.error).toBeLessThan(1e-3);
   },
 );
-
-test.each([
-  [87_382, 384],
-  [4_194_241, 1],
-])('sums of lengths are right to the last of %i rows of %i', async (rows, dimensions) => {
-  const { errors, pairs } = await inPageModule('sum-ends.ts', 'sumEnds', rows, dimensions);
-  expectClose(errors, [0], 0, 1e-5);
-  expect(pairs).toBe(3 * rows);
-});
 
 test.each([
   ['silhouette', [0, 0, -1], {}, /at least 2 clusters, not 1/],

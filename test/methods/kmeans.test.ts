@@ -11,7 +11,6 @@ import {
 } from '../support/backends.ts';
 import { inPage } from '../support/browser.ts';
 import {
-  clusterEnds,
   copies,
   expectCenters,
   expectFalling,
@@ -223,11 +222,3 @@ test.each([
   [{ k: 2, metric: { quadratic: { data: [1], dimensions: 1 } } }, /quadratic must be an array of rows/],
   [{ k: 2, restart: 2 }, /no option "restart"/],
 ])('%j is refused', (options, message) => expectRefused(onCpu('kmeans', line(0, 1, 2, 3), options), message));
-
-test.each([
-  [87_382, 384],
-  [4_194_241, 1],
-])('the last of %i rows of %i is clustered within default device limits', async (rows, dimensions) => {
-  const found = await inPage(clusterEnds, 'kmeans', rows, dimensions, { k: 2, restarts: 1 });
-  expect(found).toMatchObject({ last: 0, sizes: [2, rows - 2], center: 1001, inertia: 2 });
-});

@@ -1,7 +1,7 @@
-import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Hardware } from '../../src/backend/webgpu/hardware.ts';
+import { expectClose } from '../support/backends.ts';
 import { inPage, inPageModule } from '../support/browser.ts';
+import { clusterEnds } from '../support/centers.ts';
 
 // Points are made in the page, on a device with default limits: 128 MiB a binding, 65,535 workgroups an axis.
 const SIZES = [
@@ -30,23 +30,24 @@ test.each(SIZES)('a search finds the first and last of %i rows of %i', async (ro
   expect(found).toEqual([1, rows - 2]);
 });
 
-test('times that are too good to be true lengthen a submit by little', () => {
-  const hardware = new Hardware({ limits: {}, lost: new Promise(() => {}) }, false);
-  const least = hardware.budget;
-  const growth = [0, 0, 0, 0, 0, 400].map((milliseconds) => {
-    hardware.timed(hardware.budget, milliseconds);
-    return hardware.budget / least;
-  });
-  expect(growth).toEqual([4, 16, 64, 256, 256, 32]);
-});
+test.each(SIZES)(
+  'the last of %i rows of %i is clustered within default device limits',
+  async (rows, dimensions) => {
+    const found = await inPage(clusterEnds, 'kmeans', rows, dimensions, { k: 2, restarts: 1 });
+    expect(found).toMatchObject({ last: 0, sizes: [2, rows - 2], center: 1001, inertia: 2 });
+  },
+);
 
-test('with the settings for hardware, every kernel runs and gives the CPU’s answer', async () => {
-  const { wrong, ran } = await inPageModule('as-hardware.ts', 'disagreements');
-  expect(wrong).toEqual([]);
-  const shaders = readdirSync('shaders').filter((file) => file.endsWith('.wgsl'));
-  expect(shaders.filter((file) => !ran.includes(file.replace('.wgsl', '')))).toEqual([]);
-}, 300_000);
+test.each(SIZES)(
+  'the last of %i rows of %i finds its sphere within default device limits',
+  async (rows, dimensions) => {
+    const found = await inPage(clusterEnds, 'forel', rows, dimensions, { radius: 5 });
+    expect(found).toMatchObject({ last: 0, sizes: [2, rows - 2], center: 1001 });
+  },
+);
 
-test('on hardware, wide rows get few of FOREL’s moves to a submit', async () => {
-  expect(await inPageModule('as-hardware.ts', 'movesInSubmit', 8192)).toEqual({ moves: 4, agrees: true });
+test.each(SIZES)('sums of lengths are right to the last of %i rows of %i', async (rows, dimensions) => {
+  const { errors, pairs } = await inPageModule('sum-ends.ts', 'sumEnds', rows, dimensions);
+  expectClose(errors, [0], 0, 1e-5);
+  expect(pairs).toBe(3 * rows);
 });
