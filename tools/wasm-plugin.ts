@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Plugin } from 'vite';
@@ -18,7 +18,7 @@ const FLAGS = [
 
 async function compile(entry: string, output: string): Promise<void> {
   const { default: asc } = await import('assemblyscript/asc');
-  const draft = `${output}.${process.pid}.wasm`;
+  const draft = `${output}.${randomUUID()}.wasm`;
   mkdirSync(dirname(output), { recursive: true });
   const { error, stderr } = await asc.main([entry, '--outFile', draft, ...FLAGS]);
   if (error) throw new Error(stderr.toString());
