@@ -13,7 +13,7 @@ export interface Runner {
 
 export function createRunner(dispatch: Dispatch): Runner {
   let started: { worker: Worker; cluster: Remote<ClusterJob> } | undefined;
-  let latest: Job;
+  let watcher: Watcher;
 
   function cancel(): void {
     started?.worker.terminate();
@@ -27,17 +27,15 @@ export function createRunner(dispatch: Dispatch): Runner {
     });
     const cluster = connect<ClusterJob>(worker, (cause) => {
       cancel();
-      dispatch({ type: 'failed', job: latest, failure: { message: `The worker stopped: ${cause}` } });
+      watcher({ type: 'failed', message: `The worker stopped: ${cause}` });
     });
     return { worker, cluster };
   }
 
-  async function run(job: Job): Promise<void> {
+  function run(job: Job): void {
     started ??= start();
-    latest = job;
-    const watcher: Watcher = (report) => dispatch({ ...report, job });
-    const reply = await started.cluster(job, proxy(watcher));
-    if (reply) watcher(reply);
+    watcher = (report) => dispatch({ ...report, job });
+    void started.cluster(job, proxy(watcher));
   }
 
   return { run, cancel };

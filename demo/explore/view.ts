@@ -2,7 +2,7 @@
 import { SHAPES } from '../shapes.ts';
 import { byId, onClick, onSingleClick } from '../ui/dom.ts';
 import { actionOfAddress, firstLink, showAddress } from './controls/address.ts';
-import { onText } from './controls/fields.ts';
+import { finishTyping, onText } from './controls/fields.ts';
 import { createMethodForm } from './controls/method-form.ts';
 import { createReadingForm } from './controls/reading-form.ts';
 import { createSourceForm } from './controls/source-form.ts';
@@ -18,7 +18,7 @@ import { showStatus } from './results/status.ts';
 import { showSummary } from './results/summary.ts';
 import { hideRow, showRow } from './results/tip.ts';
 import { createRunner } from './runner.ts';
-import { hasAlternatives, plotted, type Shown, type State } from './state/state.ts';
+import { isCurrent, plotted, type Shown, type State } from './state/state.ts';
 import { type Action, firstState, update } from './state/update.ts';
 
 let state = firstState(firstLink());
@@ -39,6 +39,8 @@ const plot = createPlot(canvas, byId('show-far', HTMLInputElement), (pointed) =>
 const showExports = createExports(() => state, plot, fileWorker, report);
 
 function dispatch(action: Action): void {
+  // Text that is half typed belongs to the source that is being left.
+  if (['open', 'choose', 'link'].includes(action.type)) finishTyping();
   state = update(state, action);
   if (action.type === 'cancel') runner.cancel();
   apply();
@@ -69,14 +71,13 @@ function apply(): void {
   showStatus(state);
   if (shown && shown !== before?.shown) showResult(shown);
   if (!before || shown !== before.shown) showExports();
-  if (!before || shown !== before.shown || plotted(state)?.scene !== plotted(before)?.scene)
-    plot.show(plotted(state)?.scene);
+  if (!before || shown !== before.shown || plotted(state) !== plotted(before)) plot.show(plotted(state));
   // Progress is reported often, and changes no control.
   if (sameRun && sources === before.sources && shown === before.shown) return;
   for (const show of forms) show(state);
   views.hidden = shown?.key !== chosen || !shown.outcome.view;
   views.value = sources[chosen].settings.shared.view ?? shown?.outcome.view ?? '';
-  byId('alternatives', HTMLFieldSetElement).disabled = !hasAlternatives(state);
+  byId('alternatives', HTMLFieldSetElement).disabled = !isCurrent(state);
   showAddress(state);
 }
 
@@ -96,8 +97,8 @@ onClick('zoom-reset', plot.reset);
 
 function followAddress(): void {
   const action = actionOfAddress(state);
-  if (action) state = update(state, action);
-  apply();
+  if (action) dispatch(action);
+  else apply();
   showAddress(state);
 }
 

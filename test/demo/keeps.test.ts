@@ -185,6 +185,40 @@ test('a run that ends does not write over what is being typed', async () => {
   expect(await value('#option-radius')).toBe('0.');
 });
 
+test('keys replace a suggestion that arrives in the box that has the focus', async () => {
+  await choose('#method', 'forel');
+  await enter('#option-radius', '');
+  await choose('#shape', 'blobs');
+  await site.page.keyboard.type('0.3');
+  expect(await value('#option-radius')).toBe('0.3');
+});
+
+test('text that is half typed stays with its own source when a link is followed', async () => {
+  await follow('?shape=rings&rows=150&method=treeCut');
+  await site.page.$eval('#option-k', (box) => box.select());
+  await site.page.type('#option-k', '9');
+  await follow('?shape=blobs&rows=150&method=kmeans');
+  expect([await value('#option-k'), site.page.url()]).toEqual(['5', expect.stringContaining('blobs')]);
+  await choose('#shape', 'rings');
+  expect(await value('#option-k')).toBe('9');
+});
+
+test('a run that a bad file stopped can be run again', async () => {
+  await startLongRun();
+  await openFile('nothing.csv', '');
+  await site.page.click('#again');
+  await site.page.waitForSelector('#progress[value]', { visible: true });
+  expect(await values('#shape', '#option-restarts')).toEqual(['spirals', '100000000']);
+});
+
+test('weights that a link names and the table lacks can be taken away', async () => {
+  await follow('?shape=moons&rows=150&method=kmeans&weights=mass');
+  expect([await text('#error'), await value('#weights')]).toEqual([
+    expect.stringContaining('no column "mass"'),
+    'mass',
+  ]);
+});
+
 test('a unit may be in capitals, and one that does not apply is explained', async () => {
   await choose('#method', 'dbscan');
   await enter('#option-radius', '10 KM');
@@ -245,6 +279,7 @@ test('a square table of distances is read as the command reads it', async () => 
   await choose('#method', 'thresholdClasses');
   expect(Number(await value('#option-threshold'))).toSatisfy((length) => length > 0 && length <= 54);
   await choose('#method', 'linkage');
+  expect(await text('#error')).toContain('with a table of distances choose another');
   await choose('#option-method', 'single');
   await enter('#option-height', '2.5');
   expect([await sizes(), await text('#notes')]).toEqual([

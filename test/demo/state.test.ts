@@ -17,8 +17,12 @@ const columnsOf = (names: string[]) => ({
   entries: names.map((name) => ({ name, kind: 'number', used: true })),
 });
 
+function read({ run }: State, names = namesOf(run.key)): Action {
+  return { type: 'read', job: run.job, columns: columnsOf(names) };
+}
+
 function finished({ run }: State, clusters: number): Action {
-  const outcome = { columns: columnsOf(namesOf(run.key)), result: { sizes: Array(clusters) }, scene: {} };
+  const outcome = { result: { sizes: Array(clusters) }, scene: {} };
   return { type: 'finished', job: run.job, outcome };
 }
 
@@ -26,7 +30,7 @@ function finished({ run }: State, clusters: number): Action {
 function after(state: State, ...actions: Action[]): State {
   return actions.reduce((before, action) => {
     const next = update(before, action);
-    return update(next, finished(next, 8));
+    return update(update(next, read(next)), finished(next, 8));
   }, state);
 }
 
@@ -39,12 +43,12 @@ function randomAction(state: State, stale: State, random: () => number): Action 
   if (reporting.run && random() < 0.5) {
     const { job, key } = reporting.run;
     return any([
-      finished(reporting, any([1, 4, 8])),
-      finished(reporting, 6),
-      { type: 'read', job, columns: columnsOf(namesOf(key)) },
+      // A worker reads a source before it finishes.
+      reporting.lastRead === key ? finished(reporting, any([1, 4, 8])) : read(reporting),
+      reporting.lastRead === key ? finished(reporting, 6) : read(reporting),
+      read(reporting),
       { type: 'progress', job, progress: { stage: 'Drawing the map', scene: {} } },
-      { type: 'failed', job, failure: { message: 'bad option', columns: columnsOf(namesOf(key)) } },
-      { type: 'failed', job, failure: { message: 'bad file' } },
+      { type: 'failed', job, message: 'bad file or option' },
     ]);
   }
   const option = any(optionsOf(offered(settings.method)));
@@ -79,8 +83,7 @@ function checkState(state: State): void {
   // With no run and no word of a failure or Cancel, the controls describe the result.
   else if (!ended) expect(shown.job).toEqual(job);
   else expect(problem === undefined).toBe(ended.cancelled);
-  if (!shown) expect(problem ?? '').not.toContain('previous result');
-  if (!run) expect(plotted(state)?.scene).toBe(shown?.outcome.scene);
+  if (!run) expect(plotted(state)).toBe(shown?.outcome.scene);
 
   const { columns = [], weights } = job.reading;
   const listed = sources[chosen].columns?.entries.map(({ name }) => name) ?? [];
@@ -101,7 +104,8 @@ function checkStep(before: State, action: Action, state: State) {
   if ('job' in action && action.job !== before.run?.job) return expect(state).toBe(before);
   if (action.type !== 'finished') expect(state.shown).toBe(before.shown);
   if (action.type === 'cancel') expect(state.run).toBeUndefined();
-  if (action.type === 'again' && before.ended) expect(state.run.key).toBe(before.ended.key);
+  if (action.type === 'again')
+    expect(state.run.key).toBe(before.ended?.cancelled ? before.ended.key : before.chosen);
   const filesOf = ({ sources }: State) => Object.values(sources).flatMap(({ file }) => file ?? []);
   const files = [...filesOf(before), ...(action.files ?? [])];
   expect(filesOf(state).map((file) => files.indexOf(file))).toEqual([...files.keys()]);
@@ -172,14 +176,9 @@ test('ticks outlast a change of format, unless it renames their columns', () => 
     after(firstState(''), set('k', '2'), { type: 'tick', columns }),
     set('header', 'Data'),
   );
-  const failing = (names: string[]) =>
-    update(state, {
-      type: 'failed',
-      job: state.run.job,
-      failure: { message: '', columns: columnsOf(names) },
-    });
-  expect(asked(failing(namesOf('spirals'))).job.reading.columns).toEqual(columns);
-  expect(failing(['1', '2']).run.job.reading).toMatchObject({
+  const reading = (names: string[]) => update(state, read(state, names));
+  expect(asked(reading(namesOf('spirals'))).job.reading.columns).toEqual(columns);
+  expect(reading(['1', '2']).run.job.reading).toMatchObject({
     columns: undefined,
     format: { header: false },
   });

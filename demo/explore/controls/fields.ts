@@ -15,20 +15,31 @@ export interface Field {
 const SLIDER_MAX = 20;
 
 /** The control in which the user is typing. A run that ends meanwhile must not write over it. */
-let typing: EventTarget | null = null;
+let typing: HTMLElement | null = null;
 for (const type of ['input', 'change', 'focusout']) {
   const listener = (event: Event): void => {
-    if (event instanceof InputEvent) typing = event.target;
+    if (event instanceof InputEvent) typing = event.target as HTMLElement;
     else if (event.target === typing) typing = null;
   };
   addEventListener(type, listener, { capture: true });
 }
 
+/** Leaving the control makes it report its text. */
+export function finishTyping(): void {
+  typing?.blur();
+}
+
 /** Shows a setting's text in its control. A list that lacks the text shows its first choice, the default. */
 export function fill(control: Control, text = ''): void {
-  if (control instanceof HTMLInputElement && control.type === 'checkbox') control.checked = text === 'true';
-  else if (control !== typing && control.value !== text) control.value = text;
-  if (control instanceof HTMLSelectElement && control.selectedIndex < 0) control.selectedIndex = 0;
+  if (control instanceof HTMLSelectElement) {
+    control.value = text;
+    if (control.selectedIndex < 0) control.selectedIndex = 0;
+  } else if (control.type === 'checkbox') control.checked = text === 'true';
+  else if (control !== typing && control.value !== text) {
+    control.value = text;
+    // The user may be about to type, and the keys should replace this text.
+    if (control === document.activeElement) control.select();
+  }
 }
 
 export function onText(control: Control, action: (text: string) => void): void {

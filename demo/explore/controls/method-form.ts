@@ -3,7 +3,7 @@ import type { MethodEntry } from '../../../src/methods/catalog/types.ts';
 import { byId, element } from '../../ui/dom.ts';
 import { OFFERED, offered } from '../job/offered.ts';
 import { type FieldOption, nameOf, optionsOf, requestOf, textOf } from '../state/settings.ts';
-import { ownOutcome, type State } from '../state/state.ts';
+import type { State } from '../state/state.ts';
 import type { Dispatch } from '../state/update.ts';
 import { createField, type Field, onText } from './fields.ts';
 
@@ -14,10 +14,10 @@ function fieldOptions(method: MethodEntry): FieldOption[] {
 }
 
 /** The value that the last run took for an option that was left to the data. */
-function foundFor(state: State, name: string): string | undefined {
-  const { settings } = state.sources[state.chosen];
+function foundFor({ sources, chosen, shown }: State, name: string): string | undefined {
+  const { settings } = sources[chosen];
   const { options, cut, openLengths } = requestOf(settings);
-  const outcome = ownOutcome(state);
+  const outcome = shown?.key === chosen && shown.job.method === settings.method ? shown.outcome : undefined;
   if (name === 'k') {
     const open = typeof (cut ?? options).k !== 'number' && textOf(settings, name) !== '';
     return open ? String(outcome?.result.sizes.length || settings.usualK) : undefined;

@@ -52,8 +52,10 @@ export function createReadingForm(dispatch: Dispatch): (state: State) => void {
       box.disabled = kind === 'distances' || (kind === 'text' && !used);
       notes[at].textContent = treatment;
     }
-    const numbers = entries.filter(({ kind }) => kind === 'number');
-    weights.replaceChildren(new Option('None', ''), ...numbers.map(({ name }) => new Option(name, name)));
+    const numbers = entries.flatMap(({ kind, name }) => (kind === 'number' ? name : []));
+    // A link may name weights that the table lacks. They are listed, so that None can take them away.
+    const masses = new Set(numbers.concat(settings.shared.weights ?? []));
+    weights.replaceChildren(new Option('None', ''), ...Array.from(masses, (name) => new Option(name, name)));
     weights.disabled = !offered(settings.method).weights;
     swap.disabled = !maySwap && !settings.shared.swap;
 

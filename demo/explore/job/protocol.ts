@@ -83,7 +83,6 @@ export interface Profile {
 
 export interface Outcome {
   title: string;
-  columns: Columns;
   /** Whether the file is a table of distances, and not of points. */
   distances: boolean;
   /** The latitude and the longitude, if they may be swapped. */
@@ -110,12 +109,6 @@ export interface Outcome {
   engine: Engine;
 }
 
-export interface Failure {
-  message: string;
-  /** Absent if the source gave no columns of numbers, so that no choice of options could help. */
-  columns?: Columns;
-}
-
 /** How far a stage has come, or a map as it forms. */
 export interface Progress {
   stage: string;
@@ -123,14 +116,13 @@ export interface Progress {
   scene?: Scene;
 }
 
-/** What the worker says about a job. */
+/** What the worker says about a job. A job that fails without `read` has no columns, so no choice of options could help. */
 export type Report =
   | { type: 'read'; columns: Columns }
   | { type: 'progress'; progress: Progress }
   | { type: 'finished'; outcome: Outcome }
-  | { type: 'failed'; failure: Failure };
+  | { type: 'failed'; message: string };
 
 export type Watcher = (report: Report) => void;
 
-/** Gives the job's last report, unless a later job made it stale. */
-export type ClusterJob = (job: Job, watcher: Watcher) => Promise<Report | undefined>;
+export type ClusterJob = (job: Job, watcher: Watcher) => void;

@@ -11,7 +11,7 @@ import type { Job } from '../job/protocol.ts';
 import type { Scene } from '../job/scene.ts';
 import type { Legend } from '../plot/picture.ts';
 import type { Plot } from '../plot/plot.ts';
-import { plotted, type Shown, type State } from '../state/state.ts';
+import type { Shown, State } from '../state/state.ts';
 import { commandFor, POINTS_FILE, scriptFor } from './code.ts';
 import type { Files } from './file-worker.ts';
 import { clusterName } from './swatch.ts';
@@ -77,9 +77,10 @@ export function createExports(
   onPress('save-model', ({ job, outcome }) =>
     download(derivedName(job.source, 'model', '.json'), fileWorker().model(job, outcome.result)),
   );
-  onPress('save-picture', (shown) => {
-    const { job, scene } = plotted(current()) ?? { ...shown, ...shown.outcome };
-    return download(derivedName(job.source, 'clusters', '.png'), plot.picture(legendOf(job, scene)));
+  onPress('save-picture', ({ job, outcome }) => {
+    const { run } = current();
+    const [of, scene] = run?.scene ? [run.job, run.scene] : [job, outcome.scene];
+    return download(derivedName(of.source, 'clusters', '.png'), plot.picture(legendOf(of, scene)));
   });
   onPress('save-input', ({ job }) =>
     language.value === 'script'

@@ -1,7 +1,7 @@
 /** What lies over the plot: progress with Cancel, the notice of a cancelled run, or what went wrong. */
 import { byId } from '../../ui/dom.ts';
 import { explore } from '../../ui/working.ts';
-import type { State } from '../state/state.ts';
+import { isStopped, type State } from '../state/state.ts';
 
 const panel = byId('panel-explore', HTMLElement);
 const progress = byId('progress', HTMLProgressElement);
@@ -12,15 +12,17 @@ function write(node: HTMLElement, text = ''): void {
   if (node.textContent !== text) node.textContent = text;
 }
 
-export function showStatus({ run, shown, ended, problem }: State): void {
+export function showStatus(state: State): void {
+  const { run, shown, ended, problem } = state;
   explore.working = run !== undefined;
   panel.ariaBusy = String(explore.working);
   panel.classList.toggle('forming', run?.scene !== undefined);
   write(byId('stage', HTMLElement), run?.stage);
   if (run?.fraction) progress.value = run.fraction;
   else progress.removeAttribute('value');
-  byId('stopped', HTMLElement).hidden = !ended?.cancelled;
-  write(byId('still-shown', HTMLElement), shown && 'The previous result is still shown.');
-  write(error, problem);
+  byId('stopped', HTMLElement).hidden = !isStopped(state);
+  const previous = shown && ended ? 'The previous result is still shown.' : '';
+  write(byId('still-shown', HTMLElement), problem ? '' : previous);
+  write(error, problem && `${problem}\n${previous}`.trim());
   error.hidden = !problem;
 }

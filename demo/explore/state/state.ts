@@ -64,10 +64,8 @@ export function addressed(state: State): Request {
 }
 
 /** What is on the plot: a map that is forming, or else the last result. */
-export function plotted({ run, shown }: State): { job: Job; scene: Scene } | undefined {
-  return run?.scene
-    ? { job: run.job, scene: run.scene }
-    : shown && { job: shown.job, scene: shown.outcome.scene };
+export function plotted({ run, shown }: State): Scene | undefined {
+  return run?.scene ?? shown?.outcome.scene;
 }
 
 /** The source that the format controls belong to. They stay with a file that was refused, so that it can be tried again. */
@@ -75,16 +73,15 @@ export function formatted({ ended, chosen }: State): string {
   return ended && !ended.cancelled ? ended.key : chosen;
 }
 
-/** The result on the page, if it is of the chosen source and method. Its values fill the fields that were left open. */
-export function ownOutcome({ shown, chosen, sources }: State): Outcome | undefined {
-  return shown?.key === chosen && shown.job.method === sources[chosen].settings.method
-    ? shown.outcome
-    : undefined;
-}
-
-/** Whether the alternatives of the result on the page are also those of what the controls ask for. */
-export function hasAlternatives(state: State): boolean {
+/** Whether the result on the page is what the controls ask for, or one of its alternatives. */
+export function isCurrent(state: State): boolean {
   const spell = (job: Job): string =>
     JSON.stringify({ ...job, view: undefined, options: { ...job.options, alternative: undefined } });
   return state.shown !== undefined && spell(state.shown.job) === spell(asked(state).job);
+}
+
+/** Whether a run was stopped: by Cancel, or by opening a file that was then refused. */
+export function isStopped(state: State): boolean {
+  const { ended, chosen } = state;
+  return ended !== undefined && (ended.cancelled || (ended.key !== chosen && !isCurrent(state)));
 }

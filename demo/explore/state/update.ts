@@ -1,6 +1,6 @@
 /** The one place where Explore's state changes. It has no side effects: the view starts whatever run the state holds. */
 import { SAMPLES } from '../../samples.ts';
-import type { Columns, Failure, Job, Profile, Report } from '../job/protocol.ts';
+import type { Columns, Job, Profile, Report } from '../job/protocol.ts';
 import { FORMAT } from './format.ts';
 import { withLink } from './link.ts';
 import { carriedOver, FIRST, type Settings, textOf, withColumns, withText } from './settings.ts';
@@ -81,7 +81,15 @@ function set(state: State, name: string, text: string): State {
 }
 
 function read(state: State, columns: Columns): State {
-  return withEntry({ ...state, lastRead: state.chosen }, { columns });
+  const { settings, columns: before } = state.sources[state.chosen];
+  const next = withEntry({ ...state, lastRead: state.chosen }, { columns });
+  // Another format may rename the columns. A choice among the old names is then dropped.
+  const has = (among: Columns | undefined, name?: string): boolean =>
+    among?.entries.some((entry) => entry.name === name) ?? false;
+  const renamed = [...(settings.columns ?? []), settings.shared.weights].some(
+    (name) => has(before, name) && !has(columns, name),
+  );
+  return renamed ? edit(next, (each) => withText(withColumns(each, undefined), 'weights', '')) : next;
 }
 
 function end(state: State, cancelled: boolean, problem?: string): State {
@@ -89,24 +97,9 @@ function end(state: State, cancelled: boolean, problem?: string): State {
   return { ...state, chosen: state.lastRead, run: undefined, ended, problem };
 }
 
-function fail(state: State, { message, columns }: Failure): State {
-  const problem = state.shown ? `${message}\nThe previous result is still shown.` : message;
-  if (!columns) return end(state, false, problem);
-  // Another format may rename the columns. A choice among the old names is then dropped.
-  const { settings, columns: before } = state.sources[state.chosen];
-  const has = (among: Columns | undefined, name?: string): boolean =>
-    among?.entries.some((entry) => entry.name === name) ?? false;
-  const renamed = [...(settings.columns ?? []), settings.shared.weights].some(
-    (name) => has(before, name) && !has(columns, name),
-  );
-  const next = read(state, columns);
-  if (!renamed) return end(next, false, problem);
-  return edit(next, (each) => withText(withColumns(each, undefined), 'weights', ''));
-}
-
 function hear(state: State, run: NonNullable<State['run']>, report: Report): State {
   if (report.type === 'read') return read(state, report.columns);
-  if (report.type === 'failed') return fail(state, report.failure);
+  if (report.type === 'failed') return end(state, false, report.message);
   if (report.type === 'progress') {
     // Without a fraction, the bar keeps its place within a stage.
     const fraction = report.progress.stage === run.stage ? run.fraction : undefined;
@@ -116,7 +109,7 @@ function hear(state: State, run: NonNullable<State['run']>, report: Report): Sta
   const { key, job, link } = run;
   const { settings } = state.sources[key];
   const usualK = (textOf(settings, 'k') === 'auto' && outcome.result.sizes.length) || settings.usualK;
-  const next = withEntry(read(state, outcome.columns), { settings: { ...settings, usualK } });
+  const next = withEntry(state, { settings: { ...settings, usualK } });
   return { ...next, run: undefined, shown: { key, job, link, outcome } };
 }
 
@@ -136,7 +129,7 @@ export function update(state: State, action: Action): State {
     case 'cancel':
       return run ? end(state, true) : state;
     case 'again':
-      return ended ? start({ ...state, chosen: ended.key }) : state;
+      return start(ended?.cancelled ? { ...state, chosen: ended.key } : state);
     case 'described':
       return shown?.job === action.job
         ? { ...state, shown: { ...shown, outcome: { ...shown.outcome, profile: action.profile } } }

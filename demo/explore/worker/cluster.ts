@@ -94,7 +94,7 @@ export async function cluster(
   dataset: Dataset,
   signal: AbortSignal,
   watcher: (progress: Progress) => void,
-): Promise<Omit<Outcome, 'columns'>> {
+): Promise<Outcome> {
   const metric = dataset.metric as MetricName;
   const { points, distances, weights, planes, table } = dataset;
   if (distances) checkTakesDistances(offered(asked.method));

@@ -3,7 +3,7 @@ import { expose } from 'comlink';
 import { namePlace } from '../../../src/table/messages.ts';
 import { placeOf } from '../../../src/table/table.ts';
 import { titleOf } from '../job/names.ts';
-import type { Job, Progress, Report, Watcher } from '../job/protocol.ts';
+import type { Job, Progress, Watcher } from '../job/protocol.ts';
 import { cluster } from './cluster.ts';
 import { columnsOf } from './columns.ts';
 import { type Dataset, datasetFor } from './dataset.ts';
@@ -26,7 +26,7 @@ function report(progress: Progress): void {
   current?.watcher({ type: 'progress', progress });
 }
 
-async function run(job: Job, watcher: Watcher): Promise<Report | undefined> {
+async function run(job: Job, watcher: Watcher): Promise<void> {
   current?.controller.abort();
   current = { controller: new AbortController(), watcher };
   const { signal } = current.controller;
@@ -38,22 +38,20 @@ async function run(job: Job, watcher: Watcher): Promise<Report | undefined> {
     });
     reading = Promise.allSettled([read]);
     dataset = await read;
-    const columns = columnsOf(dataset.table, job, dataset);
-    watcher({ type: 'read', columns });
+    watcher({ type: 'read', columns: columnsOf(dataset.table, job, dataset) });
     report({ stage: 'Clustering' });
-    return { type: 'finished', outcome: { ...(await cluster(job, dataset, signal, report)), columns } };
+    watcher({ type: 'finished', outcome: await cluster(job, dataset, signal, report) });
   } catch (error) {
-    if (signal.aborted) return undefined;
+    if (signal.aborted) return;
     const reason = error instanceof Error ? namingControls(error.message) : String(error);
     const placed = namePlace(reason, (argument, point) =>
       dataset && argument === 'points' ? placeOf(dataset.table, dataset.rows[point]) : undefined,
     );
-    const message = `${titleOf(job.source)}: ${placed}`;
-    // Leaving a column out may mend it.
-    const table = await tableFor(job).catch(() => undefined);
-    const columns = table && columnsOf(table, job, dataset);
-    const usable = columns?.entries.some(({ kind }) => kind !== 'text');
-    return { type: 'failed', failure: { message, columns: usable ? columns : undefined } };
+    // The columns are listed even so, since leaving one out may mend it.
+    const table = dataset ? undefined : await tableFor(job).catch(() => undefined);
+    const columns = table && columnsOf(table, job);
+    if (columns?.entries.some(({ kind }) => kind !== 'text')) watcher({ type: 'read', columns });
+    watcher({ type: 'failed', message: `${titleOf(job.source)}: ${placed}` });
   }
 }
 

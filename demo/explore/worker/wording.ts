@@ -33,6 +33,7 @@ export function withoutFlags(note: string): string {
 /** An error, with controls in place of flags, of options' names in code, and of advice to edit the file. */
 export function namingControls(message: string): string {
   return message
+    .replace('a condensed matrix', 'a table of distances')
     .replace(/; leave it out$/, `; ${COLUMNS}`)
     .replace(/(?:; [^;"]*|\s*\([^;"()]*)--[^;"]*$/, (advice) => {
       const controls = Array.from(advice.matchAll(/--([a-z-]+)/g), ([, flag]) => CONTROLS[flag] ?? []).flat();
