@@ -38,6 +38,7 @@ async function downloadInChrome({ page, folder }: Site, selector: string): Retur
   // `browser.target()` may be another test file's, which has gone.
   const own = await page.createCDPSession();
   const session = own.connection() as Connection;
+  const { frameTree } = await own.send('Page.getFrameTree');
   await own.detach();
   await session.send('Browser.setDownloadBehavior', {
     behavior: 'allowAndName',
@@ -46,7 +47,9 @@ async function downloadInChrome({ page, folder }: Site, selector: string): Retur
     eventsEnabled: true,
   });
   const saved = new Promise<{ name: string; guid: string }>((resolve, reject) => {
-    session.once('Browser.downloadWillBegin', ({ guid, suggestedFilename: name }) => {
+    session.on('Browser.downloadWillBegin', ({ frameId, guid, suggestedFilename: name }) => {
+      // Other test files' downloads are announced here too.
+      if (frameId !== frameTree.frame.id) return;
       session.on('Browser.downloadProgress', ({ guid: other, state }) => {
         if (other !== guid) return;
         if (state === 'completed') resolve({ name, guid });
@@ -56,7 +59,7 @@ async function downloadInChrome({ page, folder }: Site, selector: string): Retur
   });
   await page.click(selector);
   const { name, guid } = await saved;
-  session.removeAllListeners('Browser.downloadProgress');
+  session.removeAllListeners('Browser.downloadWillBegin').removeAllListeners('Browser.downloadProgress');
   // Chrome may report a download as complete just before it gives the file its name.
   return { name, bytes: await vi.waitFor(() => readFile(join(folder, guid)), 5000) };
 }
