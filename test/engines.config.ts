@@ -9,7 +9,7 @@ import { kernelPlugins } from '../tools/plugins.ts';
 const comparing = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((name) => `test/${name}`)
   .filter((file) => file.endsWith('.test.ts') && /\b(onBoth|BACKENDS)\b/.test(readFileSync(file, 'utf8')));
-const equality = [...comparing, 'test/stress/largest.test.ts'];
+const equality = [...comparing, 'test/stress/default-limits.test.ts'];
 
 export default defineConfig({
   test: {

@@ -4,7 +4,7 @@ import * as reference from '../../src/reference/index.ts';
 import { expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
 import { inPage } from '../support/browser.ts';
 import { expectCenters, expectSameRun, someWeights, withSteps } from '../support/centers.ts';
-import { blobs, createRandom, FORM, gaussian, integers, mapCells, uniform } from '../support/data.ts';
+import { blobs, FORM, integers, mapCells, uniform } from '../support/data.ts';
 
 // Over 6,144 distinct rows, restarts run on a sample. From 5,001 they run on all rows, from seeds on a grid.
 const POINTS = blobs(7000, 3, 6, 3);
@@ -39,22 +39,6 @@ test.each([
   const result = await onBoth('kmeans', [points, { k: 12, restarts: 2 }]);
   expect(result.sizes.length).toBe(clusters);
   expect(reference.predict(result, points).labels).toEqual(result.labels);
-});
-
-test.each([
-  ['one blob', 1, 0, 1e3],
-  ['tight blobs that lie farther apart than it does', 8, 5e3, 2e3],
-])('a far group of 20 rows among a million is found beside %s', async (_, groups, apart, far) => {
-  const random = createRandom(3);
-  const data = new Float32Array(2e6).map(
-    (_, at) => gaussian(random) + (at % 2 ? 0 : apart * ((at >> 1) % groups)),
-  );
-  for (let row = 0; row < 20; row++) data[2 * (49_999 * row + 7) + 1] += far;
-  for (let row = 0; row < 20; row++) data[2 * (49_999 * row + 7)] = gaussian(random);
-  for (const seed of [0, 1]) {
-    const { labels, sizes } = await onCpu('kmeans', { data, dimensions: 2 }, { k: groups + 1, seed });
-    expect(sizes[labels[7]]).toBe(20);
-  }
 });
 
 describe('tolerance', () => {

@@ -3,14 +3,11 @@ import { cutDendrogram, linkage, toHierarchy } from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
 import { betweenOf } from '../../src/reference/linkage.ts';
 import scipy from '../fixtures/linkages.json' with { type: 'json' };
-import { BACKENDS, expectClose, expectRefused, onCpu } from '../support/backends.ts';
-import { inPageModule, onGpu } from '../support/browser.ts';
-import { condense } from '../support/centers.ts';
+import { BACKENDS, expectClose, expectRefused } from '../support/backends.ts';
+import { inPageModule } from '../support/browser.ts';
 import { crampedMerges } from '../support/cramped.ts';
 import {
   blobs,
-  createRandom,
-  gaussian,
   integers,
   line,
   mapCells,
@@ -19,32 +16,11 @@ import {
   UNTIED_CASES,
   uniform,
 } from '../support/data.ts';
+import { expectMerges, heights, onEach, radial } from '../support/merges.ts';
 
 const power = (exponent) => ({ method: 'power', exponent });
 const PLAIN = ['ward', 'single', 'complete', 'average'].map((method) => ({ method }));
 const METHODS = [...PLAIN, power(2), power(0)];
-
-const heights = (merges) => Array.from(merges).filter((_, at) => at % 4 === 2);
-const shape = (merges) => Array.from(merges).filter((_, at) => at % 4 !== 2);
-
-function expectMerges(actual, expected, { method, metric }) {
-  // Ward's is defined on unit vectors, whose last place is all that points millimetres apart differ by.
-  const lastPlace = method === 'ward' && metric === 'haversine' ? 1e-15 : 0;
-  expect(shape(actual.merges)).toEqual(shape(expected.merges));
-  expect([...actual.order]).toEqual([...expected.order]);
-  expectClose(
-    heights(actual.merges),
-    heights(expected.merges),
-    /average|power/.test(method) ? 1e-5 : 1e-9,
-    lastPlace,
-  );
-}
-
-async function onEach(input, options) {
-  const [gpu, cpu] = await Promise.all([onGpu('linkage', input, options), onCpu('linkage', input, options)]);
-  expectMerges(gpu, cpu, options);
-  return cpu;
-}
 
 async function expectReference(input, options) {
   expectMerges(await onEach(input, options), reference.linkage(input, options), options);
@@ -101,24 +77,11 @@ test.each([-400, -3, -0.01, 1e-9, 0.1, 0.5, 30, 1e6, Infinity, -Infinity])(
 );
 
 describe('with more clusters than cached rows', () => {
-  const random = createRandom(5);
-  // Every row is nearest to the middle, so one cluster swallows the rest one at a time.
-  const radial = table(1500, 40, (i) => gaussian(random) * 1.002 ** i);
-
-  test.each([
-    ['noise', uniform(3000, 24), { method: 'average' }],
-    ['noise', uniform(3000, 24), { method: 'complete' }],
-    ['one growing cluster', radial, { method: 'average' }],
-    ['blobs', blobs(2200, 12, 3, 3), power(-1)],
-  ])('the merges on %s are those of the matrix', async (_, points, options) => {
-    expectMerges(await onEach(points, options), await linkage(condense(points), options), options);
-  });
-
   test.each([
     ['noise', uniform(700, 24), 1],
     ['noise', uniform(700, 24), Infinity],
     ['a plane', uniform(900, 2), 1],
-    ['one growing cluster', radial.slice(0, 300), 2],
+    ['one growing cluster', radial(300), 2],
   ])('rows that are dropped and listed change no merge on %s %#', async (_, points, exponent) => {
     const expected = await crampedMerges('cpu', points, exponent, undefined);
     const [cpu, gpu] = await Promise.all([
@@ -208,19 +171,6 @@ describe.each(BACKENDS)('on %s', (_, call) => {
     }
     for (const far of [1e9, 1e300]) expect(await cut(line(0, 1, 10, 11, far), 3)).toEqual([0, 0, 1, 1, 2]);
     await expectRefused(call('linkage', line(-1e308, -9e307, 9e307, 1e308), options), /overflows/);
-  });
-
-  test.each(['ward', 'single'])('%s builds, cuts and nests i(i+1)/2 for 100,000 values', async (method) => {
-    const dendrogram = await call(
-      'linkage',
-      table(100_000, 1, (i) => (i * (i + 1)) / 2),
-      { method },
-    );
-    const { labels, sizes } = cutDendrogram(dendrogram, { k: 7 });
-    expect(sizes).toHaveLength(7);
-    expect(labels.every((label, i) => i === 0 || label >= labels[i - 1])).toBe(true);
-    expect(new Set(dendrogram.order).size).toBe(100_000);
-    expect(toHierarchy(dendrogram).size).toBe(100_000);
   });
 });
 

@@ -143,24 +143,6 @@ describe('thresholdClasses', () => {
     const { levels } = await onCpu('thresholdClasses', uniform(2000, 8), { thresholds: [3], overlap: true });
     expect(levels).toEqual([table(1, 2000, (_, c) => c)]);
   });
-
-  test.each([
-    ['pairs', uniform(20_000, 2), 2, /pairs.* 5000000 /],
-    // Each point is far from its opposite only, which makes 2^d cliques of d rows.
-    ['cliques', table(40, 20, (i, c) => (i >> 1 === c ? (-1) ** i : 0)), 1.5, / cliques.* 1000000;/],
-    [
-      'listed rows',
-      table(4000, 20, (i, c) => ((i % 40) >> 1 === c ? (-1) ** i : 0)),
-      1.5,
-      /rows.* 20000000;/,
-    ],
-  ])('refuses too many %s', (_, points, threshold, message) =>
-    expectRefused(
-      onCpu('thresholdClasses', points, { thresholds: [threshold], overlap: true }),
-      message,
-      'too-large',
-    ),
-  );
 });
 
 describe('hard inputs', () => {
