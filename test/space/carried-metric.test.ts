@@ -1,5 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
+import { neededOptions } from '../../bench/every-method.ts';
 import * as forel from '../../src/index.ts';
+import { METHODS } from '../../src/methods/catalog/methods.ts';
 import * as reference from '../../src/reference/index.ts';
 import { prepare } from '../../src/table/index.ts';
 
@@ -15,28 +17,17 @@ afterAll(() => context.destroy());
 
 const [k, radius] = [2, 2e6];
 const ON_THE_GLOBE = {
-  cappedLinkage: { maxDiameter: radius },
+  ...Object.fromEntries(
+    METHODS.filter(({ metrics }) => metrics.includes('haversine')).map((entry) => [
+      entry.name,
+      neededOptions(entry, k, radius),
+    ]),
+  ),
   chooseK: { max: 3 },
-  cluster: { k },
-  dbscan: { radius },
-  densityLinkage: { k },
-  distances: {},
-  forel: { radius },
   forelTree: { k: 1, radius },
-  hdbscan: {},
-  kmeans: { k },
   leiden: { neighbors: 4 },
-  linkage: {},
-  minSum: { k },
-  nearestNeighbors: {},
-  pca: {},
-  referenceSets: { k },
   representatives: {},
   silhouette: {},
-  spanningTree: {},
-  thorndike: { k },
-  thresholdClasses: { thresholds: [radius] },
-  treeCut: { k },
   umap: { neighbors: 4 },
 };
 
