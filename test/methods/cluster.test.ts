@@ -44,6 +44,24 @@ test.each([
   expect(reason).toContain(`try k = ${alternatives[0].sizes.length}`);
 });
 
+test.each([
+  [
+    [0, 1, 2, 10, 11, 12],
+    [3, 3],
+  ],
+  [
+    [0, 1, 2, 10, 11, 12, 20, 21, 22],
+    [3, 3, 3],
+  ],
+  [
+    [0, 1, 3, 20, 22, 23, 50, 51, 53, 54, 90, 91],
+    [3, 3, 4, 2],
+  ],
+  [[0, 1, 3, 4, 6, 7, 8, 10], [8]],
+])('the few values %j have clusters of %j', async (values, sizes) => {
+  expect([...(await onCpu('cluster', line(...values), {})).sizes]).toEqual(sizes);
+});
+
 test('cluster labels every row of tiny and tied inputs', async () => {
   for (const points of [line(1), line(1, 2), line(0, 1, 2, 100, 101, 102), ...Object.values(TIED)])
     for (const k of [undefined, Math.min(2, points.length)]) {

@@ -71,7 +71,11 @@ const SLICE_AXES = 4;
 const K_PENALTY = 0.15;
 const MIXTURE_SETTINGS = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
 
-const sizesFor = ({ sample }: Survey): number[] => SIZES.filter((k) => k === 2 || k <= sample.size / 8);
+/** The fewest rows per cluster, on average, for k-means and for a tree cut, which can show a gap among very few. */
+const [ROWS_PER_CENTER, ROWS_PER_CUT] = [8, 3];
+
+const sizesFor = ({ sample }: Survey, rowsEach: number): number[] =>
+  SIZES.filter((k) => k === 2 || k <= sample.size / rowsEach);
 
 function candidate(method: MethodName, groups: Int32Array): Candidate {
   return { method, labels: numberByFirstRow(groups, labelCount(groups)).labels };
@@ -120,7 +124,7 @@ function silhouetteIn(sample: Space): (labels: Int32Array) => number {
 const byCenters: Family = async (survey, { k, seed }, call) => {
   const { sample, coordinates, lists } = survey;
   const merges = mergesOf(await joinRows(new RowIndex(sample), 'ward', call));
-  const sizes = k ? [k] : sizesFor(survey);
+  const sizes = k ? [k] : sizesFor(survey, ROWS_PER_CENTER);
   const silhouette = k ? () => 0 : silhouetteIn(sample);
   const nearest = new NearestCenter(coordinates, new Quantizer(coordinates), Math.max(...sizes), call);
   const found: (Candidate & { score: number })[] = [];
@@ -215,7 +219,7 @@ export async function treeLabels(tree: Edges, k: number, progress: Progress): Pr
 const byValleys: Family = async (survey, { k }, progress) => {
   const peaks = (await densityPeaks(survey, progress)).map((labels) => candidate('densityPeaks', labels));
   const cuts: Candidate[] = [];
-  for (const size of k ? [k] : sizesFor(survey).filter((each) => each <= DEFAULTS.maxK))
+  for (const size of k ? [k] : sizesFor(survey, ROWS_PER_CUT).filter((each) => each <= DEFAULTS.maxK))
     cuts.push(candidate('treeCut', await treeLabels(survey.tree, size, progress)));
   return [...peaks.filter(({ labels }) => !k || labelCount(labels) === k), ...cuts];
 };

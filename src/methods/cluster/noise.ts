@@ -25,6 +25,11 @@ const NEIGHBOR_RANK = 3;
 const [SPACING_MARGIN, GAP_MARGIN, GAIN_MARGIN] = [6.4, 2.4, 1.4];
 /** The gap score that noise can reach at any number of rows. */
 const NOISE_GAPS = 0.19;
+/**
+ * A silhouette that Kaufman and Rousseeuw call strong. The gap score asked for is at most this share of the greatest
+ * possible, as the margin for a few dozen rows or fewer could never be met.
+ */
+const STRONG_SEPARATION = 0.7;
 /** The tests use at most one coordinate for this many rows. */
 const ROWS_PER_COORDINATE = 8;
 /** The fewest rows of noise that a mixture is fitted to. */
@@ -87,7 +92,8 @@ export async function isNoise(
   if (own.some(isOdd)) return false;
 
   const usualGaps = Math.max(await gapsOf(noises[0], best.k, call), await gapsOf(noises[1], best.k, call));
-  if (best.gaps > Math.max(2 * usualGaps, NOISE_GAPS, GAP_MARGIN * error)) return false;
+  const needed = Math.max(2 * usualGaps, NOISE_GAPS, GAP_MARGIN * error);
+  if (best.gaps > Math.min(needed, STRONG_SEPARATION * (1 - 1 / best.k))) return false;
 
   for (const labels of starts) {
     const start = numberByFirstRow(pick(labels, sampled), labels.length).labels;
