@@ -69,6 +69,8 @@ const MAX_START_K = 6;
 const SLICE_AXES = 4;
 /** Scores are divided by k to this power. Cuts of a continuum all have similar silhouettes, so a small k wins. */
 const K_PENALTY = 0.15;
+/** The gain in modularity that ends Leiden's rounds. It is loose, as the next resolution goes on from the result. */
+const LEIDEN_TOLERANCE = 3e-3;
 const MIXTURE_SETTINGS = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
 
 /** The fewest rows per cluster, on average, for k-means and for a tree cut, which can show a gap among very few. */
@@ -205,7 +207,7 @@ const byCommunities: Family = async (survey, { k, seed }, progress) => {
   }
   const found: Int32Array[] = [];
   for (const resolution of [2, 1, 0.5, 0.25, 0.1, 0.03])
-    found.push(await communitiesOf(network, resolution, random, progress, found.at(-1)));
+    found.push(await communitiesOf(network, resolution, random, progress, found.at(-1), LEIDEN_TOLERANCE));
   const separation = separationIn(survey);
   const score = (labels: Int32Array): number => modularityIn(lists, labels, 10) * (1 + separation(labels));
   return bestFirst(found, score).map((labels) => candidate('leiden', labels));

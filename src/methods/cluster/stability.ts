@@ -2,6 +2,7 @@
 
 import type { Call } from '../../backend/call.ts';
 import { pick } from '../../base/arrays.ts';
+import * as DEFAULTS from '../../base/defaults.ts';
 import { countSizes, labelCount } from '../../base/labels.ts';
 import type { Space } from '../../space/space.ts';
 import { sampleRows } from '../choose-k/scores.ts';
@@ -50,10 +51,15 @@ export async function stabilityOf(
   // coordinates.
   const rows =
     byCenters && given.rows.width > WIDE_COLUMNS ? await coordinatesOf(given, MAX_COORDINATES, call) : given;
+  // Only the density peaks need long lists of neighbours.
+  const needs = {
+    mostCoordinates: byCenters ? MAX_COORDINATES : 2,
+    neighbors: method === 'densityPeaks' ? undefined : DEFAULTS.nearest,
+  };
   for (let rerun = 1; rerun <= RERUNS; rerun++) {
     const { surveying, proposing } = call.items(rerun - 1, RERUNS).stages({ surveying: 1, proposing: 1 });
     const some = sampleRows(pool.length, Math.ceil(RERUN_SHARE * pool.length), seed + rerun);
-    const survey = await surveyOf(rows, some, k, surveying, byCenters ? MAX_COORDINATES : 2);
+    const survey = await surveyOf(rows, some, k, surveying, needs);
     if (!survey) continue;
     const own = pick(labels, pick(pool, survey.rows));
     const present = countSizes(own, k);

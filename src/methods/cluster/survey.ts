@@ -88,7 +88,7 @@ export async function surveyOf(
   rows: Int32Array,
   k: number,
   call: Call,
-  mostCoordinates = MAX_COORDINATES,
+  { mostCoordinates = MAX_COORDINATES, neighbors = LISTED_NEIGHBORS } = {},
 ): Promise<Survey | undefined> {
   const given = await all.gather(rows, call);
   if ((await findDuplicates(given.rows, call)).distinct.length === 1) return undefined;
@@ -104,7 +104,7 @@ export async function surveyOf(
   let kept = where(rows.length, (row) => standing[row] === row);
   let index = new RowIndex(await spread.gather(kept, call));
   const search = (stage: Call): Promise<NeighborLists> =>
-    index.nearest(Math.min(wide ? DEFAULTS.nearest : LISTED_NEIGHBORS, index.size - 1), stage);
+    index.nearest(Math.min(wide ? DEFAULTS.nearest : neighbors, index.size - 1), stage);
   const { listing, relisting, spanning, reducing } = call.stages({
     listing: 6,
     relisting: 1,

@@ -148,11 +148,12 @@ export async function communitiesOf(
   random: () => number,
   progress: Progress,
   start = identity(network.size),
+  tolerance = TOLERANCE,
 ): Promise<Int32Array> {
   for (let labels = start, before = -Infinity, round = 1; ; round++) {
     labels = await progress.through(improve(network, labels, resolution, random));
     const modularity = modularityOf(network, labels, resolution);
-    if (!(modularity > before + TOLERANCE)) return labels;
+    if (!(modularity > before + tolerance)) return labels;
     before = modularity;
     await progress.step(round / (round + 2));
   }
