@@ -1,3 +1,5 @@
+import { prepare } from '../../src/table/index.ts';
+import { SAMPLES } from '../../demo/samples.ts';
 import { expect, test } from 'vitest';
 import { generate, SHAPES } from '../../demo/shapes.ts';
 import { adjustedRand, loadModel, saveModel } from '../../src/index.ts';
@@ -90,6 +92,11 @@ test('cluster agrees on both backends, in ten columns and under a metric, and sa
   expect([...result.sizes]).toEqual([40, 40, 40]);
   const model = loadModel(saveModel(result, { points: places }));
   expect((await onCpu('predict', model, places, {})).labels).toEqual(result.labels);
+});
+
+test('the few rows whose gaps were filled make no cluster', async () => {
+  const { points } = await prepare(SAMPLES.customers.text(20_000));
+  expect((await onCpu('cluster', points, {})).sizes).toHaveLength(4);
 });
 
 test('cluster labels the rows beyond its sample', async () => {

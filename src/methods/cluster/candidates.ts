@@ -69,6 +69,11 @@ const MAX_START_K = 6;
 const SLICE_AXES = 4;
 /** Scores are divided by k to this power. Cuts of a continuum all have similar silhouettes, so a small k wins. */
 const K_PENALTY = 0.15;
+/**
+ * A mixture ranks last if a component has under this share of the mean component's rows. BIC rewards a component for a
+ * few odd rows, such as those whose gaps were filled with one value.
+ */
+const MIN_RELATIVE_SIZE = 0.05;
 /** The gain in modularity that ends Leiden's rounds. It is loose, as the next resolution goes on from the result. */
 const LEIDEN_TOLERANCE = 3e-3;
 const MIXTURE_SETTINGS = { covariance: 'auto', tolerance: 1e-3, maxIterations: 40 } as const;
@@ -189,7 +194,13 @@ const byMixtures: Family = async ({ sample, sampled, coordinates }, { k, seed, e
       1 -
       labels.reduce((sum, label, row) => sum + memberships[row * fit.proportions.length + label], 0) /
         labels.length;
-    found.push({ ...candidate('gaussianMixture', labels), mixture, bic: fit.bic, doubt });
+    const spurious = !k && Math.min(...fit.proportions) * fit.proportions.length < MIN_RELATIVE_SIZE;
+    found.push({
+      ...candidate('gaussianMixture', labels),
+      mixture,
+      bic: spurious ? Number.MAX_VALUE : fit.bic,
+      doubt,
+    });
   }
   fitter.release();
   return bestFirst(found, ({ bic }) => -bic);
