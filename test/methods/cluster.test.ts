@@ -1,9 +1,9 @@
-import { prepare } from '../../src/table/index.ts';
-import { SAMPLES } from '../../demo/samples.ts';
 import { expect, test } from 'vitest';
+import { SAMPLES } from '../../demo/samples.ts';
 import { generate, SHAPES } from '../../demo/shapes.ts';
 import { adjustedRand, loadModel, saveModel } from '../../src/index.ts';
 import * as reference from '../../src/reference/index.ts';
+import { prepare } from '../../src/table/index.ts';
 import { expectClose, expectRefused, onBoth, onCpu } from '../support/backends.ts';
 import { createRandom, gaussian, line, mapCells, TIED, table, uniform } from '../support/data.ts';
 

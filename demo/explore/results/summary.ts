@@ -6,7 +6,7 @@ import type { Engine, Outcome, Stage } from '../job/protocol.ts';
 type Fact = [name: string, value: string, detail?: string];
 
 function figureFacts({ figures, scene }: Outcome): Fact[] {
-  const { objective, optimal, ...others } = figures;
+  const { objective, optimal, byRows: _, ...others } = figures;
   const facts = Object.entries(others).map(
     ([name, value]): Fact => [
       name === 'bic' ? 'BIC' : inWords(name),
