@@ -30,10 +30,17 @@ const CHECKS: Job[] = (['plane', 'table'] as const).flatMap((workload) => {
       job(linkage(method), workload, SIZE),
     ),
     ...[
-      ...everyMethod(4, radius).flatMap(([name, options]) =>
+      ...Object.entries({
+        ...Object.fromEntries(everyMethod(4, radius)),
+        // The reference's `treeCut` tries every cut, and its `leiden` takes no k. The others get lengths that suit them.
+        treeCut: { k: 2 },
+        leiden: {},
+        forelTree: { k: 2, radius: radius / 2 },
+        cappedLinkage: { maxDiameter: 1.25 * radius },
+        thresholdClasses: { thresholds: [0.9 * radius], overlap: true },
+      }).flatMap(([name, options]) =>
         name in reference && !INEXACT.includes(name) ? plain(name, options) : [],
       ),
-      plain('thresholdClasses', { thresholds: [0.9 * radius], overlap: true }),
     ].map((what) => job(what, workload, SMALL)),
   ];
 });
